@@ -1,0 +1,381 @@
+"""The events of a game's log. They record outcomes, so that folding them needs no rules."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ninelives.events.base import Event, SeatEvent
+from ninelives.events.cards import Card, Cards
+from ninelives.events.terms import Entrant, Options, Visibility
+
+
+class By(StrEnum):
+    PLAYER = "player"
+    DEADLINE = "deadline"
+
+
+class CancelReason(StrEnum):
+    EMPTY = "empty"
+    IDLE = "idle"
+    APP = "app"
+    OPERATOR = "operator"
+
+
+@dataclass(frozen=True, slots=True)
+class Answered(SeatEvent):
+    """A seat's answer to a prompt, or the server's in its place."""
+
+    prompt: int
+    by: By
+
+
+@dataclass(frozen=True, slots=True)
+class GameCreated(Event):
+    """A lobby was opened, with `players` seated. The secret is shown to nobody until the game is over."""
+
+    TYPE = "game_created"
+    SECRET = ("server_seed",)
+    rules_version: int
+    random_version: int
+    seed_commitment: str
+    visibility: Visibility
+    max_players: int
+    options: Options
+    players: tuple[Entrant, ...]
+    app_id: str | None
+    auto_start: bool
+    rematch_of: str | None
+    lobby_idle_ms: int
+    server_seed: str
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerJoined(SeatEvent):
+    """A player or bot took the next seat. After a quick match, the game starts by itself when full."""
+
+    TYPE = "player_joined"
+    player_id: str
+    bot: bool
+    quick_match: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SeedAdded(SeatEvent):
+    """A player mixed a seed into the shuffle. It stays in, even if they leave."""
+
+    TYPE = "seed_added"
+    player_id: str
+    seed: str
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerLeft(SeatEvent):
+    """A player left the lobby, and the later seats moved down by one."""
+
+    TYPE = "player_left"
+    player_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerRemoved(SeatEvent):
+    """The host removed a player for good, and the later seats moved down by one."""
+
+    TYPE = "player_removed"
+    player_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class GameStarted(Event):
+    """Seats are final, and the deal follows. `automatic` means that the table filled."""
+
+    TYPE = "game_started"
+    first_seat: int
+    first_seat_named: bool
+    automatic: bool
+
+
+@dataclass(frozen=True, slots=True)
+class HandDealt(SeatEvent):
+    """A seat got its opening hand."""
+
+    TYPE = "hand_dealt"
+    SECRET = ("cards",)
+    count: int
+    cards: Cards
+
+
+@dataclass(frozen=True, slots=True)
+class PileDealt(Event):
+    """The draw pile was laid, top card first."""
+
+    TYPE = "pile_dealt"
+    SECRET = ("cards",)
+    count: int
+    cards: Cards
+
+
+@dataclass(frozen=True, slots=True)
+class TurnOpened(SeatEvent):
+    """Opens a `turn` prompt: at the start of a turn, and again after each play."""
+
+    TYPE = "turn_opened"
+    turns_left: int
+    under_attack: bool
+    deadline_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class CardsPlayed(Answered):
+    """A card or a combination was laid. It has no effect until its Nope window closes."""
+
+    TYPE = "cards_played"
+    cards: Cards
+    target: int | None
+    named: Card | None
+
+
+@dataclass(frozen=True, slots=True)
+class NopeWindowOpened(Event):
+    """Opens a `nope` prompt on the card last laid."""
+
+    TYPE = "nope_window_opened"
+    waiting_for: tuple[int, ...]
+    deadline_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class NopePlayed(Answered):
+    """A seat laid a Nope."""
+
+    TYPE = "nope_played"
+
+
+@dataclass(frozen=True, slots=True)
+class PlayAllowed(Answered):
+    """A seat will not Nope in this window."""
+
+    TYPE = "play_allowed"
+
+
+@dataclass(frozen=True, slots=True)
+class NopeWindowClosed(Event):
+    """The last window of a play closed: by its deadline, or with no player left to wait for."""
+
+    TYPE = "nope_window_closed"
+    prompt: int
+    by: By
+    nopes: int
+    cancelled: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PileShuffled(Event):
+    """A Shuffle gave the draw pile a new order, top card first."""
+
+    TYPE = "pile_shuffled"
+    SECRET = ("cards",)
+    seat: int
+    cards: Cards
+
+
+@dataclass(frozen=True, slots=True)
+class FutureSeen(SeatEvent):
+    """A seat saw the top cards of the draw pile, top card first."""
+
+    TYPE = "future_seen"
+    SECRET = ("cards",)
+    count: int
+    cards: Cards
+
+
+@dataclass(frozen=True, slots=True)
+class FavorAsked(SeatEvent):
+    """Opens a `favor` prompt: `target` must give `seat` a card."""
+
+    TYPE = "favor_asked"
+    target: int
+    deadline_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class CardGiven(Answered):
+    """A seat answered a Favor."""
+
+    TYPE = "card_given"
+    SECRET = ("card",)
+    to: int
+    card: Card
+
+    @property
+    def seen_by(self) -> tuple[int, ...]:
+        return tuple(sorted((self.seat, self.to)))
+
+
+@dataclass(frozen=True, slots=True)
+class CardStolen(SeatEvent):
+    """A pair took a random card from `target`."""
+
+    TYPE = "card_stolen"
+    SECRET = ("card",)
+    target: int
+    card: Card
+
+    @property
+    def seen_by(self) -> tuple[int, ...]:
+        return tuple(sorted((self.seat, self.target)))
+
+
+@dataclass(frozen=True, slots=True)
+class CardDemanded(SeatEvent):
+    """A triple named a card. On a hit, one copy moved from `target`."""
+
+    TYPE = "card_demanded"
+    target: int
+    named: Card
+    hit: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PlayFizzled(SeatEvent):
+    """A Favor or pair moved nothing, because `target` had no cards."""
+
+    TYPE = "play_fizzled"
+    target: int
+
+
+@dataclass(frozen=True, slots=True)
+class CardDrawn(Answered):
+    """A seat drew the top card."""
+
+    TYPE = "card_drawn"
+    SECRET = ("card",)
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class KittenDefused(SeatEvent):
+    """The card drawn was a Kitten, and a Defuse was spent. Opens a `place_kitten` prompt."""
+
+    TYPE = "kitten_defused"
+    deadline_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class KittenPlaced(Answered):
+    """The Kitten went back into the draw pile. Position 0 is the top."""
+
+    TYPE = "kitten_placed"
+    SECRET = ("position",)
+    position: int
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerExploded(SeatEvent):
+    """The card drawn was a Kitten, and the seat had no Defuse. `cards` went to the discard pile."""
+
+    TYPE = "player_exploded"
+    cards: Cards
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerConceded(SeatEvent):
+    """A seat gave up. `cards` went to the discard pile."""
+
+    TYPE = "player_conceded"
+    cards: Cards
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerWentAway(SeatEvent):
+    """A seat missed three deadlines in a row."""
+
+    TYPE = "player_went_away"
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerReturned(SeatEvent):
+    """A seat is no longer away: it acted, or else it said that it was back."""
+
+    TYPE = "player_returned"
+    acted: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PromptExtended(Event):
+    """The open prompt's deadline fell while the service was down, so it has its whole time again."""
+
+    TYPE = "prompt_extended"
+    prompt: int
+    missed_deadline_ms: int
+    deadline_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class GamePaused(Event):
+    """Staff stopped the clock. The game resumes by itself at `until_ms`."""
+
+    TYPE = "game_paused"
+    staff_id: str
+    until_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class GameResumed(Event):
+    """The open prompt has the time that it had left. `staff_id` is null if the pause ran out."""
+
+    TYPE = "game_resumed"
+    staff_id: str | None
+    deadline_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class GameFinished(Event):
+    """One player is left alive."""
+
+    TYPE = "game_finished"
+    winner: int
+
+
+@dataclass(frozen=True, slots=True)
+class GameCancelled(Event):
+    """The game ended with no winner. `staff_id` is the key of the app or operator that ended it."""
+
+    TYPE = "game_cancelled"
+    reason: CancelReason
+    staff_id: str | None
+
+
+GameEvent = (
+    GameCreated
+    | PlayerJoined
+    | SeedAdded
+    | PlayerLeft
+    | PlayerRemoved
+    | GameStarted
+    | HandDealt
+    | PileDealt
+    | TurnOpened
+    | CardsPlayed
+    | NopeWindowOpened
+    | NopePlayed
+    | PlayAllowed
+    | NopeWindowClosed
+    | PileShuffled
+    | FutureSeen
+    | FavorAsked
+    | CardGiven
+    | CardStolen
+    | CardDemanded
+    | PlayFizzled
+    | CardDrawn
+    | KittenDefused
+    | KittenPlaced
+    | PlayerExploded
+    | PlayerConceded
+    | PlayerWentAway
+    | PlayerReturned
+    | PromptExtended
+    | GamePaused
+    | GameResumed
+    | GameFinished
+    | GameCancelled
+)

@@ -1,0 +1,19 @@
+"""What is derived from a game's server seed, apart from its random stream."""
+
+import hashlib
+import hmac
+
+SEED_BYTES = 32
+# No 0, O, 1 or I, which people confuse. 32 letters, so that a byte maps on to them evenly.
+INVITE_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
+INVITE_LENGTH = 8
+
+
+def commitment_to(server_seed: str) -> str:
+    return hashlib.sha256(bytes.fromhex(server_seed)).hexdigest()
+
+
+def invite_code_of(server_seed: str) -> str:
+    """Derived, so that it is in no event and yet survives archiving and restoring."""
+    mac = hmac.digest(bytes.fromhex(server_seed), b"ninelives-invite/1", "sha256")
+    return "".join(INVITE_LETTERS[byte % len(INVITE_LETTERS)] for byte in mac[:INVITE_LENGTH])

@@ -1,0 +1,1 @@
+"""The Redis side of the log: connections, key names and the atomic scripts."""

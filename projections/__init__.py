@@ -1,0 +1,1 @@
+"""Folds over events: the game state, what each seat may see, and the stored read models."""

@@ -1,0 +1,100 @@
+"""Questions about the past, answered from a game's log alone."""
+
+from collections.abc import Sequence
+
+from ninelives.events import game as ev
+from ninelives.events.actions import Action, ActionType
+from ninelives.events.cards import Card
+from ninelives.events.chain import Entry
+from ninelives.events.codec import GAME
+from ninelives.projections.reducer import fold
+from ninelives.projections.state import State
+
+_OPENS_A_PROMPT = {
+    kind.TYPE for kind in (ev.TurnOpened, ev.NopeWindowOpened, ev.FavorAsked, ev.KittenDefused)
+}
+_MOVES_A_DEADLINE = {ev.PromptExtended.TYPE, ev.GameResumed.TYPE}
+_CAUSES = (
+    ev.GameCreated
+    | ev.PlayerJoined
+    | ev.SeedAdded
+    | ev.PlayerLeft
+    | ev.PlayerRemoved
+    | ev.Answered
+    | ev.PlayerConceded
+    | ev.PromptExtended
+    | ev.GamePaused
+    | ev.GameResumed
+)
+
+
+def begins_append(event: ev.GameEvent) -> bool:
+    """An append is one cause and then its consequences, so a record needs no marks between appends."""
+    if isinstance(event, ev.GameStarted):
+        return not event.automatic
+    if isinstance(event, ev.NopeWindowClosed):
+        return event.by is ev.By.DEADLINE
+    if isinstance(event, ev.PlayerReturned):
+        return not event.acted
+    if isinstance(event, ev.GameCancelled):
+        return event.reason is not ev.CancelReason.EMPTY
+    return isinstance(event, _CAUSES)
+
+
+def state_at(game_id: str, log: Sequence[Entry], seq: int) -> State:
+    """The state at the end of the append that holds event `seq`."""
+    while seq < len(log) and not begins_append(GAME.decode(log[seq])):
+        seq += 1
+    return fold(game_id, log[:seq])
+
+
+def state_before(game_id: str, log: Sequence[Entry], seq: int) -> State:
+    """The state that the append holding event `seq` was decided on; for the first append, its own."""
+    while seq > 1 and not begins_append(GAME.decode(log[seq - 1])):
+        seq -= 1
+    return state_at(game_id, log, max(seq - 1, 1))
+
+
+def action_of(event: ev.GameEvent) -> Action | None:
+    """The action that a player sent, if this event is a player's answer."""
+    if not isinstance(event, ev.Answered) or event.by is not ev.By.PLAYER:
+        return None
+    cards, target, named, position = None, None, None, None
+    card: Card | None = None
+    match event:
+        case ev.CardsPlayed():
+            kind, cards, target, named = ActionType.PLAY, event.cards, event.target, event.named
+        case ev.CardDrawn():
+            kind = ActionType.DRAW
+        case ev.NopePlayed():
+            kind = ActionType.NOPE
+        case ev.PlayAllowed():
+            kind = ActionType.ALLOW
+        case ev.CardGiven():
+            kind, card = ActionType.GIVE, event.card
+        case ev.KittenPlaced():
+            kind, position = ActionType.PLACE_KITTEN, event.position
+    return Action(kind, event.prompt, cards, target, named, card, position)
+
+
+def answer_of(seat: int, prompt: int, entries: Sequence[Entry]) -> Action | None:
+    """How the seat itself answered that prompt, if it did."""
+    for entry in entries:
+        if entry["data"].get("prompt") == prompt and entry["data"].get("seat") == seat:
+            return action_of(GAME.decode(entry))
+    return None
+
+
+def deadline_of(prompt: int, entries: Sequence[Entry]) -> int | None:
+    """The last deadline that a prompt had. None if `entries` opens no such prompt, or it is paused."""
+    deadline_ms = None
+    for entry in entries:
+        if entry["seq"] < prompt:
+            continue
+        if (entry["type"] in _OPENS_A_PROMPT) != (entry["seq"] == prompt):
+            break
+        if entry["seq"] == prompt or entry["type"] in _MOVES_A_DEADLINE:
+            deadline_ms = entry["data"]["deadline_ms"]
+        elif entry["type"] == ev.GamePaused.TYPE:
+            deadline_ms = None
+    return deadline_ms

@@ -1,0 +1,341 @@
+"""The reducer: applies the outcomes that events record, and decides nothing."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from ninelives.events import game as ev
+from ninelives.events.cards import Card, Cards
+from ninelives.events.chain import Entry
+from ninelives.events.codec import GAME
+from ninelives.events.seeds import invite_code_of
+from ninelives.projections.state import Play, Player, Prompt, PromptKind, State, Status, Turn
+
+E = TypeVar("E", bound=ev.GameEvent)
+# A table rather than a `match`, which would try thirty classes in turn for every event.
+STEPS: dict[type, Callable[[State, Any], State]] = {}
+
+
+def begin(game_id: str, created: ev.GameCreated, at_ms: int) -> State:
+    return State(
+        id=game_id,
+        terms=created,
+        invite_code=invite_code_of(created.server_seed),
+        created_ms=at_ms,
+        at_ms=at_ms,
+        players=tuple(Player(entrant.player_id, entrant.bot) for entrant in created.players),
+        auto_start=created.auto_start,
+    )
+
+
+def evolve(state: State, event: ev.GameEvent, at_ms: int) -> State:
+    return STEPS[type(event)](state._replace(version=state.version + 1, at_ms=at_ms), event)
+
+
+def fold(game_id: str, entries: Iterable[Entry], state: State | None = None) -> State:
+    """Apply unfiltered entries to `state`, or build a state from the first entry on."""
+    for entry in entries:
+        event = GAME.decode(entry)
+        if state is not None:
+            state = evolve(state, event, entry["at_ms"])
+        elif isinstance(event, ev.GameCreated):
+            state = begin(game_id, event, entry["at_ms"])
+        else:
+            break
+    if state is None:
+        raise ValueError("a log begins with game_created")
+    return state
+
+
+def _on(kind: type[E]) -> Callable[[Callable[[State, E], State]], None]:
+    def register(step: Callable[[State, E], State]) -> None:
+        STEPS[kind] = step
+
+    return register
+
+
+# The lobby
+
+
+@_on(ev.PlayerJoined)
+def _(state: State, event: ev.PlayerJoined) -> State:
+    return state._replace(
+        players=(*state.players, Player(event.player_id, event.bot)),
+        auto_start=state.auto_start or event.quick_match,
+    )
+
+
+@_on(ev.SeedAdded)
+def _(state: State, event: ev.SeedAdded) -> State:
+    return state._replace(seeds=(*state.seeds, (event.player_id, event.seed)))
+
+
+@_on(ev.PlayerLeft)
+def _(state: State, event: ev.PlayerLeft) -> State:
+    return _unseat(state, event.seat)
+
+
+@_on(ev.PlayerRemoved)
+def _(state: State, event: ev.PlayerRemoved) -> State:
+    return _unseat(state, event.seat)._replace(removed=(*state.removed, event.player_id))
+
+
+@_on(ev.GameStarted)
+def _(state: State, event: ev.GameStarted) -> State:
+    return state._replace(status=Status.PLAYING, started_ms=state.at_ms)
+
+
+@_on(ev.HandDealt)
+def _(state: State, event: ev.HandDealt) -> State:
+    return state._replace(players=_changed(state, event.seat, hand=event.cards))
+
+
+@_on(ev.PileDealt)
+def _(state: State, event: ev.PileDealt) -> State:
+    return state._replace(draw_pile=event.cards)
+
+
+# Plays and Nopes
+
+
+@_on(ev.TurnOpened)
+def _(state: State, event: ev.TurnOpened) -> State:
+    return state._replace(
+        turn=Turn(event.seat, event.turns_left, event.under_attack),
+        play=None,
+        prompt=_prompt(state, PromptKind.TURN, (event.seat,), event.deadline_ms),
+    )
+
+
+@_on(ev.CardsPlayed)
+def _(state: State, event: ev.CardsPlayed) -> State:
+    state = _discard(_answered(state, event), event.seat, event.cards)
+    return state._replace(play=Play(event.seat, event.cards, event.target, event.named), prompt=None)
+
+
+@_on(ev.NopeWindowOpened)
+def _(state: State, event: ev.NopeWindowOpened) -> State:
+    return state._replace(prompt=_prompt(state, PromptKind.NOPE, event.waiting_for, event.deadline_ms))
+
+
+@_on(ev.NopePlayed)
+def _(state: State, event: ev.NopePlayed) -> State:
+    assert state.play
+    play = state.play._replace(nopes=state.play.nopes + 1)
+    return _discard(_answered(state, event), event.seat, (Card.NOPE,))._replace(play=play, prompt=None)
+
+
+@_on(ev.PlayAllowed)
+def _(state: State, event: ev.PlayAllowed) -> State:
+    assert state.prompt
+    prompt = state.prompt._replace(
+        waiting_for=_not(event.seat, state.prompt.waiting_for), allowed=(*state.prompt.allowed, event.seat)
+    )
+    return _answered(state, event)._replace(prompt=prompt)
+
+
+@_on(ev.NopeWindowClosed)
+def _(state: State, event: ev.NopeWindowClosed) -> State:
+    return state._replace(prompt=None)
+
+
+# What plays do
+
+
+@_on(ev.PileShuffled)
+def _(state: State, event: ev.PileShuffled) -> State:
+    players = tuple(player._replace(known=()) for player in state.players)
+    return state._replace(draw_pile=event.cards, players=players, chances=state.chances + 1)
+
+
+@_on(ev.FutureSeen)
+def _(state: State, event: ev.FutureSeen) -> State:
+    known = dict(state.players[event.seat].known) | dict(enumerate(event.cards))
+    return state._replace(players=_changed(state, event.seat, known=tuple(sorted(known.items()))))
+
+
+@_on(ev.FavorAsked)
+def _(state: State, event: ev.FavorAsked) -> State:
+    return state._replace(prompt=_prompt(state, PromptKind.FAVOR, (event.target,), event.deadline_ms))
+
+
+@_on(ev.CardGiven)
+def _(state: State, event: ev.CardGiven) -> State:
+    state = _move(_answered(state, event), event.card, giver=event.seat, taker=event.to)
+    return state._replace(prompt=None, chances=state.chances + (event.by is ev.By.DEADLINE))
+
+
+@_on(ev.CardStolen)
+def _(state: State, event: ev.CardStolen) -> State:
+    return _move(state, event.card, giver=event.target, taker=event.seat)._replace(chances=state.chances + 1)
+
+
+@_on(ev.CardDemanded)
+def _(state: State, event: ev.CardDemanded) -> State:
+    return _move(state, event.named, giver=event.target, taker=event.seat) if event.hit else state
+
+
+@_on(ev.PlayFizzled)
+def _(state: State, event: ev.PlayFizzled) -> State:
+    return state
+
+
+# Draws and Kittens
+
+
+@_on(ev.CardDrawn)
+def _(state: State, event: ev.CardDrawn) -> State:
+    state = _answered(state, event)
+    kitten = event.card is Card.EXPLODING_KITTEN
+    players = tuple(
+        player._replace(known=tuple((at - 1, card) for at, card in player.known if at > 0))
+        if player.known
+        else player
+        for player in state.players
+    )
+    state = state._replace(players=players, draw_pile=state.draw_pile[1:], kitten_out=kitten, prompt=None)
+    return state if kitten else _gain(state, event.seat, event.card)
+
+
+@_on(ev.KittenDefused)
+def _(state: State, event: ev.KittenDefused) -> State:
+    prompt = _prompt(state, PromptKind.PLACE_KITTEN, (event.seat,), event.deadline_ms)
+    return _discard(state, event.seat, (Card.DEFUSE,))._replace(prompt=prompt)
+
+
+@_on(ev.KittenPlaced)
+def _(state: State, event: ev.KittenPlaced) -> State:
+    state, position = _answered(state, event), event.position
+    shifted = [(at + (at >= position), card) for at, card in state.players[event.seat].known]
+    known = tuple(sorted([*shifted, (position, Card.EXPLODING_KITTEN)]))
+    return state._replace(
+        players=tuple(
+            player._replace(known=known if seat == event.seat else ())
+            for seat, player in enumerate(state.players)
+        ),
+        draw_pile=(*state.draw_pile[:position], Card.EXPLODING_KITTEN, *state.draw_pile[position:]),
+        kitten_out=False,
+        prompt=None,
+        chances=state.chances + (event.by is ev.By.DEADLINE),
+    )
+
+
+@_on(ev.PlayerExploded)
+def _(state: State, event: ev.PlayerExploded) -> State:
+    return _eliminate(state, event.seat, event.cards, conceded=False)
+
+
+# Absence, pauses and endings
+
+
+@_on(ev.PlayerConceded)
+def _(state: State, event: ev.PlayerConceded) -> State:
+    assert state.prompt
+    prompt = state.prompt._replace(waiting_for=_not(event.seat, state.prompt.waiting_for))
+    return _eliminate(state, event.seat, event.cards, conceded=True)._replace(prompt=prompt)
+
+
+@_on(ev.PlayerWentAway)
+def _(state: State, event: ev.PlayerWentAway) -> State:
+    return state._replace(players=_changed(state, event.seat, away=True))
+
+
+@_on(ev.PlayerReturned)
+def _(state: State, event: ev.PlayerReturned) -> State:
+    return state._replace(players=_changed(state, event.seat, away=False, timeouts_in_a_row=0))
+
+
+@_on(ev.PromptExtended)
+def _(state: State, event: ev.PromptExtended) -> State:
+    return _restart_clock(state, event.deadline_ms)
+
+
+@_on(ev.GamePaused)
+def _(state: State, event: ev.GamePaused) -> State:
+    assert state.prompt
+    # While paused, the prompt shows the deadline that it will have if the pause runs out.
+    prompt = state.prompt._replace(deadline_ms=event.until_ms + state.prompt.deadline_ms - state.at_ms)
+    return state._replace(status=Status.PAUSED, paused_until_ms=event.until_ms, prompt=prompt)
+
+
+@_on(ev.GameResumed)
+def _(state: State, event: ev.GameResumed) -> State:
+    return _restart_clock(state, event.deadline_ms)._replace(status=Status.PLAYING, paused_until_ms=None)
+
+
+@_on(ev.GameFinished)
+def _(state: State, event: ev.GameFinished) -> State:
+    return _end(state, Status.FINISHED)._replace(winner=event.winner)
+
+
+@_on(ev.GameCancelled)
+def _(state: State, event: ev.GameCancelled) -> State:
+    return _end(state, Status.CANCELLED)
+
+
+def _changed(state: State, seat: int, **changes: Any) -> tuple[Player, ...]:
+    players = list(state.players)
+    players[seat] = players[seat]._replace(**changes)
+    return tuple(players)
+
+
+def _unseat(state: State, seat: int) -> State:
+    players = state.players
+    return state._replace(
+        players=players[:seat] + players[seat + 1 :], former=(*state.former, players[seat].id)
+    )
+
+
+def _not(seat: int, seats: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple([other for other in seats if other != seat])
+
+
+def _prompt(state: State, kind: PromptKind, waiting_for: tuple[int, ...], deadline_ms: int) -> Prompt:
+    return Prompt(state.version, kind, waiting_for, deadline_ms, state.at_ms, state.version)
+
+
+def _restart_clock(state: State, deadline_ms: int) -> State:
+    assert state.prompt
+    prompt = state.prompt._replace(deadline_ms=deadline_ms, since_ms=state.at_ms, since_seq=state.version)
+    return state._replace(prompt=prompt)
+
+
+def _answered(state: State, event: ev.Answered) -> State:
+    before = state.players[event.seat].timeouts_in_a_row
+    after = before + 1 if event.by is ev.By.DEADLINE else 0
+    if after == before:
+        return state
+    return state._replace(players=_changed(state, event.seat, timeouts_in_a_row=after))
+
+
+def _without(hand: Cards, cards: Cards) -> Cards:
+    rest = list(hand)
+    for card in cards:
+        rest.remove(card)
+    return tuple(rest)
+
+
+def _discard(state: State, seat: int, cards: Cards) -> State:
+    players = _changed(state, seat, hand=_without(state.players[seat].hand, cards))
+    return state._replace(players=players, discard_pile=state.discard_pile + cards)
+
+
+def _gain(state: State, seat: int, card: Card) -> State:
+    hand = tuple(sorted((*state.players[seat].hand, card)))
+    return state._replace(players=_changed(state, seat, hand=hand))
+
+
+def _move(state: State, card: Card, giver: int, taker: int) -> State:
+    players = _changed(state, giver, hand=_without(state.players[giver].hand, (card,)))
+    return _gain(state._replace(players=players), taker, card)
+
+
+def _eliminate(state: State, seat: int, cards: Cards, conceded: bool) -> State:
+    return state._replace(
+        players=_changed(state, seat, hand=(), alive=False, away=False, conceded=conceded),
+        discard_pile=state.discard_pile + cards,
+        kitten_out=state.kitten_out and Card.EXPLODING_KITTEN not in cards,
+    )
+
+
+def _end(state: State, status: Status) -> State:
+    return state._replace(status=status, turn=None, play=None, prompt=None, paused_until_ms=None)

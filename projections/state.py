@@ -1,0 +1,123 @@
+"""The whole state of a game, secrets included.
+
+These are named tuples rather than frozen dataclasses because every event copies them, and
+`_replace` is several times faster than `dataclasses.replace`.
+"""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from ninelives.events.cards import Card, Cards
+from ninelives.events.game import GameCreated
+
+
+class Status(StrEnum):
+    LOBBY = "lobby"
+    PLAYING = "playing"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+OVER = frozenset({Status.FINISHED, Status.CANCELLED})
+
+
+class PromptKind(StrEnum):
+    TURN = "turn"
+    NOPE = "nope"
+    FAVOR = "favor"
+    PLACE_KITTEN = "place_kitten"
+
+
+class Player(NamedTuple):
+    id: str
+    bot: bool = False
+    hand: Cards = ()
+    alive: bool = True
+    conceded: bool = False
+    away: bool = False
+    timeouts_in_a_row: int = 0
+    # (position, card) for what this seat can be sure of in the draw pile, top first.
+    known: tuple[tuple[int, Card], ...] = ()
+
+
+class Turn(NamedTuple):
+    seat: int
+    turns_left: int
+    under_attack: bool
+
+
+class Play(NamedTuple):
+    seat: int
+    cards: Cards
+    target: int | None
+    named: Card | None
+    nopes: int = 0
+
+
+class Prompt(NamedTuple):
+    id: int
+    kind: PromptKind
+    waiting_for: tuple[int, ...]
+    deadline_ms: int
+    # When its clock last started, and at which event: its opening, a resumption or an extension.
+    since_ms: int
+    since_seq: int
+    allowed: tuple[int, ...] = ()
+
+
+class State(NamedTuple):
+    id: str
+    terms: GameCreated
+    invite_code: str
+    created_ms: int
+    at_ms: int
+    players: tuple[Player, ...]
+    auto_start: bool
+    version: int = 1
+    status: Status = Status.LOBBY
+    # (player id, seed), in the order in which they were added.
+    seeds: tuple[tuple[str, str], ...] = ()
+    # The players who left the lobby or were removed from it; and of those, the removed.
+    former: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    started_ms: int | None = None
+    draw_pile: Cards = ()
+    discard_pile: Cards = ()
+    # True while the seat whose turn it is holds a Kitten that it drew.
+    kitten_out: bool = False
+    turn: Turn | None = None
+    play: Play | None = None
+    prompt: Prompt | None = None
+    paused_until_ms: int | None = None
+    # How often chance has been used since the deal, which picks the next random stream.
+    chances: int = 0
+    winner: int | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.status in OVER
+
+    @property
+    def living(self) -> tuple[int, ...]:
+        return tuple([seat for seat, player in enumerate(self.players) if player.alive])
+
+    @property
+    def host(self) -> int | None:
+        """Seat 0, unless that is a bot: a lobby needs a host who can start it."""
+        return next((seat for seat, player in enumerate(self.players) if not player.bot), None)
+
+    @property
+    def deadline_ms(self) -> int | None:
+        """When the game moves on by itself. Only a game that is over has no such time."""
+        if self.status is Status.LOBBY:
+            return self.at_ms + self.terms.lobby_idle_ms
+        if self.status is Status.PAUSED:
+            return self.paused_until_ms
+        return self.prompt.deadline_ms if self.prompt else None
+
+    def seat_of(self, player_id: str) -> int | None:
+        for seat, player in enumerate(self.players):
+            if player.id == player_id:
+                return seat
+        return None

@@ -1,0 +1,1 @@
+"""The rules, the use cases, and the API, workers and commands that drive them."""

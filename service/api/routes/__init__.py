@@ -1,0 +1,1 @@
+"""One module for each resource. A handler calls one use case and replies."""

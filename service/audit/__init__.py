@@ -1,0 +1,1 @@
+"""Checking and telling records. Nothing here needs Redis."""

@@ -1,0 +1,106 @@
+"""What can be asked of a game. Whether the caller may ask it is settled before it gets here."""
+
+from dataclasses import dataclass, field
+
+from ninelives.events.actions import Action
+from ninelives.events.game import CancelReason
+from ninelives.events.terms import Entrant, Options, Visibility
+
+
+@dataclass(frozen=True, slots=True)
+class Create:
+    players: tuple[Entrant, ...]
+    max_players: int = 5
+    visibility: Visibility = Visibility.PRIVATE
+    options: Options = field(default_factory=Options)
+    app_id: str | None = None
+    auto_start: bool = False
+    rematch_of: str | None = None
+    lobby_idle_ms: int = 3_600_000
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    player_id: str
+    bot: bool = False
+    quick_match: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class AddSeed:
+    seat: int
+    seed: str
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Remove:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    first_seat: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    seat: int
+    action: Action
+
+
+@dataclass(frozen=True, slots=True)
+class Concede:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class ComeBack:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Expire:
+    """The deadline of the lobby, the prompt or the pause has come."""
+
+
+@dataclass(frozen=True, slots=True)
+class Extend:
+    """The prompt's deadline came while the service was down."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    staff_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    staff_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Cancel:
+    reason: CancelReason
+    staff_id: str
+
+
+Command = (
+    Answer
+    | Expire
+    | Extend
+    | Join
+    | AddSeed
+    | Leave
+    | Remove
+    | Start
+    | Concede
+    | ComeBack
+    | Pause
+    | Resume
+    | Cancel
+)

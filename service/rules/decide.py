@@ -1,0 +1,83 @@
+"""The rules' one door: a state and a command give events, or a refusal."""
+
+from ninelives.events import game as ev
+from ninelives.events.actions import Action, ActionType
+from ninelives.projections.state import State
+from ninelives.service.refusals import Code, Refusal
+from ninelives.service.rules import commands as do
+from ninelives.service.rules import lobby, online, plays, turns
+from ninelives.service.rules.draft import Draft
+from ninelives.service.rules.objections import objection
+from ninelives.service.rules.offers import offers
+
+
+def decide(state: State, command: do.Command, received_ms: int, now_ms: int) -> Draft:
+    """No events means that there is nothing to do: it has been done, or a deadline has not come."""
+    draft = Draft(state, received_ms, now_ms)
+    deadline_ms = state.deadline_ms
+    if isinstance(command, do.Expire | do.Extend):
+        if deadline_ms is None or draft.received_ms < deadline_ms:
+            return draft
+    elif deadline_ms is not None and draft.received_ms > deadline_ms:
+        raise too_late(draft.received_ms - deadline_ms)
+
+    match command:
+        case do.Answer(seat, action):
+            _answer(draft, seat, action)
+        case do.Expire():
+            online.expire(draft)
+        case do.Extend():
+            online.extend(draft)
+        case do.Join():
+            lobby.join(draft, command)
+        case do.AddSeed(seat, seed):
+            lobby.add_seed(draft, seat, seed)
+        case do.Leave(seat):
+            lobby.unseat(draft, seat, ev.PlayerLeft)
+        case do.Remove(seat):
+            lobby.unseat(draft, seat, ev.PlayerRemoved)
+        case do.Start(first_seat):
+            lobby.start(draft, first_seat)
+        case do.Concede(seat):
+            online.concede(draft, seat)
+        case do.ComeBack(seat):
+            online.come_back(draft, seat)
+        case do.Pause(staff_id):
+            online.pause(draft, staff_id)
+        case do.Resume(staff_id):
+            online.resume(draft, staff_id)
+        case do.Cancel(reason, staff_id):
+            online.cancel(draft, reason, staff_id)
+    return draft
+
+
+def too_late(late_by_ms: int) -> Refusal:
+    return Refusal(Code.TOO_LATE, f"This arrived {late_by_ms} ms after the deadline.", late_by_ms=late_by_ms)
+
+
+def _answer(draft: Draft, seat: int, action: Action) -> None:
+    state = draft.state
+    if state.prompt is None or state.prompt.id != action.prompt:
+        raise Refusal(Code.STALE_PROMPT, f"Prompt {action.prompt} is not the open prompt.")
+    if seat in state.prompt.allowed:
+        raise Refusal(Code.STALE_PROMPT, "You have allowed this play, and an allow is final for its window.")
+    online.require_playing(state)
+    if not any(offer.admits(action) for offer in offers(state, seat)):
+        raise Refusal(Code.ILLEGAL_ACTION, objection(state, seat, action))
+
+    match action.type:
+        case ActionType.PLAY:
+            assert action.cards
+            plays.play(draft, action.cards, action.target, action.named)
+        case ActionType.DRAW:
+            turns.draw(draft, ev.By.PLAYER)
+        case ActionType.NOPE:
+            plays.nope(draft, seat)
+        case ActionType.ALLOW:
+            plays.allow(draft, seat)
+        case ActionType.GIVE:
+            assert action.card
+            plays.give(draft, action.card, ev.By.PLAYER)
+        case ActionType.PLACE_KITTEN:
+            assert action.position is not None
+            turns.place_kitten(draft, action.position, ev.By.PLAYER)

@@ -1,0 +1,50 @@
+"""The events of one decision, and the state they lead to, as the rules write them."""
+
+from ninelives.events.game import GameEvent
+from ninelives.projections.reducer import evolve
+from ninelives.projections.state import Play, Prompt, State, Turn
+from ninelives.service.rules.chance import Chance, Purpose
+
+
+class Draft:
+    """The first event bears the time its request arrived, which is what a deadline judges.
+
+    Its consequences bear the time of the decision, so that a slow request never shortens the next prompt.
+    """
+
+    __slots__ = ("events", "now_ms", "received_ms", "state")
+
+    def __init__(self, state: State, received_ms: int, now_ms: int) -> None:
+        self.state = state
+        self.received_ms = max(received_ms, state.at_ms)
+        self.now_ms = max(now_ms, self.received_ms)
+        self.events: list[tuple[int, GameEvent]] = []
+
+    def emit(self, event: GameEvent) -> None:
+        self.events.append((at_ms := self.at_ms, event))
+        self.state = evolve(self.state, event, at_ms)
+
+    @property
+    def at_ms(self) -> int:
+        """The time of the next event."""
+        return self.now_ms if self.events else self.received_ms
+
+    def chance(self, purpose: Purpose) -> Chance:
+        state = self.state
+        seeds = [seed for _, seed in state.seeds]
+        return Chance(state.terms.server_seed, state.id, seeds, purpose, state.chances)
+
+    @property
+    def turn(self) -> Turn:
+        assert self.state.turn
+        return self.state.turn
+
+    @property
+    def play(self) -> Play:
+        assert self.state.play
+        return self.state.play
+
+    @property
+    def prompt(self) -> Prompt:
+        assert self.state.prompt
+        return self.state.prompt

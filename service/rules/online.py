@@ -1,0 +1,99 @@
+"""What online play adds: deadlines, absence, concessions, outages and pauses."""
+
+from ninelives.events import game as ev
+from ninelives.events.cards import Card
+from ninelives.projections.state import PromptKind, State, Status
+from ninelives.service.refusals import Code, Refusal
+from ninelives.service.rules import plays, turns
+from ninelives.service.rules.chance import Purpose
+from ninelives.service.rules.draft import Draft
+from ninelives.service.rules.timing import deadline_for
+
+# A pause ends by itself, so that a forgotten one leaves no game stuck.
+MAX_PAUSE_MS = 24 * 3_600_000
+
+
+def expire(draft: Draft) -> None:
+    state = draft.state
+    if state.status is Status.LOBBY:
+        draft.emit(ev.GameCancelled(ev.CancelReason.IDLE, staff_id=None))
+    elif state.status is Status.PAUSED:
+        resume(draft, staff_id=None)
+    else:
+        _answer_in_their_place(draft)
+
+
+def _answer_in_their_place(draft: Draft) -> None:
+    match draft.prompt.kind:
+        case PromptKind.TURN:
+            turns.draw(draft, ev.By.DEADLINE)
+        case PromptKind.NOPE:
+            plays.close_window(draft, ev.By.DEADLINE)
+        case PromptKind.FAVOR:
+            hand = draft.state.players[draft.prompt.waiting_for[0]].hand
+            plays.give(draft, draft.chance(Purpose.GIFT).pick(hand), ev.By.DEADLINE)
+        case PromptKind.PLACE_KITTEN:
+            position = draft.chance(Purpose.PLACEMENT).below(len(draft.state.draw_pile) + 1)
+            turns.place_kitten(draft, position, ev.By.DEADLINE)
+
+
+def extend(draft: Draft) -> None:
+    require_playing(draft.state)
+    prompt = draft.prompt
+    if prompt.kind is PromptKind.NOPE:
+        deadline_ms = draft.at_ms + draft.state.terms.options.nope_ms
+    else:
+        deadline_ms = deadline_for(draft, prompt.kind, prompt.waiting_for[0])
+    draft.emit(ev.PromptExtended(prompt.id, prompt.deadline_ms, deadline_ms))
+
+
+def concede(draft: Draft, seat: int) -> None:
+    player = draft.state.players[seat]
+    if player.conceded:
+        return
+    require_playing(draft.state)
+    if not player.alive:
+        raise Refusal(Code.NOT_PLAYING, "You are already out of the game.")
+    their_turn = draft.turn.seat == seat
+    kitten = (Card.EXPLODING_KITTEN,) * (their_turn and draft.state.kitten_out)
+    draft.emit(ev.PlayerConceded(seat, player.hand + kitten))
+    if their_turn or len(draft.state.living) == 1:
+        turns.go_on_without(draft, seat)
+    elif draft.prompt.kind is PromptKind.FAVOR and not draft.prompt.waiting_for:
+        draft.emit(ev.PlayFizzled(draft.turn.seat, target=seat))
+        turns.go_on(draft)
+    elif draft.prompt.kind is PromptKind.NOPE:
+        plays.close_window_if_settled(draft)
+
+
+def come_back(draft: Draft, seat: int) -> None:
+    if draft.state.started_ms is not None and not draft.state.players[seat].away:
+        return
+    require_playing(draft.state)
+    draft.emit(ev.PlayerReturned(seat, acted=False))
+
+
+def pause(draft: Draft, staff_id: str) -> None:
+    if draft.state.status is not Status.PAUSED:
+        require_playing(draft.state)
+        draft.emit(ev.GamePaused(staff_id, until_ms=draft.at_ms + MAX_PAUSE_MS))
+
+
+def resume(draft: Draft, staff_id: str | None) -> None:
+    if (until_ms := draft.state.paused_until_ms) is None:
+        require_playing(draft.state)
+    else:
+        left_ms = draft.prompt.deadline_ms - until_ms
+        draft.emit(ev.GameResumed(staff_id, draft.at_ms + left_ms))
+
+
+def cancel(draft: Draft, reason: ev.CancelReason, staff_id: str) -> None:
+    if draft.state.status is Status.FINISHED:
+        raise Refusal(Code.NOT_PLAYING, "The game has finished. Only a ruling can void its result.")
+    if draft.state.status is not Status.CANCELLED:
+        draft.emit(ev.GameCancelled(reason, staff_id))
+
+
+def require_playing(state: State) -> None:
+    if state.status is not Status.PLAYING:
+        raise Refusal(Code.NOT_PLAYING, f"The game is not being played: its status is {state.status}.")

@@ -1,0 +1,30 @@
+"""How long prompts last, and who is away."""
+
+from ninelives.events import game as ev
+from ninelives.projections.state import PromptKind, State
+from ninelives.service.rules.draft import Draft
+
+TIMEOUTS_TO_BE_AWAY = 3
+AWAY_MS = 3_000
+
+
+def time_for(state: State, kind: PromptKind, seat: int) -> int:
+    """The length of a turn, Favor or placement prompt for this seat."""
+    options = state.terms.options
+    full_ms = options.turn_ms if kind is PromptKind.TURN else options.choice_ms
+    return min(full_ms, AWAY_MS) if state.players[seat].away else full_ms
+
+
+def deadline_for(draft: Draft, kind: PromptKind, seat: int) -> int:
+    return draft.at_ms + time_for(draft.state, kind, seat)
+
+
+def record_answer(draft: Draft, answer: ev.GameEvent) -> None:
+    """Emit an answer, and what it shows of the seat's presence."""
+    assert isinstance(answer, ev.Answered)
+    draft.emit(answer)
+    player = draft.state.players[answer.seat]
+    if player.away and answer.by is ev.By.PLAYER:
+        draft.emit(ev.PlayerReturned(answer.seat, acted=True))
+    elif not player.away and player.timeouts_in_a_row >= TIMEOUTS_TO_BE_AWAY:
+        draft.emit(ev.PlayerWentAway(answer.seat))

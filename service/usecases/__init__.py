@@ -1,0 +1,1 @@
+"""What a caller can do, with no knowledge of HTTP or RQ."""

@@ -1,0 +1,1 @@
+"""Background work: deadlines, bots, feeds, webhooks and archiving."""
