@@ -1,0 +1,96 @@
+"""What holds for either chain under any rules: hashes, seals, signatures, and the receipts that were kept."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ninelives.events.base import Event
+from ninelives.events.chain import EMPTY, BrokenChain, Entry, follow
+from ninelives.events.signing import Receipt, ReceiptKind, is_signed_by
+from ninelives.service.audit.faults import Fault, Place, quoted
+from ninelives.service.audit.shapes import ENTRY, RECEIPT, SECRET, misfit
+
+# Public keys by key id. None leaves the signer unchecked.
+Keys = Mapping[str, str] | None
+KINDS = {Place.GAME: ReceiptKind.GAME, Place.ANNEX: ReceiptKind.ANNEX}
+
+
+def intact_part(place: Place, game_id: str, entries: list[Any]) -> tuple[list[Entry], Fault | None]:
+    """The entries before the first that is misshapen or off the chain, and what is wrong with that one."""
+    head = EMPTY
+    for entry in entries:
+        reason = misfit(entry, ENTRY, "it")
+        if reason is None and entry["secret"] is not None:
+            reason = misfit(entry["secret"], SECRET, "its secret")
+        elif reason is None and entry["sealed"] is not None:
+            reason = "it is sealed, and its secret has been left out"
+        if reason is None:
+            try:
+                head = follow(game_id, head, (entry,))
+                continue
+            except BrokenChain as broken:
+                reason = broken.reason
+            except TypeError:
+                reason = "it holds a value that has no canonical form"
+        return entries[: head.seq], Fault(place, head.seq + 1, reason)
+    return entries, None
+
+
+def unknown_type(place: Place, entry: Entry, types: Mapping[str, type[Event]]) -> Fault | None:
+    kind = types.get(entry["type"])
+    if kind is not None and entry["v"] == kind.V:
+        return None
+    reason = f"this release knows no event {quoted(entry['type'])} of version {entry['v']}"
+    return Fault(place, entry["seq"], reason, unknown_version=True)
+
+
+def head_fault(place: Place, game_id: str, entries: list[Entry], receipt: Any, keys: Keys) -> Fault | None:
+    """Checks that the record's own receipt is for the last of these intact entries."""
+    last = len(entries)
+    if receipt is None and not entries:
+        return None
+    subject = "the record's receipt" if place is Place.GAME else "the annex's receipt"
+    if reason := receipt_objection(receipt, game_id, keys, subject):
+        return Fault(place, last or None, reason)
+    if receipt["kind"] != KINDS[place]:
+        return Fault(place, last or None, f"{subject} is for the other chain")
+    if receipt["seq"] > last:
+        return Fault(place, last + 1, f"it has been cut off: {subject} is for event {receipt['seq']}")
+    if receipt["hash"] != entries[receipt["seq"] - 1]["hash"]:
+        return Fault(place, receipt["seq"], f"it or an earlier event was changed: {subject} has another hash")
+    if receipt["seq"] < last:
+        return Fault(place, receipt["seq"] + 1, f"it is not signed: {subject} ends at the event before it")
+    return None
+
+
+def receipt_objection(receipt: Any, game_id: str, keys: Keys, subject: str) -> str | None:
+    """Why this is not the server's receipt for that game, if it is not."""
+    if reason := misfit(receipt, RECEIPT, subject):
+        return reason
+    if receipt["game_id"] != game_id:
+        return f"{subject} is for another game, {quoted(receipt['game_id'])}"
+    if keys is None:
+        return None
+    if receipt["key_id"] not in keys:
+        return f"{subject} names the key {receipt['key_id']}, which is not among the keys given"
+    if not is_signed_by(receipt, keys[receipt["key_id"]]):
+        return f"{subject} has a signature that the key {receipt['key_id']} did not make"
+    return None
+
+
+def contradictions(place: Place, entries: list[Entry], kept: Sequence[Receipt]) -> Iterator[Fault]:
+    """Where the chain departs from receipts that someone kept. A hash cannot say which event differs."""
+    agreed = 0
+    for seq, kept_hash in sorted(
+        (each["seq"], each["hash"]) for each in kept if each["kind"] == KINDS[place]
+    ):
+        if seq > len(entries):
+            yield Fault(place, len(entries) + 1, f"it is missing: a kept receipt is for event {seq}")
+        elif entries[seq - 1]["hash"] == kept_hash:
+            agreed = seq
+        elif agreed >= seq - 1:
+            yield Fault(place, seq, "it contradicts a kept receipt")
+        else:
+            reason = (
+                f"it contradicts a kept receipt: the histories part at one of events {agreed + 1} to {seq}"
+            )
+            yield Fault(place, seq, reason)

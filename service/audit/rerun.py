@@ -1,0 +1,167 @@
+"""Plays a game again through the rules, from its seed and its causes, and compares every event."""
+
+from typing import NamedTuple
+
+from ninelives.events import game as ev
+from ninelives.events.base import SeatEvent
+from ninelives.events.chain import Entry
+from ninelives.events.codec import GAME, Undecodable
+from ninelives.events.seeds import SEED_BYTES
+from ninelives.projections.history import action_of, begins_append
+from ninelives.projections.state import State
+from ninelives.service.audit.chains import unknown_type
+from ninelives.service.audit.differences import difference
+from ninelives.service.audit.faults import Fault, Place
+from ninelives.service.audit.shapes import is_hex
+from ninelives.service.refusals import Code, Refusal
+from ninelives.service.rules import commands as do
+from ninelives.service.rules.chance import RANDOM_VERSION
+from ninelives.service.rules.decide import decide
+from ninelives.service.rules.draft import Draft
+from ninelives.service.rules.lobby import RULES_VERSION, create
+
+
+class Rerun(NamedTuple):
+    # After the last append that was found right.
+    state: State | None
+    fault: Fault | None
+
+
+class _Wrong(Exception):
+    """The event in hand is not what the rules allow."""
+
+
+def rerun(game_id: str, log: list[Entry], running: bool) -> Rerun:
+    """`log` must be well shaped, as `intact_part` leaves it."""
+    state: State | None = None
+    draft: Draft | None = None
+    due: list[tuple[int, ev.GameEvent]] = []
+    last_ms = 0
+    for seq, entry in enumerate(log, 1):
+        if fault := unknown_type(Place.GAME, entry, GAME.types) or _unknown_rules(entry):
+            return Rerun(state, fault)
+        try:
+            if entry["at_ms"] < last_ms:
+                raise _Wrong(f"its time is {last_ms - entry['at_ms']} ms before that of the event before it")
+            last_ms = entry["at_ms"]
+            if not due:
+                decided_ms = log[seq]["at_ms"] if seq < len(log) else last_ms
+                draft = _decide(state, entry, decided_ms) if state else _create(game_id, entry)
+                due = draft.events[::-1]
+            _compare(entry, *due.pop())
+        except (_Wrong, Undecodable) as wrong:
+            return Rerun(state, Fault(Place.GAME, seq, str(wrong)))
+        except Refusal as refusal:
+            return Rerun(state, Fault(Place.GAME, seq, _refused(refusal)))
+        if draft and not due:
+            state = draft.state
+    if due:
+        reason = f"it is missing: the rules call for {due[-1][1].TYPE} here"
+    elif state is None or not (running or state.over):
+        reason = "it is missing: the record stops before the game is over"
+    else:
+        return Rerun(state, None)
+    return Rerun(state, Fault(Place.GAME, len(log) + 1, reason))
+
+
+def _unknown_rules(entry: Entry) -> Fault | None:
+    if entry["seq"] > 1:
+        return None
+    for name, known in (("rules_version", RULES_VERSION), ("random_version", RANDOM_VERSION)):
+        found = entry["data"].get(name)
+        if type(found) is int and found != known:
+            return Fault(Place.GAME, 1, f"its {name} is {found}, and this release knows {known}", True)
+    return None
+
+
+def _create(game_id: str, entry: Entry) -> Draft:
+    event = GAME.decode(entry)
+    if not isinstance(event, ev.GameCreated):
+        raise _Wrong(f"it is {event.TYPE}, and a game begins with {ev.GameCreated.TYPE}")
+    if not is_hex(event.server_seed, 2 * SEED_BYTES):
+        raise _Wrong(f"the server's seed is not {2 * SEED_BYTES} lower-case hex digits")
+    command = do.Create(
+        players=event.players,
+        max_players=event.max_players,
+        visibility=event.visibility,
+        options=event.options,
+        app_id=event.app_id,
+        auto_start=event.auto_start,
+        rematch_of=event.rematch_of,
+        lobby_idle_ms=event.lobby_idle_ms,
+    )
+    return create(game_id, event.server_seed, command, entry["at_ms"])
+
+
+def _decide(state: State, entry: Entry, decided_ms: int) -> Draft:
+    if state.deadline_ms is None:
+        raise _Wrong("it comes after the end of the game")
+    command = _command_behind(GAME.decode(entry), state)
+    draft = decide(state, command, entry["at_ms"], decided_ms)
+    if draft.events:
+        return draft
+    if isinstance(command, do.Expire | do.Extend):
+        what = "timed out" if isinstance(command, do.Expire) else "was extended"
+        raise _Wrong(f"it {what} {state.deadline_ms - entry['at_ms']} ms before its deadline")
+    raise _Wrong(f"it is {entry['type']}, which would change nothing here, so the rules record none")
+
+
+def _command_behind(cause: ev.GameEvent, state: State) -> do.Command:
+    if not begins_append(cause):
+        raise _Wrong(f"it is {cause.TYPE}, and nothing has happened that calls for one")
+    if isinstance(cause, ev.PlayerJoined):
+        return do.Join(cause.player_id, cause.bot, cause.quick_match)
+    # The rules trust their caller for this, and seat -1 would pass for the last seat.
+    if isinstance(cause, SeatEvent) and not 0 <= cause.seat < len(state.players):
+        raise _Wrong(f"nobody sits at seat {cause.seat}")
+    match cause:
+        case ev.Answered():
+            action = action_of(cause)
+            return do.Answer(cause.seat, action) if action else do.Expire()
+        case (
+            ev.NopeWindowClosed()
+            | ev.GameResumed(staff_id=None)
+            | ev.GameCancelled(reason=ev.CancelReason.IDLE)
+        ):
+            return do.Expire()
+        case ev.SeedAdded():
+            return do.AddSeed(cause.seat, cause.seed)
+        case ev.PlayerLeft():
+            return do.Leave(cause.seat)
+        case ev.PlayerRemoved():
+            return do.Remove(cause.seat)
+        case ev.GameStarted():
+            return do.Start(cause.first_seat if cause.first_seat_named else None)
+        case ev.PlayerConceded():
+            return do.Concede(cause.seat)
+        case ev.PlayerReturned():
+            return do.ComeBack(cause.seat)
+        case ev.PromptExtended():
+            return do.Extend()
+        case ev.GamePaused():
+            return do.Pause(cause.staff_id)
+        case ev.GameResumed(staff_id=str(staff_id)):
+            return do.Resume(staff_id)
+        case ev.GameCancelled(staff_id=str(staff_id)):
+            return do.Cancel(cause.reason, staff_id)
+        case ev.GameCancelled():
+            raise _Wrong("it does not say whose key cancelled the game")
+        case _:
+            raise _Wrong(f"it is {cause.TYPE}, which cannot happen here")
+
+
+def _compare(entry: Entry, at_ms: int, event: ev.GameEvent) -> None:
+    try:
+        reason = difference(entry, event)
+    except TypeError:
+        reason = "the rules give it a deadline too large for a record to hold"
+    if reason:
+        raise _Wrong(reason)
+    if entry["at_ms"] != at_ms:
+        raise _Wrong(f"its time is {entry['at_ms'] - at_ms} ms after the decision that it is part of")
+
+
+def _refused(refusal: Refusal) -> str:
+    if refusal.code is Code.TOO_LATE:
+        return f"it was accepted {refusal.extras['late_by_ms']} ms after its deadline"
+    return f'the rules refuse it as {refusal.code}: "{refusal.detail}"'
