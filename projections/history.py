@@ -87,6 +87,8 @@ def answer_of(seat: int, prompt: int, entries: Sequence[Entry]) -> Action | None
 
 def deadline_of(prompt: int, entries: Sequence[Entry]) -> int | None:
     """The last deadline that a prompt had. None if `entries` opens no such prompt, or it is paused."""
+    if not entries or entries[0]["seq"] > prompt:
+        return None
     deadline_ms = None
     for entry in entries:
         if entry["seq"] < prompt:

@@ -26,6 +26,8 @@ def objection(state: State, seat: int, action: Action) -> str:
         return "You are out of the game."
     if action.type not in _ANSWERS[prompt.kind]:
         return f"A {prompt.kind} prompt is answered with {' or '.join(_ANSWERS[prompt.kind])}."
+    if action.cards is not None and action.type is not ActionType.PLAY:
+        return "This action takes no `cards`."
     for offer in offers(state, seat):
         if (offer.type, offer.cards) == (action.type, action.cards):
             return _wrong_choice(offer, action)
