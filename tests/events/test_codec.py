@@ -1,0 +1,110 @@
+from dataclasses import dataclass, fields, is_dataclass
+from types import UnionType
+from typing import get_args, get_origin
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ninelives.events import game as ev
+from ninelives.events.base import SeatEvent
+from ninelives.events.cards import Card
+from ninelives.events.codec import GAME, Codec, Undecodable, encode
+from tests.events.samples import CODECS, sealed
+
+PLAYED = ev.CardsPlayed(0, 7, ev.By.PLAYER, (Card.FAVOR,), 1, None)
+
+
+def values(hint):
+    if isinstance(hint, UnionType):
+        return st.none() | values(get_args(hint)[0])
+    if get_origin(hint) is tuple:
+        return st.lists(values(get_args(hint)[0]), max_size=4).map(tuple)
+    if is_dataclass(hint):
+        return st.builds(hint, *[values(field.type) for field in fields(hint)])
+    return {int: st.integers(0, 2**53 - 1), str: st.text("0123456789abcdef")}.get(hint, st.from_type(hint))
+
+
+@pytest.mark.parametrize(
+    ("codec", "kind"),
+    [pytest.param(codec, kind, id=name) for codec in CODECS.values() for name, kind in codec.types.items()],
+)
+@settings(max_examples=15, derandomize=True, database=None, deadline=None)
+@given(st.data())
+def test_every_event_comes_back_from_storage_as_it_went_in(codec, kind, data):
+    event = data.draw(values(kind))
+    # By repr, since a bare string equals its enum member and yet fails the rules' `is`.
+    assert repr(codec.decode(sealed(event))) == repr(event)
+
+
+def test_secret_fields_are_kept_out_of_the_public_data():
+    placed = ev.KittenPlaced(1, 7, ev.By.PLAYER, position=0)
+    assert encode(placed) == ({"seat": 1, "prompt": 7, "by": "player"}, {"position": 0})
+    assert encode(PLAYED)[1] is None
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"seat": True},
+        {"seat": "0"},
+        {"seat": 0.0},
+        {"seat": None},
+        {"cards": "favor"},
+        {"cards": ["joker"]},
+        {"by": []},
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_not_guessed_at(change):
+    entry = sealed(PLAYED)
+    with pytest.raises(Undecodable, match="cards_played is malformed"):
+        GAME.decode(entry | {"data": entry["data"] | change})
+
+
+def test_an_entry_without_its_secret_names_the_missing_field():
+    with pytest.raises(Undecodable, match="card_drawn has no field 'card'"):
+        GAME.decode(sealed(ev.CardDrawn(0, 7, ev.By.PLAYER, Card.SKIP)) | {"secret": None})
+
+
+@pytest.mark.parametrize("change", [{"type": "card_juggled"}, {"v": 2}, {"v": 0}])
+def test_an_unknown_type_or_version_is_refused(change):
+    with pytest.raises(Undecodable, match="not an event type of this release"):
+        GAME.decode(sealed(PLAYED) | change)
+
+
+@dataclass(frozen=True)
+class PeekedV1(SeatEvent):
+    TYPE, SECRET = "peeked", ("card",)
+    card: Card
+
+
+@dataclass(frozen=True)
+class PeekedV2(SeatEvent):
+    TYPE, V, SECRET = "peeked", 2, ("cards",)
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Peeked(PeekedV2):
+    V = 3
+    count: int
+
+
+UPCASTERS = {
+    ("peeked", 1): lambda old: {"seat": old["seat"], "cards": [old["card"]]},
+    ("peeked", 2): lambda old: old | {"count": len(old["cards"])},
+}
+
+
+@pytest.mark.parametrize(
+    "stored", [PeekedV1(1, Card.SKIP), PeekedV2(1, (Card.SKIP,)), Peeked(1, (Card.SKIP,), 1)]
+)
+def test_an_old_version_is_upcast_step_by_step_and_its_entry_stays_as_hashed(stored):
+    entry = sealed(stored)
+    assert Codec([Peeked], UPCASTERS).decode(entry) == Peeked(1, (Card.SKIP,), 1)
+    assert entry == sealed(stored)
+
+
+def test_a_gap_in_the_upcasters_is_refused():
+    with pytest.raises(Undecodable, match="'peeked' v1"):
+        Codec([Peeked], {("peeked", 1): UPCASTERS["peeked", 1]}).decode(sealed(PeekedV1(1, Card.SKIP)))
