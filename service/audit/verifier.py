@@ -55,7 +55,7 @@ def verify(
     running: bool = False,
 ) -> Verdict:
     """Takes any JSON value as `record`. Keys are by key id; `running` accepts a game that is not over."""
-    verdict = Verdict(_game_id_of(record), sound=False, signer_checked=public_keys is not None)
+    verdict = Verdict(game_id_of(record), sound=False, signer_checked=public_keys is not None)
     if fault := _envelope_fault(record):
         return _with_fault(verdict, fault)
     game_id = record["game_id"]
@@ -80,7 +80,7 @@ def verify(
     return replace(verdict, sound=True, voided=record["voided"])
 
 
-def _game_id_of(record: object) -> str | None:
+def game_id_of(record: object) -> str | None:
     game_id = record.get("game_id") if isinstance(record, dict) else None
     fits = type(game_id) is str and game_id.isascii() and 0 < len(game_id) <= MAX_GAME_ID_CHARS
     return game_id if fits else None
@@ -91,7 +91,7 @@ def _envelope_fault(record: Any) -> Fault | None:
     if found != RECORD_FORMAT:
         reason = f"its format is {quoted(found)}, and this release knows {RECORD_FORMAT}"
         return Fault(Place.GAME, None, reason, unknown_version=True)
-    if _game_id_of(record) is None:
+    if game_id_of(record) is None:
         return Fault(Place.GAME, None, f"its `game_id` is not 1 to {MAX_GAME_ID_CHARS} ASCII characters")
     if type(record.get("events")) is not list:
         return Fault(Place.GAME, None, "it has no list of `events`")

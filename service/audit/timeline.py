@@ -1,0 +1,88 @@
+"""Tells a game as lines of text. They quote the record, so each must pass through `printable`."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import datetime, timedelta
+
+from ninelives.events.annex import ActionRefused, DisputeOpened, DisputeRuled
+from ninelives.events.chain import Entry
+from ninelives.projections.state import State, Status
+from ninelives.projections.visibility import Sight, shown_annex, shown_cards, shown_entries, shown_own
+from ninelives.service.audit.findings import counted
+from ninelives.service.audit.sentences import card_name, grouped, in_order, play, seats, sentence
+
+_TEXTS = {DisputeOpened.TYPE: "reason", DisputeRuled.TYPE: "note"}
+_TEXT_CHARS = 4_000
+_EPOCH = datetime(1970, 1, 1)
+
+
+def timeline(
+    state: State, log: list[Entry], annex: list[Entry], sight: Sight, texts: Mapping[str, object]
+) -> Iterator[str]:
+    """Verified entries up to `state`, with each of the annex's after the event that it followed."""
+    eyes = "with every card shown" if sight.seat is None else f"as seat {sight.seat} saw it"
+    yield f"Game {state.id}, {eyes}. Times are UTC."
+    for seat, player in enumerate(state.players):
+        yield f"  Seat {seat}: {player.id}{' (a bot)' * player.bot}"
+
+    asides = defaultdict(list)
+    for entry in shown_entries(shown_annex(annex, sight, state.over), sight, state.over):
+        asides[entry["data"]["game_seq"]].append(entry)
+    last_day = None
+    for event in shown_entries(log[: state.version], sight, state.over):
+        for entry in (event, *asides[event["seq"]]):
+            refused = entry["type"] == ActionRefused.TYPE
+            day, time = _day_and_time(entry["data"]["received_ms"] if refused else entry["at_ms"])
+            if day != last_day:
+                yield from ("", last_day := day)
+            # A seat's part of the annex is numbered afresh, so the annex's numbers are left out.
+            yield f"{entry['seq'] if entry is event else 'annex':>5}  {time}  {sentence(entry)}"
+            yield from _free_text(entry, texts)
+    yield ""
+    yield from _table(state, sight)
+
+
+def _free_text(entry: Entry, texts: Mapping[str, object]) -> Iterator[str]:
+    if part := _TEXTS.get(entry["type"]):
+        text = texts.get(f"{entry['data']['dispute_id']}:{part}")
+        if isinstance(text, str):
+            yield f"{'':21}Unverified {part}: {text[:_TEXT_CHARS]}{'...' * (len(text) > _TEXT_CHARS)}"
+
+
+def _table(state: State, sight: Sight) -> Iterator[str]:
+    result = state.status if state.winner is None else f"won by seat {state.winner}"
+    yield f"The table after event {state.version}: {result}"
+    if state.started_ms is None:
+        return
+    own, revealed = shown_own(state, sight), shown_cards(state, sight)
+    hands = dict(enumerate(revealed.hands)) if revealed else {own.seat: own.hand} if own else {}
+    for seat, player in enumerate(state.players):
+        if not player.alive:
+            yield f"  Seat {seat}: {'conceded' if player.conceded else 'exploded'}"
+        else:
+            cards = grouped(hands[seat]) if seat in hands else counted(len(player.hand), "card")
+            yield f"  Seat {seat}{' (away)' * player.away}: {cards}"
+    if revealed:
+        yield f"  Draw pile, top first: {in_order(revealed.draw_pile)}"
+    else:
+        yield f"  Draw pile: {counted(len(state.draw_pile), 'card')}"
+    if own and own.known:
+        known = ", ".join(f"{card_name(card)} at {position}" for position, card in own.known)
+        yield f"  Known to seat {own.seat}, where 0 is the top: {known}"
+    yield f"  Discard pile, oldest first: {in_order(state.discard_pile)}"
+    if state.play:
+        pending = f"{play(state.play._asdict())}, with {counted(state.play.nopes, 'Nope')}"
+        yield f"  In play, by seat {state.play.seat}: {pending}"
+    if prompt := state.prompt:
+        waiting = f", waiting for {seats(prompt.waiting_for)}" if prompt.waiting_for else ""
+        paused = state.status is Status.PAUSED
+        until = "its clock stopped" if paused else f"until {' '.join(_day_and_time(prompt.deadline_ms))}"
+        yield f"  Prompt {prompt.id} ({prompt.kind}) is open{waiting}, {until}"
+
+
+def _day_and_time(at_ms: int) -> tuple[str, str]:
+    try:
+        moment = _EPOCH + timedelta(milliseconds=at_ms)
+    except OverflowError:
+        return "beyond the calendar", f"{at_ms} ms"
+    return moment.date().isoformat(), moment.time().isoformat("milliseconds")

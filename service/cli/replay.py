@@ -1,0 +1,73 @@
+"""`ninelives replay`: tells a saved record as a timeline, with no server and no Redis."""
+
+from typing import NoReturn
+
+import click
+
+from ninelives.events.record import Record
+from ninelives.projections.history import state_at
+from ninelives.projections.visibility import ALL_CARDS, Sight
+from ninelives.service.audit.documents import Unreadable
+from ninelives.service.audit.evidence import records_in
+from ninelives.service.audit.findings import finding
+from ninelives.service.audit.terminal import printable
+from ninelives.service.audit.timeline import timeline
+from ninelives.service.audit.verifier import Verdict, verify
+from ninelives.service.cli.verify import EXIT_UNCHECKED, EXIT_UNSOUND
+
+
+@click.command()
+@click.argument("file")
+@click.option("--seat", type=click.IntRange(min=0), metavar="N", help="Show only what this seat saw.")
+@click.option(
+    "--at", type=click.IntRange(min=1), metavar="SEQ", help="Stop after this event and its consequences."
+)
+@click.option("--game", "game_id", metavar="ID", help="The game to tell, if the file holds several.")
+def replay(file: str, seat: int | None, at: int | None, game_id: str | None) -> None:
+    """Tell a recorded game as a timeline.
+
+    FILE holds a record or an export, gzipped or not; - is standard input. An unsound record is told
+    as far as it follows the rules, without its annex, and the exit status is 1. To check who signed
+    a record, use `verify`.
+    """
+    try:
+        record = _chosen(file, game_id)
+    except Unreadable as cause:
+        _stop(f"{file}: unreadable: {cause}")
+    verdict = verify(record, None)
+    if verdict.events:
+        _tell(record, verdict, seat, at)
+    if not verdict.sound:
+        _stop(f"{file}: {finding(verdict)}", EXIT_UNCHECKED if verdict.unknown_version else EXIT_UNSOUND)
+    if verdict.voided:
+        click.echo("A ruling voided the result of this game.")
+    click.echo("The record follows the rules. Its signer is unchecked: `ninelives verify` checks that.")
+
+
+def _chosen(file: str, game_id: str | None) -> Record:
+    records = (document.value for document in records_in(file))
+    record: Record | None = next((each for each in records if game_id in (None, each.get("game_id"))), None)
+    if record is None:
+        _stop(f"{file}: it holds no game {game_id}")
+    if game_id is None and next(records, None):
+        _stop(f"{file}: it holds several games. Choose one with --game ID; `ninelives verify` lists them.")
+    return record
+
+
+def _tell(record: Record, verdict: Verdict, seat: int | None, at: int | None) -> None:
+    log = record["events"][: verdict.events]
+    if at and at > len(log) and verdict.sound:
+        _stop(f"--at must be from 1 to {len(log)} for this game.")
+    state = state_at(record["game_id"], log, min(at or len(log), len(log)))
+    if seat is not None and seat >= len(state.players):
+        _stop(f"Nobody sits at seat {seat} after event {state.version}. Seats are numbered from 0.")
+    sight = ALL_CARDS if seat is None else Sight(seat)
+    texts = record.get("texts")
+    annex = record["annex"]["events"] if verdict.sound else []
+    for line in timeline(state, log, annex, sight, texts if isinstance(texts, dict) else {}):
+        click.echo(printable(line))
+
+
+def _stop(message: str, status: int = EXIT_UNCHECKED) -> NoReturn:
+    click.echo(printable(message), err=True)
+    raise click.exceptions.Exit(status)

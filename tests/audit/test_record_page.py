@@ -1,0 +1,193 @@
+"""docs/record.md against the product, and against a reading of the page that shares no code with it."""
+
+import hashlib
+import hmac
+import json
+import re
+from dataclasses import fields
+from itertools import count
+from pathlib import Path
+
+import pytest
+import rfc8785
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from ninelives.events.codec import ANNEX, GAME
+from ninelives.events.terms import Entrant
+from ninelives.service.audit.evidence import key_from
+from ninelives.service.audit.verifier import verify
+from ninelives.service.cli.replay import replay
+from ninelives.service.cli.verify import verify as verify_command
+from ninelives.service.rules import commands as do
+from ninelives.service.rules.chance import Chance, Purpose
+from ninelives.service.rules.decide import decide
+from ninelives.service.rules.lobby import create
+from tests.audit.records import FIXTURES, honest, run
+
+PAGE = (Path(__file__).parents[2] / "docs" / "record.md").read_text()
+
+
+def blocks(language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.M | re.S)
+
+
+RECORD, STREAM, DEAL = map(json.loads, blocks("json"))
+PUBLIC_KEY = re.search(r"public key is\s`([0-9a-f]{64})`", PAGE)[1]
+INPUTS = STREAM["server_seed"], STREAM["game_id"], STREAM["seeds"]
+CARDS = [
+    name
+    for name, copies in re.findall(r"`(\w+)` (\d)", PAGE.split("with their copies:")[1].split("##")[0])
+    for _ in range(int(copies))
+]
+
+
+def sha256(data):
+    return hashlib.sha256(data).hexdigest()
+
+
+def words(server_seed, game_id, seeds, purpose, use):
+    for block in count():
+        message = rfc8785.dumps(["ninelives-random/1", game_id, seeds, purpose, use, block])
+        mac = hmac.digest(bytes.fromhex(server_seed), message, "sha256")
+        yield from (int.from_bytes(mac[at : at + 4], "big") for at in range(0, 32, 4))
+
+
+def below(stream, n):
+    return next(word for word in stream if word < 2**32 - 2**32 % n) % n
+
+
+def shuffle(stream, items):
+    items = list(items)
+    for i in reversed(range(1, len(items))):
+        j = below(stream, i + 1)
+        items[i], items[j] = items[j], items[i]
+    return items
+
+
+def deal(inputs, players):
+    cards = shuffle(
+        words(*inputs, "deal", 0), (card for card in CARDS if card not in ("defuse", "exploding_kitten"))
+    )
+    rest = (
+        cards[7 * players :] + ["defuse"] * (1 if players == 5 else 2) + ["exploding_kitten"] * (players - 1)
+    )
+    return {
+        "first_seat": below(words(*inputs, "first_seat", 0), players),
+        "hands": [sorted([*cards[7 * seat : 7 * seat + 7], "defuse"]) for seat in range(players)],
+        "pile": shuffle(words(*inputs, "pile", 0), rest),
+    }
+
+
+def test_the_record_vector():
+    assert verify(RECORD, key_from(PUBLIC_KEY)).sound
+    assert RECORD["events"][0]["data"]["seed_commitment"] == sha256(bytes.fromhex(RECORD["server_seed"]))
+    covered = []
+    for chain in (RECORD, RECORD["annex"]):
+        prev = None
+        for event in chain["events"]:
+            assert event["sealed"] == (event["secret"] and sha256(rfc8785.dumps(event["secret"])))
+            hashed = {name: event[name] for name in ("seq", "type", "v", "at_ms", "data", "sealed")}
+            covered.append(rfc8785.dumps({"game_id": RECORD["game_id"], "prev": prev, **hashed}))
+            prev = sha256(covered[-1])
+            assert event["hash"] == prev
+        receipt = dict(chain["receipt"])
+        signature = bytes.fromhex(receipt.pop("signature"))
+        covered.append(rfc8785.dumps(receipt))
+        Ed25519PublicKey.from_public_bytes(bytes.fromhex(PUBLIC_KEY)).verify(signature, covered[-1])
+        assert (receipt["hash"], receipt["key_id"]) == (prev, sha256(bytes.fromhex(PUBLIC_KEY))[:16])
+    assert blocks("text")[0].encode().splitlines() == covered[1:3]
+
+
+@pytest.mark.parametrize(
+    ("fresh", "draw", "mix"),
+    [(words, below, shuffle), (Chance, Chance.below, Chance.shuffled)],
+    ids=["page", "product"],
+)
+def test_the_stream_vector(fresh, draw, mix):
+    a, b, c = (fresh(*INPUTS, Purpose(STREAM["purpose"]), STREAM["use"]) for _ in range(3))
+    assert [draw(a, 2**32) for _ in range(10)] == STREAM["words"]
+    assert [draw(b, bound) for bound in STREAM["bounds"]] == STREAM["below"]
+    assert list(mix(c, range(10))) == STREAM["shuffle"]
+
+
+def test_the_deal_vector():
+    assert deal(INPUTS, 2) == DEAL
+    server_seed, game_id, [seed] = INPUTS
+    state = create(game_id, server_seed, do.Create((Entrant("p0"), Entrant("p1"))), 0).state
+    for command in (do.AddSeed(1, seed), do.Start()):
+        state = decide(state, command, 0, 0).state
+    hands = [list(player.hand) for player in state.players]
+    assert {"first_seat": state.turn.seat, "hands": hands, "pile": list(state.draw_pile)} == DEAL
+
+
+def test_the_page_foretells_every_use_of_chance_in_whole_games():
+    purposes = set()
+    for record in map(honest, range(25)):
+        log = [
+            (each["type"], each["data"] | (each["secret"] or {"data": {}})["data"])
+            for each in record["events"]
+        ]
+        inputs = (
+            record["server_seed"],
+            record["game_id"],
+            [e["seed"] for kind, e in log if kind == "seed_added"],
+        )
+        hands = [e["cards"] for kind, e in log if kind == "hand_dealt"]
+        dealt, uses = deal(inputs, len(hands)), count()
+        assert dealt["hands"] == hands
+        for purpose, among, outcome in chances_in(log, dealt["hands"], dealt["pile"]):
+            stream = words(*inputs, purpose, next(uses))
+            assert outcome == (
+                shuffle(stream, among) if purpose == "shuffle" else among[below(stream, len(among))]
+            )
+            purposes.add(purpose)
+    assert purposes == {"shuffle", "steal", "gift", "placement"}
+
+
+def chances_in(log, hands, pile):
+    """Follows the cards, and gives each use of chance with what it chose among."""
+    for kind, e in log:
+        timeout, giver, taker, cards = e.get("by") == "deadline", None, None, []
+        match kind:
+            case "pile_shuffled":
+                yield "shuffle", pile, e["cards"]
+                pile = list(e["cards"])
+            case "kitten_placed":
+                if timeout:
+                    yield "placement", range(len(pile) + 1), e["position"]
+                pile.insert(e["position"], "exploding_kitten")
+            case "card_stolen":
+                giver, taker, cards = e["target"], e["seat"], [e["card"]]
+                yield "steal", sorted(hands[giver]), e["card"]
+            case "card_given":
+                giver, taker, cards = e["seat"], e["to"], [e["card"]]
+                if timeout:
+                    yield "gift", sorted(hands[giver]), e["card"]
+            case "card_demanded" if e["hit"]:
+                giver, taker, cards = e["target"], e["seat"], [e["named"]]
+            case "card_drawn":
+                assert pile.pop(0) == e["card"]
+                taker, cards = e["seat"], [e["card"]] * (e["card"] != "exploding_kitten")
+            case "cards_played" | "nope_played" | "kitten_defused":
+                giver, cards = e["seat"], e.get("cards", ["nope" if kind == "nope_played" else "defuse"])
+        for card in cards:
+            if giver is not None:
+                hands[giver].remove(card)
+            if taker is not None:
+                hands[taker].append(card)
+
+
+@pytest.mark.parametrize("kind", [*GAME.types.values(), *ANNEX.types.values()], ids=lambda kind: kind.TYPE)
+def test_each_event_is_listed_with_its_fields(kind):
+    row = re.search(rf"^\| `{kind.TYPE}` \|(.*?)\|(.*?)\|.*\|$", PAGE, re.M)
+    public, secret = (re.findall(r"`(\w+)`", cell) for cell in row.groups())
+    assert public == [field.name for field in fields(kind) if field.name not in kind.SECRET]
+    assert secret == list(kind.SECRET)
+
+
+@pytest.mark.parametrize("example", blocks("console"), ids=lambda example: example.split()[2])
+def test_the_examples_print_what_the_page_shows(example, monkeypatch):
+    monkeypatch.chdir(FIXTURES)
+    typed, shown = example.split("\n", 1)
+    _, _, name, *arguments = typed.split()
+    assert run({"verify": verify_command, "replay": replay}[name], *arguments).output == shown
