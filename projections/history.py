@@ -100,3 +100,7 @@ def deadline_of(prompt: int, entries: Sequence[Entry]) -> int | None:
         elif entry["type"] == ev.GamePaused.TYPE:
             deadline_ms = None
     return deadline_ms
+
+
+def is_over(log: Sequence[Entry]) -> bool:
+    return log[-1]["type"] in (ev.GameFinished.TYPE, ev.GameCancelled.TYPE)

@@ -1,0 +1,143 @@
+"""The archive: games that are over, as compressed records in a folder or an S3-compatible bucket."""
+
+import gzip
+import os
+import tempfile
+import zlib
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, Protocol
+from urllib.parse import unquote, urlsplit
+
+import orjson
+
+from ninelives.events.store.dossier import Dossier, dossier_from, head_of
+from ninelives.events.store.errors import Damaged, Unavailable
+
+# Runs a call that blocks outside Python. A web process passes one that keeps its other requests going.
+Offload = Callable[[Callable[[], Any]], Any]
+
+
+class Shelf(Protocol):
+    """Raises FileNotFoundError for a name that it lacks, and OSError when it cannot be reached."""
+
+    def put(self, name: str, content: bytes) -> None: ...
+
+    def get(self, name: str) -> bytes: ...
+
+
+class Archive:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+
+    def write(self, dossier: Dossier) -> str:
+        """Store a game, read it back, and give its edition.
+
+        The edition is the annex's length, so a later dispute never overwrites the copy that Redis points to.
+        """
+        edition = str(head_of(dossier.annex["receipt"]).seq)
+        try:
+            self._shelf.put(
+                _name(dossier.game_id, edition), gzip.compress(orjson.dumps(dossier.to_json()), mtime=0)
+            )
+        except OSError as error:
+            raise Unavailable(f"the archive cannot be written: {error}") from error
+        if self.read(dossier.game_id, edition) != dossier._replace(edition=edition):
+            raise Unavailable("the archive gave back something other than what was written")
+        return edition
+
+    def read(self, game_id: str, edition: str) -> Dossier:
+        try:
+            content = self._shelf.get(_name(game_id, edition))
+        except FileNotFoundError:
+            raise Damaged(game_id, f"{_name(game_id, edition)} is missing from the archive") from None
+        except OSError as error:
+            raise Unavailable(f"the archive cannot be read: {error}") from error
+        try:
+            return dossier_from(game_id, orjson.loads(gzip.decompress(content)), edition)
+        except (OSError, EOFError, zlib.error, orjson.JSONDecodeError):
+            raise Damaged(game_id, f"{_name(game_id, edition)} in the archive cannot be read") from None
+
+
+def open_archive(url: str, offload: Offload = lambda call: call()) -> Archive:
+    return Archive(Bucket(url, offload) if url.startswith("s3://") else Folder(folder_of(url)))
+
+
+def folder_of(url: str) -> Path:
+    return Path(unquote(urlsplit(url).path) if url.startswith("file://") else url)
+
+
+def _name(game_id: str, edition: str) -> str:
+    return f"{game_id[:3]}/{game_id[3:5]}/{game_id}-{edition}.json.gz"
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def put(self, name: str, content: bytes) -> None:
+        """On disk before it returns, since the copy in Redis is deleted next."""
+        path = self._root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", suffix=".part", delete=False) as part:
+            try:
+                part.write(content)
+                part.flush()
+                os.fsync(part.fileno())
+                Path(part.name).replace(path)
+            finally:
+                Path(part.name).unlink(missing_ok=True)
+        for folder in path.parents[: name.count("/") + 1]:
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+    def get(self, name: str) -> bytes:
+        return (self._root / name).read_bytes()
+
+
+class Bucket:
+    """Takes its endpoint, region and credentials from the usual AWS_* variables."""
+
+    def __init__(self, url: str, offload: Offload) -> None:
+        # Imported here because it is large, and most set-ups never use it.
+        from obstore.store import S3Store
+
+        self._offload = offload
+        self._bucket = S3Store.from_url(
+            url,
+            client_options={
+                "timeout": timedelta(seconds=10),
+                "allow_http": any(
+                    os.environ.get(name, "").startswith("http://") for name in _ENDPOINT_VARIABLES
+                ),
+            },
+            retry_config={"max_retries": 1, "retry_timeout": timedelta(seconds=5)},
+        )
+
+    def put(self, name: str, content: bytes) -> None:
+        self._ask(lambda: self._bucket.put(name, content))
+
+    def get(self, name: str) -> bytes:
+        return bytes(self._ask(lambda: self._bucket.get(name).bytes()))
+
+    def _ask(self, call: Callable[[], Any]) -> Any:
+        from obstore.exceptions import BaseError
+
+        def attempt() -> Any:
+            try:
+                return call()
+            except BaseError as error:
+                return OSError(str(error).splitlines()[0])
+            except OSError as error:
+                return error
+
+        if isinstance(result := self._offload(attempt), OSError):
+            raise result
+        return result
+
+
+_ENDPOINT_VARIABLES = ("AWS_ENDPOINT", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3")

@@ -1,0 +1,14 @@
+#!lua
+-- A web process can reach this server. A long gap since the last beat is an outage.
+local beat, outages = unpack(KEYS)
+local longest_gap_ms, kept = tonumber(ARGV[1]), tonumber(ARGV[2])
+
+local time = redis.call('TIME')
+local now_ms = time[1] * 1000 + math.floor(time[2] / 1000)
+local last_ms = redis.call('GET', beat) or '0'
+if now_ms - tonumber(last_ms) > longest_gap_ms then
+  redis.call('ZADD', outages, string.format('%d', now_ms), last_ms)
+  redis.call('ZREMRANGEBYRANK', outages, 0, -kept - 1)
+end
+redis.call('SET', beat, string.format('%d', now_ms))
+return 1

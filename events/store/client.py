@@ -1,0 +1,134 @@
+"""Sends commands to whichever server holds their key, and turns every failure into Unavailable."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from typing import Any, ClassVar
+
+from redis import exceptions as errors
+
+from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.node import Command, Node
+from ninelives.events.store.topology import Topology
+from ninelives.events.store.url import RedisUrl
+
+Arg = str | bytes | int
+WAIT_MS = 1_000
+_MAX_REDIRECTS = 3
+# Errors that one bad key causes. Any other, such as OOM, READONLY or CLUSTERDOWN, is the server's state.
+_KEY_ERRORS = ("WRONGTYPE", "equal or smaller than the target stream")
+
+
+class BadKey(Exception):
+    """A key holds something that this service never wrote there."""
+
+
+class Script:
+    sources: ClassVar[dict[Arg, str]] = {}
+
+    def __init__(self, package: str | None, name: str) -> None:
+        assert package
+        source = files(package).joinpath(f"{name}.lua").read_text()
+        self._sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
+        self.sources[self._sha] = source
+
+    def __call__(self, keys: Sequence[str], *args: Arg) -> Command:
+        return ("EVALSHA", self._sha, len(keys), *keys, *args)
+
+
+class Store:
+    """Replies are raw RESP2: bytes, integers and lists. Every key has a hash tag."""
+
+    def __init__(self, url: RedisUrl, wait_replicas: int = 0) -> None:
+        self.topology = Topology(url)
+        self._wait_replicas = wait_replicas
+
+    def call(self, *command: Arg) -> Any:
+        return self._send(command, ())[0]
+
+    def write(self, *command: Arg) -> Any:
+        """Like `call`, for a write that someone will be told has happened."""
+        if not self._wait_replicas:
+            return self.call(*command)
+        # WAIT covers only this connection's writes, and the command may turn out to write nothing.
+        fence = ("SET", f"{_key_of(command)}:fence", "", "PX", WAIT_MS)
+        reply, fenced, replicas = self._send(command, (fence, ("WAIT", self._wait_replicas, WAIT_MS)))
+        if isinstance(fenced, Exception) or not isinstance(replicas, int) or replicas < self._wait_replicas:
+            raise Unavailable(f"fewer than {self._wait_replicas} replicas confirmed the write in time")
+        return reply
+
+    def replicate(self, key: str) -> None:
+        """Before acknowledging a repeat: wait until replicas hold what the first attempt wrote."""
+        if self._wait_replicas:
+            self.write("EXISTS", key)
+
+    def batch(self, commands: Sequence[Command], partial: bool = False) -> list[Any]:
+        """One round trip to each server. With `partial`, a command that fails gives None."""
+        places: dict[Node, list[int]] = {}
+        for place, command in enumerate(commands):
+            places.setdefault(self.topology.node_for(_key_of(command)), []).append(place)
+        replies: list[Any] = [None] * len(commands)
+        for node, group in places.items():
+            try:
+                answers = node.exchange([commands[place] for place in group])
+            except Unavailable:
+                if partial:
+                    continue
+                raise
+            for place, answer in zip(group, answers, strict=True):
+                try:
+                    replies[place] = self._settle(node, commands[place], (), [answer])[0]
+                except (Unavailable, BadKey):
+                    if not partial:
+                        raise
+        return replies
+
+    def scan(self, pattern: str) -> Iterator[str]:
+        """Every key that exists throughout the scan, some perhaps twice."""
+        for node in self.topology.primaries():
+            cursor = None
+            while cursor != b"0":
+                cursor, found = node.ask("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1_000)
+                yield from (key.decode() for key in found)
+
+    def ping(self) -> None:
+        for node in self.topology.primaries():
+            node.ask("PING")
+
+    def _send(self, command: Command, then: Sequence[Command]) -> list[Any]:
+        node = self.topology.node_for(_key_of(command))
+        return self._settle(node, command, then, node.exchange([command, *then]))
+
+    def _settle(self, node: Node, command: Command, then: Sequence[Command], replies: list[Any]) -> list[Any]:
+        """Follow redirects and load scripts until the command has a real reply."""
+        asking = False
+        for _ in range(_MAX_REDIRECTS):
+            error = replies[0]
+            if isinstance(error, errors.NoScriptError):
+                command = ("EVAL", Script.sources[command[1]], *command[2:])
+            elif isinstance(error, errors.AskError):
+                # MOVED is a kind of ASK here: the slot has gone for good, rather than being on its way.
+                asking = not isinstance(error, errors.MovedError)
+                node = self.topology.node((error.host or node.address[0], error.port))
+            else:
+                break
+            if asking:
+                replies = node.exchange([part for each in (command, *then) for part in (("ASKING",), each)])[
+                    1::2
+                ]
+            else:
+                replies = node.exchange([command, *then])
+        if isinstance(error := replies[0], errors.ResponseError):
+            if any(words in str(error) for words in _KEY_ERRORS):
+                raise BadKey(str(error)) from error
+            raise Unavailable(f"Redis refused {command[0]!s}: {error}") from error
+        return replies
+
+
+def pairs(reply: Sequence[bytes]) -> dict[str, bytes]:
+    """A flat list of fields and values, as HGETALL and XRANGE give."""
+    return {field.decode(): value for field, value in zip(reply[::2], reply[1::2], strict=True)}
+
+
+def _key_of(command: Command) -> str:
+    return str(command[3] if command[0] == "EVALSHA" else command[1])

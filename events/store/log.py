@@ -1,0 +1,239 @@
+"""The logs of all games. A game is a Redis stream with an entry for each append, under its last seq."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import orjson
+
+from ninelives.events.archive import Archive
+from ninelives.events.chain import EMPTY, Entry, Head, follow
+from ninelives.events.record import Chain
+from ninelives.events.signing import Receipt, ReceiptKind, receipt_for
+from ninelives.events.store import keys
+from ninelives.events.store.client import Arg, BadKey, Script, Store, pairs
+from ninelives.events.store.dossier import MISSHAPEN, Dossier, check_chain, check_dossier, head_of
+from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.events.store.keyring import Keyring
+
+_APPEND = Script(__package__, "append")
+_APPEND_ANNEX = Script(__package__, "append_annex")
+_LOAD = Script(__package__, "load")
+_LOAD_ANNEX = Script(__package__, "load_annex")
+_INSTALL = Script(__package__, "install")
+_EVICT = Script(__package__, "evict")
+_RESCHEDULE = Script(__package__, "reschedule")
+
+
+class Appended(StrEnum):
+    OK = "ok"
+    CONFLICT = "conflict"
+    EARLY = "early"
+    ARCHIVED = "archived"
+
+
+class Due(NamedTuple):
+    """When a worker should next look at a game; or, if it is over, when it ended."""
+
+    at_ms: int
+    over: bool
+
+    def key(self, game_id: str) -> str:
+        return (keys.ended if self.over else keys.deadlines)(keys.partition_of(game_id))
+
+
+class Log:
+    def __init__(self, store: Store, keyring: Keyring, archive: Archive | None) -> None:
+        self._store = store
+        self._keyring = keyring
+        self.archive = archive
+
+    def append(
+        self,
+        head: Head,
+        entries: list[Entry],
+        receipt: Receipt,
+        due: Due,
+        facts: bytes,
+        not_before_ms: int = 0,
+    ) -> Appended:
+        """`facts` goes to the partition's feed. Redis's own clock must have reached `not_before_ms`."""
+        game_id = receipt["game_id"]
+        partition = keys.partition_of(game_id)
+        shared = [name(partition) for name in (keys.deadlines, keys.ended, keys.feed, keys.archived)]
+        schedule = "ended" if due.over else "due"
+        command = _APPEND(
+            [keys.game(game_id), *shared],
+            *(
+                game_id,
+                head.hash or "",
+                *_stored(entries, receipt),
+                schedule,
+                due.at_ms,
+                not_before_ms,
+                facts,
+            ),
+        )
+        return Appended(self._for(game_id, command, write=True).decode())
+
+    def append_annex(
+        self, head: Head, entries: list[Entry], receipt: Receipt, text: tuple[str, str] | None, facts: bytes
+    ) -> Appended:
+        game_id = receipt["game_id"]
+        command = _APPEND_ANNEX(
+            [
+                keys.annex(game_id),
+                keys.game(game_id),
+                keys.texts(game_id),
+                keys.feed(keys.partition_of(game_id)),
+            ],
+            *(game_id, head.hash or "", *_stored(entries, receipt), *(text or ("", "")), facts),
+        )
+        return Appended(self._for(game_id, command, write=True).decode())
+
+    def replicate(self, game_id: str) -> None:
+        self._store.replicate(keys.game(game_id))
+
+    def load(self, game_id: str) -> Dossier | None:
+        """The whole game, from Redis or else the archive, checked against its receipts."""
+        if not keys.GAME_ID.fullmatch(game_id):
+            return None
+        log, annex, texts, edition = self._for(game_id, _LOAD(_keys_of(game_id), game_id))
+        if log:
+            chain = _parsed(game_id, ReceiptKind.GAME, log)
+            assert chain["receipt"]
+            beside = _parsed(game_id, ReceiptKind.ANNEX, annex)
+            dossier = Dossier(game_id, chain["events"], chain["receipt"], beside, _texts(texts))
+        elif edition is None:
+            return None
+        elif self.archive is None:
+            raise Unavailable("the game is archived, and NINELIVES_ARCHIVE_URL is not set")
+        else:
+            dossier = self.archive.read(game_id, edition.decode())
+        return check_dossier(dossier, self._keyring.vouches_for)
+
+    def after(self, game_id: str, head: Head) -> Chain | None:
+        """What follows `head`, checked. None if Redis has no append that ends there."""
+        appends = self._for(game_id, ("XRANGE", keys.game(game_id), head.seq, "+"))
+        if not appends or appends[0][1][1].decode(errors="replace") != head.hash:
+            return None
+        chain = _parsed(game_id, ReceiptKind.GAME, appends[1:])
+        if chain["events"]:
+            check_chain(game_id, ReceiptKind.GAME, head, chain, self._keyring.vouches_for)
+        return chain
+
+    def up_to(self, game_id: str, first_seq: int, head: Head) -> list[Entry]:
+        """The entries from `first_seq` to `head`, which is trusted and so vouches for them."""
+        appends = self._for(game_id, ("XRANGE", keys.game(game_id), max(first_seq - 1, 0), head.seq))
+        try:
+            found = _parsed(game_id, ReceiptKind.GAME, appends)["events"]
+            before = [Head(each["seq"], each["hash"]) for each in found if each["seq"] == first_seq - 1]
+            entries = [each for each in found if each["seq"] >= first_seq]
+            if follow(game_id, before[0] if first_seq > 1 else EMPTY, entries) == head:
+                return entries
+        except MISSHAPEN:
+            pass
+        # It is archived, damaged or stored in other appends. A whole load tells which.
+        dossier = self.load(game_id)
+        entries = dossier.events[: head.seq] if dossier else []
+        if not entries or entries[-1]["hash"] != head.hash:
+            raise Unavailable("the game's log was replaced during the read")
+        return entries[first_seq - 1 :]
+
+    def annex(self, game_id: str) -> tuple[Chain, dict[str, str]]:
+        """A game's annex, checked, and the free text that goes with it."""
+        appends, texts = self._for(game_id, _LOAD_ANNEX(_keys_of(game_id))) or (None, [])
+        if appends is None:
+            if dossier := self.load(game_id):
+                return dossier.annex, dossier.texts
+            raise Unavailable("the game's log was replaced during the read")
+        annex = _parsed(game_id, ReceiptKind.ANNEX, appends)
+        if appends:
+            check_chain(game_id, ReceiptKind.ANNEX, EMPTY, annex, self._keyring.vouches_for)
+        return annex, _texts(texts)
+
+    def reschedule(self, game_id: str, head: Head, due: Due) -> None:
+        self._for(
+            game_id, _RESCHEDULE([keys.game(game_id), due.key(game_id)], game_id, head.hash or "", due.at_ms)
+        )
+
+    def unschedule(self, game_id: str, head: Head, schedule: str) -> None:
+        self._for(game_id, _RESCHEDULE([keys.game(game_id), schedule], game_id, head.hash or "", ""))
+
+    def install(self, dossier: Dossier, due: Due) -> None:
+        """Put a checked game into Redis, unless it is there."""
+        game_id, annex = dossier.game_id, dossier.annex
+        command = _INSTALL(
+            [*_keys_of(game_id), due.key(game_id)],
+            *(game_id, dossier.edition or "", due.at_ms, *_stored(dossier.events, dossier.receipt)),
+            *(_stored(annex["events"], annex["receipt"]) if annex["receipt"] else (0, "", "", "")),
+            *(part for pair in dossier.texts.items() for part in pair),
+        )
+        self._for(game_id, command, write=True)
+
+    def evict(self, dossier: Dossier, edition: str) -> bool:
+        """Delete a game from Redis, if it is still exactly `dossier`."""
+        game_id = dossier.game_id
+        command = _EVICT(
+            [*_keys_of(game_id), keys.ended(keys.partition_of(game_id))],
+            *(game_id, edition, dossier.receipt["hash"], head_of(dossier.annex["receipt"]).hash or ""),
+        )
+        return bool(self._for(game_id, command))
+
+    def game_ids(self, partitions: range) -> Iterator[str]:
+        """Every game that exists throughout, some perhaps twice.
+
+        Redis comes before the archive, whose list only grows, so a game that moves is not missed.
+        """
+        for key in self._store.scan(keys.EVERY_GAME):
+            if keys.GAME_ID.fullmatch(game_id := key.rpartition(":")[2]):
+                yield game_id
+        for partition in partitions:
+            cursor = None
+            while cursor != b"0":
+                cursor, found = self._store.call(
+                    "HSCAN", keys.archived(partition), cursor or 0, "COUNT", 1_000
+                )
+                yield from pairs(found)
+
+    def _for(self, game_id: str, command: tuple[Arg, ...], write: bool = False) -> Any:
+        try:
+            return self._store.write(*command) if write else self._store.call(*command)
+        except BadKey:
+            raise Damaged(game_id, "one of its keys was changed in Redis") from None
+
+
+def _keys_of(game_id: str) -> list[str]:
+    return [
+        keys.game(game_id),
+        keys.annex(game_id),
+        keys.texts(game_id),
+        keys.archived(keys.partition_of(game_id)),
+    ]
+
+
+def _stored(entries: list[Entry], receipt: Receipt) -> tuple[Arg, ...]:
+    return (
+        receipt["seq"],
+        receipt["hash"],
+        f"{receipt['key_id']} {receipt['signature']}",
+        orjson.dumps(entries),
+    )
+
+
+def _parsed(game_id: str, kind: ReceiptKind, appends: list[Any]) -> Chain:
+    if not appends:
+        return {"events": [], "receipt": None}
+    try:
+        entries = [entry for _, fields in appends for entry in orjson.loads(fields[5])]
+        _, (_, head_hash, _, signed, _, _) = appends[-1]
+        receipt = receipt_for(kind, game_id, entries[-1], *signed.decode().split(" "))
+        # The append script trusts this field, so the signature must hold for it.
+        receipt["hash"] = head_hash.decode()
+    except MISSHAPEN:
+        raise Damaged(game_id, "its stream cannot be read") from None
+    return {"events": entries, "receipt": receipt}
+
+
+def _texts(reply: list[bytes]) -> dict[str, str]:
+    return {name: text.decode(errors="replace") for name, text in pairs(reply).items()}

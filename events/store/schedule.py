@@ -1,0 +1,38 @@
+"""Sorted sets of work by due time, from which workers lease what is due."""
+
+from collections.abc import Callable
+
+from ninelives.events.store.client import Script, Store
+from ninelives.events.store.meta import Meta
+
+_CLAIM = Script(__package__, "claim")
+
+
+class Schedule:
+    """One set in each partition. A server that is away holds up only its own partitions."""
+
+    def __init__(self, store: Store, meta: Meta, key_of: Callable[[int], str]) -> None:
+        self._store = store
+        self._meta = meta
+        self._key_of = key_of
+
+    def earliest(self) -> dict[int, int]:
+        """The first due time of each partition that has any."""
+        partitions = self._meta.partitions
+        commands = [("ZRANGE", self._key_of(partition), 0, 0, "WITHSCORES") for partition in partitions]
+        firsts = zip(partitions, self._store.batch(commands, partial=True), strict=True)
+        return {partition: int(float(first[1])) for partition, first in firsts if first}
+
+    def claim(self, earliest: dict[int, int], due_by_ms: int, lease_ms: int, most: int) -> list[str]:
+        """Lease about `most` members, shared among the partitions that have something due."""
+        due = [partition for partition, at_ms in earliest.items() if at_ms <= due_by_ms]
+        commands = [
+            _CLAIM([self._key_of(partition)], due_by_ms, due_by_ms + lease_ms, -(-most // len(due)))
+            for partition in due
+        ]
+        return [
+            member.decode() for found in self._store.batch(commands, partial=True) for member in found or ()
+        ]
+
+    def postpone(self, partition: int, member: str, at_ms: int) -> None:
+        self._store.call("ZADD", self._key_of(partition), "XX", at_ms, member)

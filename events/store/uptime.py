@@ -1,0 +1,87 @@
+"""When players could reach the service. Web processes beat, and a gap between beats is an outage."""
+
+from enum import Enum, auto
+from typing import Protocol
+
+from ninelives.events.store import keys
+from ninelives.events.store.client import Script, Store
+from ninelives.events.store.meta import Meta
+
+BEAT_MS = 250
+# A beat this recent shows that the service is up now.
+FRESH_MS = 400
+# A busy process may beat late. A gap this long is an outage even if no beat failed.
+STALL_MS = 1_500
+# Clients need a moment to reconnect, so an outage also covers the deadlines just after it.
+RECONNECT_MS = 1_000
+OUTAGES_KEPT = 50
+_BEAT = Script(__package__, "beat")
+
+
+class Service(Enum):
+    WAS_UP = auto()
+    WAS_DOWN = auto()
+    # No web process has been heard from since: the next beat will tell.
+    UNKNOWN = auto()
+
+
+class Witness(Protocol):
+    def at_deadline(self, game_id: str, since_ms: int, deadline_ms: int, now_ms: int) -> Service: ...
+
+
+class Uptime:
+    def __init__(self, store: Store, meta: Meta) -> None:
+        self._store = store
+        self._meta = meta
+        # A cluster can lose some partitions and keep others, so there each has its own beat.
+        self._by_partition = store.topology.url.mode == "cluster"
+        self._beating = False
+        self._steady: set[int] = set()
+        self._known: dict[int, tuple[int, list[tuple[int, int]]]] = {}
+
+    def beat(self) -> None:
+        """Only a process that serves players may call this."""
+        self._beating = True
+        self._beat(self._watched())
+
+    def at_deadline(self, game_id: str, since_ms: int, deadline_ms: int, now_ms: int) -> Service:
+        """Whether players could have answered, at its deadline, a prompt whose clock began at `since_ms`."""
+        partition = keys.partition_of(game_id) if self._by_partition else 0
+        needed_ms = min(deadline_ms, now_ms - FRESH_MS)
+        beat_ms, outages = self._known.get(partition, (0, []))
+        if beat_ms < now_ms - FRESH_MS:
+            beat_ms, outages = self._read(partition)
+        if beat_ms < needed_ms and self._beating:
+            self._beat([partition])
+            beat_ms, outages = self._read(partition)
+        if beat_ms < needed_ms:
+            return Service.UNKNOWN
+        down = any(start < deadline_ms <= end + RECONNECT_MS and since_ms < end for start, end in outages)
+        return Service.WAS_DOWN if down else Service.WAS_UP
+
+    def mark_down_until(self, now_ms: int) -> None:
+        """For restored games, which nobody could play here before now."""
+        self._store.batch([("ZADD", keys.outages(each), now_ms, 0) for each in self._watched()])
+
+    def _watched(self) -> list[int]:
+        return list(self._meta.partitions) if self._by_partition else [0]
+
+    def _beat(self, partitions: list[int]) -> None:
+        commands = [
+            _BEAT(
+                [keys.beat(each), keys.outages(each)],
+                STALL_MS if each in self._steady else FRESH_MS,
+                OUTAGES_KEPT,
+            )
+            for each in partitions
+        ]
+        for partition, reply in zip(partitions, self._store.batch(commands, partial=True), strict=True):
+            (self._steady.add if reply else self._steady.discard)(partition)
+
+    def _read(self, partition: int) -> tuple[int, list[tuple[int, int]]]:
+        beat, spans = self._store.batch(
+            [("GET", keys.beat(partition)), ("ZRANGE", keys.outages(partition), 0, -1, "WITHSCORES")]
+        )
+        times = [int(float(each)) for each in spans]
+        self._known[partition] = int(beat or 0), list(zip(times[::2], times[1::2], strict=True))
+        return self._known[partition]

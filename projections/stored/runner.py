@@ -1,0 +1,110 @@
+"""Follows the partition feeds into the read models. Any number may run: each batch is saved once."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import orjson
+
+from ninelives.events.store.client import Script, Store, pairs
+from ninelives.events.store.feeds import START, Feeds, Line, order_of
+from ninelives.events.store.meta import Meta
+from ninelives.projections.stored import changes
+from ninelives.projections.stored.generation import Generation, read_summaries, read_tallies
+from ninelives.projections.summary import Facts, Summary, unpack_facts
+
+# Folds a game's facts from its log. None if there is no such game, or it is damaged.
+FactsFromLog = Callable[[str], Facts | None]
+LINES_EACH = 100
+_COMMIT = Script(__package__, "commit")
+
+
+class Runner:
+    def __init__(self, store: Store, meta: Meta, from_log: FactsFromLog) -> None:
+        self._store = store
+        self._meta = meta
+        self._feeds = Feeds(store)
+        self._from_log = from_log
+
+    def position(self, generation: Generation) -> tuple[bytes, dict[int, str]]:
+        """The generation's revision, and how far it has read each feed."""
+        state = pairs(self._store.call("HGETALL", generation.state))
+        checkpoints = {
+            each: state[str(each)].decode() if str(each) in state else START for each in self._meta.partitions
+        }
+        return state.get("revision", b""), checkpoints
+
+    def step(self, generation: Generation) -> list[Line]:
+        """Apply one batch, and give the lines that were read."""
+        revision, checkpoints = self.position(generation)
+        lines = self._feeds.after(checkpoints, LINES_EACH)
+        if lines:
+            read = [
+                (line.game_id, unpack_facts(line.facts) or self._from_log(line.game_id)) for line in lines
+            ]
+            batch = [(game_id, facts) for game_id, facts in read if facts]
+            self.apply(generation, revision, batch, {line.partition: line.position for line in lines})
+        return lines
+
+    def catch_up(self, generation: Generation, between_batches: Callable[[], None] = lambda: None) -> None:
+        """Read at least as far as the feeds reach now."""
+        ends = self._feeds.ends(self._meta.partitions)
+        while True:
+            revision, checkpoints = self.position(generation)
+            # With no revision, a rebuild has replaced this generation by one that has caught up.
+            if not revision or all(
+                order_of(checkpoints[each]) >= order_of(end) for each, end in ends.items()
+            ):
+                return
+            if not self.step(generation):
+                # Either another runner has just done it, or a feed's server is away and this raises.
+                self._store.ping()
+                return
+            between_batches()
+
+    def apply(
+        self,
+        generation: Generation,
+        revision: bytes,
+        batch: Sequence[tuple[str, Facts]],
+        reached: Mapping[int, str],
+    ) -> bool:
+        """False, with nothing written, if the generation has moved on from `revision`."""
+        writes = [*self._game_writes(generation, batch), *self._dispute_writes(generation, batch)]
+        writes += [
+            ["HSET", generation.state, str(partition), position] for partition, position in reached.items()
+        ]
+        return bool(self._store.call(*_COMMIT([generation.state], revision, orjson.dumps(writes))))
+
+    def _game_writes(self, generation: Generation, batch: Sequence[tuple[str, Facts]]) -> list[changes.Write]:
+        stored = read_summaries(self._store, generation, list({game_id for game_id, _ in batch}))
+        newest: dict[str, Summary] = {}
+        for game_id, (summary, _) in batch:
+            known = newest.get(game_id) or stored.get(game_id)
+            if known is None or summary.supersedes(known):
+                newest[game_id] = summary
+        credited = {
+            player_id
+            for game_id, summary in newest.items()
+            for player_id in changes.credits(summary) | changes.credits(stored.get(game_id))
+        }
+        tallies = read_tallies(self._store, generation, list(credited))
+        writes: list[changes.Write] = []
+        for game_id, summary in newest.items():
+            writes += changes.index_writes(generation, game_id, stored.get(game_id), summary)
+            writes += changes.tally_writes(generation, stored.get(game_id), summary, tallies)
+        return writes
+
+    def _dispute_writes(
+        self, generation: Generation, batch: Sequence[tuple[str, Facts]]
+    ) -> list[changes.Write]:
+        ruled: dict[str, bool] = {}
+        for game_id, facts in batch:
+            for dispute in facts.disputes:
+                member = changes.dispute_member(game_id, dispute)
+                ruled[member] = ruled.get(member, False) or dispute.ruled
+        if ruled:
+            scores = self._store.call("ZMSCORE", generation.disputes(ruled=True), *ruled)
+            ruled = {
+                member: now or score is not None
+                for (member, now), score in zip(ruled.items(), scores, strict=True)
+            }
+        return list(changes.dispute_writes(generation, ruled))

@@ -1,0 +1,113 @@
+"""What lists and webhooks know of a game. It holds nothing that a spectator could not see."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import orjson
+
+from ninelives.events.record import Chain, is_voided
+from ninelives.events.terms import Options, Visibility
+from ninelives.projections.disputes import disputes_in
+from ninelives.projections.state import OVER, State, Status
+
+# Feed lines of another version are not parsed: their game is folded from its log instead.
+FACTS_VERSION = 1
+
+
+class Summary(NamedTuple):
+    """Stored as a JSON array, because one is kept for every game ever played. Add fields only at the end."""
+
+    version: int
+    status: str
+    public: bool
+    app_id: str | None
+    max_players: int
+    option_values: list[Any]
+    auto_start: bool
+    player_ids: list[str]
+    bots: list[int]
+    conceded: list[int]
+    created_ms: int
+    updated_ms: int
+    # The open prompt's id, kind and deadline, and whether its clock started with the last event.
+    prompt: tuple[int, str, int, bool] | None
+    waiting_for: list[int]
+    winner: int | None
+    voided: bool
+
+    @property
+    def over(self) -> bool:
+        return self.status in OVER
+
+    @property
+    def options(self) -> Options:
+        return Options(*self.option_values)
+
+    @property
+    def humans(self) -> dict[int, str]:
+        return {seat: player_id for seat, player_id in enumerate(self.player_ids) if seat not in self.bots}
+
+    @property
+    def listed_ms(self) -> int:
+        """A game's place in lists: when it ended or, until then, when it was created."""
+        return self.updated_ms if self.over else self.created_ms
+
+    def supersedes(self, other: "Summary") -> bool:
+        """Time comes first, since after a failover a later event can have a lower number."""
+        return (self.updated_ms, self.version, self.voided) > (other.updated_ms, other.version, other.voided)
+
+
+class DisputeLine(NamedTuple):
+    id: str
+    opened_ms: int
+    ruled: bool
+
+
+class Facts(NamedTuple):
+    summary: Summary
+    disputes: list[DisputeLine]
+
+
+def facts_of(state: State, annex: Chain | None = None) -> Facts:
+    """An append leaves out the annex: only a game that is over can be voided, and then none follows."""
+    terms, options, prompt = state.terms, state.terms.options, state.prompt
+    summary = Summary(
+        state.version,
+        state.status,
+        terms.visibility is Visibility.PUBLIC,
+        terms.app_id,
+        terms.max_players,
+        [options.nope_ms, options.turn_ms, options.choice_ms, options.special_combos, options.early_close],
+        state.auto_start,
+        [player.id for player in state.players],
+        [seat for seat, player in enumerate(state.players) if player.bot],
+        [seat for seat, player in enumerate(state.players) if player.conceded],
+        state.created_ms,
+        state.at_ms,
+        (prompt.id, prompt.kind, prompt.deadline_ms, prompt.since_seq == state.version) if prompt else None,
+        list(prompt.waiting_for) if prompt and state.status is Status.PLAYING else [],
+        state.winner,
+        annex is not None and is_voided(annex),
+    )
+    disputes = disputes_in(annex["events"]) if annex else {}
+    return Facts(
+        summary, [DisputeLine(key, each.opened_ms, each.ruling is not None) for key, each in disputes.items()]
+    )
+
+
+def pack_facts(facts: Facts) -> bytes:
+    return orjson.dumps((FACTS_VERSION, tuple(facts.summary), [tuple(each) for each in facts.disputes]))
+
+
+def unpack_facts(packed: bytes) -> Facts | None:
+    try:
+        version, summary, disputes = orjson.loads(packed)
+        if version == FACTS_VERSION:
+            return Facts(summary_from(summary), [DisputeLine(*each) for each in disputes])
+    except (ValueError, TypeError):
+        pass
+    return None
+
+
+def summary_from(values: Iterable[Any]) -> Summary:
+    return Summary._make(list(values)[: len(Summary._fields)])
