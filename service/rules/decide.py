@@ -10,12 +10,14 @@ from ninelives.service.rules.draft import Draft
 from ninelives.service.rules.objections import objection
 from ninelives.service.rules.offers import offers
 
+_BY_THE_CLOCK = (do.Expire, do.Extend)
+
 
 def decide(state: State, command: do.Command, received_ms: int, now_ms: int) -> Draft:
     """No events means that there is nothing to do: it has been done, or a deadline has not come."""
     draft = Draft(state, received_ms, now_ms)
     deadline_ms = state.deadline_ms
-    if isinstance(command, do.Expire | do.Extend):
+    if isinstance(command, _BY_THE_CLOCK):
         if deadline_ms is None or draft.received_ms < deadline_ms:
             return draft
     elif deadline_ms is not None and draft.received_ms > deadline_ms:

@@ -1,0 +1,3 @@
+from ninelives.service.cli.main import main
+
+main(prog_name="ninelives")

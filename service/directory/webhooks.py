@@ -1,0 +1,45 @@
+"""The addresses at which an app wants to hear of its games."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+import orjson
+
+from ninelives.events.store.client import Store, pairs
+from ninelives.service.directory.fields import Amended, amend, strike
+
+MAX_WEBHOOKS = 5
+
+
+class Topic(StrEnum):
+    SEAT_MUST_ACT = "seat.must_act"
+    GAME_OVER = "game.over"
+
+
+class Webhook(NamedTuple):
+    id: str
+    url: str
+    events: list[str]
+    # Kept as it is, since every delivery is signed with it.
+    secret: str
+    created_ms: int
+
+
+class Webhooks:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(self, app_id: str, webhook: Webhook) -> Amended:
+        packed = orjson.dumps(webhook._asdict())
+        return amend(self._store, _key(app_id), webhook.id, packed, MAX_WEBHOOKS, must_exist=False)
+
+    def remove(self, app_id: str, webhook_id: str) -> None:
+        strike(self._store, _key(app_id), webhook_id)
+
+    def of(self, app_id: str) -> dict[str, Webhook]:
+        stored = pairs(self._store.call("HGETALL", _key(app_id)))
+        return {webhook_id: Webhook(**orjson.loads(packed)) for webhook_id, packed in stored.items()}
+
+
+def _key(app_id: str) -> str:
+    return f"nl:webhooks:{{{app_id}}}"

@@ -1,0 +1,78 @@
+"""Prometheus metrics. Each process leaves its own in Redis, so that any web process can serve them all."""
+
+import os
+import socket
+from collections.abc import Iterable
+
+import orjson
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
+from prometheus_client.metrics_core import Metric
+from prometheus_client.registry import Collector
+
+from ninelives.events.store.client import Store, pairs
+
+SHARE_EVERY_MS = 5_000
+_GONE_AFTER_MS = 20_000
+_KEY = "nl:{metrics}"
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.075, 0.1, 0.25, 0.5, 1, 2, 3, 10, 60)
+_OWN = CollectorRegistry()
+ProcessCollector(registry=_OWN)
+
+REQUESTS = Histogram(
+    "ninelives_request_seconds",
+    "Time to answer a request.",
+    ["operation", "status"],
+    buckets=_SECONDS,
+    registry=_OWN,
+)
+APPENDS = Counter("ninelives_appends", "Appends to games' logs.", registry=_OWN)
+CONFLICTS = Counter("ninelives_conflicts", "Appends that lost a race and were decided again.", registry=_OWN)
+TIMER_LATENESS = Histogram(
+    "ninelives_timer_lateness_seconds", "From a deadline to its timeout.", buckets=_SECONDS, registry=_OWN
+)
+EXTENSIONS = Counter(
+    "ninelives_prompt_extensions", "Prompts given their time again after an outage.", registry=_OWN
+)
+PROJECTION_LAG = Gauge(
+    "ninelives_projection_lag_seconds", "Age of the oldest feed line in the last batch.", registry=_OWN
+)
+OPEN_STREAMS = Gauge("ninelives_open_streams", "Open event streams and long polls.", registry=_OWN)
+GAME_FAILURES = Counter(
+    "ninelives_game_failures", "Times that a game was damaged, or its work failed.", ["reason"], registry=_OWN
+)
+
+
+def share_metrics(store: Store, role: str, now_ms: int) -> None:
+    families = [
+        (family.name, family.documentation, family.type, [sample[:3] for sample in family.samples])
+        for family in _OWN.collect()
+    ]
+    store.call("HSET", _KEY, _process_name(role), orjson.dumps((now_ms, families)))
+
+
+def gathered_metrics(store: Store, now_ms: int) -> bytes:
+    """The text that Prometheus scrapes, with a `process` label on every sample."""
+    merged: dict[str, Metric] = {}
+    for process, packed in pairs(store.call("HGETALL", _KEY)).items():
+        shared_ms, families = orjson.loads(packed)
+        if now_ms - shared_ms > _GONE_AFTER_MS:
+            store.call("HDEL", _KEY, process)
+            continue
+        for name, documentation, kind, samples in families:
+            family = merged.setdefault(name, Metric(name, documentation, kind))
+            for sample, labels, value in samples:
+                if not sample.endswith("_created"):
+                    family.add_sample(sample, {**labels, "process": process}, value)
+    return generate_latest(_Gathered(merged.values()))
+
+
+def _process_name(role: str) -> str:
+    return f"{role}@{socket.gethostname()}:{os.getpid()}"
+
+
+class _Gathered(Collector):
+    def __init__(self, families: Iterable[Metric]) -> None:
+        self._families = families
+
+    def collect(self) -> Iterable[Metric]:
+        return self._families

@@ -1,0 +1,23 @@
+"""Moving a game that is over out of Redis. Every step is safe to repeat, and the deletion comes last."""
+
+from ninelives.events.store import keys
+from ninelives.events.store.dossier import head_of
+from ninelives.service.usecases.context import Context
+from ninelives.service.usecases.games import game_from
+
+
+def archive_game(ctx: Context, game_id: str) -> bool:
+    assert ctx.log.archive
+    dossier = ctx.log.load(game_id)
+    state = game_from(dossier).state if dossier and dossier.edition is None else None
+    if dossier is None or state is None or not state.over:
+        ctx.log.unschedule(
+            game_id, head_of(dossier and dossier.receipt), keys.ended(keys.partition_of(game_id))
+        )
+        return False
+    edition = ctx.log.archive.write(dossier)
+    if ctx.invites.get(state.invite_code) == game_id:
+        ctx.invites.drop(state.invite_code)
+    for player in state.players:
+        ctx.open_games.release(player.id, game_id)
+    return ctx.log.evict(dossier, edition)

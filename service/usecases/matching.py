@@ -1,0 +1,121 @@
+"""Ways to a table with no invite: quick match and rematch."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.events.terms import Entrant, Options, Visibility
+from ninelives.projections.state import State, Status
+from ninelives.projections.stored.queries import Paging
+from ninelives.service.directory.accounts import Account
+from ninelives.service.directory.claims import Reservation
+from ninelives.service.refusals import Code, Refusal
+from ninelives.service.rules import commands as do
+from ninelives.service.rules.lobby import MAX_LOBBY_EVENTS, check_terms
+from ninelives.service.usecases.access import own_seat
+from ninelives.service.usecases.context import Context
+from ninelives.service.usecases.games import Game
+from ninelives.service.usecases.seating import new_game_id, open_game, take_seat
+
+MAX_REMATCH_LOBBIES = 10
+_MAX_TABLES_TRIED = 50
+_LOBBIES_CONSIDERED = 100
+
+
+def quick_match(
+    ctx: Context, who: Account, max_players: int, options: Options, reservation: Reservation, received_ms: int
+) -> Game:
+    terms = do.Create(
+        (Entrant(who.id),), max_players, Visibility.PUBLIC, options, who.app_id, auto_start=True
+    )
+    check_terms(terms)
+    tables = (game_id for game_id in _tables(ctx, who, terms) if _has_room(ctx, game_id))
+    tried = None
+    for game_id in tables:
+        tried = reservation.instead_of(tried, game_id) if tried else reservation.id(game_id)
+        try:
+            return _open_or_join(ctx, who, tried, terms, do.Join(who.id, quick_match=True), received_ms)
+        except Refusal as refusal:
+            if refusal.code not in (Code.GAME_FULL, Code.NOT_IN_LOBBY, Code.FORBIDDEN):
+                raise
+    raise Unavailable("every table filled before you could sit")
+
+
+def rematch(ctx: Context, who: Account, game_id: str, received_ms: int) -> Game:
+    """The first to ask opens a private lobby on the same terms. It starts when all of them have asked."""
+    old = _ended(ctx, who, game_id)
+    players = (Entrant(who.id), *(Entrant(player.id, bot=True) for player in old.players if player.bot))
+    terms = do.Create(
+        players,
+        len(old.players),
+        options=old.terms.options,
+        app_id=old.terms.app_id,
+        auto_start=True,
+        rematch_of=old.id,
+    )
+    new_id, _ = _rematch_lobby(ctx, old)
+    if new_id is None:
+        raise Refusal(
+            Code.LIMIT_REACHED, f"{MAX_REMATCH_LOBBIES} rematch lobbies of this game were cancelled."
+        )
+    return _open_or_join(ctx, who, new_id, terms, do.Join(who.id), received_ms)
+
+
+def find_rematch(ctx: Context, who: Account, game_id: str) -> Game:
+    _, game = _rematch_lobby(ctx, _ended(ctx, who, game_id))
+    if game is None:
+        raise Refusal(Code.NOT_FOUND, "Nobody has asked for a rematch.")
+    return game
+
+
+def _open_or_join(
+    ctx: Context, who: Account, game_id: str, terms: do.Create, join: do.Join, received_ms: int
+) -> Game:
+    game = open_game(ctx, game_id, terms)
+    if game.state.seat_of(who.id) is not None:
+        return game
+    return take_seat(ctx, who.id, game_id, lambda state: join, received_ms)
+
+
+def _tables(ctx: Context, who: Account, terms: do.Create) -> Iterator[str]:
+    """The lobbies that fit: one the player already waits in, then the fullest, then the oldest."""
+    fitting = [
+        (who.id not in summary.player_ids, -len(summary.player_ids), summary.created_ms, game_id)
+        for game_id, summary in ctx.queries.lobbies(who.app_id, Paging(None, _LOBBIES_CONSIDERED)).items
+        if (summary.max_players, summary.options) == (terms.max_players, terms.options)
+    ]
+    yield from (game_id for *_, game_id in sorted(fitting))
+    # That list lags, so players who arrive together would each open a lobby. They share this one instead.
+    name, for_ms = repr((terms.app_id, terms.max_players, terms.options)), ctx.settings.lobby_idle_ms
+    game_id = ctx.tables.claim(name, new_game_id(ctx), for_ms)
+    for _ in range(_MAX_TABLES_TRIED):
+        yield game_id
+        game_id = ctx.tables.swap(name, game_id, new_game_id(ctx), for_ms)
+
+
+def _has_room(ctx: Context, game_id: str) -> bool:
+    with suppress(Damaged):
+        game = ctx.games.find(game_id)
+        return game is None or (game.state.status is Status.LOBBY and game.state.version < MAX_LOBBY_EVENTS)
+    return False
+
+
+def _ended(ctx: Context, who: Account, game_id: str) -> State:
+    state = ctx.games.get(game_id).state
+    own_seat(who, state)
+    if not state.over or state.started_ms is None:
+        raise Refusal(Code.NOT_OVER, "A rematch follows a game that was played and is over.")
+    return state
+
+
+def _rematch_lobby(ctx: Context, old: State) -> tuple[str | None, Game | None]:
+    """Its id comes from the old game's, so that everyone who asks meets in the same lobby."""
+    for attempt in range(MAX_REMATCH_LOBBIES):
+        game_id = (
+            old.id[:3] + hashlib.sha256(f"rematch {old.id} {attempt}".encode()).hexdigest()[: len(old.id) - 3]
+        )
+        game = ctx.games.find(game_id)
+        if game is None or game.state.status is not Status.CANCELLED:
+            return game_id, game
+    return None, None

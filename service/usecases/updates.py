@@ -1,0 +1,40 @@
+"""Views and Updates, for one pair of eyes."""
+
+from ninelives.events.chain import Json
+from ninelives.projections.state import State
+from ninelives.projections.view import public_view, view
+from ninelives.projections.visibility import Sight, shown_entries
+from ninelives.service.directory.accounts import Account
+from ninelives.service.refusals import Code, Refusal
+from ninelives.service.rules.offers import offered_actions
+from ninelives.service.usecases.access import own_sight
+from ninelives.service.usecases.context import Context
+from ninelives.service.usecases.games import Game
+from ninelives.service.usecases.names import names_of
+
+
+def view_of(ctx: Context, state: State, sight: Sight, voided: bool = False) -> Json:
+    public = public_view(state, names_of(ctx, [player.id for player in state.players]), voided and state.over)
+    return view(public, state, sight, offered_actions, ctx.clock.now_ms())
+
+
+def update_of(ctx: Context, game: Game, sight: Sight, after: int) -> Json:
+    return {
+        "events": shown_entries(ctx.games.entries_after(game, after), sight, game.state.over),
+        "view": view_of(ctx, game.state, sight, game.voided),
+        "receipt": game.receipt,
+    }
+
+
+def update_for(ctx: Context, who: Account, game: Game, after: int = 0) -> Json:
+    return update_of(ctx, game, own_sight(who, game.state), after)
+
+
+def check_cursor(ctx: Context, game: Game, seq: int, known_hash: str | None = None) -> None:
+    if seq > game.state.version:
+        detail = f"The game has {game.state.version} events, not {seq}. Fetch it afresh."
+        raise Refusal(Code.HISTORY_CHANGED, detail)
+    if known_hash and seq and ctx.games.entries_after(game, seq - 1)[0]["hash"] != known_hash:
+        raise Refusal(
+            Code.HISTORY_CHANGED, f"Event {seq} is not the one that you hold. Fetch the game afresh."
+        )
