@@ -1,0 +1,2 @@
+web: ninelives web --host 0.0.0.0
+worker: ninelives worker

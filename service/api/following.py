@@ -1,0 +1,103 @@
+"""Following a game as it happens: long polls and server-sent events. Neither keeps a buffer: both pull."""
+
+import socket
+from collections.abc import Iterator
+from contextlib import suppress
+
+import orjson
+
+from ninelives.events.store.errors import Unavailable
+from ninelives.service.api import problems
+from ninelives.service.api.live import Hub, Waiter
+from ninelives.service.api.routing import Call
+from ninelives.service.directory.accounts import Caller
+from ninelives.service.refusals import Code, Refusal
+from ninelives.service.usecases.context import Context
+from ninelives.service.usecases.games import Game
+from ninelives.service.usecases.updates import check_cursor, update_for
+
+# A reader that leaves this much unread for this long is dropped. It resumes from its cursor.
+SEND_BUFFER_BYTES = 64 * 1024
+SLOW_READER_S = 10
+RECONNECT_MS = 500
+_RETRY_MS = 250
+
+
+def wait_for_news(call: Call, game: Game, wait_ms: int) -> Game:
+    """The game once it has changed, or as it is when the wait ends."""
+    ctx, hub, caller = call.ctx, call.hub, call.caller
+    assert caller
+    hub.check_room(caller.account.id)
+    until_ms, known = call.received_ms + wait_ms, game.receipt["hash"]
+    waiter = hub.join(caller.account.id, game, call.environ["gunicorn.socket"])
+    try:
+        while True:
+            game = hub.latest(waiter)
+            _still_signed_in(ctx, caller)
+            now_ms = ctx.clock.now_ms()
+            if game.receipt["hash"] != known or now_ms >= until_ms or not hub.serves(waiter):
+                return game
+            waiter.wait(min(until_ms, hub.next_look_ms(waiter.watch)) - now_ms)
+    finally:
+        hub.leave(waiter)
+
+
+class Stream:
+    """The body of an event stream. It holds its place in the hub until the server closes it."""
+
+    def __init__(self, call: Call, game: Game, after: int) -> None:
+        assert call.caller
+        self._ctx: Context = call.ctx
+        self._hub: Hub = call.hub
+        self._caller = call.caller
+        self._request_id = call.request_id
+        self._hub.check_room(call.who.id)
+        self._first = f"retry: {RECONNECT_MS}\n".encode() + self._frame(game, after)
+        connection = call.environ["gunicorn.socket"]
+        connection.settimeout(SLOW_READER_S)
+        with suppress(OSError):
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+        self._waiter: Waiter = self._hub.join(call.who.id, game, connection)
+
+    def __iter__(self) -> Iterator[bytes]:
+        yield self._first
+        self._first = b""
+        clock, heartbeat_ms = self._ctx.clock, self._ctx.settings.heartbeat_ms
+        sent_ms = clock.now_ms()
+        while not self._over and self._hub.serves(self._waiter):
+            try:
+                frame = self._news()
+                look_ms = self._hub.next_look_ms(self._waiter.watch)
+            except Unavailable:
+                # The stream outlasts Redis's absence, and catches up when it is back.
+                frame, look_ms = None, clock.now_ms() + _RETRY_MS
+            except Exception as error:
+                body = problems.problem(problems.refusal_for(error, self._request_id), self._request_id)
+                yield b"event: problem\ndata: " + orjson.dumps(body) + b"\n\n"
+                return
+            if frame or clock.now_ms() >= sent_ms + heartbeat_ms:
+                yield frame or b": heartbeat\n\n"
+                frame, sent_ms = None, clock.now_ms()
+            if not self._over:
+                self._waiter.wait(min(sent_ms + heartbeat_ms, look_ms) - clock.now_ms())
+
+    def close(self) -> None:
+        self._hub.leave(self._waiter)
+
+    def _news(self) -> bytes | None:
+        game = self._hub.latest(self._waiter)
+        _still_signed_in(self._ctx, self._caller)
+        if game.receipt["hash"] == self._hash:
+            return None
+        check_cursor(self._ctx, game, self._seq, self._hash)
+        return self._frame(game, self._seq)
+
+    def _frame(self, game: Game, after: int) -> bytes:
+        update = orjson.dumps(update_for(self._ctx, self._caller.account, game, after))
+        self._seq, self._hash, self._over = game.state.version, game.receipt["hash"], game.state.over
+        return b"event: update\nid: %d\ndata: %b\n\n" % (self._seq, update)
+
+
+def _still_signed_in(ctx: Context, caller: Caller) -> None:
+    if not ctx.accounts.holding(caller.account.id, caller.token_id):
+        raise Refusal(Code.UNAUTHENTICATED, "The token has been revoked.")

@@ -1,0 +1,131 @@
+"""The way from a request to its handler and back. Refusals come in the order that docs/api.md lists."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import orjson
+from flask import Response
+
+from ninelives.service import metrics
+from ninelives.service.api import intake, manners, problems
+from ninelives.service.api.live import Hub
+from ninelives.service.api.routing import JSON, Call, Environ, Reply, Route
+from ninelives.service.api.schemas.requests import Nothing
+from ninelives.service.api.tickets import caller_with_ticket
+from ninelives.service.directory.accounts import Caller
+from ninelives.service.directory.claims import Reservation
+from ninelives.service.logs import log
+from ninelives.service.refusals import Code, Refusal
+from ninelives.service.usecases.context import Context
+
+REPLAYED = ("Idempotent-Replayed", "true")
+
+
+class Gateway:
+    def __init__(self, ctx: Context, hub: Hub) -> None:
+        self._ctx = ctx
+        self._hub = hub
+        self._unkeyed = Reservation(ctx.reservations, None)
+
+    def serve(self, route: Route, environ: Environ, path: Mapping[str, str]) -> Response:
+        return self._answer(
+            route.handler.__name__, environ, lambda request_id: self._handle(route, environ, path, request_id)
+        )
+
+    def refuse(self, environ: Environ, refusal: Refusal, needs_token: bool) -> Response:
+        """For a request that matched no route."""
+
+        def handle(_: str) -> Reply:
+            if environ["REQUEST_METHOD"] == "OPTIONS" and "allow" in refusal.extras:
+                return Reply(status=204, headers=[("Allow", refusal.extras["allow"])])
+            if needs_token:
+                intake.admit(self._ctx, environ, self._ctx.accounts.authenticate(intake.bearer_of(environ)))
+            raise refusal
+
+        return self._answer("none", environ, handle)
+
+    def _handle(self, route: Route, environ: Environ, path: Mapping[str, str], request_id: str) -> Reply:
+        ctx = self._ctx
+        raw = intake.read_body(environ) if route.method != "GET" else b""
+        # Stamped once the body is in, so that nobody buys time by sending the headers early.
+        received_ms = ctx.clock.now_ms()
+        if route.limit:
+            route.limit(ctx, environ)
+        bearer = intake.bearer_of(environ)
+        caller = (
+            None
+            if route.roles is None
+            else intake.admit(ctx, environ, self._caller(route, environ, bearer, path))
+        )
+        body = (
+            intake.validated(route.body or Nothing, intake.parse_json(raw)) if route.method != "GET" else {}
+        )
+        query = intake.validated(route.query, intake.parse_query(environ)) if route.query else {}
+        reservation = self._unkeyed
+        if caller and route.roles:
+            if route.creates:
+                reservation = intake.reservation_of(ctx, environ, caller.account, body)
+            if caller.account.role not in route.roles:
+                raise Refusal(Code.FORBIDDEN, f"This is for the role {' or '.join(sorted(route.roles))}.")
+
+        call = Call(
+            ctx, self._hub, environ, request_id, received_ms, caller, bearer, body, query, reservation
+        )
+        result = route.handler(call, **path)
+        body_out, status, headers, media_type = (
+            result if isinstance(result, Reply) else (result, None, (), None)
+        )
+        headers = [*headers, REPLAYED] if reservation.replayed else headers
+        return Reply(body_out, status or route.status, headers, media_type or route.media_type)
+
+    def _caller(self, route: Route, environ: Environ, bearer: str, path: Mapping[str, str]) -> Caller | None:
+        if route.ticket and not bearer:
+            return caller_with_ticket(
+                self._ctx, intake.parse_query(environ).get("ticket", ""), path["game_id"]
+            )
+        return self._ctx.accounts.authenticate(bearer)
+
+    def _answer(self, operation: str, environ: Environ, handle: Callable[[str], Reply]) -> Response:
+        started_s, request_id = time.perf_counter(), manners.request_id_of(environ)
+        self._hub.requests_in_flight += 1
+        try:
+            reply = handle(request_id)
+        except Exception as error:
+            refusal = problems.refusal_for(error, request_id)
+            body = problems.problem(refusal, request_id)
+            reply = Reply(body, body["status"], problems.headers_of(refusal), problems.MEDIA_TYPE)
+        finally:
+            self._hub.requests_in_flight -= 1
+        response = self._response(environ, reply, request_id)
+        seconds = time.perf_counter() - started_s
+        metrics.REQUESTS.labels(operation, reply.status).observe(seconds)
+        if self._ctx.settings.access_log:
+            # No URL: a query can hold a ticket, and a mistyped path anything.
+            log.info(
+                "request",
+                request_id=request_id,
+                operation=operation,
+                status=reply.status,
+                ms=round(seconds * 1_000, 1),
+            )
+        return response
+
+    def _response(self, environ: Environ, reply: Reply, request_id: str) -> Response:
+        origins = self._ctx.settings.cors_origins
+        headers = {
+            "X-Request-Id": request_id,
+            "Cache-Control": "no-store",
+            "X-Content-Type-Options": "nosniff",
+            "Vary": "Accept-Encoding, Origin" if origins else "Accept-Encoding",
+        }
+        headers.update(reply.headers)
+        if origins:
+            headers.update(manners.cors_headers(environ, origins))
+        body: Any = orjson.dumps(reply.body) if isinstance(reply.body, dict) else reply.body
+        if isinstance(body, bytes) and len(body) >= manners.GZIP_FROM_BYTES and manners.takes_gzip(environ):
+            body, headers["Content-Encoding"] = manners.gzipped(body), "gzip"
+        response = Response(body, reply.status, headers, content_type=reply.media_type or JSON)
+        if body is None:
+            del response.headers["Content-Type"]
+        return response

@@ -1,0 +1,163 @@
+"""Getting to a table."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ninelives.events.chain import Json
+from ninelives.events.terms import Visibility
+from ninelives.service.api.intake import address_of
+from ninelives.service.api.routes.shapes import options_of
+from ninelives.service.api.routing import Call, Routes
+from ninelives.service.api.schemas import requests
+from ninelives.service.api.schemas.games import GameSummary, Update
+from ninelives.service.directory.accounts import Role
+from ninelives.service.refusals import Code, Refusal
+from ninelives.service.rules.lobby import MAX_PLAYERS, MIN_PLAYERS
+from ninelives.service.usecases import listing, lobbies, matching
+from ninelives.service.usecases.updates import update_for
+
+route = Routes("lobbies")
+PLAYER = (Role.PLAYER,)
+_SEATING = [Code.NOT_IN_LOBBY, Code.GAME_FULL, Code.LIMIT_REACHED]
+
+
+@contextmanager
+def _guessing(call: Call) -> Iterator[None]:
+    """Only wrong invite codes count. At the limit right ones are refused too, or the limit would tell."""
+    settings, rates = call.ctx.settings, call.ctx.rates
+    if not call.body.get("invite_code"):
+        yield
+        return
+    counter = f"invite {address_of(call.environ, settings.trusted_proxies)}"
+    rates.check(counter, settings.invite_misses_per_minute, "wrong invite codes from one address")
+    try:
+        yield
+    except Refusal as refusal:
+        rates.count(counter, int(refusal.code is Code.NOT_FOUND))
+        raise
+
+
+@route(
+    "POST",
+    "/v1/games",
+    Update,
+    status=201,
+    body=requests.NewGame,
+    roles=PLAYER,
+    creates=True,
+    errors=[Code.NOT_FOUND, Code.LIMIT_REACHED],
+)
+def create_game(call: Call) -> Json:
+    """Open a lobby, and sit at seat 0 as its host."""
+    seats, visibility = (
+        call.body.get("max_players", MAX_PLAYERS),
+        call.body.get("visibility", Visibility.PRIVATE),
+    )
+    game = lobbies.create(call.ctx, call.who, seats, visibility, options_of(call), call.reservation)
+    return update_for(call.ctx, call.who, game)
+
+
+@route(
+    "POST", "/v1/invites/lookup", GameSummary, body=requests.InviteCode, roles=PLAYER, errors=[Code.NOT_FOUND]
+)
+def find_game_by_invite(call: Call) -> Json:
+    """Find the game that an invite code is for.
+
+    It changes nothing. It is a POST so that the code stays out of URLs and their logs.
+    """
+    with _guessing(call):
+        game = lobbies.find_by_invite(call.ctx, call.who, call.body["invite_code"])
+    return listing.summary_of(call.ctx, call.who, game)
+
+
+@route(
+    "POST",
+    "/v1/quick-match",
+    Update,
+    body=requests.QuickMatch,
+    roles=PLAYER,
+    creates=True,
+    errors=[Code.LIMIT_REACHED],
+)
+def quick_match(call: Call) -> Json:
+    """Sit in a public lobby of this size and with these options, or open one.
+
+    The game starts when the lobby is full. Send an `Idempotency-Key`: once the game has started, a retry
+    without one would find a second table.
+    """
+    seats = call.body.get("max_players", MIN_PLAYERS)
+    game = matching.quick_match(
+        call.ctx, call.who, seats, options_of(call), call.reservation, call.received_ms
+    )
+    return update_for(call.ctx, call.who, game)
+
+
+@route("POST", "/v1/games/{game_id}/join", Update, body=requests.Invitation, errors=_SEATING)
+def join_game(call: Call, game_id: str) -> Json:
+    """Take the next seat. A private game needs its invite code."""
+    with _guessing(call):
+        game = lobbies.join(call.ctx, call.who, game_id, call.body.get("invite_code"), call.received_ms)
+    return update_for(call.ctx, call.who, game)
+
+
+@route(
+    "POST",
+    "/v1/games/{game_id}/seed",
+    Update,
+    body=requests.Seed,
+    errors=[Code.NOT_IN_LOBBY, Code.ALREADY_SEEDED, Code.LIMIT_REACHED],
+)
+def add_seed(call: Call, game_id: str) -> Json:
+    """Mix a seed of my own into the shuffle, so that the server cannot have chosen the deal."""
+    game = lobbies.add_seed(call.ctx, call.who, game_id, call.body["seed"].lower(), call.received_ms)
+    return update_for(call.ctx, call.who, game)
+
+
+@route("POST", "/v1/games/{game_id}/leave", None, status=204, errors=[Code.NOT_IN_LOBBY])
+def leave_game(call: Call, game_id: str) -> None:
+    """Leave the lobby. It is refused after the start, so that a slow request never concedes a game."""
+    lobbies.leave(call.ctx, call.who, game_id, call.received_ms)
+
+
+@route("DELETE", "/v1/games/{game_id}/players/{player_id}", Update, errors=[Code.NOT_IN_LOBBY])
+def remove_player(call: Call, game_id: str, player_id: str) -> Json:
+    """Remove a player or bot from the lobby, for good. For the host, or the game's app."""
+    return update_for(
+        call.ctx, call.who, lobbies.remove(call.ctx, call.who, game_id, player_id, call.received_ms)
+    )
+
+
+@route("POST", "/v1/games/{game_id}/bots", Update, status=201, creates=True, errors=_SEATING)
+def add_bot(call: Call, game_id: str) -> Json:
+    """Seat a bot. For the host, or the game's app. A game with a bot counts in no standings."""
+    game = lobbies.add_bot(call.ctx, call.who, game_id, call.reservation, call.received_ms)
+    return update_for(call.ctx, call.who, game)
+
+
+@route(
+    "POST",
+    "/v1/games/{game_id}/start",
+    Update,
+    body=requests.Start,
+    errors=[Code.NOT_IN_LOBBY, Code.NOT_ENOUGH_PLAYERS],
+)
+def start_game(call: Call, game_id: str) -> Json:
+    """Deal. For the host, or the game's app."""
+    game = lobbies.start(call.ctx, call.who, game_id, call.body.get("first_seat"), call.received_ms)
+    return update_for(call.ctx, call.who, game)
+
+
+@route("POST", "/v1/games/{game_id}/rematch", Update, errors=[Code.NOT_OVER, *_SEATING])
+def rematch(call: Call, game_id: str) -> Json:
+    """Sit down to play this game's players again.
+
+    The first to ask opens a private lobby with the same options and bots, and the others join it by asking
+    too. It starts when all are seated, or when its host starts it. The reply is the new game's.
+    """
+    return update_for(call.ctx, call.who, matching.rematch(call.ctx, call.who, game_id, call.received_ms))
+
+
+@route("GET", "/v1/games/{game_id}/rematch", GameSummary, errors=[Code.NOT_OVER])
+def get_rematch(call: Call, game_id: str) -> Json:
+    """See whether anyone has asked for a rematch."""
+    return listing.summary_of(call.ctx, call.who, matching.find_rematch(call.ctx, call.who, game_id))

@@ -1,0 +1,38 @@
+"""Small translations that several resources share."""
+
+from collections.abc import Iterable
+
+from ninelives.events.chain import Json
+from ninelives.events.terms import Options
+from ninelives.projections.stored.queries import GameFilter, Page, Paging
+from ninelives.service.api.routing import Call
+from ninelives.service.directory.accounts import Account, Token
+
+
+def paging_of(call: Call) -> Paging:
+    return Paging(call.query.get("cursor"), call.query["limit"])
+
+
+def filter_of(call: Call) -> GameFilter:
+    named = {"statuses": "status", "player_id": "player_id", "since_ms": "since_ms", "until_ms": "until_ms"}
+    return GameFilter(**{field: call.query[name] for field, name in named.items() if name in call.query})
+
+
+def options_of(call: Call) -> Options:
+    return Options(**call.body.get("options", {}))
+
+
+def one_page(items: Iterable[Json]) -> Json:
+    return Page(list(items), None)._asdict()
+
+
+def shown_account(account: Account) -> Json:
+    return {
+        name: getattr(account, name)
+        for name in ("id", "name", "role", "created_ms", "app_id", "external_id", "live")
+    }
+
+
+def shown_token(call: Call, token: Token) -> Json:
+    current = call.caller is not None and token.id == call.caller.token_id
+    return {"id": token.id, "name": token.name, "created_ms": token.created_ms, "current": current}

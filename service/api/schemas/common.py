@@ -1,0 +1,42 @@
+"""Pages, health and problems."""
+
+from functools import cache
+
+from marshmallow import Schema
+
+from ninelives.service.api.schemas.games import Update
+from ninelives.service.api.schemas.kinds import Reply, integer, list_of, millis, nested, open_enum, string
+from ninelives.service.refusals import Code
+
+
+@cache
+def page_of(item: type[Schema]) -> type[Schema]:
+    cursor = string(
+        "Null on the last page. A page may be short, or even empty, and still have one.", null=True
+    )
+    return type(f"{item.__name__}Page", (Reply,), {"items": list_of(item), "next_cursor": cursor})
+
+
+class Health(Reply):
+    status = string()
+
+
+class FieldError(Reply):
+    pointer = string("A JSON pointer to the field, or to the name of a parameter or header.")
+    detail = string()
+
+
+class Problem(Reply):
+    """RFC 9457. Branch on `code`: the words of `detail` may change."""
+
+    type = string()
+    title = string()
+    status = integer()
+    detail = string()
+    code = open_enum(Code)
+    request_id = string("Also in the `X-Request-Id` header, and in the server's log.")
+    errors = list_of(FieldError, "For `invalid_request`. Otherwise empty.")
+    late_by_ms = millis("For `too_late`.", null=True)
+    update = nested(
+        Update, "For `too_late` and `stale_prompt`: what has happened since that prompt.", null=True
+    )

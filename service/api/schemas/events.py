@@ -1,0 +1,68 @@
+"""A schema for the data and the secret of each event type, derived from the types themselves."""
+
+import dataclasses
+from collections.abc import Iterable
+from enum import StrEnum
+from functools import cache
+from types import UnionType
+from typing import Any, get_args, get_origin
+
+from marshmallow import Schema, fields
+
+from ninelives.events.terms import Options
+from ninelives.service.api.schemas import games
+from ninelives.service.api.schemas.kinds import (
+    Reply,
+    flag,
+    integer,
+    list_of,
+    millis,
+    nested,
+    open_enum,
+    string,
+)
+
+
+@cache
+def data_schema(kind: Any) -> type[Schema]:
+    public = [field for field in dataclasses.fields(kind) if field.name not in kind.SECRET]
+    return _schema(f"{kind.__name__}Data", f"`{kind.TYPE}`, version {kind.V}. {kind.__doc__}", public)
+
+
+@cache
+def secret_schema(kind: Any) -> type[Schema] | None:
+    hidden = [field for field in dataclasses.fields(kind) if field.name in kind.SECRET]
+    return (
+        _schema(f"{kind.__name__}Secret", f"The `secret.data` of `{kind.TYPE}`.", hidden) if hidden else None
+    )
+
+
+def _schema(name: str, doc: str, members: Iterable[dataclasses.Field[Any]]) -> type[Schema]:
+    return type(
+        name, (Reply,), {"__doc__": doc, **{each.name: _field(each.name, each.type) for each in members}}
+    )
+
+
+@cache
+def _part(kind: Any) -> type[Schema]:
+    if kind is Options:
+        return games.Options
+    return _schema(f"Recorded{kind.__name__}", "As it stands in an event.", dataclasses.fields(kind))
+
+
+def _field(name: str, hint: Any, null: bool = False) -> "fields.Field[Any]":
+    if isinstance(hint, UnionType):
+        return _field(name, get_args(hint)[0], null=True)
+    if get_origin(hint) is tuple:
+        items = list_of(_field(name, get_args(hint)[0]))
+        items.allow_none = null
+        return items
+    if hasattr(hint, "__dataclass_fields__"):
+        return nested(_part(hint), null=null)
+    if issubclass(hint, StrEnum):
+        return open_enum(hint, null=null)
+    if hint is bool:
+        return flag()
+    if hint is int:
+        return millis(null=null) if name.endswith("_ms") else integer(null=null)
+    return string(null=null)

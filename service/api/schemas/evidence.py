@@ -1,0 +1,100 @@
+"""The replies that auditors and arbiters read."""
+
+from ninelives.events.annex import Outcome
+from ninelives.events.record import RECORD_FORMAT
+from ninelives.service.api.schemas.games import Event, Prompt, Receipt, View
+from ninelives.service.api.schemas.kinds import (
+    Reply,
+    flag,
+    integer,
+    list_of,
+    millis,
+    nested,
+    open_enum,
+    string,
+)
+
+
+class Chain(Reply):
+    events = list_of(Event)
+    receipt = nested(Receipt, "Null while there are no events.", null=True)
+
+
+class Record(Reply):
+    """A whole game with every secret. `ninelives verify` checks it offline."""
+
+    format = open_enum([RECORD_FORMAT])
+    game_id = string()
+    server_seed = string()
+    events = list_of(Event)
+    receipt = nested(Receipt)
+    annex = nested(Chain, "A second chain: refused actions, staff reads, disputes and rulings.")
+    voided = flag()
+
+
+class StaffName(Reply):
+    id = string()
+    name = string(null=True)
+
+
+class Annex(Reply):
+    """Until the game is over a player gets only their own entries, renumbered, with no hashes or receipt."""
+
+    events = list_of(Event)
+    receipt = nested(Receipt, null=True)
+    staff = list_of(StaffName, "The staff keys that the events name.")
+
+
+class Verdict(Reply):
+    """What the verifier finds when the server runs it on its own copy."""
+
+    sound = flag()
+    chain = open_enum(["game", "annex"], "Where the fault is.", null=True)
+    seq = integer("The first bad event.", null=True)
+    reason = string(null=True)
+    seeded_by = list_of(string(), "The players who added a seed.")
+    extensions = list_of(integer(), "The events that gave a prompt its time again after an outage.")
+    pauses = list_of(integer(), "The events that paused the game.")
+
+
+class Ruling(Reply):
+    outcome = open_enum(Outcome)
+    note = string()
+    voided = flag()
+    staff_id = string()
+    staff_name = string(null=True)
+    ruled_ms = millis()
+
+
+class Dispute(Reply):
+    id = string()
+    game_id = string()
+    status = open_enum(["open", *Outcome])
+    seat = integer("The complainant's.")
+    player_id = string()
+    player_name = string(null=True)
+    seq = integer("The disputed event.")
+    reason = string()
+    opened_ms = millis()
+    ruling = nested(Ruling, null=True)
+
+
+class DisputeReport(Reply):
+    dispute = nested(Dispute)
+    verdict = nested(Verdict)
+    event = nested(Event, "The disputed event, as the complainant saw it.")
+    view_before = nested(View, "What the complainant could see and do just before it.")
+    view = nested(View, "The same, just after it.")
+    prompt = nested(Prompt, "The prompt that the event opened, answered or closed.", null=True)
+    refused_actions = list_of(Event, "The complainant's `action_refused` entries round that event.")
+    secrets_withheld = flag("The game is running and this key is not live, so the views are a spectator's.")
+
+
+class SigningKey(Reply):
+    key_id = string()
+    public_key = string("Ed25519, in hex.")
+    current = flag("Whether the process that answered signs with it.")
+
+
+class SigningKeys(Reply):
+    keys = list_of(SigningKey, "Retired keys stay listed.")

@@ -1,0 +1,111 @@
+"""The query strings of requests."""
+
+from typing import Any
+
+from marshmallow import EXCLUDE, ValidationError, fields, validate
+
+from ninelives.projections.state import OVER, Status
+from ninelives.projections.stored.generation import Order
+from ninelives.service.api.schemas.kinds import MAX_INT32, MAX_SAFE, QueryInt, Request, between
+
+MAX_WAIT_MS = 30_000
+DEFAULT_PAGE, MAX_PAGE = 20, 100
+
+
+def _number(least: int, most: int, description: str, default: int | None = None) -> QueryInt:
+    metadata = {"description": description} | ({"format": "int64"} if most > MAX_INT32 else {})
+    defaults: dict[str, Any] = {} if default is None else {"load_default": default}
+    return QueryInt(validate=between(least, most), metadata=metadata, **defaults)
+
+
+def _word(values: list[str], description: str, **options: Any) -> fields.String:
+    return fields.String(validate=validate.OneOf(values), metadata={"description": description}, **options)
+
+
+def _matching(pattern: str, what: str, description: str) -> fields.String:
+    return fields.String(
+        validate=validate.Regexp(pattern, error=f"Must be {what}."), metadata={"description": description}
+    )
+
+
+class Statuses(fields.String):
+    """One or more, with commas between."""
+
+    def __init__(self, allowed: list[Status], description: str) -> None:
+        self._allowed = allowed
+        super().__init__(
+            metadata={"description": f"{description} Any of {', '.join(allowed)}, with commas between."}
+        )
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
+        names = [name.strip() for name in value.split(",")]
+        if not set(names) <= set(self._allowed):
+            raise ValidationError(f"Must be any of {', '.join(self._allowed)}, with commas between.")
+        return tuple(map(Status, names))
+
+
+class Whose(Request):
+    seat = _number(
+        0, MAX_INT32, "See the game as this seat. Another's needs a game that is over, or a live staff key."
+    )
+    reveal = _word(["all"], "See every hand and the draw pile, under the same rule as another's `seat`.")
+
+
+class ViewQuery(Whose):
+    at = _number(1, MAX_SAFE, "The view after this event, rounded up to the end of its append.")
+
+
+class Cursor(Request):
+    after = _number(0, MAX_SAFE, "The last event that the client has.", default=0)
+    after_hash = _matching(
+        "^[0-9a-f]{64}$",
+        "an event's hash",
+        "That event's hash, to be told `history_changed` if it was replaced.",
+    )
+
+
+class EventsQuery(Cursor, Whose):
+    wait_ms = QueryInt(
+        validate=between(0, MAX_WAIT_MS),
+        load_default=0,
+        metadata={"description": "With nothing new, wait this long for an event.", "format": "int64"},
+    )
+
+
+class StreamQuery(Cursor):
+    class Meta:
+        # Stand-ins for EventSource add parameters of their own.
+        unknown = EXCLUDE
+
+    ticket = fields.String(metadata={"description": "In place of the Authorization header, for a browser."})
+
+
+class PageQuery(Request):
+    cursor = _matching(r"^[0-9a-z.]{1,80}$", "a page's next_cursor", "The `next_cursor` of the page before.")
+    limit = _number(1, MAX_PAGE, "The most items to give.", default=DEFAULT_PAGE)
+
+
+class StandingsQuery(PageQuery):
+    order = _word(
+        [str(each) for each in Order], "By most wins, or by most games played.", load_default="wins"
+    )
+
+
+class DisputesQuery(PageQuery):
+    status = _word(["open", "ruled"], "Which disputes to list.", load_default="open")
+
+
+class GamesFilter(Request):
+    player_id = _matching("^[0-9a-z]{1,64}$", "a player's id", "Only this player's games.")
+    since_ms = _number(
+        0, MAX_SAFE, "Only games that ended (or, if not over, were created) at this time or later."
+    )
+    until_ms = _number(0, MAX_SAFE, "Only games from before this time.")
+
+
+class GamesQuery(GamesFilter, PageQuery):
+    status = Statuses(list(Status), "All by default.")
+
+
+class RecordsQuery(GamesFilter):
+    status = Statuses([status for status in Status if status in OVER], "Only finished games by default.")

@@ -1,0 +1,169 @@
+"""The bodies of requests."""
+
+from typing import Any
+
+from marshmallow import ValidationError, fields, validate, validates_schema
+
+from ninelives.events.actions import ActionType
+from ninelives.events.annex import Outcome
+from ninelives.events.cards import DECK, Card
+from ninelives.events.terms import Options, Visibility
+from ninelives.service.api.schemas.kinds import (
+    MAX_INT32,
+    MAX_TEXT_CHARS,
+    Flag,
+    Name,
+    Request,
+    choice,
+    given,
+    text,
+    whole,
+)
+from ninelives.service.directory.webhooks import Topic
+from ninelives.service.rules.lobby import MAX_PLAYERS, MAX_PROMPT_MS, MIN_PLAYERS, MIN_PROMPT_MS
+
+# The fields that each type of action needs, and those that it may have besides.
+_ACTION_FIELDS: dict[ActionType, tuple[set[str], set[str]]] = {
+    ActionType.PLAY: ({"cards"}, {"target", "named"}),
+    ActionType.GIVE: ({"card"}, set()),
+    ActionType.PLACE_KITTEN: ({"position"}, set()),
+}
+
+
+def _duration(name: str, what: str) -> fields.Integer:
+    least, public, default = (
+        MIN_PROMPT_MS[Visibility.PRIVATE][name],
+        MIN_PROMPT_MS[Visibility.PUBLIC][name],
+        getattr(Options(), name),
+    )
+    words = f"{what} {default} by default, and at least {public} in a public game."
+    return whole(least, MAX_PROMPT_MS, **given(False, words, default, format="int64"))
+
+
+class Nothing(Request):
+    """An empty object, or no body at all."""
+
+
+class PlayerName(Request):
+    name = Name(**given(True, "In any script, emoji included. Counted in code points.", "Player one"))
+
+
+class NewToken(Request):
+    name = Name(**given(False, "A label for the device.", "Tablet"))
+
+
+class OptionsInput(Request):
+    nope_ms = _duration("nope_ms", "How long a Nope window stays open.")
+    turn_ms = _duration("turn_ms", "The time for a turn, counted afresh after each play.")
+    choice_ms = _duration("choice_ms", "The time to answer a Favor or place a Kitten.")
+    special_combos = Flag(
+        **given(False, "Pairs and triples of any name. If off, only pairs of cats. On by default.")
+    )
+    early_close = Flag(**given(False, "A Nope window closes once everyone has allowed. On by default."))
+
+
+class NewGame(Request):
+    max_players = whole(MIN_PLAYERS, MAX_PLAYERS, **given(False, "Five by default.", 4))
+    visibility = choice(Visibility, **given(False, "Private by default."))
+    options = fields.Nested(OptionsInput, allow_none=True)
+
+
+class QuickMatch(Request):
+    max_players = whole(MIN_PLAYERS, MAX_PLAYERS, **given(False, "The size of the table. Two by default.", 2))
+    options = fields.Nested(OptionsInput, allow_none=True)
+
+
+class Invitation(Request):
+    invite_code = text(
+        0, 64, **given(False, "For a private game. In any case, with spaces or hyphens.", "K7QM-2XPD")
+    )
+
+
+class InviteCode(Request):
+    invite_code = text(1, 64, **given(True, "In any case, with spaces or hyphens.", "K7QM-2XPD"))
+
+
+class Seed(Request):
+    seed = fields.String(
+        validate=[validate.Regexp(r"^[0-9a-fA-F]{32,64}$", error="Must be 32 to 64 hex digits.")],
+        **given(True, "Random hex digits to mix into the shuffle.", "5f1c0a9e7b3d48c2a6e40d917fb2c835"),
+    )
+
+    @validates_schema
+    def _one_line(self, data: dict[str, Any], **_: Any) -> None:
+        # In Python, though not in JSON Schema, `$` also matches before a last newline.
+        if data["seed"].endswith("\n"):
+            raise ValidationError("Must be 32 to 64 hex digits.", "seed")
+
+
+class Start(Request):
+    first_seat = whole(0, MAX_PLAYERS - 1, **given(False, "Who goes first. Left to chance by default.", 0))
+
+
+class Action(Request):
+    """An answer to a prompt: the `body` of one of `you.actions`, and a value from each `choose` list."""
+
+    type = choice(ActionType, **given(True, "What the seat does."))
+    prompt = whole(0, MAX_INT32, **given(True, "The id of the prompt that this answers.", 17))
+    cards = fields.List(choice(Card), validate=validate.Length(1, len(DECK)), **given(False, "For `play`."))
+    target = whole(0, MAX_INT32, **given(False, "For a Favor, pair or triple: the opponent's seat."))
+    named = choice(Card, **given(False, "For a triple: the card demanded."))
+    card = choice(Card, **given(False, "For `give`."))
+    position = whole(0, MAX_INT32, **given(False, "For `place_kitten`: 0 is the top."))
+
+    @validates_schema
+    def _fits_its_type(self, data: dict[str, Any], **_: Any) -> None:
+        needed, allowed = _ACTION_FIELDS.get(data["type"], (set(), set()))
+        present = {name for name, value in data.items() if value is not None} - {"type", "prompt"}
+        errors = {name: [f"A {data['type']} action needs this field."] for name in needed - present}
+        errors |= {
+            name: [f"A {data['type']} action takes no such field."] for name in present - needed - allowed
+        }
+        if errors:
+            raise ValidationError(errors)
+
+
+class NewDispute(Request):
+    seq = whole(1, MAX_INT32, **given(True, "The event that is disputed.", 12))
+    reason = text(1, MAX_TEXT_CHARS, **given(True, "In the player's own words.", "I Noped in time."))
+
+
+class NewRuling(Request):
+    outcome = choice(Outcome, **given(True, "Whether the complaint stands."))
+    note = text(
+        1, MAX_TEXT_CHARS, **given(True, "The complainant reads this at once.", "The Nope came 420 ms late.")
+    )
+    void = Flag(**given(False, "Void the result of the finished game. It then counts in no standings."))
+
+
+class NewAppPlayer(PlayerName):
+    external_id = text(1, 200, **given(True, "The app's own id for this user.", "user-1042"))
+
+
+class NewAppGame(NewGame):
+    player_ids = fields.List(
+        text(1, 64),
+        validate=validate.Length(1, MAX_PLAYERS),
+        **given(True, "The app's players, in seat order."),
+    )
+    max_players = whole(
+        MIN_PLAYERS, MAX_PLAYERS, **given(False, "By default, as many as are seated, and at least two.")
+    )
+    start = Flag(**given(False, "Deal at once. Leave it off to let the players add seeds first."))
+    first_seat = whole(0, MAX_PLAYERS - 1, **given(False, "With `start`: who goes first."))
+
+    @validates_schema
+    def _can_start(self, data: dict[str, Any], **_: Any) -> None:
+        """Checked before the lobby is made, so that a refusal leaves nothing behind."""
+        seats, first_seat = len(data["player_ids"]), data.get("first_seat")
+        if data.get("start") and seats < MIN_PLAYERS:
+            raise ValidationError(f"A game needs at least {MIN_PLAYERS} players to start.", "start")
+        if first_seat is not None and not (data.get("start") and first_seat < seats):
+            raise ValidationError(f"Must go with `start`, and be from 0 to {seats - 1}.", "first_seat")
+
+
+class NewWebhook(Request):
+    url = text(1, 2_000, **given(True, "Where to POST the messages."))
+    events = fields.List(
+        choice(Topic), validate=validate.Length(1, len(Topic)), **given(False, "All by default.")
+    )

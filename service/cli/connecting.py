@@ -1,0 +1,83 @@
+"""How a command finds the service's store: by REDIS_URL, or else in a data folder."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from ninelives.service.logs import configure_logs
+from ninelives.service.processes.data_folder import DEFAULT_FOLDER, DataFolder, FolderInUse
+from ninelives.service.processes.preflight import check_store
+from ninelives.service.processes.supervisor import stop_together
+from ninelives.service.settings import CannotStart, Settings, read_settings, unknown_variables
+from ninelives.service.usecases.context import Context
+from ninelives.service.wiring import wire
+
+data_dir_option = click.option(
+    "--data-dir",
+    type=click.Path(path_type=Path),
+    default=DEFAULT_FOLDER,
+    envvar="NINELIVES_DATA_DIR",
+    show_default=True,
+    help="The folder of `ninelives serve`. If REDIS_URL is set, that Redis is used and not the folder's.",
+)
+
+
+def checked_settings(process: str) -> Settings:
+    settings = read_settings(os.environ)
+    configure_logs(process, settings.log_level)
+    for warning in unknown_variables(os.environ):
+        click.echo(f"Warning: {warning}", err=True)
+    return settings
+
+
+@contextmanager
+def connected(data_dir: Path, may_be_new: bool = False) -> Iterator[Context]:
+    """Uses the Redis of a running `serve`, or else runs the folder's Redis for as long as it is needed."""
+    settings, folder = replace(checked_settings("cli"), signing_key=None), DataFolder(data_dir)
+    with ExitStack() as stack:
+        if not settings.archive_url and (not settings.redis_url or folder.archive.is_dir()):
+            settings = replace(settings, archive_url=str(folder.archive))
+        if not settings.redis_url:
+            if not folder.exists and not may_be_new:
+                raise CannotStart(
+                    f"{folder.path} holds no Nine Lives data. Pass --data-dir, or set REDIS_URL."
+                )
+            settings = replace(settings, redis_url=folder.redis_url)
+            if not folder.redis_answers():
+                _run_redis(folder, settings, stack)
+        ctx = wire(settings)
+        stack.callback(ctx.store.topology.close)
+        check_store(ctx)
+        yield ctx
+
+
+def progress_bar() -> Progress:
+    """On stderr, so that stdout holds only a command's result."""
+    return Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(file=sys.stderr),
+        redirect_stdout=False,
+    )
+
+
+def _run_redis(folder: DataFolder, settings: Settings, stack: ExitStack) -> None:
+    try:
+        folder.lock()
+    except FolderInUse:
+        # `serve` may have been starting.
+        if folder.redis_answers():
+            return
+        raise
+    stack.callback(folder.unlock)
+    redis = folder.redis_child(settings.redis_server)
+    redis.start()
+    stack.callback(stop_together, [redis])
+    folder.wait_for(redis)

@@ -1,0 +1,84 @@
+"""`ninelives keys`: the bearer tokens of staff and apps."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from ninelives.service.audit.terminal import printable
+from ninelives.service.cli.connecting import connected, data_dir_option
+from ninelives.service.directory.accounts import STAFF, Role
+from ninelives.service.usecases.players import create_key, revoke_key
+
+_MAX_NAME_CHARS = 100
+
+
+@click.group()
+def keys() -> None:
+    """Create, list and revoke the keys of auditors, operators and apps."""
+
+
+@keys.command()
+@click.option(
+    "--role", required=True, type=click.Choice([role.value for role in Role if role is not Role.PLAYER])
+)
+@click.option("--name", help="Whose it is. Players see this beside a staff read or a ruling.")
+@click.option(
+    "--live", is_flag=True, help="Let this staff key see the cards of running games. Each look is noted."
+)
+@click.option("--app", "app_id", metavar="APP_ID", help="Make a further key for this app, and not a new app.")
+@data_dir_option
+def create(role: str, name: str | None, live: bool, app_id: str | None, data_dir: Path) -> None:
+    """Print a new bearer token on stdout. It cannot be shown again."""
+    if live and role not in STAFF:
+        raise click.UsageError("--live is for an auditor or an operator.")
+    if app_id and role != Role.APP:
+        raise click.UsageError("--app goes with --role app.")
+    if name is not None and not (0 < len(name) <= _MAX_NAME_CHARS and printable(name) == name):
+        raise click.UsageError(f"--name must be 1 to {_MAX_NAME_CHARS} printable characters.")
+    with connected(data_dir, may_be_new=True) as ctx:
+        if app_id and all(key.app_id != app_id for key in ctx.accounts.key_accounts()):
+            raise click.ClickException(
+                f"There is no app {printable(app_id)}. `ninelives keys list` shows them."
+            )
+        key, token = create_key(ctx, Role(role), name, live, app_id)
+    click.echo(f"Created {role} key {key.id}" + (f" for app {key.app_id}." if key.app_id else "."), err=True)
+    click.echo(token)
+
+
+@keys.command("list")
+@click.option("--json", "as_json", is_flag=True, help="For scripts.")
+@data_dir_option
+def list_keys(as_json: bool, data_dir: Path) -> None:
+    """List the keys, revoked ones too."""
+    with connected(data_dir) as ctx:
+        found = ctx.accounts.key_accounts()
+    if as_json:
+        shown = ("id", "role", "name", "live", "app_id", "created_ms")
+        click.echo(
+            json.dumps(
+                [{each: getattr(key, each) for each in shown} | {"revoked": not key.tokens} for key in found]
+            )
+        )
+        return
+    click.echo(f"{'ID':20}  {'ROLE':8}  {'STATE':7}  {'CREATED':10}  {'APP':20}  NAME")
+    for key in found:
+        state = "revoked" if not key.tokens else "live" if key.live else "active"
+        created = datetime.fromtimestamp(key.created_ms / 1_000, UTC).date()
+        name = printable(key.name or "-")
+        click.echo(f"{key.id}  {key.role:8}  {state:7}  {created}  {key.app_id or '-':20}  {name}")
+
+
+@keys.command()
+@click.argument("key_id")
+@data_dir_option
+def revoke(key_id: str, data_dir: Path) -> None:
+    """End a key, named by its id or its token."""
+    with connected(data_dir) as ctx:
+        caller = ctx.accounts.authenticate(key_id)
+        key = caller.account if caller else ctx.accounts.fresh(key_id)
+        if key is None or key.role is Role.PLAYER:
+            raise click.ClickException("There is no such key. `ninelives keys list` shows their ids.")
+        revoke_key(ctx, key)
+    click.echo(f"Revoked {key.id}.", err=True)

@@ -1,0 +1,124 @@
+"""The commands that run the service."""
+
+import http.client
+import os
+import socket
+from pathlib import Path
+
+import click
+
+from ninelives.service.cli.connecting import checked_settings, data_dir_option
+from ninelives.service.processes import preflight
+from ninelives.service.processes.data_folder import DataFolder
+from ninelives.service.processes.supervisor import Child, Supervisor, module_command, worker_children
+from ninelives.service.settings import CannotStart, Settings, read_settings
+from ninelives.service.wiring import wire
+
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+port_option = click.option(
+    "--port", type=int, metavar="PORT", help="[default: $PORT, or 8000; 0 picks a free one]"
+)
+host_option = click.option(
+    "--host",
+    default="127.0.0.1",
+    envvar="NINELIVES_HOST",
+    show_default=True,
+    help="0.0.0.0 listens on every address.",
+)
+
+
+@click.command()
+@host_option
+@port_option
+@data_dir_option
+def serve(host: str, port: int | None, data_dir: Path) -> None:
+    """Run everything: Redis (unless REDIS_URL is set), the web server and the workers."""
+    settings, folder = checked_settings("serve"), DataFolder(data_dir)
+    listener = preflight.listen(host, _port(port))
+    folder.lock()
+    environ = os.environ | {
+        "REDIS_URL": settings.redis_url or folder.redis_url,
+        "NINELIVES_SIGNING_KEY": settings.signing_key or folder.signing_key(),
+        "NINELIVES_ARCHIVE_URL": settings.archive_url or str(folder.archive),
+    }
+    redis = None if settings.redis_url else folder.redis_child(settings.redis_server)
+    with Supervisor() as supervisor:
+        if redis:
+            supervisor.start(redis)
+            folder.wait_for(redis)
+        _check(read_settings(environ), queue=True)
+        web_server = Child("web", module_command("web", str(listener.fileno())), environ, [listener.fileno()])
+        supervisor.start(web_server, *worker_children(environ))
+        supervisor.watch(until=lambda: _is_ready(listener))
+        if not supervisor.stopping:
+            url = _url_of(listener)
+            places = f"  Play  {url}/\n  Docs  {url}/docs\n  Data  {folder.path}"
+            click.echo(f"Nine Lives is ready. Press Ctrl-C to stop.\n{places}")
+        supervisor.watch()
+
+
+@click.command()
+@host_option
+@port_option
+def web(host: str, port: int | None) -> None:
+    """Run the web server alone. It needs REDIS_URL and NINELIVES_SIGNING_KEY."""
+    settings = checked_settings("web")
+    preflight.require_deployment(settings)
+    listener = preflight.listen(host, _port(port))
+    _check(settings, queue=False)
+    click.echo(f"Listening on {_url_of(listener)}")
+    listener.set_inheritable(True)
+    # A fresh interpreter, in which gevent can patch the standard library before anything uses it.
+    command = module_command("web", str(listener.fileno()))
+    os.execv(command[0], command)
+
+
+@click.command()
+def worker() -> None:
+    """Run deadlines, bots, lists, webhooks and archiving. It needs REDIS_URL and NINELIVES_SIGNING_KEY."""
+    settings = checked_settings("worker")
+    preflight.require_deployment(settings)
+    _check(settings, queue=True)
+    with Supervisor() as supervisor:
+        supervisor.start(*worker_children(os.environ))
+        supervisor.watch()
+
+
+def _port(given: int | None) -> int:
+    name, text = (
+        ("PORT", os.environ.get("PORT", "").strip() or "8000") if given is None else ("--port", str(given))
+    )
+    if not (text.isascii() and text.isdigit() and len(text) <= 5 and int(text) <= 65_535):
+        raise CannotStart(f"{name} must be a whole number from 0 to 65535, not {text!r}.")
+    return int(text)
+
+
+def _check(settings: Settings, queue: bool) -> None:
+    preflight.check_archive(settings)
+    ctx = wire(settings)
+    preflight.check_store(ctx)
+    ctx.store.topology.close()
+    if queue:
+        preflight.check_queue(settings)
+
+
+def _reachable_at(listener: socket.socket) -> tuple[str, int]:
+    host, port = listener.getsockname()[:2]
+    return _EVERY_ADDRESS.get(host, host), port
+
+
+def _url_of(listener: socket.socket) -> str:
+    host, port = _reachable_at(listener)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _is_ready(listener: socket.socket) -> bool:
+    connection = http.client.HTTPConnection(*_reachable_at(listener), timeout=1)
+    try:
+        connection.request("GET", "/readyz")
+        return connection.getresponse().status == 200
+    except (OSError, http.client.HTTPException):
+        return False
+    finally:
+        connection.close()

@@ -1,0 +1,167 @@
+"""The data folder of `ninelives serve`: its lock, its signing key, its archive and its embedded Redis."""
+
+import fcntl
+import hashlib
+import json
+import os
+import secrets
+import stat
+import time
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.node import Node
+from ninelives.service.processes.programs import LEAST_VERSION, find_server
+from ninelives.service.processes.supervisor import Child
+from ninelives.service.settings import CannotStart
+
+DEFAULT_FOLDER = "ninelives-data"
+# The limit is 104 bytes on macOS and 108 on Linux.
+_LONGEST_SOCKET_PATH = 100
+# The processes of a `serve` that was just killed take a moment to let go of the lock.
+_LOCK_WAIT_S = 1.0
+
+
+class FolderInUse(CannotStart):
+    pass
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        self.archive = self.path / "archive"
+        self._redis = self.path / "redis"
+        self._key_file = self.path / "signing-key"
+        self._server_file = self.path / "redis-server.json"
+        self._lock: int | None = None
+
+    @property
+    def exists(self) -> bool:
+        return self._server_file.exists()
+
+    @property
+    def redis_url(self) -> str:
+        return f"unix://{quote(str(self._socket()))}"
+
+    def lock(self) -> None:
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            lock = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)
+        except OSError as error:
+            raise CannotStart(f"The data folder {self.path} cannot be used: {error.strerror}.") from None
+        until_s = time.monotonic() + _LOCK_WAIT_S
+        while True:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() > until_s:
+                    holder = os.read(lock, 16).decode(errors="replace")
+                    os.close(lock)
+                    raise FolderInUse(
+                        f"The data folder {self.path} is in use by process {holder}. "
+                        "Stop it, or pass another --data-dir."
+                    ) from None
+                time.sleep(0.05)
+        os.ftruncate(lock, 0)
+        os.write(lock, str(os.getpid()).encode())
+        self._lock = lock
+
+    def unlock(self) -> None:
+        if self._lock is not None:
+            os.close(self._lock)
+            self._lock = None
+
+    def signing_key(self) -> str:
+        if not self._key_file.exists():
+            self.rotate_signing_key()
+        key = self._key_file.read_text(errors="replace").strip()
+        if len(key) != 64 or set(key.lower()) - set("0123456789abcdef"):
+            raise CannotStart(
+                f"{self._key_file} is damaged. Restore it, or run `ninelives signing-key --rotate`."
+            )
+        return key
+
+    def rotate_signing_key(self) -> str:
+        _write_whole(self._key_file, key := new_signing_key())
+        return key
+
+    def redis_child(self, chosen_server: str | None) -> Child:
+        """It inherits the lock, so that two servers never share the files, even if this process is killed."""
+        assert self._lock is not None
+        try:
+            wrote: Any = (
+                json.loads(self._server_file.read_text())
+                if self.exists
+                else {"family": None, "version": LEAST_VERSION}
+            )
+            family, least = wrote["family"], tuple(wrote["version"])
+        except (ValueError, KeyError, TypeError):
+            raise CannotStart(
+                f"{self._server_file} is damaged. Delete it if you know which server wrote the folder."
+            ) from None
+        server = find_server(chosen_server, family, least)
+        _write_whole(self._server_file, json.dumps({"family": server.family, "version": server.version}))
+        self._redis.mkdir(mode=0o700, exist_ok=True)
+        options = {
+            "port": "0",
+            "unixsocket": str(self._socket()),
+            "unixsocketperm": "600",
+            "dir": str(self._redis),
+            "appendonly": "yes",
+            "appendfsync": "always",
+            "save": "",
+            "maxmemory-policy": "noeviction",
+            "loglevel": "warning",
+            "logfile": str(self.redis_log),
+        }
+        command = [server.path, *(part for name, value in options.items() for part in (f"--{name}", value))]
+        return Child("redis", command, os.environ | {"LC_ALL": "C"}, [self._lock])
+
+    @property
+    def redis_log(self) -> Path:
+        return self.path / "redis.log"
+
+    def redis_answers(self) -> bool:
+        node = Node((str(self._socket()), 0), {}, tls=False)
+        try:
+            return bool(node.ask("PING"))
+        except Unavailable:
+            return False
+        finally:
+            node.close()
+
+    def wait_for(self, redis: Child) -> None:
+        """For as long as it takes to load its files."""
+        while not self.redis_answers():
+            if not redis.running:
+                raise CannotStart(f"The embedded Redis stopped as it started. {self.redis_log} says why.")
+            time.sleep(0.02)
+
+    def _socket(self) -> Path:
+        if len(bytes(inside := self.path / "redis.sock")) <= _LONGEST_SOCKET_PATH:
+            return inside
+        # Not $TMPDIR, which may be long too, and may differ between `serve` and an admin command.
+        private = Path("/tmp") / f"ninelives-{os.getuid()}"
+        private.mkdir(mode=0o700, exist_ok=True)
+        found = private.lstat()
+        if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid() or found.st_mode & 0o077:
+            raise CannotStart(
+                f"{private} is not private, and the data folder's path is too long for a socket."
+            )
+        return private / f"{hashlib.sha256(bytes(self.path)).hexdigest()[:16]}.sock"
+
+
+def new_signing_key() -> str:
+    return secrets.token_hex(32)
+
+
+def _write_whole(path: Path, text: str) -> None:
+    part = path.with_suffix(".part")
+    with os.fdopen(os.open(part, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        file.write(text + "\n")
+        file.flush()
+        os.fsync(file.fileno())
+    part.replace(path)

@@ -1,0 +1,54 @@
+"""Background loops that outlast any failure."""
+
+import threading
+import time
+from collections.abc import Callable
+
+import redis
+
+from ninelives.events.store.errors import Unavailable
+from ninelives.service import metrics
+from ninelives.service.logs import log
+from ninelives.service.usecases.context import Context
+from ninelives.service.wiring import check_in
+
+_RETRY_MS = 250
+
+
+def repeat(name: str, step: Callable[[], int | None], every_ms: int = 0) -> None:
+    """Run `step` for ever on a thread. It may say how long to wait, in place of `every_ms`."""
+
+    def run() -> None:
+        failing = False
+        while True:
+            try:
+                wait_ms = step()
+                if failing:
+                    log.info("recovered", loop=name)
+                failing = False
+            except (Unavailable, redis.RedisError) as error:
+                if not failing:
+                    log.warning("unavailable", loop=name, cause=str(error))
+                failing, wait_ms = True, _RETRY_MS
+            except Exception as error:
+                log.error("loop_failed", loop=name, exc_info=error)
+                wait_ms = 4 * _RETRY_MS
+            time.sleep((every_ms if wait_ms is None else wait_ms) / 1_000)
+
+    threading.Thread(target=run, name=name, daemon=True).start()
+
+
+def keep_in_touch(ctx: Context, role: str) -> None:
+    repeat("check-in", lambda: check_in(ctx), 1_000)
+    repeat(
+        "metrics", lambda: metrics.share_metrics(ctx.store, role, ctx.clock.now_ms()), metrics.SHARE_EVERY_MS
+    )
+
+
+def wait_for_redis(ctx: Context) -> None:
+    """A process that is restarted while Redis is away waits for it, and does not crash."""
+    while True:
+        try:
+            return check_in(ctx)
+        except Unavailable:
+            time.sleep(_RETRY_MS / 1_000)

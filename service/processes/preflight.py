@@ -1,0 +1,111 @@
+"""What is checked before anything starts, so that a mistake gets one clear line."""
+
+import errno
+import os
+import socket
+from contextlib import suppress
+
+from ninelives.events.archive import folder_of
+from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.meta import STORE_FORMAT
+from ninelives.events.store.node import Node
+from ninelives.events.store.topology import Topology
+from ninelives.events.store.url import describe, parse_url
+from ninelives.service.logs import log
+from ninelives.service.processes.programs import LEAST_VERSION
+from ninelives.service.settings import CannotStart, Settings
+from ninelives.service.usecases.context import Context
+from ninelives.service.wiring import check_in
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        return socket.create_server(address, family=family, backlog=4_096)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CannotStart(
+                f"Port {port} on {host} is in use. Stop what uses it, or pass another --port."
+            ) from None
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise CannotStart(f"Cannot listen on {host} port {port}: {cause}.") from None
+    except UnicodeError:
+        raise CannotStart(f"Cannot listen on {host!r}: it is not a host name.") from None
+
+
+def require_deployment(settings: Settings) -> None:
+    """`web` and `worker` have no data folder to keep these in."""
+    if not settings.signing_key:
+        raise CannotStart(
+            "NINELIVES_SIGNING_KEY is not set. Make one with `ninelives signing-key`, "
+            "and give the same one to every web and worker process."
+        )
+    if not settings.redis_url:
+        raise CannotStart(
+            "REDIS_URL is not set. Set it, or use `ninelives serve`, which brings its own Redis."
+        )
+
+
+def check_store(ctx: Context) -> None:
+    topology = ctx.store.topology
+    try:
+        for node in topology.primaries():
+            _check_server(node, clustered=topology.url.mode == "cluster")
+        check_in(ctx)
+    except Unavailable as error:
+        raise CannotStart(f"Cannot use REDIS_URL: {str(error).rstrip('.')}.") from None
+    if ctx.meta.format > STORE_FORMAT:
+        raise CannotStart("This Redis holds data from a later release of Nine Lives. Upgrade this process.")
+
+
+def check_queue(settings: Settings) -> None:
+    url = parse_url(settings.queue_redis_url or settings.redis_url or "")
+    if url.mode == "cluster":
+        raise CannotStart(
+            "RQ does not run on a cluster. Set NINELIVES_QUEUE_REDIS_URL to a Redis that is not one."
+        )
+    try:
+        Topology(url).primaries()[0].ask("PING")
+    except Unavailable as error:
+        raise CannotStart(f"Cannot use NINELIVES_QUEUE_REDIS_URL: {str(error).rstrip('.')}.") from None
+
+
+def check_archive(settings: Settings) -> None:
+    if not settings.archive_url or settings.archive_url.startswith("s3://"):
+        return
+    folder = folder_of(settings.archive_url)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise CannotStart(
+            f"NINELIVES_ARCHIVE_URL names {folder}, which cannot be used: {error.strerror}."
+        ) from None
+
+
+def _check_server(node: Node, clustered: bool) -> None:
+    where = f"Redis at {describe(node.address)}"
+    # INFO and not CONFIG, which hosted servers forbid.
+    info = dict(line.split(":", 1) for line in node.ask("INFO").decode().splitlines() if ":" in line)
+    if tuple(map(int, info["redis_version"].split(".")[:2])) < LEAST_VERSION:
+        raise CannotStart(f"{where} is version {info['redis_version']}, and 7.0 or later is needed.")
+    if (info.get("cluster_enabled") == "1") != clustered:
+        raise CannotStart(f"{where} is part of a cluster. Use a redis+cluster:// URL.")
+    if info.get("role") == "slave" or info.get("redis_mode") == "sentinel":
+        raise CannotStart(f"{where} is not a primary. Name the primary, or use a redis+sentinel:// URL.")
+    # The volatile policies are safe for games, since no game's key has a time to live.
+    if (policy := info.get("maxmemory_policy", "")).startswith("allkeys"):
+        raise CannotStart(
+            f"{where} has maxmemory-policy {policy}, which could delete a game. Set it to noeviction."
+        )
+    if info.get("aof_enabled") != "1":
+        log.warning(
+            "redis_does_not_persist",
+            redis=describe(node.address),
+            advice="set appendonly yes and appendfsync always",
+        )
+        return
+    with suppress(Unavailable):
+        if node.ask("CONFIG", "GET", "appendfsync")[1:] not in ([], [b"always"]):
+            log.warning(
+                "redis_may_lose_recent_moves", redis=describe(node.address), advice="set appendfsync always"
+            )

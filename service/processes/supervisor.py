@@ -1,0 +1,114 @@
+"""Runs child processes, restarts those that die, and stops them in order."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from types import FrameType
+from typing import Self
+
+from ninelives.service.logs import log
+from ninelives.service.processes.orphans import die_with_parent
+
+STOP_WITHIN_S = 8.0
+WORKER_ROLES = ("timers", "feeds", "chores")
+_POLL_S = 0.05
+_LONGEST_BACKOFF_S = 5.0
+
+
+@dataclass
+class Child:
+    name: str
+    command: Sequence[str]
+    environ: Mapping[str, str] | None = None
+    descriptors: Sequence[int] = ()
+    process: subprocess.Popen[bytes] | None = None
+    started_s: float = 0.0
+    backoff_s: float = 0.0
+
+    def start(self) -> None:
+        parent_id = os.getpid()
+        # In a session of its own, so that Ctrl-C reaches only the supervisor, which stops Redis last.
+        self.process = subprocess.Popen(
+            self.command,
+            env=self.environ,
+            stdin=subprocess.DEVNULL,
+            stdout=sys.__stderr__,
+            pass_fds=self.descriptors,
+            start_new_session=True,
+            preexec_fn=lambda: die_with_parent(parent_id),
+        )
+        self.started_s = time.monotonic()
+
+    @property
+    def running(self) -> bool:
+        return self.process is not None and self.process.poll() is None
+
+
+def module_command(name: str, *arguments: str) -> list[str]:
+    # -P keeps the working folder off the path, where a stray `redis.py` would be imported.
+    return [sys.executable, "-P", "-m", f"ninelives.service.processes.{name}", *arguments]
+
+
+def worker_children(environ: Mapping[str, str]) -> list[Child]:
+    return [Child(role, module_command("worker", role), environ) for role in WORKER_ROLES]
+
+
+def stop_together(children: Sequence[Child]) -> None:
+    processes = [child.process for child in children if child.process]
+    for process in processes:
+        process.terminate()
+    until_s = time.monotonic() + STOP_WITHIN_S
+    for process in processes:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(max(until_s - time.monotonic(), 0))
+        process.kill()
+        process.wait()
+
+
+class Supervisor:
+    """A context manager. On leaving, the groups stop in the reverse of the order in which they started."""
+
+    def __init__(self) -> None:
+        self._groups: list[Sequence[Child]] = []
+        self.stopping = False
+
+    def __enter__(self) -> Self:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            # Under nohup, a hang-up stays ignored.
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, self._asked_to_stop)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for group in reversed(self._groups):
+            stop_together(group)
+
+    def start(self, *children: Child) -> None:
+        self._groups.append(children)
+        for child in children:
+            child.start()
+
+    def watch(self, until: Callable[[], bool] = lambda: False) -> None:
+        while not self.stopping and not until():
+            for child in (child for group in self._groups for child in group if not child.running):
+                self._restart(child)
+            time.sleep(_POLL_S)
+
+    def _restart(self, child: Child) -> None:
+        assert child.process
+        lived_s = time.monotonic() - child.started_s
+        if lived_s >= child.backoff_s:
+            log.warning("restarting", child=child.name, exit_code=child.process.returncode)
+            # One that keeps dying at once is started less and less often.
+            child.backoff_s = (
+                0.0 if lived_s > _LONGEST_BACKOFF_S else min(child.backoff_s * 2 + 0.25, _LONGEST_BACKOFF_S)
+            )
+            child.start()
+
+    def _asked_to_stop(self, number: int, frame: FrameType | None) -> None:
+        self.stopping = True

@@ -1,0 +1,125 @@
+"""The web server: `python -m ninelives.service.processes.web FD`, given a listening socket.
+
+This module imports little, since gevent must patch the standard library before Redis's client is loaded.
+"""
+
+import os
+import resource
+import sys
+import time
+from contextlib import suppress
+from typing import Any
+
+import gevent
+from gevent.pool import Pool
+from gevent.server import StreamServer
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+from gunicorn.workers.base_async import AsyncWorker
+from gunicorn.workers.ggevent import GeventWorker
+
+from ninelives.service.processes.orphans import die_with_parent
+from ninelives.service.settings import Settings, read_settings
+
+# Longer than the idle timeout of common load balancers, which would otherwise reuse a closed connection.
+KEEP_ALIVE_S = 65
+DRAIN_S = 5
+
+
+class WebWorker(GeventWorker):  # type: ignore[misc]
+    def run(self) -> None:
+        """Unlike gunicorn's own, hands its streams over and does not wait for idle connections."""
+        (listener,) = self.sockets
+        server = StreamServer(
+            listener, lambda *peer: self.handle(listener, *peer), spawn=Pool(self.worker_connections)
+        )
+        if self.cfg.workers > 1:
+            server.max_accept = 1
+        server.start()
+        while self.alive:
+            self.notify()
+            gevent.sleep(0.25)
+        server.close()
+        hub, until_s = self.app.hub, time.monotonic() + DRAIN_S
+        hub.close()
+        while not hub.idle and time.monotonic() < until_s:
+            gevent.sleep(0.05)
+        # The last replies have been made, and need a moment to be written.
+        gevent.sleep(0.1)
+
+    def handle(self, listener: Any, client: Any, address: Any) -> None:
+        # Bounds a body that trickles in, and a reply that is never read.
+        client.settimeout(KEEP_ALIVE_S + 5)
+        AsyncWorker.handle(self, listener, client, address)
+
+    def handle_request(self, *request: Any) -> None:
+        try:
+            super().handle_request(*request)
+        except TimeoutError:
+            # A slow reader: this closes its connection quietly.
+            raise StopIteration from None
+
+    def handle_error(self, request: Any, client: Any, address: Any, error: BaseException) -> None:
+        """Bad HTTP gets a problem reply too, and its text, which may hold a token, stays out of the log."""
+        from ninelives.service.api.problems import raw_reply
+
+        if isinstance(error, Exception):
+            with suppress(OSError):
+                client.sendall(raw_reply(error, malformed=type(error).__module__ == "gunicorn.http.errors"))
+
+
+class _Logger(Logger):  # type: ignore[misc]
+    def setup(self, cfg: Any) -> None:
+        """Leaves gunicorn's lines to the handler that all logs share."""
+        self.error_log.propagate = True
+
+    def access(self, *_: object) -> None:
+        pass
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: Settings, descriptor: int) -> None:
+        self._settings = settings
+        self._descriptor = descriptor
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": f"fd://{self._descriptor}",
+            "backlog": 4_096,
+            "workers": self._settings.web_processes,
+            "worker_class": WebWorker,
+            "worker_connections": self._settings.max_connections,
+            "keepalive": KEEP_ALIVE_S,
+            "graceful_timeout": DRAIN_S + 2,
+            "logger_class": _Logger,
+            "control_socket_disable": True,
+            "forwarded_allow_ips": "",
+            "post_fork": lambda arbiter, worker: die_with_parent(worker.ppid),
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        from ninelives.service.processes.web_app import start_app
+
+        app, self.hub = start_app(self._settings)
+        return app
+
+
+def main(descriptor: int) -> None:
+    from ninelives.service.logs import configure_logs
+
+    settings = read_settings(os.environ)
+    configure_logs("web", settings.log_level)
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        wanted = settings.max_connections + 1_000
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (wanted if most_files < 0 else min(wanted, most_files), most_files)
+        )
+    Server(settings, descriptor).run()
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

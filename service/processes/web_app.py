@@ -1,0 +1,38 @@
+"""What one web process runs: the application, and its background loops."""
+
+import gc
+from contextlib import suppress
+
+import gevent
+from flask import Flask
+
+from ninelives.events.archive import open_archive
+from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.uptime import BEAT_MS
+from ninelives.service.api.app import create_app
+from ninelives.service.api.live import Hub
+from ninelives.service.processes.loops import keep_in_touch, repeat
+from ninelives.service.settings import Settings
+from ninelives.service.wiring import check_in, wire
+
+
+def start_app(settings: Settings) -> tuple[Flask, Hub]:
+    """It starts even while Redis is away, and answers 503 until it is back."""
+    archive = (
+        open_archive(settings.archive_url, gevent.get_hub().threadpool.apply)
+        if settings.archive_url
+        else None
+    )
+    ctx = wire(settings, archive=archive)
+    hub = Hub(ctx)
+    app = create_app(ctx, hub)
+    with suppress(Unavailable):
+        check_in(ctx)
+        ctx.uptime.beat()
+    hub.start()
+    keep_in_touch(ctx, "web")
+    repeat("beat", lambda: None if hub.closing else ctx.uptime.beat(), BEAT_MS)
+    repeat("rates", ctx.rates.settle, 1_000)
+    repeat("subscriptions", hub.wakeups.follow_topology, 1_000)
+    gc.freeze()
+    return app, hub

@@ -1,0 +1,80 @@
+"""The three processes of a worker: `python -m ninelives.service.processes.worker timers|feeds|chores`."""
+
+import gc
+import os
+import signal
+import sys
+import time
+from contextlib import suppress
+
+import redis
+
+from ninelives.events.store.errors import Unavailable
+from ninelives.service.logs import configure_logs
+from ninelives.service.processes.loops import keep_in_touch, repeat, wait_for_redis
+from ninelives.service.settings import Settings, read_settings
+from ninelives.service.usecases import receivers
+from ninelives.service.usecases.context import Context
+from ninelives.service.wiring import wire
+from ninelives.service.workers import dispatch, feeding, jobs
+from ninelives.service.workers.queues import CHORES, TIMERS, ChoreWorker, Queues, QueueWorker, TimerWorker
+
+_CHORES_EVERY_MS = 200
+_TRIM_EVERY_MS = 2_000
+
+
+def run_timers(ctx: Context) -> None:
+    queues = Queues(ctx.settings)
+    jobs.context = lambda: ctx
+    keep_in_touch(ctx, "timers")
+    repeat("dispatch", dispatch.timer_dispatcher(ctx, queues))
+    _work(queues, TIMERS, TimerWorker)
+
+
+def run_feeds(ctx: Context) -> None:
+    queues = Queues(ctx.settings)
+    keep_in_touch(ctx, "feeds")
+    repeat("projections", lambda: feeding.project(ctx))
+    repeat("outbox", lambda: feeding.fill_outbox(ctx))
+    repeat("chores", lambda: dispatch.dispatch_chores(ctx, queues), _CHORES_EVERY_MS)
+    repeat("trim", lambda: feeding.trim_feeds(ctx), _TRIM_EVERY_MS)
+    # Every step is atomic, so SIGTERM may end the process wherever it is.
+    while True:
+        signal.pause()
+
+
+def run_chores(settings: Settings) -> None:
+    """It forks for each job, so it has no threads, and each job makes its own connections."""
+    receivers.load_libraries()
+    jobs.context = lambda: wire(settings)
+    _work(Queues(settings), CHORES, ChoreWorker)
+
+
+def _work(queues: Queues, name: str, kind: type[QueueWorker]) -> None:
+    """RQ gives up on some errors of Redis's. A new worker takes over, at the primary's address by then."""
+    while True:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        with suppress(Unavailable, redis.RedisError):
+            worker = queues.worker(name, kind)
+            try:
+                worker.work(logging_level="WARNING")
+            finally:
+                if worker.told_to_stop:
+                    sys.exit(0)
+        time.sleep(0.25)
+
+
+def main(role: str) -> None:
+    settings = read_settings(os.environ)
+    configure_logs(role, settings.log_level)
+    if role == "chores":
+        run_chores(settings)
+        return
+    ctx = wire(settings)
+    wait_for_redis(ctx)
+    gc.freeze()
+    (run_timers if role == "timers" else run_feeds)(ctx)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,82 @@
+"""The RQ jobs. Each takes a batch, since RQ's own work for a job costs more than a timeout does."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from rq.timeouts import JobTimeoutException
+
+from ninelives.events.store import keys
+from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.schedule import Schedule
+from ninelives.service.logs import log
+from ninelives.service.usecases import outbox
+from ninelives.service.usecases.archiving import archive_game
+from ninelives.service.usecases.context import Context
+from ninelives.service.usecases.failures import report_failure
+from ninelives.service.usecases.ticks import tick
+
+# A game whose work fails is left alone this long, so that it is reported without crowding out the others.
+FAILED_GAME_WAIT_MS = 60_000
+# RQ calls a job by its name and with JSON alone, so the worker's process leaves the wiring here.
+context: Callable[[], Context] | None = None
+
+
+def tick_games(game_ids: list[str]) -> None:
+    _each_game(game_ids, tick, keys.deadlines)
+
+
+def archive_games(game_ids: list[str]) -> None:
+    _each_game(game_ids, archive_game, keys.ended)
+
+
+def deliver_webhooks(message_ids: list[str]) -> None:
+    """All at once, so that a receiver that hangs costs the batch one timeout and not one each."""
+    assert context
+    ctx = context()
+
+    def deliver(message_id: str) -> None:
+        try:
+            outbox.deliver(ctx, message_id)
+        except Unavailable as error:
+            log.warning("unavailable", cause=str(error))
+        except Exception as error:
+            log.error("webhook_error", message_id=message_id, exc_info=error)
+
+    threads = [threading.Thread(target=deliver, args=(each,), daemon=True) for each in message_ids]
+    for thread in threads:
+        thread.start()
+    until_s = time.monotonic() + longest_delivery_ms(ctx) / 1_000
+    for thread in threads:
+        thread.join(max(until_s - time.monotonic(), 0))
+
+
+def longest_delivery_ms(ctx: Context) -> int:
+    """To connect, and then to be answered."""
+    return 2 * ctx.settings.webhook_timeout_ms + 1_000
+
+
+def _each_game(
+    game_ids: list[str], work: Callable[[Context, str], object], key_of: Callable[[int], str]
+) -> None:
+    assert context
+    ctx = context()
+    away = set()
+    for game_id in game_ids:
+        partition = keys.partition_of(game_id)
+        if (node := ctx.store.topology.node_for(key_of(partition))) in away:
+            continue
+        try:
+            try:
+                work(ctx, game_id)
+            except (Unavailable, JobTimeoutException):
+                raise
+            except Exception as error:
+                report_failure(game_id, error)
+                Schedule(ctx.store, ctx.meta, key_of).postpone(
+                    partition, game_id, ctx.clock.now_ms() + FAILED_GAME_WAIT_MS
+                )
+        except Unavailable as error:
+            # The rest of that server's games come due again when their leases run out.
+            log.warning("unavailable", game_id=game_id, cause=str(error))
+            away.add(node)

@@ -1,0 +1,106 @@
+"""The two RQ queues. Slow jobs never share a worker with timeouts."""
+
+from typing import Any
+
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+from rq import Queue, SimpleWorker, Worker
+from rq.exceptions import StopRequested
+from rq.serializers import JSONSerializer
+from rq.worker import BaseWorker
+
+from ninelives.events.store.node import TIMEOUT_S
+from ninelives.events.store.topology import Topology
+from ninelives.events.store.url import parse_url
+from ninelives.service.settings import Settings
+
+TIMERS, CHORES = "ninelives-timers", "ninelives-chores"
+# RQ blocks for this less 15 s at a time, so a dead connection is noticed soon.
+_WORKER_TTL_S = 20
+_FAILURE_TTL_S = 60
+
+
+class QueueWorker(BaseWorker):
+    """Has no remote control, whose pub/sub thread can hang a shutdown, and lets a supervisor stop it."""
+
+    told_to_stop = False
+
+    def subscribe(self) -> None:
+        pass
+
+    def unsubscribe(self) -> None:
+        pass
+
+    def handle_warm_shutdown_request(self) -> None:
+        self.told_to_stop = True
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
+        """Runs before each wait for a job. RQ would wait on a dead address for ever, ever more slowly."""
+        try:
+            super().heartbeat(timeout, pipeline)
+        except (redis.ConnectionError, redis.TimeoutError) as error:
+            raise StopRequested from error
+
+
+class TimerWorker(QueueWorker, SimpleWorker):
+    """Does not fork, so that it keeps its cache of games."""
+
+
+class ChoreWorker(QueueWorker, Worker):
+    """Forks for each job, so that a receiver that never stops talking ends with the job."""
+
+
+class Queues:
+    """RQ takes a client of its own, to one server: the primary, as the Sentinels name it now."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._topology = Topology(parse_url(settings.queue_redis_url or settings.redis_url or ""))
+        self._clients: dict[object, redis.Redis] = {}
+
+    def address(self) -> tuple[str, int]:
+        return self._topology.refresh()[0][1].address
+
+    def queue(self, name: str) -> Queue:
+        address = self.address()
+        if address not in self._clients:
+            self._clients[address] = self._client(address)
+        return Queue(name, connection=self._clients[address], serializer=JSONSerializer)
+
+    def worker(self, name: str, kind: type[QueueWorker]) -> QueueWorker:
+        """With a pool of its own, since RQ lengthens the timeout of the one that it is given."""
+        client = self._client(self.address())
+        client.connection_pool.connection_kwargs["socket_timeout"] = None
+        return kind(
+            [name],
+            connection=client,
+            serializer=JSONSerializer,
+            worker_ttl=_WORKER_TTL_S,
+            log_job_description=False,
+        )
+
+    def _client(self, address: tuple[str, int]) -> redis.Redis:
+        url, (host, port) = self._topology.url, address
+        where: dict[str, Any] = (
+            {"host": host, "port": port, "ssl": url.tls} if port else {"unix_socket_path": host}
+        )
+        return redis.Redis(
+            **where,
+            **url.options,
+            socket_timeout=TIMEOUT_S,
+            socket_connect_timeout=TIMEOUT_S,
+            protocol=2,
+            retry=Retry(NoBackoff(), 1),
+        )
+
+
+def enqueue(queue: Queue, job: str, items: list[str], timeout_s: int) -> None:
+    """A job that is lost or fails is not retried: its items' leases run out, and they are claimed again."""
+    queue.enqueue_call(
+        f"ninelives.service.workers.jobs.{job}",
+        args=(items,),
+        timeout=timeout_s,
+        result_ttl=0,
+        failure_ttl=_FAILURE_TTL_S,
+        description=job,
+    )
