@@ -1,0 +1,90 @@
+// A table before the deal.
+
+import { gamePath, randomHex } from "./api.js";
+import { avatar } from "./board.js";
+import { h } from "./dom.js";
+import { tell } from "./story.js";
+import { button, copy, field, link, pill, toast } from "./widgets.js";
+import { duration, named, say, seatName } from "./words.js";
+
+const seeded = (events, id) => events.some((event) => event.type === "seed_added" && event.data.player_id === id);
+
+/** Mixes this browser's own randomness into the shuffle, so that the server cannot choose the deal. */
+export async function addSeed(api, game) {
+  if (seeded(game.events, game.who.id)) return;
+  try {
+    game.take(await api.post(`${gamePath(game.id)}/seed`, { seed: randomHex(32) }));
+  } catch (error) {
+    // The deal, or another tab, may have come first.
+    if (error.status !== 409) toast(`Your seed was not added. ${error.message}`);
+  }
+}
+
+export function terms({ options }) {
+  const items = [
+    `${duration(options.turn_ms)} a turn`,
+    `${duration(options.nope_ms)} to Nope`,
+    options.special_combos ? "Any pair or triple" : "Pairs of cats only",
+    !options.early_close && "Nope windows run in full",
+  ];
+  return h("p.row.tight", items.filter(Boolean).map((each) => pill(each)));
+}
+
+export function lobby(screen, api, game) {
+  const { view, events } = game;
+  const path = gamePath(view.id);
+  if (view.status === "cancelled") {
+    const why = h("p", tell(events.at(-1), view));
+    return h("section.panel.narrow", h("h1", "This table has closed"), why, h("div.row", link("Home", "#/", "primary")));
+  }
+  const hosting = view.you?.seat === view.host;
+  const free = view.max_players - view.players.length;
+  const leave = () => api.post(`${path}/leave`).then(() => screen.go("#/"));
+  const change = (label, request, look) => button(label, async () => game.take(await request()), look);
+
+  const taken = (player) =>
+    h(
+      "li",
+      { key: player.player_id },
+      avatar(player),
+      h("span.grow", named(player.name)),
+      player.seat === view.host && pill("Host"),
+      player.bot && pill("Bot"),
+      seeded(events, player.player_id) && pill("Seeded", "good"),
+      hosting && player.seat !== view.host && change("Remove", () => api.delete(`${path}/players/${player.player_id}`), "quiet"),
+    );
+  const empty = () => h("li.muted", h("span.avatar.vacant"), "Free seat");
+
+  return h(
+    "section.panel.narrow",
+    { key: "lobby", tabindex: -1, "data-anchor": true },
+    h("h1", view.visibility === "public" ? "Public table" : "Private table"),
+    terms(view),
+    view.invite_code && invitation(view.invite_code),
+    h("ul.rows", { "aria-label": "Seats" }, view.players.map(taken), Array.from({ length: free }, empty)),
+    h("p.muted", { role: "status" }, waitingFor(view, hosting)),
+    h(
+      "div.row",
+      hosting && view.players.length > 1 && change("Deal", () => api.post(`${path}/start`), "primary"),
+      hosting && free > 0 && change("Add a bot", () => api.create(`${path}/bots`)),
+      !view.you && free > 0 && change("Take a seat", () => api.post(`${path}/join`), "primary"),
+      view.you && button("Leave", leave, "quiet"),
+    ),
+  );
+}
+
+function invitation(code) {
+  const url = `${location.origin}/#/join/${code}`;
+  const input = h("input", { readonly: true, value: url, onfocus: (event) => event.target.select() });
+  return h(
+    "div.invitation",
+    h("div.joined", field("Invite link", input), button("Copy", () => copy(url))),
+    h("p.muted", "Or read out the code ", h("code", code.replace(/^.{4}/, "$&-"))),
+  );
+}
+
+function waitingFor(view, hosting) {
+  if (view.auto_start) return "The game starts by itself when the table is full.";
+  if (!hosting) return say`Waiting for ${seatName(view, view.host)} to deal.`;
+  return view.players.length > 1 ? "Deal when everyone is here." : "Invite someone or add a bot, then deal.";
+}

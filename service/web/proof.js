@@ -1,0 +1,42 @@
+// What backs a replay up: the verifier's verdict, the annex and the record.
+
+import { h } from "./dom.js";
+import { tell } from "./story.js";
+import { panel, pill } from "./widgets.js";
+import { counted, instant, listed, named, say } from "./words.js";
+
+const KEEP_DOWNLOAD_MS = 60_000;
+
+export const verdictPill = (verdict) => verdict && (verdict.sound ? pill("Verified", "good") : pill("Failed verification", "bad"));
+
+export function finding({ sound, chain, seq, reason }) {
+  if (sound) return "The server played the record again: every hash, shuffle and move checks out.";
+  return `The record is unsound${seq == null ? "" : ` at ${chain} event ${seq}`}: ${reason}`;
+}
+
+export function verdictPanel({ verdict, view }) {
+  if (!verdict) return null;
+  const seeders = verdict.seeded_by.map((id) => view.players.find((each) => each.player_id === id));
+  const names = seeders.map((each) => (each ? named(each.name) : "someone who left"));
+  const claim = (seqs, noun) => seqs.length > 0 && h("p", `On the server's word: ${counted(seqs.length, noun)}, at event ${seqs.join(", ")}.`);
+  return panel(
+    "Verdict",
+    h("p", finding(verdict)),
+    h("p", names.length ? say`${listed(names)} added to the shuffle's seed.` : "No player added to the shuffle's seed."),
+    claim(verdict.pauses, "pause"),
+    claim(verdict.extensions, "outage"),
+    h("p.muted", "To rely on nobody, download the record and run ", h("code", "ninelives verify"), " on it."),
+  );
+}
+
+export function annexPanel({ annex, view }) {
+  const line = (event) => h("li", h("div", h("p", tell(event, view, annex.staff)), h("small", instant(event.at_ms))));
+  const list = h("div.scroll", { tabindex: 0, role: "group", "aria-label": "Annex" }, h("ol.rows", annex.events.map(line)));
+  return annex.events.length > 0 && panel("Around the game", list);
+}
+
+export async function downloadRecord({ api, path, view }) {
+  const url = URL.createObjectURL(new Blob([await api.text(`${path}/record`)], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href: url, download: `ninelives-${view.id}.json` }).click();
+  setTimeout(() => URL.revokeObjectURL(url), KEEP_DOWNLOAD_MS);
+}
