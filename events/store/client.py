@@ -84,12 +84,18 @@ class Store:
         return replies
 
     def scan(self, pattern: str) -> Iterator[str]:
-        """Every key that exists throughout the scan, some perhaps twice."""
+        """Every key that exists throughout the scan, some perhaps twice.
+
+        SCAN misses keys that move between servers, and loses its place in a restart. Then this raises.
+        """
+        placement = self.topology.placement()
         for node in self.topology.primaries():
             cursor = None
             while cursor != b"0":
                 cursor, found = node.ask("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1_000)
                 yield from (key.decode() for key in found)
+        if self.topology.placement() != placement:
+            raise Unavailable("Redis restarted, failed over or moved a slot while its keys were listed")
 
     def ping(self) -> None:
         for node in self.topology.primaries():

@@ -36,7 +36,8 @@ class Node:
     def connection(self) -> Any:
         """A new connection, outside the pool. It connects when first used."""
         host, port = self.address
-        options = {"socket_timeout": TIMEOUT_S, "protocol": 2, "driver_info": None, **self._options}
+        timeouts = {"socket_timeout": TIMEOUT_S, "socket_connect_timeout": TIMEOUT_S}
+        options = {**timeouts, "protocol": 2, "driver_info": None, **self._options}
         if not port:
             return redis.UnixDomainSocketConnection(path=host, **options)  # type: ignore[abstract, no-untyped-call]
         kind = redis.SSLConnection if self._tls else redis.Connection
@@ -55,6 +56,10 @@ class Node:
                     # Redis has restarted or dropped idle clients. All our commands are safe to send twice.
                     self.close()
             return self._send(self.connection(), packed, len(commands))
+        except redis.AuthenticationError as error:
+            raise Unavailable(
+                f"Redis at {describe(self.address)} wants another user name or password"
+            ) from error
         except (redis.RedisError, OSError) as error:
             raise Unavailable(f"Redis at {describe(self.address)} is not answering: {error}") from error
         finally:
@@ -65,6 +70,10 @@ class Node:
         if isinstance(reply, redis.ResponseError):
             raise Unavailable(f"Redis at {describe(self.address)} refused {command[0]!s}: {reply}") from reply
         return reply
+
+    def info(self, *sections: str) -> dict[str, str]:
+        lines = self.ask("INFO", *sections).decode(errors="replace").splitlines()
+        return dict(line.split(":", 1) for line in lines if ":" in line)
 
     def close(self) -> None:
         while (idle := self._take_idle()) is not None:

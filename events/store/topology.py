@@ -1,5 +1,6 @@
 """Which server holds a key: the only one, the primary that the Sentinels name, or a cluster's."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable
 from typing import TypeVar
@@ -52,6 +53,16 @@ class Topology:
                 self._ranges = self._ask_guides(self._ranges_named_by)
                 self._guides = list(dict.fromkeys([*self._guides, *self.primaries()]))
         return self._ranges
+
+    def placement(self) -> object:
+        """A value that changes if keys move between servers, or a server restarts."""
+        layout = self.refresh()
+        if self.url.mode == "cluster":
+            for node in self.primaries():
+                # Only a slot that is on its way in or out is listed in brackets.
+                if re.search(rb"\[\d+-[<>]-", node.ask("CLUSTER", "NODES")):
+                    raise Unavailable("the cluster is moving a slot; try again when it has finished")
+        return layout, [node.info("server").get("run_id") for node in self.primaries()]
 
     def close(self) -> None:
         for node in (*self._nodes.values(), *self._guides):

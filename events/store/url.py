@@ -45,9 +45,14 @@ def parse_url(text: str) -> RedisUrl:
     authority, _, path = rest.partition("/")
     credentials, _, hosts = authority.rpartition("@")
     username, _, password = credentials.partition(":")
-    query = dict(parse_qsl(query_text))
+    # A plus stays a plus, as it does before the @: generated passwords are full of them.
+    query = dict(parse_qsl(query_text.replace("+", "%2B")))
     if not set(query) <= set(_OPTIONS):
         raise ValueError(f"has an unknown option; the options are {', '.join(_OPTIONS)}")
+    if transport != "rediss" and set(query) & set(_TLS_OPTIONS):
+        raise ValueError("has an ssl_ option, and would not use TLS: begin it with rediss")
+    if transport == "unix" and (hosts or not path):
+        raise ValueError("must give the socket's whole path, as in unix:///run/redis.sock")
 
     service = ""
     if transport == "unix":
@@ -64,6 +69,8 @@ def parse_url(text: str) -> RedisUrl:
     db = query.get("db", path or "0")
     if not (db.isascii() and db.isdigit()):
         raise ValueError("must end with a database number, or with the host")
+    if mode == "cluster" and int(db):
+        raise ValueError("names a database, and a cluster has only database 0")
 
     tls = _tls_options(query) if transport == "rediss" else {}
     return RedisUrl(
