@@ -5,6 +5,7 @@ import os
 import tempfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,7 +13,8 @@ from urllib.parse import unquote, urlsplit
 
 import orjson
 
-from ninelives.events.store.dossier import Dossier, dossier_from, head_of
+from ninelives.events.canonical import digest
+from ninelives.events.store.dossier import MISSHAPEN, Dossier, dossier_from, head_of
 from ninelives.events.store.errors import Damaged, Unavailable
 
 # Runs a call that blocks outside Python. A web process passes one that keeps its other requests going.
@@ -32,20 +34,18 @@ class Archive:
         self._shelf = shelf
 
     def write(self, dossier: Dossier) -> str:
-        """Store a game, read it back, and give its edition.
-
-        The edition is the annex's length, so a later dispute never overwrites the copy that Redis points to.
-        """
-        edition = str(head_of(dossier.annex["receipt"]).seq)
+        """Store a game, read it back, and give its edition."""
+        edition = _edition_of(dossier)
         try:
             self._shelf.put(
                 _name(dossier.game_id, edition), gzip.compress(orjson.dumps(dossier.to_json()), mtime=0)
             )
         except OSError as error:
             raise Unavailable(f"the archive cannot be written: {error}") from error
-        if self.read(dossier.game_id, edition) != dossier._replace(edition=edition):
-            raise Unavailable("the archive gave back something other than what was written")
-        return edition
+        with suppress(Damaged):
+            if self.read(dossier.game_id, edition) == dossier._replace(edition=edition):
+                return edition
+        raise Unavailable("the archive gave back something other than what was written")
 
     def read(self, game_id: str, edition: str) -> Dossier:
         try:
@@ -55,9 +55,13 @@ class Archive:
         except OSError as error:
             raise Unavailable(f"the archive cannot be read: {error}") from error
         try:
-            return dossier_from(game_id, orjson.loads(gzip.decompress(content)), edition)
-        except (OSError, EOFError, zlib.error, orjson.JSONDecodeError):
+            dossier = dossier_from(game_id, orjson.loads(gzip.decompress(content)), edition)
+            # An earlier edition is validly signed too, and lacks the latest dispute or ruling.
+            if _edition_of(dossier) == edition:
+                return dossier
+        except (OSError, EOFError, zlib.error, *MISSHAPEN):
             raise Damaged(game_id, f"{_name(game_id, edition)} in the archive cannot be read") from None
+        raise Damaged(game_id, f"{_name(game_id, edition)} in the archive is not the copy that was written")
 
 
 def open_archive(url: str, offload: Offload = lambda call: call()) -> Archive:
@@ -66,6 +70,16 @@ def open_archive(url: str, offload: Offload = lambda call: call()) -> Archive:
 
 def folder_of(url: str) -> Path:
     return Path(unquote(urlsplit(url).path) if url.startswith("file://") else url)
+
+
+def _edition_of(dossier: Dossier) -> str:
+    """The annex's length, and a hash of both heads.
+
+    So nothing overwrites the copy that Redis points to: neither a later dispute, nor a store restored
+    from a backup, in which the same game ended in another way.
+    """
+    annex = head_of(dossier.annex["receipt"])
+    return f"{annex.seq}-{digest([dossier.receipt['hash'], annex.hash])[:10]}"
 
 
 def _name(game_id: str, edition: str) -> str:
@@ -104,19 +118,23 @@ class Bucket:
 
     def __init__(self, url: str, offload: Offload) -> None:
         # Imported here because it is large, and most set-ups never use it.
+        from obstore.exceptions import BaseError
         from obstore.store import S3Store
 
         self._offload = offload
-        self._bucket = S3Store.from_url(
-            url,
-            client_options={
-                "timeout": timedelta(seconds=10),
-                "allow_http": any(
-                    os.environ.get(name, "").startswith("http://") for name in _ENDPOINT_VARIABLES
-                ),
-            },
-            retry_config={"max_retries": 1, "retry_timeout": timedelta(seconds=5)},
-        )
+        endpoint = next(filter(None, map(os.environ.get, _ENDPOINT_VARIABLES)), "")
+        try:
+            self._bucket = S3Store.from_url(
+                url,
+                config={"endpoint": endpoint} if endpoint else {},
+                client_options={
+                    "timeout": timedelta(seconds=10),
+                    "allow_http": endpoint.startswith("http://"),
+                },
+                retry_config={"max_retries": 1, "retry_timeout": timedelta(seconds=5)},
+            )
+        except (BaseError, ValueError) as error:
+            raise Unavailable(f"The archive at {url} cannot be used: {str(error).splitlines()[0]}.") from None
 
     def put(self, name: str, content: bytes) -> None:
         self._ask(lambda: self._bucket.put(name, content))
@@ -140,4 +158,5 @@ class Bucket:
         return result
 
 
-_ENDPOINT_VARIABLES = ("AWS_ENDPOINT", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3")
+# The first that is set counts.
+_ENDPOINT_VARIABLES = ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT")

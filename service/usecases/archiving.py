@@ -18,6 +18,6 @@ def archive_game(ctx: Context, game_id: str) -> bool:
     edition = ctx.log.archive.write(dossier)
     if ctx.invites.get(state.invite_code) == game_id:
         ctx.invites.drop(state.invite_code)
-    for player in state.players:
-        ctx.open_games.release(player.id, game_id)
+    for player_id in {*state.former, *(player.id for player in state.players if not player.bot)}:
+        ctx.open_games.release(player_id, game_id)
     return ctx.log.evict(dossier, edition)
