@@ -1,10 +1,11 @@
-"""What a store says of itself: its format, and how many partitions have ever been in use."""
+"""What a store says of itself: its format, how many partitions it has used, and any unfinished restore."""
 
 from ninelives.events.store import keys
 from ninelives.events.store.client import Script, Store
 
 STORE_FORMAT = 1
 _META = Script(__package__, "meta")
+_RESTORING = "restoring"
 
 
 class Meta:
@@ -20,3 +21,16 @@ class Meta:
             *_META([keys.META], STORE_FORMAT, max(self.own_partitions, at_least))
         )
         self.format, self.partitions = int(found), range(int(partitions))
+
+    def restoring(self) -> str | None:
+        """The checksum of the backup that is partly restored here."""
+        found: bytes | None = self._store.call("HGET", keys.META, _RESTORING)
+        return None if found is None else found.decode()
+
+    def begin_restore(self, sha256: str) -> str | None:
+        """Gives the checksum that stands: this one, or an earlier."""
+        self._store.write("HSETNX", keys.META, _RESTORING, sha256)
+        return self.restoring()
+
+    def end_restore(self) -> None:
+        self._store.write("HDEL", keys.META, _RESTORING)

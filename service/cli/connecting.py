@@ -38,11 +38,14 @@ def checked_settings(process: str) -> Settings:
 
 
 @contextmanager
-def connected(data_dir: Path, may_be_new: bool = False) -> Iterator[Context]:
+def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False) -> Iterator[Context]:
     """Uses the Redis of a running `serve`, or else runs the folder's Redis for as long as it is needed."""
     settings, folder = replace(checked_settings("cli"), signing_key=None), DataFolder(data_dir)
     with ExitStack() as stack:
-        if not settings.archive_url and (not settings.redis_url or folder.archive.is_dir()):
+        # `serve` archives to its folder even with REDIS_URL. A restore must not guess so, and put games
+        # where the service will never look.
+        in_folder = not settings.redis_url or (folder.archive.is_dir() and not to_restore)
+        if in_folder and not settings.archive_url:
             settings = replace(settings, archive_url=str(folder.archive))
         if not settings.redis_url:
             if not folder.exists and not may_be_new:
@@ -54,16 +57,19 @@ def connected(data_dir: Path, may_be_new: bool = False) -> Iterator[Context]:
                 _run_redis(folder, settings, stack)
         ctx = wire(settings)
         stack.callback(ctx.store.topology.close)
-        check_store(ctx)
+        check_store(ctx, to_restore)
         yield ctx
 
 
-def progress_bar() -> Progress:
-    """On stderr, so that stdout holds only a command's result."""
+def progress_bar(transient: bool = False) -> Progress:
+    """On stderr, so that stdout holds only a command's result. A transient bar leaves nothing behind."""
+    console = Console(file=sys.stderr)
     return Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
-        console=Console(file=sys.stderr),
+        console=console,
+        transient=transient,
+        disable=transient and not console.is_terminal,
         redirect_stdout=False,
     )
 

@@ -1,13 +1,14 @@
-"""Writing a command's output so that a failure never leaves half a file under its name."""
+"""A command's files. A failure never leaves half an output under its name."""
 
 import gzip
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, BinaryIO, cast
 
 import click
 
@@ -26,6 +27,22 @@ def whole_file(path: Path, compressed: bool) -> Iterator[IO[bytes]]:
                 yield file
     except OSError as error:
         raise click.ClickException(printable(f"Cannot write {path}: {error.strerror}.")) from None
+
+
+@contextmanager
+def rereadable(path: Path) -> Iterator[BinaryIO]:
+    """An input that can be read more than once. `-` is stdin. A pipe is copied to a temporary file."""
+    with ExitStack() as stack:
+        try:
+            file = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
+            if not file.seekable():
+                copy = stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(file, copy)
+                copy.flush()
+                file = copy
+        except OSError as error:
+            raise click.ClickException(printable(f"Cannot read {path}: {error.strerror}.")) from None
+        yield file
 
 
 @contextmanager

@@ -19,6 +19,8 @@ _MODULES = {
     "verify": "verify",
     "replay": "replay",
     "export": "export",
+    "backup": "backup",
+    "restore": "backup",
     "projections": "projections",
 }
 

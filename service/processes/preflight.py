@@ -46,16 +46,22 @@ def require_deployment(settings: Settings) -> None:
         )
 
 
-def check_store(ctx: Context) -> None:
+def check_store(ctx: Context, to_restore: bool = False) -> None:
     topology = ctx.store.topology
     try:
         for node in topology.primaries():
             _check_server(node, clustered=topology.url.mode == "cluster")
         check_in(ctx)
+        half_restored = ctx.meta.restoring() is not None
     except Unavailable as error:
         raise CannotStart(f"Cannot use REDIS_URL: {str(error).rstrip('.')}.") from None
     if ctx.meta.format > STORE_FORMAT:
         raise CannotStart("This Redis holds data from a later release of Nine Lives. Upgrade this process.")
+    if half_restored and not to_restore:
+        raise CannotStart(
+            "A restore into this store has not finished. "
+            "Wait for it, or run `ninelives restore` again with the same file."
+        )
 
 
 def check_queue(settings: Settings) -> None:
@@ -85,12 +91,12 @@ def check_archive(settings: Settings) -> None:
 def _check_server(node: Node, clustered: bool) -> None:
     where = f"Redis at {describe(node.address)}"
     # INFO and not CONFIG, which hosted servers forbid.
-    info = dict(line.split(":", 1) for line in node.ask("INFO").decode().splitlines() if ":" in line)
+    info = node.info()
     if tuple(map(int, info["redis_version"].split(".")[:2])) < LEAST_VERSION:
         raise CannotStart(f"{where} is version {info['redis_version']}, and 7.0 or later is needed.")
     if (info.get("cluster_enabled") == "1") != clustered:
         raise CannotStart(f"{where} is part of a cluster. Use a redis+cluster:// URL.")
-    if info.get("role") == "slave" or info.get("redis_mode") == "sentinel":
+    if info.get("role") == "slave" or "sentinel" in (info.get("redis_mode"), info.get("server_mode")):
         raise CannotStart(f"{where} is not a primary. Name the primary, or use a redis+sentinel:// URL.")
     # The volatile policies are safe for games, since no game's key has a time to live.
     if (policy := info.get("maxmemory_policy", "")).startswith("allkeys"):

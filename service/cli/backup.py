@@ -1,0 +1,100 @@
+"""`ninelives backup` and `ninelives restore`."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+from rich.progress import Progress
+
+from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.service.audit.terminal import printable
+from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
+from ninelives.service.cli.files import rereadable, whole_file
+from ninelives.service.usecases import restore as restoring
+from ninelives.service.usecases.backup import Track, back_up
+from ninelives.service.usecases.backup_file import BadBackup
+from ninelives.service.usecases.backup_lines import Omitted
+
+file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
+
+
+@click.command()
+@file_argument
+@data_dir_option
+def backup(file: Path, data_dir: Path) -> None:
+    """Write every game, account and webhook to FILE, while the service runs.
+
+    FILE holds the cards of running games and the secrets of webhooks, so keep it private. It does not
+    hold the private signing key.
+    """
+    with connected(data_dir) as ctx, whole_file(file, compressed=True) as output, progress_bar() as bar:
+        counts, omitted = back_up(ctx, output, _tracked_by(bar))
+    click.echo(f"Backed up {_contents(counts)}. The private signing key is not in a backup.", err=True)
+    if omitted:
+        _name(omitted)
+        raise click.ClickException(f"The backup holds everything but the {len(omitted)} named above.")
+
+
+@click.command()
+@file_argument
+@click.option("--check", "check_only", is_flag=True, help="Only check FILE. This needs no store.")
+@data_dir_option
+def restore(file: Path, check_only: bool, data_dir: Path) -> None:
+    """Check the backup in FILE, and then fill an empty store from it.
+
+    If this is interrupted, run it again with the same FILE.
+    """
+    with rereadable(file) as source:
+        checked = _checked(file, source)
+        if not check_only:
+            _restore(source, checked, data_dir)
+    _name(checked.omitted)
+    if check_only:
+        click.echo(f"The backup is sound. It holds {_contents(checked.counts)}.", err=True)
+    else:
+        click.echo(
+            f"Restored {_contents(checked.counts)}. The private signing key is not in a backup.", err=True
+        )
+
+
+def _checked(file: Path, source: BinaryIO) -> restoring.Checked:
+    try:
+        with progress_bar(transient=True) as bar:
+            size = os.fstat(source.fileno()).st_size
+            return restoring.check_backup(bar.wrap_file(source, size, description="Checking"))
+    except BadBackup as error:
+        raise click.ClickException(printable(f"Cannot restore {file}: {error}.")) from None
+
+
+def _restore(source: BinaryIO, checked: restoring.Checked, data_dir: Path) -> None:
+    with connected(data_dir, may_be_new=True, to_restore=True) as ctx:
+        try:
+            with progress_bar(transient=True) as bar:
+                damaged = restoring.restore(ctx, source, checked, _tracked_by(bar))
+        except restoring.RestoreRefused as refusal:
+            raise click.ClickException(f"Not restored: {refusal}.") from None
+        except (Unavailable, Damaged, BadBackup) as error:
+            cause = "the file changed while it was read" if isinstance(error, BadBackup) else str(error)
+            raise click.ClickException(
+                printable(f"The restore stopped: {cause.rstrip('.')}. Run it again with the same file.")
+            ) from None
+    if damaged:
+        names = ", ".join(each.game_id for each in damaged)
+        raise click.ClickException(f"Restored, but these games did not read back from the store: {names}.")
+
+
+def _tracked_by(bar: Progress) -> Track:
+    return lambda items, total, what: bar.track(items, total, description=what) if total else items
+
+
+def _contents(counts: Counter[str]) -> str:
+    return ", ".join(
+        f"{counts[kind]} {kind}{'' if counts[kind] == 1 else 's'}" for kind in ("game", "account", "webhook")
+    )
+
+
+def _name(omitted: list[Omitted]) -> None:
+    for kind, item_id, reason in omitted:
+        click.echo(printable(f"Left out of the backup as damaged: {kind} {item_id} ({reason})."), err=True)

@@ -1,0 +1,124 @@
+"""The frame of a backup: a header, typed lines, and a trailer with their counts and checksum."""
+
+import codecs
+import gzip
+import hashlib
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import IO
+
+import orjson
+
+from ninelives.events.chain import Json
+
+BACKUP_FORMAT = "ninelives-backup/1"
+# A game with the fullest annex takes about 2 MB.
+MAX_LINE_BYTES = 32 * 1024 * 1024
+_END = "end"
+
+
+class BadBackup(Exception):
+    """The message names the cause, and reads on from the file's name."""
+
+
+class BackupWriter:
+    """Writes plain lines. The caller compresses them."""
+
+    def __init__(self, output: IO[bytes], created_ms: int) -> None:
+        self._output = output
+        self._checksum = hashlib.sha256()
+        self.counts: Counter[str] = Counter()
+        self._write({"format": BACKUP_FORMAT, "created_ms": created_ms})
+
+    def add(self, line: Json) -> None:
+        self._write(line)
+        self.counts[line["type"]] += 1
+
+    def end(self) -> None:
+        self._write({"type": _END, "counts": dict(self.counts), "sha256": self._checksum.hexdigest()})
+
+    def _write(self, line: Json) -> None:
+        packed = orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)
+        self._checksum.update(packed)
+        self._output.write(packed)
+
+
+class BackupReader:
+    """Each iteration reads the file from its start, and ends without error only if the file is whole."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.sha256 = ""
+        self.counts: Counter[str] = Counter()
+
+    def __iter__(self) -> Iterator[tuple[int, Json]]:
+        """Each typed line, with its number."""
+        lines = _lines_of(self._file)
+        _, header = next(lines, (0, b""))
+        _check_header(header)
+        checksum, counts = hashlib.sha256(header), Counter[str]()
+        for number, packed in lines:
+            line = _object(packed)
+            if line is None or type(line.get("type")) is not str:
+                if next(lines, None) is None:
+                    raise BadBackup(f"it is cut short, in line {number}")
+                raise BadBackup(f"it is damaged: line {number} is not a JSON object with a `type`")
+            if line["type"] == _END:
+                if line.get("sha256") != checksum.hexdigest() or line.get("counts") != dict(counts):
+                    raise BadBackup("it was changed after it was written: its checksum or counts are wrong")
+                if more := next(lines, None):
+                    raise BadBackup(f"it goes on after its last line, at line {more[0]}")
+                self.sha256, self.counts = checksum.hexdigest(), counts
+                return
+            checksum.update(packed)
+            counts[line["type"]] += 1
+            yield number, line
+        raise BadBackup("it is cut short: its last line, with the checksum, is missing")
+
+
+def _check_header(packed: bytes) -> None:
+    if not packed:
+        raise BadBackup("it is empty")
+    found = str((_object(packed) or {}).get("format"))
+    if found == BACKUP_FORMAT:
+        return
+    if re.fullmatch(r"ninelives-backup/[0-9]{1,9}", found):
+        raise BadBackup(f"it is a {found}, and this release reads {BACKUP_FORMAT}: upgrade Nine Lives")
+    if found.startswith("ninelives-record/"):
+        raise BadBackup("it holds game records, and is not a file that `ninelives backup` wrote")
+    if packed.startswith(b"PK\x03\x04"):
+        raise BadBackup("it is a zip archive: unpack it first")
+    if packed.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise BadBackup("it is in UTF-16, and a backup is in UTF-8: use the file as it was written")
+    raise BadBackup(f"it is not a backup: its first line does not name the format {BACKUP_FORMAT}")
+
+
+def _object(packed: bytes) -> Json | None:
+    try:
+        value = orjson.loads(packed)
+    except orjson.JSONDecodeError:
+        return None
+    return value if type(value) is dict else None
+
+
+def _lines_of(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+    """Undoes what a download or an editor may have done: unpacking, a byte-order mark, CRLF, blank lines."""
+    try:
+        file.seek(0)
+        compressed = file.read(2) == b"\x1f\x8b"
+        file.seek(0)
+        stream = gzip.GzipFile(fileobj=file, mode="rb") if compressed else file
+        for number, line in enumerate(iter(partial(stream.readline, MAX_LINE_BYTES + 1), b""), 1):
+            if len(line) > MAX_LINE_BYTES:
+                raise BadBackup(f"it is not a backup: line {number} is over {MAX_LINE_BYTES >> 20} MiB long")
+            if line := line.removeprefix(codecs.BOM_UTF8).strip():
+                yield number, line + b"\n"
+    except EOFError:
+        raise BadBackup("it is cut short: its gzip data does not end") from None
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise BadBackup(f"its gzip data is damaged: {error}") from None
+    except OSError as error:
+        raise BadBackup(f"it cannot be read: {error.strerror}") from None
