@@ -7,8 +7,10 @@ import { counted, named, say, seatName } from "./words.js";
 
 const MAX_BACKS = 10;
 
-export function avatar({ seat, name }) {
-  return h("span.avatar", { "data-seat": seat, "aria-hidden": true }, [...(name ?? "?")][0].toUpperCase());
+export function avatar({ seat, name, bot }) {
+  // Every bot's name begins with the same word.
+  const [initial] = (bot ? name?.split(" ").at(-1) : name) ?? "?";
+  return h("span.avatar", { "data-seat": seat, "aria-hidden": true }, initial.toUpperCase());
 }
 
 /** `me` is the reader's own seat, if they are playing now. */

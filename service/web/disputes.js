@@ -53,7 +53,7 @@ export function caseFile(history, inquiry, go, redraw) {
   const { dispute, report } = inquiry;
   async function reveal() {
     inquiry.report = await history.api.get(inquiry.path);
-    history.annex = await history.api.get(`${history.path}/annex`);
+    if (!history.annex.events.length) history.annex.events = inquiry.report.refused_actions;
     redraw();
   }
   const unasked = [

@@ -108,7 +108,7 @@ export function newHand(root, act, redraw) {
   function hint() {
     if (offerOf("draw")) return "Pick a card to play, or draw to end your turn.";
     if (offerOf("give")) return "Pick the card to give away.";
-    if (offerOf("nope")) return "Stop it with a Nope, or let it happen.";
+    if (offerOf("nope")) return offerOf("allow") ? "Nope it, or allow it." : "You may Nope while the window is open.";
     return offerOf("allow") ? "Allow it, or let the clock run out." : "Pick a card to see what it does.";
   }
 

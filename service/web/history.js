@@ -47,7 +47,8 @@ export async function loadHistory(who, id) {
       if (views.size > MAX_VIEWS) views.clear();
       // A view is rounded up to the end of its move, so it stands for the events in between too.
       for (let seq = at; seq <= past.version; seq++) views.set(`${eyes} ${seq}`, past);
-      if (logged && eyes !== ownEyes && log) history.annex = await api.get(`${path}/annex`);
+      // Reading the annex is logged as a look at every card, so it waits for just that to be asked.
+      if (logged && eyes === "all" && log) history.annex = await api.get(`${path}/annex`);
     },
 
     async refresh() {

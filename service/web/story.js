@@ -22,7 +22,7 @@ const inOrder = (cards) => cards && `: ${cards.map(cardName).join(", ")}`;
 const late = (d) => d.by === "deadline" && " runs out of time and";
 
 // Each takes the event's fields and a way to name a seat, or in the lobby (where seats shift) a player.
-const SENTENCES = {
+export const SENTENCES = {
   game_created: (d) => `A ${d.visibility} table opens.`,
   player_joined: (d, _, by) => say`${by(d.player_id)} sits down.`,
   seed_added: (d, _, by) => say`${by(d.player_id)} adds a seed to the shuffle.`,

@@ -8,6 +8,7 @@ import { duration, say, seatName } from "./words.js";
 // The axis runs this far past the deadline, to leave room for late attempts.
 const AXIS = 1.25;
 const ANSWERS = { nope_played: "nope", play_allowed: "allow" };
+const VERBS = { nope: "plays Nope", allow: "allows" };
 const ENDS_A_WINDOW = new Set(["nope_played", "nope_window_closed", "turn_opened", "game_finished", "game_cancelled"]);
 
 /** Each play with its windows, read off the game's events and the annex. */
@@ -63,7 +64,7 @@ function chart({ openedMs, deadlineMs, closedMs, marks }, index, name) {
   const ending = closedMs == null ? "still open" : early ? `closed after ${duration(closedMs - openedMs)}` : "ran out";
 
   function lane({ kind, seat, atMs, fields }) {
-    const what = fields ? say`${attempt(fields)} refused, ${refusal(fields)}` : kind === "nope" ? h("b", "Nope") : "allows";
+    const what = fields ? say`sends ${attempt(fields)}: refused, ${refusal(fields)}` : VERBS[kind];
     const place = { "--at": Math.min(1, share(atMs)), class: share(atMs) > 1 && "beyond" };
     return h(
       "li",

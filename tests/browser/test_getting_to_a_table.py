@@ -1,0 +1,95 @@
+from playwright.sync_api import expect
+
+from tests.support.http_games import Match, types_of
+
+
+def game_of(visitor):
+    return f"/v1/games/{visitor.page.url.rpartition('/')[2]}"
+
+
+def test_a_newcomer_types_a_name_and_plays_bots_by_keyboard(service, visit):
+    newcomer = visit()
+    expect(newcomer.page.get_by_label("Your name")).to_be_focused()
+    newcomer.page.keyboard.type("Mina")
+    newcomer.press("Enter")
+    newcomer.sees("Your turn")
+    newcomer.press("d")
+    newcomer.sees("Mina draws", ".story")
+
+    update = service.key("auditor").get(f"{game_of(newcomer)}/events")
+    assert [seat["bot"] for seat in update["view"]["players"]] == [False, True, True]
+    assert "seed_added" in types_of(update["events"])
+    creating = [each for each in newcomer.requests if each.url.endswith(("/v1/games", "/bots"))]
+    assert len({each.headers["idempotency-key"] for each in creating}) == 3
+
+
+def test_an_invitation_leads_to_a_seeded_game_and_a_rematch(service, visit):
+    mina = service.player("Mina")
+    host = visit("new", mina)
+    host.click("Open the table")
+    host.click("Add a bot")
+    host.click("Remove")
+    expect(host.button("Remove")).to_have_count(0)
+
+    guest = visit(host.page.get_by_label("Invite link").input_value().partition("#/")[2], width=390)
+    guest.fill("Your name", "Yuki")
+    guest.press("Enter")
+    guest.click("Take a seat")
+    expect(host.page.get_by_text("Seeded")).to_have_count(2)
+    expect(guest.button("Deal")).to_have_count(0)
+    assert guest.fits()
+    host.click("Deal")
+    expect(guest.find(".hand")).to_be_visible()
+
+    first = game_of(host)
+    mina.post(f"{first}/concede")
+    host.click("Rematch")
+    guest.sees("Mina asked for a rematch.")
+    guest.click("Rematch")
+    expect(host.find(".hand")).to_be_visible()
+    assert game_of(host) != first
+
+    host.go("").sees("Lost", ".lists")
+    host.click("Standings")
+    host.sees("0 of 1")
+
+
+def test_a_stranger_watches_a_public_game_and_sees_no_cards(service, visit):
+    match = Match.lobby(service.players(2), visibility="public")
+    watcher = visit("", service.player())
+    watcher.find(f"a[href$='{match.id}']").click()
+    watcher.sees("Waiting for Player 0 to deal.")
+    match.players[0].post(f"{match.path}/start", {"first_seat": 0})
+    match.act(0, "draw")
+    watcher.sees("Player 0 draws a card.", ".story")
+    expect(watcher.find(".hand, .answers")).to_have_count(0)
+
+    match.concede_to(1)
+    watcher.click("Watch the replay")
+    expect(watcher.find(".choices label")).to_have_text(["Spectator"])
+    expect(watcher.button("Download record")).to_have_count(0)
+
+
+def test_dead_tokens_wrong_codes_and_wrong_keys_are_explained(service, visit):
+    erased = service.player()
+    visitor = visit(None, erased)
+    erased.delete("/v1/me")
+    visitor.tolerate("status of 40[14]")
+    visitor.go("join/WRONG234").fill("Your name", "Olu")
+    visitor.press("Enter")
+    visitor.sees("No open game has this invite code.")
+
+    visitor.go("arbiter").fill("Staff key", service.player().token)
+    visitor.press("Enter")
+    visitor.sees("not an auditor's or an operator's key", "#toast")
+
+
+def test_the_api_docs_list_their_operations(service, visit):
+    reader = visit(None)
+    reader.page.goto(f"{service.url}/docs")
+    paths = service.client().get("/openapi.json")["paths"]
+    methods = {"get", "post", "put", "patch", "delete"}
+    expect(reader.find(".opblock [data-path='/v1/games/{game_id}/actions']")).to_be_visible()
+    assert reader.find(".opblock").count() >= sum(len(methods & set(each)) for each in paths.values())
+    reader.find(".opblock [data-path='/v1/games/{game_id}/actions']").click()
+    reader.sees('"server_time_ms"', ".opblock.is-open")

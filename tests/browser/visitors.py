@@ -1,0 +1,96 @@
+"""A person at a browser, and everything that goes wrong there."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 30_000
+REPORT_VIOLATIONS = """
+addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`))
+"""
+
+
+class Visitor:
+    def __init__(self, browser, url, player=None, width=1280):
+        self.url, self.faults, self.requests = url, [], []
+        # Chromium logs every refused request, and a 404 is how the API says that nobody wants a rematch.
+        self._tolerated = [r"status of 404 .*/rematch$"]
+        self.context = browser.new_context(
+            viewport={"width": width, "height": 844},
+            storage_state=player and _signed_in(url, player),
+            reduced_motion="reduce",
+        )
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.context.add_init_script(REPORT_VIOLATIONS)
+        self.page = self.context.new_page()
+        self.page.on("console", self._logged)
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("request", self._requested)
+
+    def tolerate(self, pattern):
+        """A failed request that the test causes on purpose, as "MESSAGE URL"."""
+        self._tolerated.append(pattern)
+
+    def go(self, route):
+        self.page.goto(f"{self.url}/#/{route}")
+        return self
+
+    def find(self, selector):
+        return self.page.locator(selector)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def click(self, name):
+        self.button(name).or_(self.page.get_by_role("link", name=name, exact=True)).click()
+
+    def choose(self, name):
+        self.page.get_by_role("radio", name=name, exact=True).check()
+
+    def fill(self, label, text):
+        self.page.get_by_label(label).fill(text)
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def pick(self, card):
+        self.find(f".hand [data-card={card}]").click()
+
+    def sees(self, text, within="main"):
+        expect(self.find(within)).to_contain_text(text)
+
+    def sign_in(self, key):
+        self.go("arbiter").fill("Staff key", key.token)
+        self.press("Enter")
+        self.sees("Signed in as")
+        return self
+
+    def fits(self):
+        return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    def _logged(self, message):
+        line = f"{message.text} {message.location['url']}"
+        expected = line.startswith("Failed to load") and any(
+            re.search(each, line) for each in self._tolerated
+        )
+        if message.type == "error" and not expected:
+            self.faults.append(line)
+
+    def _requested(self, request):
+        self.requests.append(request)
+        if not request.url.removeprefix("blob:").startswith((f"{self.url}/", "data:")):
+            self.faults.append(f"a request to another origin: {request.url}")
+        token = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if token and token in request.url:
+            self.faults.append(f"a token in a URL: {request.url}")
+
+
+def _signed_in(url, player):
+    account = json.dumps({"id": player.id, "token": player.token, "name": player.get("/v1/me")["name"]})
+    return {"origins": [{"origin": url, "localStorage": [{"name": "ninelives.player", "value": account}]}]}
+
+
+def seq_of(events, kind):
+    return next(event["seq"] for event in events if event["type"] == kind)
