@@ -98,7 +98,9 @@ class Log:
         """The whole game, from Redis or else the archive, checked against its receipts."""
         if not keys.GAME_ID.fullmatch(game_id):
             return None
-        log, annex, texts, edition = self._for(game_id, _LOAD(_keys_of(game_id), game_id))
+        log, annex, texts, edition, cut = self._for(game_id, _LOAD(_keys_of(game_id), game_id))
+        if cut:
+            raise Damaged(game_id, "the end of its log or annex was deleted")
         if log:
             chain = _parsed(game_id, ReceiptKind.GAME, log)
             assert chain["receipt"]
@@ -115,7 +117,9 @@ class Log:
     def after(self, game_id: str, head: Head) -> Chain | None:
         """What follows `head`, checked. None if Redis has no append that ends there."""
         appends = self._for(game_id, ("XRANGE", keys.game(game_id), head.seq, "+"))
-        if not appends or appends[0][1][1].decode(errors="replace") != head.hash:
+        if not appends or appends[0][0] != b"%d-0" % head.seq:
+            return None
+        if appends[0][1][1].decode(errors="replace") != head.hash:
             return None
         chain = _parsed(game_id, ReceiptKind.GAME, appends[1:])
         if chain["events"]:
@@ -226,7 +230,9 @@ def _parsed(game_id: str, kind: ReceiptKind, appends: list[Any]) -> Chain:
         return {"events": [], "receipt": None}
     try:
         entries = [entry for _, fields in appends for entry in orjson.loads(fields[5])]
-        _, (_, head_hash, _, signed, _, _) = appends[-1]
+        position, (_, head_hash, _, signed, _, _) = appends[-1]
+        if position != b"%d-0" % entries[-1]["seq"]:
+            raise Damaged(game_id, "its last append is not stored under its number")
         receipt = receipt_for(kind, game_id, entries[-1], *signed.decode().split(" "))
         # The append script trusts this field, so the signature must hold for it.
         receipt["hash"] = head_hash.decode()

@@ -6,6 +6,7 @@ from ninelives.events.store.client import Script, Store
 from ninelives.events.store.meta import Meta
 
 _CLAIM = Script(__package__, "claim")
+_NEVER_MS = 2**53
 
 
 class Schedule:
@@ -21,7 +22,10 @@ class Schedule:
         partitions = self._meta.partitions
         commands = [("ZRANGE", self._key_of(partition), 0, 0, "WITHSCORES") for partition in partitions]
         firsts = zip(partitions, self._store.batch(commands, partial=True), strict=True)
-        return {partition: int(float(first[1])) for partition, first in firsts if first}
+        # Whatever has been put in a set by hand, an infinite score included, must not stop the rest.
+        return {
+            partition: int(min(max(float(first[1]), 0), _NEVER_MS)) for partition, first in firsts if first
+        }
 
     def claim(self, earliest: dict[int, int], due_by_ms: int, lease_ms: int, most: int) -> list[str]:
         """Lease about `most` members, shared among the partitions that have something due."""
@@ -30,9 +34,8 @@ class Schedule:
             _CLAIM([self._key_of(partition)], due_by_ms, due_by_ms + lease_ms, -(-most // len(due)))
             for partition in due
         ]
-        return [
-            member.decode() for found in self._store.batch(commands, partial=True) for member in found or ()
-        ]
+        claimed = self._store.batch(commands, partial=True)
+        return [member.decode(errors="replace") for found in claimed for member in found or ()]
 
     def postpone(self, partition: int, member: str, at_ms: int) -> None:
         self._store.call("ZADD", self._key_of(partition), "XX", at_ms, member)

@@ -56,8 +56,11 @@ class Uptime:
             beat_ms, outages = self._read(partition)
         if beat_ms < needed_ms:
             return Service.UNKNOWN
-        down = any(start < deadline_ms <= end + RECONNECT_MS and since_ms < end for start, end in outages)
-        return Service.WAS_DOWN if down else Service.WAS_UP
+        ends = [end for start, end in outages if start < deadline_ms <= end + RECONNECT_MS and since_ms < end]
+        if not ends:
+            return Service.WAS_UP
+        # Our clock may lag Redis's, and an extension dated inside the outage would earn another.
+        return Service.WAS_DOWN if now_ms >= max(ends) else Service.UNKNOWN
 
     def mark_down_until(self, now_ms: int) -> None:
         """For restored games, which nobody could play here before now."""

@@ -29,6 +29,8 @@ class Child:
     process: subprocess.Popen[bytes] | None = None
     started_s: float = 0.0
     backoff_s: float = 0.0
+    # How long it ran, once it is found dead.
+    lived_s: float | None = None
 
     def start(self) -> None:
         parent_id = os.getpid()
@@ -42,7 +44,7 @@ class Child:
             start_new_session=True,
             preexec_fn=lambda: die_with_parent(parent_id),
         )
-        self.started_s = time.monotonic()
+        self.started_s, self.lived_s = time.monotonic(), None
 
     @property
     def running(self) -> bool:
@@ -101,8 +103,9 @@ class Supervisor:
 
     def _restart(self, child: Child) -> None:
         assert child.process
-        lived_s = time.monotonic() - child.started_s
-        if lived_s >= child.backoff_s:
+        since_start_s = time.monotonic() - child.started_s
+        lived_s = child.lived_s = child.lived_s or since_start_s
+        if since_start_s >= child.backoff_s:
             log.warning("restarting", child=child.name, exit_code=child.process.returncode)
             # One that keeps dying at once is started less and less often.
             child.backoff_s = (

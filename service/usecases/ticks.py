@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from ninelives.events.store import keys
 from ninelives.events.store.dossier import head_of
+from ninelives.events.store.errors import Damaged
 from ninelives.events.store.log import Due
 from ninelives.projections.state import State
 from ninelives.projections.view import public_view, view
@@ -14,6 +15,7 @@ from ninelives.service.rules.bot import choose
 from ninelives.service.rules.offers import offered_actions
 from ninelives.service.usecases.agenda import bots_due_ms, bots_to_ask, due_of
 from ninelives.service.usecases.context import Context
+from ninelives.service.usecases.failures import report_damage
 from ninelives.service.usecases.games import Game
 from ninelives.service.usecases.playing import act
 
@@ -27,6 +29,8 @@ def tick(ctx: Context, game_id: str) -> None:
     if game is None or game.state.deadline_ms is None:
         head = head_of(game and game.receipt)
         ctx.log.unschedule(game_id, head, keys.deadlines(keys.partition_of(game_id)))
+        if game is None:
+            report_damage(Damaged(game_id, "it had a deadline, and its stream is gone"))
         return
     state, deadline_ms, now_ms = game.state, game.state.deadline_ms, ctx.clock.now_ms()
     if now_ms >= deadline_ms:

@@ -18,6 +18,7 @@ from ninelives.service.usecases.ticks import tick
 
 # A game whose work fails is left alone this long, so that it is reported without crowding out the others.
 FAILED_GAME_WAIT_MS = 60_000
+_SLOW_FAILURE_S = 0.5
 # RQ calls a job by its name and with JSON alone, so the worker's process leaves the wiring here.
 context: Callable[[], Context] | None = None
 
@@ -61,10 +62,13 @@ def _each_game(
 ) -> None:
     assert context
     ctx = context()
-    away = set()
+    failed, hung = set(), set()
     for game_id in game_ids:
-        partition = keys.partition_of(game_id)
-        if (node := ctx.store.topology.node_for(key_of(partition))) in away:
+        if not keys.GAME_ID.fullmatch(game_id):
+            log.error("not_a_game", member=game_id[:100], advice="remove it from its schedule in Redis")
+            continue
+        partition, started_s = keys.partition_of(game_id), time.monotonic()
+        if (node := ctx.store.topology.node_for(key_of(partition))) in hung:
             continue
         try:
             try:
@@ -77,6 +81,10 @@ def _each_game(
                     partition, game_id, ctx.clock.now_ms() + FAILED_GAME_WAIT_MS
                 )
         except Unavailable as error:
-            # The rest of that server's games come due again when their leases run out.
-            log.warning("unavailable", game_id=game_id, cause=str(error))
-            away.add(node)
+            if node not in failed:
+                log.warning("unavailable", game_id=game_id, cause=str(error))
+            failed.add(node)
+            # A quick failure may be this game's alone, and trying the rest costs little. After a slow one,
+            # that server's games come due again when their leases run out.
+            if time.monotonic() - started_s > _SLOW_FAILURE_S:
+                hung.add(node)
