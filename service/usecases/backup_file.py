@@ -64,7 +64,7 @@ class BackupReader:
             line = _object(packed)
             if line is None or type(line.get("type")) is not str:
                 if next(lines, None) is None:
-                    raise BadBackup(f"it is cut short, in line {number}")
+                    raise BadBackup(f"it is cut short: line {number}, its last, is not whole JSON")
                 raise BadBackup(f"it is damaged: line {number} is not a JSON object with a `type`")
             if line["type"] == _END:
                 if line.get("sha256") != checksum.hexdigest() or line.get("counts") != dict(counts):

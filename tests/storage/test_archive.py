@@ -1,0 +1,203 @@
+"""Moving games out of Redis, and reading them afterwards."""
+
+import gzip
+import io
+import json
+import os
+import shutil
+import signal
+import sys
+from itertools import count
+
+import pytest
+
+from ninelives.events import archive
+from ninelives.events.archive import Archive, Folder
+from ninelives.events.store import keys, log
+from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.service.usecases import archiving, playing, projecting
+from ninelives.service.usecases.archiving import archive_game
+from ninelives.service.usecases.backup import back_up
+from ninelives.service.usecases.restore import check_backup, restore
+from ninelives.service.wiring import wire
+from tests.storage import world
+from tests.support.client import Client
+from tests.support.waiting import wait_until
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "archive"
+
+
+@pytest.fixture
+def ctx(new_store, folder):
+    return new_store(archive_url=folder)
+
+
+def backup_of(ctx):
+    back_up(ctx, file := io.BytesIO())
+    return file
+
+
+def test_everything_works_the_same_on_an_archived_game(new_service, folder):
+    service = new_service(workers=0, archive_url=folder, archive_after_ms=0)
+    ctx, made = service.ctx, world.populate(service.ctx)
+    over = [made["games"][name] for name in world.OVER]
+
+    def outputs():
+        exported = service.run("export", "-", "--status", "finished", "--status", "cancelled").stdout
+        assert exported.count("\n") == len(over)
+        # Less its header and trailer, which hold the time.
+        return world.every_read(service.url, made), exported, backup_of(ctx).getvalue().splitlines()[1:-1]
+
+    def archived():
+        return not any(world.in_redis(ctx, game_id) for game_id in over)
+
+    before = outputs()
+    service.add_worker()
+    wait_until(archived, "the worker to archive", 60)
+    assert world.in_redis(ctx, made["games"]["running"]) and world.in_redis(ctx, made["games"]["lobby"])
+    assert projecting.rebuild(ctx) == (len(made["games"]), [])
+    assert outputs() == before
+
+    # A dispute and a ruling each bring the game back, and it leaves again as a new edition.
+    ann, auditor = (Client(service.url, made["tokens"][name]) for name in ("Ann", "auditor"))
+    path, statistics = f"/v1/games/{over[0]}", f"/v1/players/{made['ids']['Ann']}/statistics"
+    assert ann.get(statistics)["played"] == 1
+    opened = ann.post(f"{path}/disputes", {"seq": 3, "reason": world.REASON})
+    wait_until(archived, "the second edition")
+    ruled = auditor.post(
+        f"{path}/disputes/{opened['id']}/ruling", {"outcome": "upheld", "note": "Yes", "void": True}
+    )
+    wait_until(archived, "the third edition")
+    assert ann.get(f"{path}/disputes")["items"] == [ruled] and ruled["reason"] == world.REASON
+    assert ann.get(f"{path}/record")["voided"] and ann.get(f"{path}/verdict")["sound"]
+    wait_until(lambda: ann.get(statistics)["played"] == 0, "the voiding to count")
+    assert len(list(folder.rglob(f"{over[0]}-*"))) == 3
+    assert ann.post(f"{path}/rematch")["view"]["status"] == "lobby"
+    assert ann.refused("POST", f"{path}/actions", {"type": "draw", "prompt": 1})["status"] == 409
+    assert '"level": "error"' not in service.logs()
+
+
+def archive_until_killed(settings, game_id, last_line):
+    """In a child that kills itself as it comes to that line of the archiving code. True if it got through."""
+    if child := os.fork():
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        assert status in (0, -signal.SIGKILL)
+        return status == 0
+    lines = count(1)
+
+    def trace(frame, event, _):
+        code = frame.f_code
+        if code.co_filename in (archive.__file__, archiving.__file__) or code is log.Log.evict.__code__:
+            if event in ("line", "return") and next(lines) == last_line:
+                os.kill(os.getpid(), signal.SIGKILL)
+            return trace
+        return None
+
+    done = False
+    try:
+        ctx = wire(settings)
+        sys.settrace(trace)
+        done = archive_game(ctx, game_id)
+    finally:
+        os._exit(0 if done else 1)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_kill_at_any_line_of_archiving_loses_nothing(ctx, folder):
+    players, stages = world.sign_up(ctx, 2), set()
+    for last_line in count(1):
+        game_id = world.conceded(ctx, players)
+        world.dispute(ctx, players[1], game_id)
+        whole, ended = ctx.log.load(game_id).to_json(), keys.ended(keys.partition_of(game_id))
+        finished = archive_until_killed(ctx.settings, game_id, last_line)
+        assert ctx.log.load(game_id).to_json() == whole
+        in_redis = world.in_redis(ctx, game_id)
+        assert (ctx.store.call("ZSCORE", ended, game_id) is not None) == in_redis, "no worker would come back"
+        stages.add((any(folder.rglob(f"{game_id}-*")), in_redis))
+        archive_game(ctx, game_id)
+        assert not world.in_redis(ctx, game_id) and ctx.log.load(game_id).to_json() == whole
+        shutil.rmtree(folder)
+        if finished:
+            break
+    assert stages == {(False, True), (True, True), (True, False)}
+
+
+class Meddling(Folder):
+    def __init__(self, root, meddle):
+        super().__init__(root)
+        self._meddle = meddle
+
+    def put(self, name, content):
+        super().put(name, self._meddle(content))
+
+
+@pytest.mark.parametrize(
+    "meddle",
+    [
+        lambda content: content[:-9],
+        lambda content: gzip.compress(gzip.decompress(content).replace(b"Noped", b"Hoped")),
+    ],
+    ids=["cut short", "changed"],
+)
+def test_a_game_stays_in_redis_unless_its_copy_reads_back(meddle, ctx, folder):
+    players = world.sign_up(ctx, 2)
+    game_id = world.conceded(ctx, players)
+    world.dispute(ctx, players[0], game_id)
+    ctx.log.archive = Archive(Meddling(folder, meddle))
+    with pytest.raises(Unavailable, match="something other"):
+        archive_game(ctx, game_id)
+    assert world.in_redis(ctx, game_id)
+
+
+def test_a_dispute_opened_while_the_copy_is_written_is_kept(ctx, folder):
+    players = world.sign_up(ctx, 2)
+    game_id = world.conceded(ctx, players)
+    ctx.log.archive = Archive(
+        Meddling(folder, lambda content: world.dispute(ctx, players[0], game_id) and content)
+    )
+    assert not archive_game(ctx, game_id)
+    ctx.log.archive = Archive(Folder(folder))
+    assert archive_game(ctx, game_id)
+    assert list(ctx.log.load(game_id).texts.values()) == [world.REASON]
+
+
+def test_a_running_game_is_never_archived(ctx):
+    game_id = world.started(ctx, world.sign_up(ctx, 2))
+    assert not archive_game(ctx, game_id) and world.in_redis(ctx, game_id)
+
+
+def test_a_restored_store_that_shares_the_archive_overwrites_nothing(ctx, new_store, folder):
+    players = world.sign_up(ctx, 2)
+    game_id = world.started(ctx, players)
+    drill, file = new_store(archive_url=folder), backup_of(ctx)
+    restore(drill, file, check_backup(file))
+    for store, loser in zip((ctx, drill), players, strict=True):
+        playing.concede(store, loser, game_id, store.clock.now_ms())
+        assert archive_game(store, game_id)
+    assert [store.games.get(game_id).state.winner for store in (ctx, drill)] == [1, 0]
+
+
+def test_a_copy_that_is_older_edited_or_missing_is_reported(ctx, folder):
+    players = world.sign_up(ctx, 2)
+    game_id = world.conceded(ctx, players)
+    archive_game(ctx, game_id)
+    world.dispute(ctx, players[0], game_id)
+    archive_game(ctx, game_id)
+    older, latest = sorted(folder.rglob("*.json.gz"))
+    edited = json.loads(gzip.decompress(latest.read_bytes()))
+    edited["events"][2]["at_ms"] += 1
+    for content, words in [
+        (older.read_bytes(), "is not the copy that was written"),
+        (gzip.compress(json.dumps(edited).encode()), "event 3"),
+        (gzip.compress(b"[]"), "cannot be read"),
+        (b"", "cannot be read"),
+    ]:
+        latest.write_bytes(content)
+        with pytest.raises(Damaged, match=words):
+            ctx.log.load(game_id)
+    latest.unlink()
+    with pytest.raises(Damaged, match="missing from the archive"):
+        ctx.log.load(game_id)

@@ -1,0 +1,114 @@
+"""A file that is not a sound backup gets one line, and nothing is written."""
+
+import gzip
+import hashlib
+import json
+from collections import Counter
+
+import pytest
+from click.testing import CliRunner
+
+from ninelives.service.cli.main import main
+from tests.storage.samples import SETS
+
+PACKED = (SETS[0] / "backup.ndjson.gz").read_bytes()
+PLAIN = gzip.decompress(PACKED)
+LINES = PLAIN.splitlines(keepends=True)
+RECORD = next((SETS[0] / "archive").rglob("*.json.gz")).read_bytes()
+
+
+def resealed(change):
+    """Changed, and then given the trailer that docs/storage.md describes."""
+    lines = [json.loads(line) for line in LINES[:-1]]
+    change(lines)
+    body = "".join(json.dumps(line) + "\n" for line in lines).encode()
+    counts = Counter(line["type"] for line in lines[1:])
+    return (
+        body
+        + json.dumps({"type": "end", "counts": counts, "sha256": hashlib.sha256(body).hexdigest()}).encode()
+    )
+
+
+def first(lines, kind):
+    return next(line for line in lines if line.get("type") == kind)
+
+
+def game(lines):
+    return next(line["record"] for line in lines if line.get("record", {}).get("texts"))
+
+
+BAD = {
+    "empty": (b"", "it is empty"),
+    "text": (b"hello\n", "it is not a backup"),
+    "binary": (bytes(range(256)), "it is not a backup"),
+    "endless line": (gzip.compress(b"0" * (33 << 20), 1), "line 1 is over 32 MiB"),
+    "a record": (RECORD, "it holds game records"),
+    "zip": (b"PK\x03\x04 and so on", "unpack it first"),
+    "UTF-16": (PLAIN.decode().encode("utf-16"), "it is in UTF-16"),
+    "later": (PLAIN.replace(b"backup/1", b"backup/2"), "upgrade Nine Lives"),
+    "gzip cut": (PACKED[: len(PACKED) // 2], "it is cut short"),
+    "gzip end cut": (PACKED[:-1], "it is cut short"),
+    "gzip flipped": (PACKED[:-8] + bytes([PACKED[-8] ^ 1]) + PACKED[-7:], "gzip data is damaged"),
+    "line cut": (PLAIN[: len(PLAIN) // 2], "it is cut short: line"),
+    "no trailer": (b"".join(LINES[:-1]), "the checksum, is missing"),
+    "line dropped": (b"".join([*LINES[:-3], *LINES[-2:]]), "checksum or counts are wrong"),
+    "line garbled": (b"".join([*LINES[:2], b"[]\n", *LINES[2:]]), "line 3 is not a JSON object"),
+    "name edited": (PLAIN.replace(b'"Ann"', b'"Eve"'), "checksum or counts are wrong"),
+    "two joined": (PACKED + PACKED, "goes on after its last line"),
+    "event edited": (resealed(lambda lines: game(lines)["events"][3].update(at_ms=1)), "in its log, event 4"),
+    "event dropped": (resealed(lambda lines: game(lines)["events"].pop()), "does not end at its receipt"),
+    "annex cut": (resealed(lambda lines: game(lines)["annex"]["events"].pop()), "its annex does not end"),
+    "forged": (
+        resealed(lambda lines: game(lines)["receipt"].update(signature="00" * 64)),
+        "not signed by a known",
+    ),
+    "no key": (
+        resealed(lambda lines: lines.remove(first(lines, "signing_key"))),
+        "not signed by a known key",
+    ),
+    "no events": (resealed(lambda lines: game(lines).update(events=None)), "its log cannot be read"),
+    "bad id": (resealed(lambda lines: game(lines).update(game_id="../x")), "has no game id"),
+    "twice": (resealed(lambda lines: lines.append(first(lines, "game"))), "is there twice"),
+    "bad role": (resealed(lambda lines: first(lines, "account").update(role="root")), "`role` that is not"),
+    "bad token": (resealed(lambda lines: first(lines, "account").update(tokens=[1])), "a token is not"),
+    "unknown type": (
+        resealed(lambda lines: lines.append({"type": "\x1b[2J"})),
+        "not one that this release knows",
+    ),
+}
+SOUND = {
+    "as written": PACKED,
+    "unpacked": PLAIN,
+    "through Notepad": b"\xef\xbb\xbf" + PLAIN.replace(b"\n", b"\r\n") + b"\r\n",
+    "written by another program": resealed(lambda lines: None),
+}
+
+
+def run(tmp_path, *arguments):
+    arguments = ["restore", "--data-dir", tmp_path / "data", *arguments]
+    result = CliRunner().invoke(
+        main, list(map(str, arguments)), env={"REDIS_URL": None}, catch_exceptions=False
+    )
+    assert not (tmp_path / "data").exists()
+    assert result.output.count("\n") == 1 and result.output[:-1].isprintable()
+    return result
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_a_bad_file_is_refused(name, tmp_path):
+    content, words = BAD[name]
+    (tmp_path / "file").write_bytes(content)
+    result = run(tmp_path, tmp_path / "file")
+    assert result.exit_code == 1 and words in result.output
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_a_sound_file_passes_the_check(name, tmp_path):
+    (tmp_path / "file").write_bytes(SOUND[name])
+    result = run(tmp_path, "--check", tmp_path / "file")
+    assert result.exit_code == 0 and "It holds 5 games, 7 accounts, 1 webhook." in result.output
+
+
+def test_a_missing_file_or_a_folder_is_named(tmp_path):
+    assert "No such file" in run(tmp_path, tmp_path / "nothing").output
+    assert "Is a directory" in run(tmp_path, tmp_path).output

@@ -1,0 +1,49 @@
+"""What an archived four-player game leaves in Redis, read models included. `-s` prints the figures."""
+
+import pytest
+
+from ninelives.service.usecases import outbox, projecting
+from ninelives.service.usecases.archiving import archive_game
+from ninelives.service.workers.feeding import trim_feeds
+from tests.storage import world
+
+pytestmark = pytest.mark.slow
+GAMES = 300
+# A large store has outgrown the compact form of a small hash, so these do without.
+LARGE_STORE = ("--hash-max-listpack-entries", 0)
+# So has the list of a player with over 128 games.
+LONG_HISTORIES = ("--zset-max-listpack-entries", 0)
+
+
+def bytes_each(ctx, tables):
+    """Summed key by key, since `used_memory` swings by megabytes with buffers and Lua's garbage."""
+
+    def after(tables):
+        for seated in tables:
+            assert archive_game(ctx, world.conceded(ctx, seated))
+        projecting.catch_up(ctx)
+        while outbox.fill(ctx):
+            pass
+        trim_feeds(ctx)
+        [redis] = ctx.store.topology.primaries()
+        return sum(redis.exchange([("MEMORY", "USAGE", key, "SAMPLES", 0) for key in redis.ask("KEYS", "*")]))
+
+    before = after(tables[:-GAMES])
+    left = (after(tables[-GAMES:]) - before) // GAMES
+    print(f"\n{left} bytes a game")
+    return left
+
+
+def test_among_recurring_players_it_leaves_under_1_kb(new_store, tmp_path):
+    ctx = new_store(*LARGE_STORE, archive_url=tmp_path / "archive")
+    assert 0 < bytes_each(ctx, [world.sign_up(ctx, 4) for _ in range(10)] * (GAMES // 10 + 3)) < 1_000
+
+
+def test_among_players_with_long_histories_it_leaves_about_1_kb(new_store, tmp_path):
+    ctx = new_store(*LARGE_STORE, *LONG_HISTORIES, archive_url=tmp_path / "archive")
+    assert 0 < bytes_each(ctx, [world.sign_up(ctx, 4)] * (GAMES + 30)) < 1_200
+
+
+def test_a_first_game_also_starts_the_history_and_standing_of_each_player(new_store, tmp_path):
+    ctx = new_store(*LARGE_STORE, archive_url=tmp_path / "archive")
+    assert 0 < bytes_each(ctx, [world.sign_up(ctx, 4) for _ in range(GAMES + 30)]) < 1_000 + 4 * 500

@@ -1,0 +1,76 @@
+"""A backup, an archive and the raw keys of a store, as earlier releases wrote them, still open."""
+
+import json
+import shutil
+
+import pytest
+
+from ninelives.projections.stored.queries import GameFilter, Paging
+from ninelives.service.audit.verifier import verify
+from ninelives.service.processes.preflight import check_store
+from ninelives.service.usecases import disputes, players, playing, projecting
+from ninelives.service.usecases.restore import check_backup, restore
+from tests.storage import world
+from tests.storage.samples import SETS
+from tests.support.processes import ninelives
+
+
+@pytest.fixture(params=SETS, ids=lambda folder: folder.name)
+def folder(request):
+    return request.param
+
+
+def assert_holds_the_world(ctx, folder):
+    made = json.loads((folder / "world.json").read_text())
+    games, ids = made["games"], made["ids"]
+    for name, game_id in games.items():
+        dossier = ctx.log.load(game_id)
+        assert dossier.receipt["hash"] == made["heads"][name]
+        assert verify(dossier.record, made["signing_keys"], running=name not in world.OVER).sound
+    callers = {name: ctx.accounts.authenticate(token) for name, token in made["tokens"].items()}
+    assert {name for name, caller in callers.items() if not caller} == {"revoked", "Erased"}
+    ann, auditor, app, user = (callers[name].account for name in ("Ann", "auditor", "app", "user"))
+    assert (ann.name, auditor.role, auditor.live, user.app_id) == ("Ann", "auditor", True, app.app_id)
+    assert {each.id for each in ctx.accounts.key_accounts()} == {
+        ids[name] for name in ("operator", "app", "auditor", "revoked")
+    }
+    assert ctx.app_users.get(players.app_user(user)) == user.id
+    assert [each.secret for each in ctx.webhooks.of(app.app_id).values()] == ["whsec_c2VjcmV0"]
+    assert ctx.invites.get(made["invite_code"]) == games["lobby"]
+    ruled = disputes.disputes_of(ctx, auditor, games["disputed"])[-1]
+    assert (ruled["reason"], ruled["ruling"]["note"], ruled["ruling"]["voided"]) == (
+        world.REASON,
+        world.NOTE,
+        True,
+    )
+    projecting.catch_up(ctx)
+    assert made["statistics"].items() <= ctx.queries.tally(ann.id)._asdict().items()
+    assert set(dict(ctx.queries.games(GameFilter(), Paging(None, 20)).items)) == set(games.values())
+
+    ctx.uptime.beat()
+    assert playing.concede(ctx, ann, games["running"], ctx.clock.now_ms()).state.winner == 1
+    assert verify(ctx.log.load(games["running"]).record, ctx.keyring.public_keys()).sound
+
+
+def test_the_backup_restores(folder, new_store):
+    ctx = new_store(signing_key="22" * 32)
+    with (folder / "backup.ndjson.gz").open("rb") as file:
+        assert restore(ctx, file, check_backup(file)) == []
+    assert_holds_the_world(ctx, folder)
+
+
+def test_the_raw_keys_and_their_archive_are_a_working_store(folder, redis, stack, tmp_path):
+    for line in (folder / "redis.jsonl").read_text().splitlines():
+        redis.ask(*json.loads(line))
+    ctx = world.context(
+        stack, redis.url, archive_url=shutil.copytree(folder / "archive", tmp_path / "archive")
+    )
+    check_store(ctx)
+    assert_holds_the_world(ctx, folder)
+
+
+def test_an_archived_game_verifies_as_it_is(folder):
+    [file] = (folder / "archive").rglob("*.json.gz")
+    [key] = json.loads((folder / "world.json").read_text())["signing_keys"].values()
+    done = ninelives("verify", file, "--public-key", key)
+    assert done.returncode == 0, done.stdout + done.stderr
