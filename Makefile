@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test test-slow lint openapi pin
+.PHONY: run test test-slow bench lint openapi pin
 
 run: $(READY)
 	$(BIN)/ninelives serve $(ARGS)
@@ -12,6 +12,9 @@ test: $(READY)
 
 test-slow: $(READY)
 	$(BIN)/pytest -m slow $(ARGS)
+
+bench: $(READY)
+	$(BIN)/python -m bench $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -84,6 +84,9 @@ class Gateway:
             return caller_with_ticket(
                 self._ctx, intake.parse_query(environ).get("ticket", ""), path["game_id"]
             )
+        if game := self._ctx.games.cached(path.get("game_id", "")):
+            # The reply needs these names, and the caller is likely among them: one read does for all.
+            self._ctx.accounts.many([player.id for player in game.state.players if not player.bot])
         return self._ctx.accounts.authenticate(bearer)
 
     def _answer(self, operation: str, environ: Environ, handle: Callable[[str], Reply]) -> Response:

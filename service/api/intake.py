@@ -24,12 +24,16 @@ _MAX_ERRORS = 20
 
 def read_body(environ: Environ) -> bytes | None:
     """None if it is too large."""
-    if int(environ.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
+    length = int(environ.get("CONTENT_LENGTH") or 0)
+    if length > MAX_BODY_BYTES:
         return None
     try:
-        body: bytes = environ["wsgi.input"].read(MAX_BODY_BYTES + 1)
-    except Exception as error:
-        raise Refusal(Code.MALFORMED_REQUEST, "The body could not be read to its end.") from error
+        body: bytes | None = environ["wsgi.input"].read(length or MAX_BODY_BYTES + 1)
+    except Exception:
+        body = None
+    # A body that never came must not pass for an empty one, which many routes accept.
+    if body is None or len(body) < length:
+        raise Refusal(Code.MALFORMED_REQUEST, "The body could not be read to its end.")
     return body if len(body) <= MAX_BODY_BYTES else None
 
 

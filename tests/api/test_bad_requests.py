@@ -142,6 +142,16 @@ def test_json_is_taken_as_people_send_it(match, content, content_type):
     assert (view["max_players"], view["visibility"], view["options"]["nope_ms"]) == (3, "private", 5_000)
 
 
+def test_a_request_whose_body_was_cut_off_is_not_taken_for_one_with_no_body(service):
+    lobby = Match.lobby(service.players(2))
+    head = f"POST {lobby.path}/start HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {lobby.players[0].token}"
+    with socket.create_connection(("127.0.0.1", int(service.url.rpartition(":")[2]))) as connection:
+        connection.sendall(f"{head}\r\nContent-Length: 17\r\n\r\n".encode())
+        connection.shutdown(socket.SHUT_WR)
+        assert b"malformed_request" in connection.makefile("rb").read()
+    assert lobby.view()["status"] == "lobby"
+
+
 def test_the_api_page_lists_every_error_in_order(request):
     page = (request.config.rootpath / "docs/api.md").read_text()
     places = [page.index(f"| {kind.status} | `{code}` |") for code, kind in KINDS.items()]

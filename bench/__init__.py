@@ -1,0 +1,1 @@
+"""The benchmark. `make bench` runs it, and docs/performance.md explains it."""

@@ -1,0 +1,39 @@
+"""`python -m bench [PART…]`. It needs Linux, for /proc, and Node.js with npm, for the baseline."""
+
+import resource
+
+import click
+
+from bench import footprint, moves, timers
+from bench.machine import hardware
+
+PARTS = {
+    part.__name__.replace("_", "-"): part
+    for part in (
+        moves.cpu,
+        moves.round_trips,
+        moves.latency,
+        timers.nope_windows,
+        timers.deadline_burst,
+        moves.idle_streams,
+        moves.many_games,
+        footprint.game_size,
+        footprint.idle,
+        footprint.records,
+    )
+}
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts):
+    """Measure the real service on loopback: every part, or those named. Run nothing else meanwhile."""
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    click.echo(f"On {hardware()}:\n\n| Figure | Measured |\n| --- | --- |")
+    for name in parts or PARTS:
+        for figure, value in PARTS[name]():
+            click.echo(f"| {figure} | {value} |")
+
+
+main()

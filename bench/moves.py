@@ -1,0 +1,158 @@
+"""What a move costs, and how soon the other seats have it."""
+
+import asyncio
+import json
+import os
+import random
+import subprocess
+import time
+from pathlib import Path
+from statistics import median
+
+from bench.machine import measured
+from bench.stock import MIDWAY, next_answer, stock
+from bench.tables import Load, Pace, spread
+from bench.wire import Connection, EventStream
+from ninelives.service.rules.decide import decide
+from tests.support.processes import free_port
+from tests.support.round_trips import round_trips_of_a_move
+
+TABLES, SECONDS, ROUNDS = 16, 10, 3
+MOVES_A_SECOND = 200
+IDLE_STREAMS = 10_000
+
+
+def cpu():
+    """Rounds of ours and the baseline's in turn, so that a drift of the machine falls on both."""
+    rounds = []
+    for _ in range(ROUNDS):
+        with measured() as service:
+            by_role, rate = asyncio.run(_flat_out(service))
+        rounds.append(
+            {
+                "ours": sum(by_role.values()),
+                "rate": rate,
+                **by_role,
+                "file": _baseline("file"),
+                "memory": _baseline("memory"),
+            }
+        )
+
+    def typical(name):
+        values = [each[name] for each in rounds]
+        return f"{median(values):,.0f} µs ({min(values):,.0f} to {max(values):,.0f})"
+
+    shares = ", ".join(
+        f"{role} {median(each[role] for each in rounds):,.0f}" for role in ("web", "redis", "workers")
+    )
+    yield (
+        "Server CPU per move",
+        f"{typical('ours')}: {shares}; at {median(each['rate'] for each in rounds):,.0f} moves/s",
+    )
+    for store, words in (("file", "with its file store"), ("memory", "in memory")):
+        ratio = median(each["ours"] / each[store] for each in rounds)
+        yield f"boardgame.io {words}", f"{typical(store)}; ours is {ratio:.2f} times that"
+
+
+async def _flat_out(service):
+    async with Load(service.port).running(TABLES) as load:
+        used = service.cpu_meter()
+        load.reset()
+        await asyncio.sleep(SECONDS)
+        moves = len(load.latencies_ms)
+        return {role: seconds / moves * 1e6 for role, seconds in used().items()}, moves / SECONDS
+
+
+def _baseline(store):
+    command = [Path(__file__).with_name("boardgameio") / "run", store, str(TABLES), str(SECONDS)]
+    done = subprocess.run(
+        command, env=os.environ | {"PORT": str(free_port())}, stdout=subprocess.PIPE, check=True, timeout=600
+    )
+    return json.loads(done.stdout)["server_cpu_us_per_move"]
+
+
+def round_trips():
+    with measured() as service:
+        trips = round_trips_of_a_move(service.ctx.settings)
+    yield (
+        "Redis round trips for a move",
+        f"{trips.warm}; {trips.after_a_lull} when its players have left the five-second cache",
+    )
+
+
+def latency():
+    with measured() as service:
+        yield f"To the other seats, at {MOVES_A_SECOND} moves/s", asyncio.run(_paced_latency(service))
+
+
+async def _paced_latency(service):
+    # Twice a heartbeat, so that those of any idle streams fall inside it.
+    seconds = 30
+    async with Load(service.port, pace=Pace(MOVES_A_SECOND)).running(40) as load:
+        await asyncio.sleep(seconds)
+        times = load.latencies_ms
+        return f"{spread(times)}, over {len(times) / seconds:.0f} moves/s"
+
+
+def idle_streams():
+    with measured() as service:
+        yield from asyncio.run(_idle_streams(service, stock(service, IDLE_STREAMS // 4, MIDWAY)))
+
+
+async def _idle_streams(service, games):
+    before_kb = service.memory_kb("web")
+    streams = [
+        await EventStream.follow(service.port, game.path, token, game.state.version)
+        for game in games
+        for token in game.tokens
+    ]
+    each_kb = (service.memory_kb("web") - before_kb) / len(streams)
+    times = await _paced_latency(service)
+    still_open = sum(stream.open for stream in streams)
+    for stream in streams:
+        stream.transport.close()
+    return [
+        (
+            f"{IDLE_STREAMS:,} idle streams",
+            f"{each_kb:.1f} KB each, their games and players included; {still_open:,} stayed open",
+        ),
+        ("To the other seats, beside them", times),
+    ]
+
+
+def many_games():
+    results = {}
+    for count in (1_000, 10_000):
+        with measured() as service:
+            results[count] = cpu_us, memory_kb = asyncio.run(
+                _spread(service, stock(service, count, moves=10))
+            )
+        yield (
+            f"CPU per move, {count:,} running games",
+            f"{cpu_us:,.0f} µs; the web process holds {memory_kb / 1_024:.0f} MB",
+        )
+    yield "10,000 games against 1,000", f"{results[10_000][0] / results[1_000][0] - 1:+.0%}"
+
+
+async def _spread(service, games):
+    """Moves go round all the games, with no streams. The client follows each game by the rules."""
+    connections = [await Connection.open(service.port) for _ in range(8)]
+    for game in games:
+        await connections[0].send("GET", game.path, game.tokens[0])
+    pace, rng, waiting, moves = Pace(MOVES_A_SECOND), random.Random(0), list(games), 0
+    used, until_s = service.cpu_meter(), time.monotonic() + 30
+
+    async def play(connection):
+        nonlocal moves
+        while time.monotonic() < until_s:
+            game = waiting.pop(0)
+            body, answer = next_answer(game.state, rng)
+            await pace.turn()
+            await connection.send("POST", f"{game.path}/actions", game.tokens[answer.seat], body)
+            moves += 1
+            state = decide(game.state, answer, game.state.at_ms, game.state.at_ms).state
+            if not state.over:
+                waiting.append(game._replace(state=state))
+
+    await asyncio.gather(*map(play, connections))
+    return sum(used().values()) / moves * 1e6, service.memory_kb("web")

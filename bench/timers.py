@@ -1,0 +1,58 @@
+"""How late deadlines are."""
+
+import asyncio
+import time
+
+from bench.machine import measured
+from bench.stock import MIDWAY, stock
+from bench.tables import Load, Pace, spread
+from ninelives.events.store import keys
+from tests.support.waiting import wait_until
+
+WINDOWS_A_SECOND, SECONDS = 100, 20
+AT_ONCE = 1_000
+
+
+def nope_windows():
+    with measured() as service:
+        load = asyncio.run(_expiring(service))
+    rate = len(load.seen_late_ms) / SECONDS
+    for what, late_ms in (("applied", load.applied_late_ms), ("on a seat's stream", load.seen_late_ms)):
+        figures = f"least {min(late_ms):.1f} ms, {spread(late_ms)}"
+        yield f"Lateness of Nope windows, {what}", f"{figures}, at {rate:.0f} a second"
+
+
+async def _expiring(service):
+    options = {"nope_ms": 300, "early_close": False}
+    load = Load(
+        service.port, options, Pace(WINDOWS_A_SECOND), lambda action: action["type"] == "play", play_chance=1
+    )
+    async with load.running(60):
+        await asyncio.sleep(SECONDS)
+    return load
+
+
+def deadline_burst():
+    with measured() as service:
+        ctx = service.ctx
+        due_ms = ctx.clock.now_ms() + 20_000
+        games = stock(service, AT_ONCE, MIDWAY, due_ms)
+        if (left_ms := due_ms - ctx.clock.now_ms()) < 1_000:
+            raise RuntimeError("the games were not ready before their deadline")
+        time.sleep(left_ms / 1_000)
+
+        def all_applied():
+            time.sleep(0.2)
+            # A claimed game is leased for a moment, and one that has moved on is due in an hour.
+            commands = [
+                ("ZCOUNT", keys.deadlines(each), "-inf", due_ms + 60_000) for each in ctx.meta.partitions
+            ]
+            return not any(ctx.store.batch(commands))
+
+        wait_until(all_applied, timeout_s=120)
+        timeouts = [ctx.log.load(game.state.id).events[game.state.version] for game in games]
+        late_ms = [each["at_ms"] - due_ms for each in timeouts if each["data"].get("by") == "deadline"]
+    yield (
+        f"{AT_ONCE:,} deadlines in one instant",
+        f"{len(late_ms):,} applied, from {min(late_ms)} to {max(late_ms):,} ms late",
+    )
