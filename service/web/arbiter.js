@@ -21,12 +21,18 @@ export async function arbiterPage(screen, _, query) {
   }
 
   function draw() {
-    const tab = (label, value) => h("a", { href: `#/arbiter?status=${value}`, "aria-current": value === status && "page" }, label);
+    const tab = (label, value) =>
+      h("a", { href: `#/arbiter?status=${value}`, "aria-current": value === status && "page" }, label);
     const content = [
       h("div.row.spread", h("h1", "Disputes"), button("Sign out", signOut, "quiet")),
-      h("p.muted", say`Signed in as ${named(who.name ?? who.role)}. This key ${who.live ? "may" : "may not"} see the cards of a running game.`),
+      h(
+        "p.muted",
+        say`Signed in as ${named(who.name ?? who.role)}. This key ${who.live ? "may" : "may not"} see the cards of a running game.`,
+      ),
       h("div.tabs", tab("Open", "open"), tab("Ruled", "ruled")),
-      disputes.items.length ? h("ul.rows", disputes.items.map(row)) : h("p.muted", `There are no ${status} disputes.`),
+      disputes.items.length
+        ? h("ul.rows", disputes.items.map(row))
+        : h("p.muted", `There are no ${status} disputes.`),
       disputes.more(),
     ];
     screen.show("Disputes", h("section.panel.narrow.wider", { key: "desk" }, content));
@@ -35,7 +41,12 @@ export async function arbiterPage(screen, _, query) {
 }
 
 function row(dispute) {
-  const about = h("p.row.tight", named(dispute.player_name), statusPill(dispute), h("small", dateTime(dispute.opened_ms)));
+  const about = h(
+    "p.row.tight",
+    named(dispute.player_name),
+    statusPill(dispute),
+    h("small", dateTime(dispute.opened_ms)),
+  );
   return h(
     "li",
     h("div.grow", about, h("p.clipped", { dir: "auto" }, dispute.reason)),
@@ -46,9 +57,11 @@ function row(dispute) {
 function signIn(screen) {
   const onsubmit = task(async ({ key }) => {
     const token = key.trim();
-    if (!/^[!-~]+$/.test(token)) throw new Problem({ detail: "A key has no spaces or accents. Paste it again." });
+    if (!/^[!-~]+$/.test(token))
+      throw new Problem({ detail: "A key has no spaces or accents. Paste it again." });
     const account = await client({ token }).get("/v1/me");
-    if (!STAFF_ROLES.includes(account.role)) throw new Problem({ detail: "That is not an auditor's or an operator's key." });
+    if (!STAFF_ROLES.includes(account.role))
+      throw new Problem({ detail: "That is not an auditor's or an operator's key." });
     staff.set({ ...account, token });
     screen.reload();
   });

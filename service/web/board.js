@@ -18,9 +18,13 @@ export function board(view, { me = null, clock = null, caption = null } = {}) {
   return h(
     "section.felt",
     { "aria-label": "Table" },
-    h("ol.seats", { "data-count": view.players.length }, view.players.map((each) => seat(view, each, me))),
+    h(
+      "ol.seats",
+      { "data-count": view.players.length },
+      view.players.map((each) => seat(view, each, me)),
+    ),
     h("div.middle", drawPile(view), stage(view, me, clock, caption), discardPile(view)),
-    knownCards(view.you?.known_cards ?? []),
+    view.prompt && knownCards(view.you?.known_cards ?? []),
   );
 }
 
@@ -38,19 +42,30 @@ function seat(view, player, me) {
   const role = player.seat === me ? "you" : player.bot && "bot";
   return h(
     "li.seat",
-    { key: player.player_id, class: [(onTurn || view.winner === player.seat) && "lit", !player.alive && "out"] },
+    {
+      key: player.player_id,
+      class: [(onTurn || view.winner === player.seat) && "lit", !player.alive && "out"],
+    },
     avatar(player),
-    h("span.who", named(player.name), role && h("small", role)),
+    h("span.who", named(player.name), role && h("small", { class: player.bot && "wide-only" }, role)),
     h("span.held", h("span.backs", backs), counted(player.cards, "card")),
-    h("span.badges", badges.map((each) => h("span", each))),
+    h(
+      "span.badges",
+      badges.map((each) => h("span", each)),
+    ),
   );
 }
 
-const pile = (top, label, count) => h("div.pile", top ?? h("span.card.empty"), h("span", `${label} `, h("b", count)));
+const pile = (top, label, count) =>
+  h("div.pile", top ?? h("span.card.empty"), h("span", `${label} `, h("b", count)));
 const drawPile = (view) => pile(view.draw_pile ? cardBack() : null, "Draw", view.draw_pile);
 
 function discardPile({ discard_pile: cards }) {
-  return pile(cards.length ? h("span.laid", { key: cards.length }, cardFace(cards.at(-1))) : null, "Discard", cards.length);
+  return pile(
+    cards.length ? h("span.laid", { key: cards.length }, cardFace(cards.at(-1))) : null,
+    "Discard",
+    cards.length,
+  );
 }
 
 function stage(view, me, clock, caption) {
@@ -65,18 +80,26 @@ function headline(view, me) {
   if (view.status === "paused") return ["Paused", "An arbiter has stopped the clock."];
   if (view.status === "cancelled") return ["Game cancelled"];
   if (winner != null) {
-    return [winner === me ? "You win!" : say`${at(winner)} wins`, view.voided ? "A ruling has voided this result." : null];
+    return [
+      winner === me ? "You win!" : say`${at(winner)} wins`,
+      view.voided ? "A ruling has voided this result." : null,
+    ];
   }
   const [asked] = prompt?.waiting_for ?? [];
   switch (prompt?.kind) {
     case "turn": {
-      const owed = turn.under_attack ? `Under attack, with ${counted(turn.turns_left, "turn")} to take.` : null;
+      const owed = turn.under_attack
+        ? `Under attack, with ${counted(turn.turns_left, "turn")} to take.`
+        : null;
       return [turn.seat === me ? "Your turn" : say`${at(turn.seat)} to play`, owed];
     }
     case "nope": {
       const { nopes } = prompt.play;
       const fate = `${counted(nopes, "Nope")}: as it stands, the play ${nopes % 2 ? "is cancelled" : "goes ahead"}.`;
-      return [say`${at(prompt.play.seat)} plays ${playPhrase(prompt.play, at)}`, nopes ? fate : "Anyone may Nope it."];
+      return [
+        say`${at(prompt.play.seat)} plays ${playPhrase(prompt.play, at)}`,
+        nopes ? fate : "Anyone may Nope it.",
+      ];
     }
     case "favor":
       return [say`${asked === me ? "You owe" : say`${at(asked)} owes`} ${at(prompt.play.seat)} a card`];

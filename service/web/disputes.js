@@ -13,7 +13,8 @@ const OUTCOMES = [
 ];
 const STATUSES = { open: ["Open", "hot"], upheld: ["Upheld", "good"], rejected: ["Rejected"] };
 
-const textArea = (name) => h("textarea", { name, required: true, rows: 3, maxlength: MAX_TEXT_CHARS, dir: "auto" });
+const textArea = (name) =>
+  h("textarea", { name, required: true, rows: 3, maxlength: MAX_TEXT_CHARS, dir: "auto" });
 const quote = (text) => h("blockquote", { dir: "auto", tabindex: text.length > 300 && 0 }, text);
 
 export const statusPill = ({ status }) => pill(...(STATUSES[status] ?? [status]));
@@ -37,7 +38,11 @@ export function disputeList({ disputes, view }) {
   const row = (each) =>
     h(
       "li",
-      h("div.grow", h("p.row.tight", named(each.player_name), statusPill(each)), h("p.clipped", { dir: "auto" }, each.reason)),
+      h(
+        "div.grow",
+        h("p.row.tight", named(each.player_name), statusPill(each)),
+        h("p.clipped", { dir: "auto" }, each.reason),
+      ),
       link(`Event ${each.seq}`, `#/replay/${view.id}?dispute=${each.id}`),
     );
   return disputes.length > 0 && panel("Disputes", h("ul.rows", disputes.map(row)));
@@ -57,7 +62,10 @@ export function caseFile(history, inquiry, go, redraw) {
     redraw();
   }
   const unasked = [
-    h("p.muted", "The game is running, and the evidence shows the complainant's cards. Your look will be logged."),
+    h(
+      "p.muted",
+      "The game is running, and the evidence shows the complainant's cards. Your look will be logged.",
+    ),
     h("div.row", button("Show the evidence", reveal)),
   ];
   return h(
@@ -68,9 +76,16 @@ export function caseFile(history, inquiry, go, redraw) {
       h("h2.row.tight", "Dispute", statusPill(dispute)),
       h("p", say`${named(dispute.player_name)} wrote on ${dateTime(dispute.opened_ms)}:`),
       quote(dispute.reason),
-      h("div.row", button(`Go to event ${dispute.seq}`, () => go(dispute.seq))),
+      h(
+        "div.row",
+        button(`Go to event ${dispute.seq}`, () => go(dispute.seq)),
+      ),
     ),
-    h("div", h("h2.row.tight", "Evidence", verdictPill(report?.verdict)), report ? evidence(report) : unasked),
+    h(
+      "div",
+      h("h2.row.tight", "Evidence", verdictPill(report?.verdict)),
+      report ? evidence(report) : unasked,
+    ),
     h("div", h("h2", "Ruling"), ruling(history, inquiry, redraw)),
   );
 }
@@ -83,12 +98,19 @@ function evidence({ event, view, view_before, prompt, refused_actions, secrets_w
     h(
       "dl.facts",
       fact("Event", [tell(event, view), " ", h("small", instant(event.at_ms))]),
-      fact("Deadline", prompt && `${instant(prompt.deadline_ms)}, after ${duration(prompt.deadline_ms - prompt.since_ms)}`),
+      fact(
+        "Deadline",
+        prompt && `${instant(prompt.deadline_ms)}, after ${duration(prompt.deadline_ms - prompt.since_ms)}`,
+      ),
       fact("On offer", offers && [offers.length ? listed(offers) : "Nothing", ", just before it"]),
       fact("Refused", !secrets_withheld && (refusals.length ? refusals : "Nothing near this event")),
       fact("Verifier", !verdict.sound && finding(verdict)),
     ),
-    secrets_withheld && h("p.muted", "Cards and refused actions are withheld until the game ends: this key was not made with --live."),
+    secrets_withheld &&
+      h(
+        "p.muted",
+        "Cards and refused actions are withheld until the game ends: this key was not made with --live.",
+      ),
   ];
 }
 
@@ -96,12 +118,16 @@ function ruling(history, inquiry, redraw) {
   const given = inquiry.dispute.ruling;
   if (given) {
     return [
-      h("p", say`${named(given.staff_name ?? "An arbiter")} ${given.outcome} it${given.voided && " and voided the result"}:`),
+      h(
+        "p",
+        say`${named(given.staff_name ?? "An arbiter")} ${given.outcome} it${given.voided && " and voided the result"}:`,
+      ),
       quote(given.note),
       history.isStaff && h("div.row", link("Back to the open disputes", "#/arbiter", "primary")),
     ];
   }
-  if (!history.isStaff) return h("p.muted", "Waiting for an arbiter. The ruling will be here, and this game is in your history.");
+  if (!history.isStaff)
+    return h("p.muted", "Waiting for an arbiter. The ruling will be here, and this game is in your history.");
   const onsubmit = task(async (form) => {
     const body = { outcome: form.outcome, note: form.note, void: "void" in form };
     inquiry.dispute = await history.api.post(`${inquiry.path}/ruling`, body);
@@ -115,7 +141,8 @@ function ruling(history, inquiry, redraw) {
     field("Note to the player", textArea("note")),
     h(
       "div.row.spread",
-      history.view.status === "finished" && h("label.tick", h("input", { type: "checkbox", name: "void" }), "Void the result"),
+      history.view.status === "finished" &&
+        h("label.tick", h("input", { type: "checkbox", name: "void" }), "Void the result"),
       h("button.primary", "Give the final ruling"),
     ),
   );

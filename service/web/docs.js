@@ -4,7 +4,11 @@ function asVersion30(_, node) {
   if (node?.constructor !== Object) return node;
   const isNull = (each) => each === "null" || each.type === "null";
   if (Array.isArray(node.type)) {
-    return asVersion30(_, { ...node, type: node.type.find((each) => !isNull(each)), nullable: node.type.some(isNull) });
+    return asVersion30(_, {
+      ...node,
+      type: node.type.find((each) => !isNull(each)),
+      nullable: node.type.some(isNull),
+    });
   }
   if (node.anyOf?.length === 2 && node.anyOf.some(isNull)) {
     const { anyOf, ...rest } = node;

@@ -45,7 +45,8 @@ export async function gamePage(screen, id) {
   function draw() {
     const { view, events } = game;
     if (!view) return;
-    const offline = !game.connected && h("p.notice.floating", { role: "alert" }, "Connection lost. Reconnecting…");
+    const offline =
+      !game.connected && h("p.notice.floating", { role: "alert" }, "Connection lost. Reconnecting…");
     if (!events.some((event) => event.type === "game_started")) {
       if (view.status === "lobby" && view.you && !seeding) {
         seeding = true;
@@ -63,7 +64,10 @@ export async function gamePage(screen, id) {
     const playing = me?.alive && !isOver(view);
     const moves = events.filter((event) => isMove(event) && event.type !== "play_allowed");
     const clock = view.status === "playing" && countdown(view.prompt);
-    const caption = tell(moves.findLast((event) => event.type !== "game_finished"), view);
+    const caption = tell(
+      moves.findLast((event) => event.type !== "game_finished"),
+      view,
+    );
     const line = (event) => h("li", { key: event.seq, class: toneOf(event) }, tell(event, view));
     return h(
       "div.table",
@@ -72,15 +76,30 @@ export async function gamePage(screen, id) {
         "div.stack",
         h("h1.unseen", "Table"),
         board(view, { me: me?.seat, clock, caption }),
-        playing && me.away && h("p.notice", "You are away, so your time is cut short.", button("I am back", () => command("back"))),
+        playing &&
+          me.away &&
+          h(
+            "p.notice",
+            "You are away, so your time is cut short.",
+            button("I am back", () => command("back")),
+          ),
         refused && refusalNotice(),
         playing ? hand.show(view, answering === view.prompt?.id) : sidelines(view, me),
       ),
       h(
         "aside.panel.chronicle",
         h("h2", "What happened"),
-        h("div.scroll", { role: "log", tabindex: 0, "aria-label": "What happened" }, h("ol.story", moves.toReversed().map(line))),
-        !isOver(view) && h("div.row", link("Look back", `#/replay/${id}`, "quiet"), playing && button("Concede", concede, "quiet")),
+        h(
+          "div.scroll",
+          { role: "log", tabindex: 0, "aria-label": "What happened" },
+          h("ol.story", moves.toReversed().map(line)),
+        ),
+        !isOver(view) &&
+          h(
+            "div.row",
+            link("Look back", `#/replay/${id}`, "quiet"),
+            playing && button("Concede", concede, "quiet"),
+          ),
       ),
     );
   }
@@ -100,19 +119,30 @@ export async function gamePage(screen, id) {
   }
 
   function sidelines(view, me) {
-    if (!isOver(view)) return h("p.panel.sidelines", me ? "You are out. Stay and see who wins." : "You are watching.");
+    if (!isOver(view))
+      return h("p.panel.sidelines", me ? "You are out. Stay and see who wins." : "You are watching.");
     const waiting = rematch?.players.filter((each) => !each.bot).map((each) => named(each.name));
     const again = async () => screen.go(`#/game/${(await api.post(`${path}/rematch`)).view.id}`);
     return h(
       "section.panel.sidelines",
       { tabindex: -1, "data-anchor": true, "aria-label": "Game over" },
-      h("p", { role: "status" }, waiting ? say`${listed(waiting)} asked for a rematch.` : "The game is over."),
-      h("div.row", me && button("Rematch", again, "primary"), link("Watch the replay", `#/replay/${id}`), link("Home", "#/")),
+      h(
+        "p",
+        { role: "status" },
+        waiting ? say`${listed(waiting)} asked for a rematch.` : "The game is over.",
+      ),
+      h(
+        "div.row",
+        me && button("Rematch", again, "primary"),
+        link("Watch the replay", `#/replay/${id}`),
+        link("Home", "#/"),
+      ),
     );
   }
 
   async function concede() {
-    if (await confirmed("Concede this game?", "You will be out, and your cards discarded.", "Concede")) await command("concede");
+    if (await confirmed("Concede this game?", "You will be out, and your cards discarded.", "Concede"))
+      await command("concede");
   }
 
   // No stream tells of a rematch, so look for one for a couple of minutes.

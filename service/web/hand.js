@@ -46,7 +46,11 @@ export function newHand(root, act, redraw) {
   function handCard([card, copies]) {
     const dimmed = (offerOf("draw") || offerOf("give")) && !offersOf(card).length;
     const state = { "aria-pressed": picked.card === card, class: dimmed && "dimmed" };
-    const control = h("button", { type: "button", onclick: () => select(card), ...state }, cardFace(card, copies));
+    const control = h(
+      "button",
+      { type: "button", onclick: () => select(card), ...state },
+      cardFace(card, copies),
+    );
     return h("li", { key: card }, control);
   }
 
@@ -76,13 +80,19 @@ export function newHand(root, act, redraw) {
   function namePicker(cards, chosen) {
     const options = cards.map((card) => h("option", { value: card }, cardName(card)));
     const state = { value: chosen ?? "", onchange: (event) => pick({ named: event.target.value }) };
-    const select = h("select", { required: true, ...state }, h("option", { value: "" }, "Choose a card"), options);
+    const select = h(
+      "select",
+      { required: true, ...state },
+      h("option", { value: "" }, "Choose a card"),
+      options,
+    );
     return h("label.inline", h("span", "Demand"), select);
   }
 
   function positionPicker({ body, choose: { position: places } }) {
     const position = places.includes(picked.position) ? picked.position : places[0];
-    const jump = (label, place) => h("button", { type: "button", onclick: () => pick({ position: place() }) }, label);
+    const jump = (label, place) =>
+      h("button", { type: "button", onclick: () => pick({ position: place() }) }, label);
     const range = { type: "range", min: places[0], max: places.at(-1), value: position };
     const words = { "aria-label": "Position in the draw pile", "aria-valuetext": depth(position) };
     return h(
@@ -100,15 +110,23 @@ export function newHand(root, act, redraw) {
   function offerButton(type, label, look) {
     const body = offerOf(type)?.body;
     if (!body) return null;
-    const key = Object.keys(KEYS).find((each) => KEYS[each] === type).toUpperCase();
-    const props = { key: `${type} ${body.prompt}`, type: "button", "aria-keyshortcuts": key, onclick: () => send(body) };
+    const key = Object.keys(KEYS)
+      .find((each) => KEYS[each] === type)
+      .toUpperCase();
+    const props = {
+      key: `${type} ${body.prompt}`,
+      type: "button",
+      "aria-keyshortcuts": key,
+      onclick: () => send(body),
+    };
     return h(`button.big.${look}`, props, label, h("kbd", { "aria-hidden": true }, key));
   }
 
   function hint() {
     if (offerOf("draw")) return "Pick a card to play, or draw to end your turn.";
     if (offerOf("give")) return "Pick the card to give away.";
-    if (offerOf("nope")) return offerOf("allow") ? "Nope it, or allow it." : "You may Nope while the window is open.";
+    if (offerOf("nope"))
+      return offerOf("allow") ? "Nope it, or allow it." : "You may Nope while the window is open.";
     return offerOf("allow") ? "Allow it, or let the clock run out." : "Pick a card to see what it does.";
   }
 

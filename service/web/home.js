@@ -23,10 +23,17 @@ export async function homePage(screen) {
   let name = who?.name ?? "";
   let [mine, lobbies, history] = [];
 
-  const begin = task(async ({ way = "bots" }) => screen.go(await WAYS[way](client(await playerCalled(name)))));
+  const begin = task(async ({ way = "bots" }) =>
+    screen.go(await WAYS[way](client(await playerCalled(name)))),
+  );
   const useCode = task(async ({ code }) => {
     if (name.trim()) await playerCalled(name);
-    screen.go(`#/join/${code.split("/").at(-1).replace(/[^0-9a-z]/gi, "")}`);
+    screen.go(
+      `#/join/${code
+        .split("/")
+        .at(-1)
+        .replace(/[^0-9a-z]/gi, "")}`,
+    );
   });
   const way = (label, value, look = "") => h(`button.${look}`, { name: "way", value }, label);
 
@@ -41,22 +48,39 @@ export async function homePage(screen) {
           "form.stack",
           { onsubmit: begin },
           nameField({ value: name, oninput: (event) => (name = event.target.value) }),
-          h("div.row.ways", way("Play against bots", "bots", "primary.big"), way("Create a table", "new"), way("Quick match", "quick")),
+          h(
+            "div.row.ways",
+            way("Play against bots", "bots", "primary.big"),
+            way("Create a table", "new"),
+            way("Quick match", "quick"),
+          ),
         ),
         h(
           "form.joined",
           { onsubmit: useCode },
-          field("Have an invite code?", h("input", { name: "code", required: true, autocomplete: "off", placeholder: "ABCD-2345" })),
+          field(
+            "Have an invite code?",
+            h("input", { name: "code", required: true, autocomplete: "off", placeholder: "ABCD-2345" }),
+          ),
           h("button", "Join"),
         ),
       ),
-      h("div.fan", { "aria-hidden": true }, FAN.map((card, index) => h("span", { "--place": index - 2 }, cardFace(card)))),
+      h(
+        "div.fan",
+        { "aria-hidden": true },
+        FAN.map((card, index) => h("span", { "--place": index - 2 }, cardFace(card))),
+      ),
     );
     const others = lobbies?.items.filter((game) => !seatIn(game));
     const lists = history && [
       list("Your games", mine.items.map(running), "No game is in progress."),
       list("Public tables", others.map(open), "Nobody is waiting. Quick match opens a table."),
-      list("History", history.items.map(ended), "Your finished games will be here, to replay.", history.more()),
+      list(
+        "History",
+        history.items.map(ended),
+        "Your finished games will be here, to replay.",
+        history.more(),
+      ),
     ];
     screen.show("", [hero, h("div.lists", lists)]);
   }
@@ -65,13 +89,21 @@ export async function homePage(screen) {
 
   function row(game, status, ...actions) {
     const names = listed(game.players.map((each) => named(each.name)));
-    const about = h("div.grow", h("p.clipped", names), h("p.row.tight", status, h("small", dateTime(game.updated_ms))));
+    const about = h(
+      "div.grow",
+      h("p.clipped", names),
+      h("p.row.tight", status, h("small", dateTime(game.updated_ms))),
+    );
     return h("li", { key: game.id }, about, actions);
   }
 
   function running(game) {
     const status = { lobby: "Lobby", paused: "Paused" }[game.status] ?? "Playing";
-    return row(game, game.waiting_for_you ? pill("Your move", "hot") : pill(status), link("Open", `#/game/${game.id}`));
+    return row(
+      game,
+      game.waiting_for_you ? pill("Your move", "hot") : pill(status),
+      link("Open", `#/game/${game.id}`),
+    );
   }
 
   function open(game) {
@@ -104,4 +136,5 @@ export async function homePage(screen) {
   }
 }
 
-const list = (title, rows, none, more) => panel(title, rows.length ? h("ul.rows", rows) : h("p.muted", none), more);
+const list = (title, rows, none, more) =>
+  panel(title, rows.length ? h("ul.rows", rows) : h("p.muted", none), more);

@@ -7,7 +7,8 @@ import { tell } from "./story.js";
 import { button, copy, field, link, pill, toast } from "./widgets.js";
 import { duration, named, say, seatName } from "./words.js";
 
-const seeded = (events, id) => events.some((event) => event.type === "seed_added" && event.data.player_id === id);
+const seeded = (events, id) =>
+  events.some((event) => event.type === "seed_added" && event.data.player_id === id);
 
 /** Mixes this browser's own randomness into the shuffle, so that the server cannot choose the deal. */
 export async function addSeed(api, game) {
@@ -27,7 +28,10 @@ export function terms({ options }) {
     options.special_combos ? "Any pair or triple" : "Pairs of cats only",
     !options.early_close && "Nope windows run in full",
   ];
-  return h("p.row.tight", items.filter(Boolean).map((each) => pill(each)));
+  return h(
+    "p.row.tight",
+    items.filter(Boolean).map((each) => pill(each)),
+  );
 }
 
 export function lobby(screen, api, game) {
@@ -35,7 +39,12 @@ export function lobby(screen, api, game) {
   const path = gamePath(view.id);
   if (view.status === "cancelled") {
     const why = h("p", tell(events.at(-1), view));
-    return h("section.panel.narrow", h("h1", "This table has closed"), why, h("div.row", link("Home", "#/", "primary")));
+    return h(
+      "section.panel.narrow",
+      h("h1", "This table has closed"),
+      why,
+      h("div.row", link("Home", "#/", "primary")),
+    );
   }
   const hosting = view.you?.seat === view.host;
   const free = view.max_players - view.players.length;
@@ -51,7 +60,9 @@ export function lobby(screen, api, game) {
       player.seat === view.host && pill("Host"),
       player.bot && pill("Bot"),
       seeded(events, player.player_id) && pill("Seeded", "good"),
-      hosting && player.seat !== view.host && change("Remove", () => api.delete(`${path}/players/${player.player_id}`), "quiet"),
+      hosting &&
+        player.seat !== view.host &&
+        change("Remove", () => api.delete(`${path}/players/${player.player_id}`), "quiet"),
     );
   const empty = () => h("li.muted", h("span.avatar.vacant"), "Free seat");
 
@@ -78,7 +89,11 @@ function invitation(code) {
   const input = h("input", { readonly: true, value: url, onfocus: (event) => event.target.select() });
   return h(
     "div.invitation",
-    h("div.joined", field("Invite link", input), button("Copy", () => copy(url))),
+    h(
+      "div.joined",
+      field("Invite link", input),
+      button("Copy", () => copy(url)),
+    ),
     h("p.muted", "Or read out the code ", h("code", code.replace(/^.{4}/, "$&-"))),
   );
 }

@@ -7,7 +7,8 @@ import { counted, instant, listed, named, say } from "./words.js";
 
 const KEEP_DOWNLOAD_MS = 60_000;
 
-export const verdictPill = (verdict) => verdict && (verdict.sound ? pill("Verified", "good") : pill("Failed verification", "bad"));
+export const verdictPill = (verdict) =>
+  verdict && (verdict.sound ? pill("Verified", "good") : pill("Failed verification", "bad"));
 
 export function finding({ sound, chain, seq, reason }) {
   if (sound) return "The server played the record again: every hash, shuffle and move checks out.";
@@ -18,11 +19,18 @@ export function verdictPanel({ verdict, view }) {
   if (!verdict) return null;
   const seeders = verdict.seeded_by.map((id) => view.players.find((each) => each.player_id === id));
   const names = seeders.map((each) => (each ? named(each.name) : "someone who left"));
-  const claim = (seqs, noun) => seqs.length > 0 && h("p", `On the server's word: ${counted(seqs.length, noun)}, at event ${seqs.join(", ")}.`);
+  const claim = (seqs, noun) =>
+    seqs.length > 0 &&
+    h("p", `On the server's word: ${counted(seqs.length, noun)}, at event ${seqs.join(", ")}.`);
   return panel(
     "Verdict",
     h("p", finding(verdict)),
-    h("p", names.length ? say`${listed(names)} added to the shuffle's seed.` : "No player added to the shuffle's seed."),
+    h(
+      "p",
+      names.length
+        ? say`${listed(names)} added to the shuffle's seed.`
+        : "No player added to the shuffle's seed.",
+    ),
     claim(verdict.pauses, "pause"),
     claim(verdict.extensions, "outage"),
     h("p.muted", "To rely on nobody, download the record and run ", h("code", "ninelives verify"), " on it."),
@@ -30,8 +38,13 @@ export function verdictPanel({ verdict, view }) {
 }
 
 export function annexPanel({ annex, view }) {
-  const line = (event) => h("li", h("div", h("p", tell(event, view, annex.staff)), h("small", instant(event.at_ms))));
-  const list = h("div.scroll", { tabindex: 0, role: "group", "aria-label": "Annex" }, h("ol.rows", annex.events.map(line)));
+  const line = (event) =>
+    h("li", h("div", h("p", tell(event, view, annex.staff)), h("small", instant(event.at_ms))));
+  const list = h(
+    "div.scroll",
+    { tabindex: 0, role: "group", "aria-label": "Annex" },
+    h("ol.rows", annex.events.map(line)),
+  );
   return annex.events.length > 0 && panel("Around the game", list);
 }
 

@@ -19,13 +19,17 @@ import { dateTime, listed, named, seatName } from "./words.js";
 const ADDRESS_DELAY_MS = 150;
 
 export async function replayPage(screen, id, query) {
-  const who = staff.get() ?? (await requirePlayer(screen, "Pick a name to see this replay. An arbiter signs in under Arbiter."));
+  const who =
+    staff.get() ??
+    (await requirePlayer(screen, "Pick a name to see this replay. An arbiter signs in under Arbiter."));
   const history = await loadHistory(who, id);
   const { api, path, view: latest, events } = history;
   const dispute = history.disputes.find((each) => each.id === query.get("dispute"));
   const inquiry = dispute && (await loadCase(history, dispute));
 
-  const start = isOver(latest) ? (events.find((each) => each.type === "game_started") ?? events[0]) : events.findLast(isMove);
+  const start = isOver(latest)
+    ? (events.find((each) => each.type === "game_started") ?? events[0])
+    : events.findLast(isMove);
   let at = events[Number(query.get("at")) - 1]?.seq ?? dispute?.seq ?? start.seq;
   // A link must not make a member of staff look at live cards.
   let eyes = history.eyes.includes(query.get("as")) && !history.logged ? query.get("as") : history.usualEyes;
@@ -40,7 +44,10 @@ export async function replayPage(screen, id, query) {
     [at, eyes] = [seq, newEyes];
     clearTimeout(addressTimer);
     // Browsers limit how often the address may change.
-    addressTimer = setTimeout(() => screen.signal.aborted || window.history.replaceState(null, "", address()), ADDRESS_DELAY_MS);
+    addressTimer = setTimeout(
+      () => screen.signal.aborted || window.history.replaceState(null, "", address()),
+      ADDRESS_DELAY_MS,
+    );
     draw();
     followInStory();
     catchUp().catch((error) => {
@@ -85,32 +92,62 @@ export async function replayPage(screen, id, query) {
     ];
     return h(
       "div.row.spread",
-      h("div.grow", h("h1.clipped", listed(latest.players.map((each) => named(each.name)))), h("p.row.tight", facts)),
+      h(
+        "div.grow",
+        h("h1.clipped", listed(latest.players.map((each) => named(each.name)))),
+        h("p.row.tight", facts),
+      ),
       h(
         "div.row",
         !isOver(latest) && !history.isStaff && link("Back to the table", `#/game/${id}`, "primary"),
-        !isOver(latest) && history.isStaff && started && button(paused ? "Resume the game" : "Pause the game", togglePause),
+        !isOver(latest) &&
+          history.isStaff &&
+          started &&
+          button(paused ? "Resume the game" : "Pause the game", togglePause),
         button("Copy link", () => copy(`${location.origin}/${address()}`)),
         history.open && button("Download record", () => downloadRecord(history)),
-        history.seated && started && h("button", { "data-disputes": true, onclick: () => setDisputing(true) }, "Dispute this moment"),
+        history.seated &&
+          started &&
+          h("button", { "data-disputes": true, onclick: () => setDisputing(true) }, "Dispute this moment"),
       ),
     );
   }
 
   function eyesPicker() {
-    const label = (each) => ({ all: "All cards", public: "Spectator" })[each] ?? seatName(latest, Number(each));
+    const label = (each) =>
+      ({ all: "All cards", public: "Spectator" })[each] ?? seatName(latest, Number(each));
     return [
-      choices("See as", "eyes", history.eyes.map((each) => [each, label(each)]), eyes, (chosen) => go(at, chosen)),
-      history.logged && h("p.muted", "The game is running: each look at its cards is logged for the players to see."),
+      choices(
+        "See as",
+        "eyes",
+        history.eyes.map((each) => [each, label(each)]),
+        eyes,
+        (chosen) => go(at, chosen),
+      ),
+      history.logged &&
+        h("p.muted", "The game is running: each look at its cards is logged for the players to see."),
     ];
   }
 
   function story(log) {
     const line = (seq) => {
-      const props = { key: seq, class: [toneOf(log[seq - 1]), seq > at && "ahead"], "aria-current": seq === at && "step" };
-      return h("li", { ...props, onclick: () => go(seq) }, h("small", seq), h("span", tell(log[seq - 1], latest)));
+      const props = {
+        key: seq,
+        class: [toneOf(log[seq - 1]), seq > at && "ahead"],
+        "aria-current": seq === at && "step",
+      };
+      return h(
+        "li",
+        { ...props, onclick: () => go(seq) },
+        h("small", seq),
+        h("span", tell(log[seq - 1], latest)),
+      );
     };
-    const list = h("div.scroll", { tabindex: 0, role: "group", "aria-label": "Moves" }, h("ol.story", steps.map(line)));
+    const list = h(
+      "div.scroll",
+      { tabindex: 0, role: "group", "aria-label": "Moves" },
+      h("ol.story", steps.map(line)),
+    );
     return h("section.panel.moves", h("h2", "Moves"), list);
   }
 
@@ -122,17 +159,33 @@ export async function replayPage(screen, id, query) {
     const plays = playsIn(log, history.annex.events);
     const page = [
       heading(),
-      query.has("dispute") && !dispute && h("p.notice", "That dispute is not yours to see, or does not exist."),
+      query.has("dispute") &&
+        !dispute &&
+        h("p.notice", "That dispute is not yours to see, or does not exist."),
       inquiry && caseFile(history, inquiry, go, draw),
       disputing && disputeForm(screen, history, at, sentence, () => setDisputing(false)),
       h(
         "div.replay",
         h(
           "div.stack",
-          h("section.panel", { "aria-label": "Timeline" }, timeline(history, steps, at, sentence, go), eyesPicker()),
-          h("div.stack.moment", { "aria-busy": !exact }, board({ ...shown, voided: latest.voided }), faceUp(shown)),
+          h(
+            "section.panel",
+            { "aria-label": "Timeline" },
+            timeline(history, steps, at, sentence, go),
+            eyesPicker(),
+          ),
+          h(
+            "div.stack.moment",
+            { "aria-busy": !exact },
+            board({ ...shown, voided: latest.voided }),
+            faceUp(shown),
+          ),
         ),
-        h("div.stack", windowsPanel(plays, latest, at, (seq) => go(seq)), story(log)),
+        h(
+          "div.stack",
+          windowsPanel(plays, latest, at, (seq) => go(seq)),
+          story(log),
+        ),
       ),
       h("div.lists", verdictPanel(history), disputeList(history), annexPanel(history)),
     ];
@@ -147,9 +200,17 @@ export async function replayPage(screen, id, query) {
 }
 
 function faceUp(view) {
-  const hands = view.revealed ? [...view.revealed.hands.entries()] : view.you ? [[view.you.seat, view.you.hand]] : [];
+  const hands = view.revealed
+    ? [...view.revealed.hands.entries()]
+    : view.you
+      ? [[view.you.seat, view.you.hand]]
+      : [];
   const row = (label, content) => h("div", h("dt", label), h("dd", content));
-  const inOrder = (cards) => h("ol.chips", cards.map((card, index) => h("li", h("small", index + 1), cardChip(card))));
+  const inOrder = (cards) =>
+    h(
+      "ol.chips",
+      cards.map((card, index) => h("li", h("small", index + 1), cardChip(card))),
+    );
   return h(
     "dl.panel.face-up",
     hands.map(([seat, cards]) => row(seatName(view, seat), chips(cards))),

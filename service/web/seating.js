@@ -28,7 +28,8 @@ export async function newTablePage(screen) {
     const option = (value) => h("option", { value, selected: value === usual }, words(value));
     return field(label, h("select", { name }, values.map(option)));
   };
-  const tick = (label, name, checked) => h("label.tick", h("input", { type: "checkbox", name, checked }), label);
+  const tick = (label, name, checked) =>
+    h("label.tick", h("input", { type: "checkbox", name, checked }), label);
   const onsubmit = task(async (form) => {
     const options = {
       turn_ms: Number(form.turn_ms),
@@ -63,12 +64,17 @@ export async function invitePage(screen, invite_code = "") {
   const table = `#/game/${game.id}`;
   if (game.players.some((each) => each.player_id === who.id)) return location.replace(table);
   const open = game.status === "lobby" && game.players.length < game.max_players;
-  const join = () => api.post(`${gamePath(game.id)}/join`, { invite_code }).then(() => location.replace(table));
+  const join = () =>
+    api.post(`${gamePath(game.id)}/join`, { invite_code }).then(() => location.replace(table));
   const content = [
     h("h1", "You are invited"),
     terms(game),
-    h("ul.rows", game.players.map((each) => h("li", avatar(each), named(each.name)))),
-    !open && h("p.notice", game.status === "lobby" ? "Every seat is taken." : "This game has already started."),
+    h(
+      "ul.rows",
+      game.players.map((each) => h("li", avatar(each), named(each.name))),
+    ),
+    !open &&
+      h("p.notice", game.status === "lobby" ? "Every seat is taken." : "This game has already started."),
     h(
       "div.row",
       open && button("Take a seat", join, "primary"),
@@ -76,5 +82,8 @@ export async function invitePage(screen, invite_code = "") {
       link("Home", "#/", "quiet"),
     ),
   ];
-  screen.show("Invitation", h("section.panel.narrow", { key: "invite", tabindex: -1, "data-anchor": true }, content));
+  screen.show(
+    "Invitation",
+    h("section.panel.narrow", { key: "invite", tabindex: -1, "data-anchor": true }, content),
+  );
 }

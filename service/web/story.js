@@ -15,7 +15,11 @@ const TONES = {
   game_finished: "saved",
 };
 const CANCELLED = { empty: "everyone left", idle: "the lobby stood idle", app: "its app ended it" };
-const REFUSED = { too_late: "too late", stale_prompt: "the game had moved on", illegal_action: "not allowed" };
+const REFUSED = {
+  too_late: "too late",
+  stale_prompt: "the game had moved on",
+  illegal_action: "not allowed",
+};
 
 const card = (name) => (name ? h("b", cardName(name)) : "a card");
 const inOrder = (cards) => cards && `: ${cards.map(cardName).join(", ")}`;
@@ -65,7 +69,8 @@ export const SENTENCES = {
   secrets_read: (d, at, by) =>
     say`${by(d.staff_id)} looked at ${d.seat == null ? "every card" : say`the cards of ${at(d.seat)}`}.`,
   dispute_opened: (d, at) => say`${at(d.seat)} disputed event ${d.seq}.`,
-  dispute_ruled: (d, _, by) => say`${by(d.staff_id)} ${d.outcome} a dispute${d.voided && " and voided the result"}.`,
+  dispute_ruled: (d, _, by) =>
+    say`${by(d.staff_id)} ${d.outcome} a dispute${d.voided && " and voided the result"}.`,
 };
 
 export const fieldsOf = (event) => ({ ...event.data, ...event.secret?.data });
@@ -78,7 +83,9 @@ export function actionName({ type, cards }) {
 }
 
 export function refusal(d) {
-  return d.late_by_ms == null ? (REFUSED[d.code] ?? d.code.replaceAll("_", " ")) : `${duration(d.late_by_ms)} late`;
+  return d.late_by_ms == null
+    ? (REFUSED[d.code] ?? d.code.replaceAll("_", " "))
+    : `${duration(d.late_by_ms)} late`;
 }
 
 export function playPhrase(play, at) {

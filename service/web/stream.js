@@ -59,7 +59,7 @@ export class LiveGame {
       if (!response.ok) throw await problemOf(response);
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       let pending = "";
-      for (let chunk; !(chunk = await reader.read()).done; ) {
+      for (let chunk; !(chunk = await reader.read()).done;) {
         clearTimeout(watchdog);
         watchdog = setTimeout(hangUp, SILENCE_MS);
         const blocks = (pending + chunk.value).split("\n\n");

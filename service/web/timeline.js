@@ -50,10 +50,22 @@ export function timeline({ events, disputes }, steps, at, sentence, go) {
     oninput: (event) => go(steps[event.target.valueAsNumber]),
   });
   const [previous, next] = [before(steps, at), after(steps, at)];
-  const keys = h("span.keys", h("kbd", "←"), h("kbd", "→"), " step ", h("kbd", "["), h("kbd", "]"), " Nope windows");
+  const keys = h(
+    "span.keys",
+    h("kbd", "←"),
+    h("kbd", "→"),
+    " step ",
+    h("kbd", "["),
+    h("kbd", "]"),
+    " Nope windows",
+  );
   return h(
     "div.timeline",
-    h("div.now", h("p", { role: "status" }, sentence), h("small", `Event ${at} of ${events.length} · ${instant(events[at - 1].at_ms)}`, keys)),
+    h(
+      "div.now",
+      h("p", { role: "status" }, sentence),
+      h("small", `Event ${at} of ${events.length} · ${instant(events[at - 1].at_ms)}`, keys),
+    ),
     h(
       "div.steps",
       stepButton("First", "First move", previous && steps[0], go),

@@ -38,7 +38,8 @@ export function task(work) {
 
 const fieldsOf = (form, submitter) => Object.fromEntries(new FormData(form, submitter));
 
-export const button = (label, work, look = "") => h(`button.${look}`, { type: "button", onclick: task(work) }, label);
+export const button = (label, work, look = "") =>
+  h(`button.${look}`, { type: "button", onclick: task(work) }, label);
 export const link = (label, href, look = "") => h(`a.button.${look}`, { href }, label);
 export const field = (label, control) => h("label.field", h("span", label), control);
 export const pill = (label, tone = "") => h(`span.pill.${tone}`, label);

@@ -9,7 +9,13 @@ import { duration, say, seatName } from "./words.js";
 const AXIS = 1.25;
 const ANSWERS = { nope_played: "nope", play_allowed: "allow" };
 const VERBS = { nope: "plays Nope", allow: "allows" };
-const ENDS_A_WINDOW = new Set(["nope_played", "nope_window_closed", "turn_opened", "game_finished", "game_cancelled"]);
+const ENDS_A_WINDOW = new Set([
+  "nope_played",
+  "nope_window_closed",
+  "turn_opened",
+  "game_finished",
+  "game_cancelled",
+]);
 
 /** Each play with its windows, read off the game's events and the annex. */
 export function playsIn(events, annex) {
@@ -30,7 +36,9 @@ export function playsIn(events, annex) {
     if (ENDS_A_WINDOW.has(type)) [open.closedMs, open] = [at_ms, null];
   }
   for (const fields of annex.filter((each) => each.type === "action_refused").map(fieldsOf)) {
-    windows.get(fields.prompt)?.marks.push({ kind: "refused", seat: fields.seat, atMs: fields.received_ms, fields });
+    windows
+      .get(fields.prompt)
+      ?.marks.push({ kind: "refused", seat: fields.seat, atMs: fields.received_ms, fields });
   }
   return plays;
 }
@@ -52,7 +60,10 @@ export function windowsPanel(plays, view, at, go) {
       ),
     ),
     play
-      ? [h("p", say`${name(play.seat)} played ${playPhrase(play, name)}.${fate}`), play.windows.map((each, index) => chart(each, index, name))]
+      ? [
+          h("p", say`${name(play.seat)} played ${playPhrase(play, name)}.${fate}`),
+          play.windows.map((each, index) => chart(each, index, name)),
+        ]
       : h("p.muted", "No card has been played yet."),
   );
 }
@@ -61,7 +72,8 @@ function chart({ openedMs, deadlineMs, closedMs, marks }, index, name) {
   const lengthMs = deadlineMs - openedMs;
   const share = (ms) => Math.max(0, (ms - openedMs) / (lengthMs * AXIS));
   const early = closedMs != null && closedMs < deadlineMs;
-  const ending = closedMs == null ? "still open" : early ? `closed after ${duration(closedMs - openedMs)}` : "ran out";
+  const ending =
+    closedMs == null ? "still open" : early ? `closed after ${duration(closedMs - openedMs)}` : "ran out";
 
   function lane({ kind, seat, atMs, fields }) {
     const what = fields ? say`sends ${attempt(fields)}: refused, ${refusal(fields)}` : VERBS[kind];
@@ -78,7 +90,9 @@ function chart({ openedMs, deadlineMs, closedMs, marks }, index, name) {
     "figure.window",
     { "--deadline": share(deadlineMs), "--closed": share(early ? closedMs : deadlineMs) },
     h("figcaption", h("b", index ? `After Nope ${index}` : "After the play"), h("small", ending)),
-    marks.length ? h("ol", marks.toSorted((a, b) => a.atMs - b.atMs).map(lane)) : [h("p.muted", "Nobody answered."), h("div.lane")],
+    marks.length
+      ? h("ol", marks.toSorted((a, b) => a.atMs - b.atMs).map(lane))
+      : [h("p.muted", "Nobody answered."), h("div.lane")],
     h("div.axis", h("small", "0"), h("small", `deadline ${duration(lengthMs)}`)),
   );
 }

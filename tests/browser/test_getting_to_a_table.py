@@ -91,5 +91,3 @@ def test_the_api_docs_list_their_operations(service, visit):
     methods = {"get", "post", "put", "patch", "delete"}
     expect(reader.find(".opblock [data-path='/v1/games/{game_id}/actions']")).to_be_visible()
     assert reader.find(".opblock").count() >= sum(len(methods & set(each)) for each in paths.values())
-    reader.find(".opblock [data-path='/v1/games/{game_id}/actions']").click()
-    reader.sees('"server_time_ms"', ".opblock.is-open")

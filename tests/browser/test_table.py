@@ -21,6 +21,23 @@ def test_a_picker_keeps_its_choice_and_the_focus_through_an_update(service, visi
     assert match.view()["prompt"]["play"]["target"] == 2
 
 
+def test_a_triple_names_its_card(service, visit):
+    players = service.players(2)
+    while True:
+        match = Match.started(players)
+        if triples := [each["body"] for each in match.view()["you"]["actions"] if "named" in each["choose"]]:
+            break
+        match.concede_to(0)
+    visitor = visit(f"game/{match.id}", players[0], width=390)
+    visitor.pick(triples[0]["cards"][0])
+    visitor.choose("Three: demand a card")
+    visitor.find(".picker select").select_option("defuse")
+    assert visitor.fits()
+    visitor.find(".picker .primary").click()
+    visitor.sees("on Player 1, naming Defuse", ".stage")
+    assert match.view()["prompt"]["play"]["cards"] == triples[0]["cards"]
+
+
 def test_a_favor_is_given_and_a_kitten_hidden_where_the_player_says(service, visit):
     match = Match.dealt(service.players(2), {0: "favor"})
     match.act(0, "play", cards=["favor"], target=1)
