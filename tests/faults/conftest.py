@@ -1,0 +1,20 @@
+import pytest
+
+from ninelives.service.settings import Settings
+from ninelives.service.wiring import check_in, wire
+from tests.support.processes import SIGNING_KEY
+
+
+@pytest.fixture
+def new_process(redis):
+    """Wires the use cases afresh, as another process on the same Redis would."""
+    made = []
+
+    def new(**parts):
+        made.append(wire(Settings(redis_url=redis.url, signing_key=SIGNING_KEY, partitions=1), **parts))
+        check_in(made[-1])
+        return made[-1]
+
+    yield new
+    for ctx in made:
+        ctx.store.topology.close()

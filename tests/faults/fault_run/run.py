@@ -1,0 +1,67 @@
+"""Live games under faults on real processes, and the checks afterwards."""
+
+import random
+import re
+from collections import Counter
+
+from ninelives.events.codec import GAME
+from ninelives.events.store import keys
+from ninelives.events.store.feeds import Feeds, order_of
+from ninelives.projections.history import begins_append
+from ninelives.projections.reducer import fold
+from ninelives.projections.stored.generation import BUILDING, current_generation
+from ninelives.service.usecases.projecting import runner_of
+from tests.faults.fault_run.players import Tables
+from tests.faults.fault_run.saboteur import Saboteur
+from tests.faults.inspection import check_equal_to_a_rebuild, stored_signatures
+from tests.faults.ledger import check_no_turn_lost, deadlines_met
+from tests.support.invariants import check_invariants
+from tests.support.waiting import wait_until
+
+SERVICE = {"webs": 2, "workers": 2, "bot_delay_ms": 100, "heartbeat_ms": 1_000}
+_OUR_FAILURES = re.compile(r'.*"(?:request_failed|loop_failed|game_failed|game_damaged)".*')
+
+
+def play_under_faults(service, faults, tables, seed):
+    """Gives counts of what was done and checked. The service must be new."""
+    ctx, saboteur = service.ctx, Saboteur(service, random.Random(seed))
+    wait_until(lambda: current_generation(ctx.store), "the workers", timeout_s=90)
+    games = Tables(service, tables, seed)
+    saboteur.run(faults, check=games.playing)
+    games.finish()
+    wait_until(lambda: not games.playing(), "the last games to end", timeout_s=600)
+
+    counts = saboteur.counts + games.counts + Counter(games=len(games.ledgers), outages=len(saboteur.outages))
+    assert set(ctx.log.game_ids(ctx.meta.partitions)) == games.ledgers.keys(), "a game was made twice or lost"
+    for game_id, ledger in games.ledgers.items():
+        try:
+            counts += _check_game(ctx, game_id, ledger, saboteur.outages)
+        except AssertionError as error:
+            raise AssertionError(f"game {game_id}: {error}") from error
+    assert not any(ctx.store.call("ZCARD", keys.deadlines(each)) for each in ctx.meta.partitions)
+    wait_until(lambda: _is_projected(ctx), "the workers to bring the read models up to date", timeout_s=90)
+    check_equal_to_a_rebuild(ctx, games.ledgers)
+    assert not (failures := _OUR_FAILURES.findall(service.logs())), failures[:3]
+    return counts
+
+
+def _check_game(ctx, game_id, ledger, outages):
+    record = ctx.log.load(game_id).record
+    counts = ledger.check(record, stored_signatures(ctx, game_id), ctx.keyring.public_keys())
+    log, state = record["events"], None
+    for entry in log:
+        if state and begins_append(GAME.decode(entry)):
+            check_invariants(state)
+        state = fold(game_id, [entry], state)
+    check_invariants(state)
+    check_no_turn_lost(log, outages, slack_ms=50)
+    for _, entry in deadlines_met(log):
+        counts["extensions" if entry["type"] == "prompt_extended" else "timeouts"] += 1
+    return counts
+
+
+def _is_projected(ctx):
+    _, reached = runner_of(ctx).position(current_generation(ctx.store))
+    ends = Feeds(ctx.store).ends(ctx.meta.partitions)
+    caught_up = all(order_of(reached[each]) >= order_of(end) for each, end in ends.items())
+    return caught_up and not ctx.store.call("EXISTS", BUILDING)

@@ -1,0 +1,197 @@
+"""The people at one simulated game. They retry, repeat themselves, race each other and miss deadlines."""
+
+from dataclasses import replace
+
+from ninelives.events.actions import Action, ActionType
+from ninelives.events.store.errors import Unavailable
+from ninelives.events.terms import Options, Visibility
+from ninelives.projections.state import Status
+from ninelives.service.directory.accounts import Account, Role
+from ninelives.service.directory.claims import Reservation
+from ninelives.service.refusals import Code, Refusal
+from ninelives.service.rules.offers import offers
+from ninelives.service.usecases import disputes, lobbies, playing
+from ninelives.service.usecases.games import Game
+from ninelives.service.usecases.updates import update_for
+from tests.faults.ledger import ACKNOWLEDGED, UNKNOWN, Ledger
+from tests.faults.simulation.timeline import Crash
+from tests.support.pure_games import random_action
+
+OPERATOR = Account("key" + "0" * 17, Role.OPERATOR, None, 0)
+MOST_TRIES = 30
+
+
+class Clients:
+    def __init__(self, world):
+        self._world, self._rng, self._timeline = world, world.rng, world.timeline
+        self.ledger = Ledger()
+        # The outcomes of the requests that carry an Idempotency-Key, by that key.
+        self.bots, self.disputes = {}, {}
+        self._people = [Account(f"{number:020}", Role.PLAYER, None, 0) for number in range(6)]
+        self._by_id = {each.id: each for each in self._people}
+        self._silent = {each.id for each in self._people if self._rng.random() < 0.12}
+        # Faults matter as much early in a game as late, so many games are cut short to try more seeds.
+        self._concede_chance = self._rng.choice([0.002, 0.04, 0.08, 0.08])
+        self._clock_started_at = None
+        world.server.on_state = self._react
+
+    @property
+    def _state(self):
+        return self._world.server.state
+
+    def create(self):
+        rng, host = self._rng, self._people[0]
+        times = (rng.randint(100, 1_000), rng.randint(300, 5_000), rng.randint(200, 2_000))
+        options = Options(*times, special_combos=rng.random() < 0.8, early_close=rng.random() < 0.8)
+        seats = rng.choice([2, 2, 2, 3, 3, 4, 5])
+
+        def call(ctx, _):
+            return lobbies.create(ctx, host, seats, Visibility.PRIVATE, options, _keyed(ctx, "game"))
+
+        self._send(host, call, copies=rng.randint(1, 3))
+
+    def _react(self):
+        state, rng = self._state, self._rng
+        if state.version == 1:
+            self._fill_lobby()
+        if state.over:
+            return
+        for chance, task in (
+            (0.012, self._world.start_outage),
+            (0.04, self._world.project),
+            (0.002, self._world.rebuild),
+            (0.02, self._world.stray_tick),
+        ):
+            if rng.random() < chance:
+                self._timeline.spawn(task, after_ms=self._world.a_while())
+        if state.status is Status.PLAYING and state.prompt.since_seq != self._clock_started_at:
+            self._clock_started_at = state.prompt.since_seq
+            for seat in state.living:
+                if who := self._by_id.get(state.players[seat].id):
+                    self._answer(who, seat)
+                    self._meddle(who, seat)
+
+    def _fill_lobby(self):
+        rng, host, code = self._rng, self._people[0], self._state.invite_code
+        for guest in self._people[1 : self._state.terms.max_players + rng.randint(0, 1)]:
+            deed = ("join", guest.id)
+            self._ask(guest, lobbies.join, code, deed=deed, then=lambda who=guest: self._seated(who))
+        self._seated(host)
+        for key in ("bot 1", "bot 2")[: rng.choice([0, 0, 1, 2])]:
+
+            def add_bot(ctx, received_ms, key=key):
+                return lobbies.add_bot(ctx, host, self._state.id, _keyed(ctx, key), received_ms)
+
+            self._send(host, add_bot, note=self.bots.setdefault(key, []).append)
+        # The first start races the joins. Later ones are from whoever is host by then.
+        for after_ms in (0, 1_000, 5_000):
+            self._timeline.spawn(self._start, after_ms=after_ms + rng.randint(0, 60))
+
+    def _start(self):
+        if self._state.status is Status.LOBBY:
+            host = self._by_id[self._state.players[self._state.host].id]
+            self._ask(host, lobbies.start, self._rng.choice([None, 0]), deed=("start",))
+
+    def _seated(self, who):
+        rng, host = self._rng, self._people[0]
+        for _ in range(rng.choice([0, 0, 1, 2])):
+            seed = rng.randbytes(16).hex()
+            self._ask(who, lobbies.add_seed, seed, deed=("seed", who.id, seed))
+        if rng.random() < 0.05:
+            self._ask(who, lobbies.leave, deed=("unseat", who.id))
+        if who is not host and rng.random() < 0.05:
+            self._ask(host, lobbies.remove, who.id, deed=("unseat", who.id))
+
+    def _answer(self, who, seat):
+        state, rng = self._state, self._rng
+        if who.id in self._silent or not offers(state, seat):
+            return
+        action, luck = random_action(rng, state, seat), rng.random()
+        # Left to chance alone, players lay every card that they have, and games run long.
+        if action.type is ActionType.PLAY and rng.random() < 0.5:
+            action = Action(ActionType.DRAW, action.prompt)
+        left_ms = max(state.deadline_ms - self._timeline.now_ms, 0)
+        after_ms = max(left_ms + rng.randint(-40, 40), 0) if luck < 0.1 else rng.randint(0, 12)
+        actions = [action] * (luck < 0.97)
+        if rng.random() < 0.05:
+            # A second device, or a client that is wrong.
+            wrong = [Action(ActionType.NOPE, action.prompt), replace(action, prompt=action.prompt - 2)]
+            actions.append(rng.choice([random_action(rng, state, seat), *wrong]))
+        for each in actions:
+            self._ask(who, playing.act, each, deed=("answer", who.id, each), after_ms=after_ms)
+
+    def _meddle(self, who, seat):
+        state, luck = self._state, self._rng.random()
+        if self._rng.random() < self._concede_chance:
+            self._ask(who, playing.concede, deed=("concede", who.id))
+        if luck < 0.004:
+            self._ask(OPERATOR, playing.set_paused, True)
+            # Otherwise the pause runs out by itself.
+            if self._rng.random() < 0.8:
+                self._ask(OPERATOR, playing.set_paused, False, after_ms=self._world.a_while())
+        elif luck < 0.0043:
+            self._ask(OPERATOR, playing.cancel)
+        elif luck < 0.008:
+            key = f"dispute {state.version} {seat}"
+
+            def dispute(ctx, _):
+                disputes.open_dispute(ctx, who, state.id, state.version, "Why?", _keyed(ctx, key))
+
+            self._send(who, dispute, note=self.disputes.setdefault(key, []).append)
+        elif luck < 0.1 and state.players[seat].away:
+            self._ask(who, playing.come_back)
+
+    def _ask(self, who, use_case, *arguments, deed=None, **options):
+        def call(ctx, received_ms):
+            return use_case(ctx, who, self._state.id, *arguments, received_ms)
+
+        note = (lambda outcome: self.ledger.note(deed, outcome)) if deed else None
+        action = arguments[0] if use_case is playing.act else None
+        self._send(who, call, note=note, action=action, **options)
+
+    def _send(self, who, call, note=None, action=None, then=None, after_ms=None, copies=None):
+        """Each copy is sent again until it has a definite reply."""
+        rng, pending = self._rng, [then] if then else []
+
+        def send():
+            for tries in range(MOST_TRIES):
+                outcome = self._attempt(who, call, action)
+                if note:
+                    note(outcome)
+                if outcome == ACKNOWLEDGED and pending:
+                    pending.pop()()
+                if outcome != UNKNOWN:
+                    return
+                self._timeline.sleep(rng.randint(0, 20 << min(tries, 7)))
+
+        after_ms = rng.randint(0, 20) if after_ms is None else after_ms
+        self._timeline.spawn(send, after_ms=after_ms)
+        for _ in range(copies - 1 if copies else rng.random() < 0.1):
+            self._world.counts["requests duplicated"] += 1
+            self._timeline.spawn(send, after_ms=after_ms + rng.choice([0, self._world.a_while()]))
+
+    def _attempt(self, who, call, action):
+        try:
+            ctx = self._world.web()
+            received_ms = ctx.clock.now_ms()
+            result = call(ctx, received_ms)
+            if action:
+                self.ledger.saw(result.update, action.prompt)
+                self._world.counts["replays"] += result.replayed
+            elif isinstance(result, Game):
+                self.ledger.saw(update_for(ctx, who, result), 0)
+        except (Unavailable, Crash):
+            return UNKNOWN
+        except Refusal as refusal:
+            if refusal.code is Code.TOO_LATE:
+                assert action, "something other than an answer was too late"
+                deadline_ms = received_ms - refusal.extras["late_by_ms"]
+                assert deadline_ms in self._world.server.deadlines, f"{action} was on time, and was too_late"
+            if update := refusal.extras.get("update"):
+                self.ledger.saw(update, action.prompt)
+            return refusal.code.value
+        return ACKNOWLEDGED
+
+
+def _keyed(ctx, key):
+    return Reservation(ctx.reservations, key, "same-body")

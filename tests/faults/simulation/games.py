@@ -1,0 +1,105 @@
+"""Plays one game from one seed, on an empty Redis, and checks what came of it."""
+
+import random
+from collections import Counter
+
+from ninelives.events.store import keys
+from ninelives.events.store.uptime import RECONNECT_MS
+from ninelives.projections.stored.generation import BUILDING
+from ninelives.service.settings import Settings
+from ninelives.service.usecases import projecting
+from ninelives.service.wiring import check_in, wire
+from tests.faults.inspection import check_equal_to_a_rebuild, stored_signatures
+from tests.faults.ledger import ACKNOWLEDGED, UNKNOWN, check_no_turn_lost, deadlines_met
+from tests.faults.simulation.clients import Clients
+from tests.faults.simulation.server import SKEW_MS, load_scripts
+from tests.faults.simulation.world import World
+from tests.support.processes import SIGNING_KEY
+
+MOST_STEPS = 200_000
+NO_DISK = ("--appendonly", "no")
+
+
+class Failed(AssertionError):
+    def __init__(self, seed, error):
+        super().__init__(f"seed {seed} failed: {type(error).__name__}: {error}")
+        self.seed = seed
+
+
+class Simulation:
+    """It empties the Redis that it is given before each game."""
+
+    def __init__(self, redis, breakage=None):
+        self._settings = Settings(
+            redis_url=redis.url, signing_key=SIGNING_KEY, partitions=1, bot_delay_ms=10, lobby_idle_ms=20_000
+        )
+        self._store = wire(self._settings).store
+        self._scripts = load_scripts(self._store, breakage)
+        self.counts = Counter()
+
+    def play(self, seed):
+        """Gives the game's record."""
+        try:
+            return self._play(seed)
+        except Exception as error:
+            raise Failed(seed, error) from error
+
+    def _play(self, seed):
+        world = World(random.Random(seed), self._settings, self._store, self._scripts)
+        # This one meets no faults.
+        ctx = wire(self._settings, store=self._store)
+        check_in(ctx)
+        projecting.rebuild(ctx)
+        clients = Clients(world)
+        clients.create()
+        world.timeline.run(MOST_STEPS)
+
+        state = world.server.state
+        assert state.over, f"stuck: nothing is left to happen, and the game is {state.status}"
+        record = ctx.log.load(state.id).record
+        log, annex = record["events"], record["annex"]["events"]
+        counts = clients.ledger.check(record, stored_signatures(ctx, state.id), ctx.keyring.public_keys())
+        _check_keyed(clients.bots, [e for e in log if e["type"] == "player_joined" and e["data"]["bot"]])
+        _check_keyed(clients.disputes, [entry for entry in annex if entry["type"] == "dispute_opened"])
+        _check_outages(log, world.outages)
+        assert ctx.store.call("ZSCORE", keys.ended(0), state.id), "the game would never be archived"
+        # The lock of a rebuild that crashed lapses by the real clock.
+        ctx.store.call("DEL", BUILDING)
+        projecting.catch_up(ctx)
+        check_equal_to_a_rebuild(ctx, [state.id])
+
+        kinds = Counter(entry["type"] for entry in log)
+        self.counts += world.counts + counts
+        self.counts.update(
+            {
+                f"games {state.status}": 1,
+                "timeouts": sum(1 for _ in deadlines_met(log)) - kinds["prompt_extended"],
+                "extensions": kinds["prompt_extended"],
+                "pauses": kinds["game_paused"],
+                "concessions": kinds["player_conceded"],
+                "games with bots": any(player.bot for player in state.players),
+            }
+        )
+        return record
+
+
+def _check_keyed(outcomes_by_key, made):
+    outcomes = [set(each) for each in outcomes_by_key.values()]
+    least = sum(ACKNOWLEDGED in each for each in outcomes)
+    most = sum(bool({ACKNOWLEDGED, UNKNOWN} & each) for each in outcomes)
+    assert least <= len(made) <= most, f"{len(made)} were made for the keys {outcomes_by_key}"
+
+
+def _check_outages(log, outages):
+    check_no_turn_lost(log, [(start_ms, end_ms) for start_ms, end_ms, _ in outages], slack_ms=SKEW_MS)
+    used = set()
+    for deadline_ms, entry in deadlines_met(log):
+        if entry["type"] == "prompt_extended":
+            causes = {
+                start_ms
+                for start_ms, _, beat_ms in outages
+                if start_ms - RECONNECT_MS < deadline_ms <= beat_ms + RECONNECT_MS
+            }
+            assert causes, f"event {entry['seq']} extends a prompt, and there was no outage"
+            assert causes - used, f"event {entry['seq']} is the second extension for one outage"
+            used.add(min(causes - used))

@@ -1,0 +1,41 @@
+"""Games set up through the use cases, with no web process."""
+
+from ninelives.events.actions import Action, ActionType
+from ninelives.events.store.uptime import Service
+from ninelives.events.terms import Entrant, Options
+from ninelives.service.directory.accounts import Account, Role
+from ninelives.service.rules import commands as do
+from ninelives.service.usecases import playing
+from ninelives.service.usecases.seating import new_game_id, open_game
+
+PLAYERS = [Account(f"{seat:020}", Role.PLAYER, None, 0) for seat in range(3)]
+
+
+class AlwaysUp:
+    def at_deadline(self, *_):
+        return Service.WAS_UP
+
+
+def started(ctx, turn_ms=600_000, game_id=None):
+    entrants = tuple(Entrant(each.id) for each in PLAYERS)
+    terms = do.Create(entrants, len(entrants), options=Options(turn_ms, turn_ms, turn_ms), auto_start=True)
+    return open_game(ctx, game_id or new_game_id(ctx), terms).state
+
+
+def move(ctx, state):
+    """A draw or, after a Kitten, its placing. Gives the new state."""
+    placing = state.kitten_out
+    kind = ActionType.PLACE_KITTEN if placing else ActionType.DRAW
+    action = Action(kind, state.prompt.id, position=len(state.draw_pile) if placing else None)
+    playing.act(ctx, PLAYERS[state.turn.seat], state.id, action, ctx.clock.now_ms())
+    return ctx.games.cached(state.id).state
+
+
+def stored(redis, key):
+    return redis.ask("XRANGE", key, "-", "+")
+
+
+def rewrite(redis, key, appends):
+    """In one step, as far as any other client can tell."""
+    adds = [("XADD", key, position, *fields) for position, fields in appends]
+    redis.node.exchange([("MULTI",), ("DEL", key), *adds, ("EXEC",)])

@@ -1,0 +1,18 @@
+import random
+
+import pytest
+
+from tests.faults.fault_run.lateness import lateness_with_a_worker_killed
+from tests.faults.fault_run.run import SERVICE, play_under_faults
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_short_fault_run(new_service):
+    service = new_service(**SERVICE)
+    counts = play_under_faults(service, faults=8, tables=2, seed=1)
+    assert counts["games"] >= 2 and counts["acknowledged"] and counts["requests with no reply"]
+
+    # Every game ends with one worker left, and none early. How late is for the command to measure.
+    late_ms = lateness_with_a_worker_killed(service, kills=1, rng=random.Random(1), games=4)
+    assert len(late_ms) > 4 and late_ms[0] >= 0

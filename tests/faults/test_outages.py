@@ -1,0 +1,134 @@
+"""While Redis or the web processes are away, requests fail cleanly and nobody loses a turn."""
+
+import signal
+from contextlib import contextmanager
+
+import pytest
+
+from ninelives.events.store import keys
+from ninelives.events.store.uptime import STALL_MS, Service
+from ninelives.service.audit.verifier import verify
+from tests.faults.fault_run.saboteur import now_ms
+from tests.support.http_games import Match, types_of
+from tests.support.processes import running_service
+from tests.support.waiting import wait_until
+
+TURN_MS = 3_000
+
+
+@pytest.fixture(scope="module")
+def breakable(tmp_path_factory):
+    """Each test leaves it running."""
+    with running_service(tmp_path_factory.mktemp("outages")) as service:
+        yield service
+
+
+@contextmanager
+def redis_killed(service):
+    service.redis.kill()
+    try:
+        yield
+    finally:
+        service.redis.start()
+
+
+@contextmanager
+def redis_paused(service):
+    service.redis.signal_family(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        service.redis.signal_family(signal.SIGCONT)
+
+
+@contextmanager
+def redis_full(service):
+    service.redis.ask("CONFIG", "SET", "maxmemory", 1)
+    try:
+        yield
+    finally:
+        service.redis.ask("CONFIG", "SET", "maxmemory", 0)
+
+
+@contextmanager
+def web_killed(service):
+    service.webs[0].kill()
+    try:
+        yield
+    finally:
+        service.webs[0].start()
+
+
+def assert_unavailable(reply):
+    assert (reply.status_code, reply.json()["code"]) == (503, "unavailable")
+    assert reply.headers["Retry-After"].isdigit()
+
+
+@pytest.mark.parametrize(
+    "outage", [redis_killed, redis_full, pytest.param(redis_paused, marks=pytest.mark.slow)]
+)
+def test_requests_get_a_503_and_everything_recovers_with_no_restart(breakable, outage):
+    anyone, players = breakable.client(), breakable.players(2)
+    match = Match.started(players)
+    prompt = match.view()["prompt"]["id"]
+    with outage(breakable):
+        assert_unavailable(match.send(0, "draw", prompt))
+        assert_unavailable(anyone.send("POST", "/v1/players", {"name": "Late"}))
+        assert anyone.send("GET", "/healthz").status_code == 200
+        if outage is redis_full:
+            assert match.view()["prompt"]["id"] == prompt
+        else:
+            assert_unavailable(players[0].send("GET", match.path))
+            assert_unavailable(anyone.send("GET", "/readyz"))
+
+    breakable.webs[0].wait()
+    match.act(0, "draw", prompt)
+    assert types_of(match.events()).count("card_drawn") == 1
+    # Nobody reads this game, so it moves and is listed only if the worker has recovered.
+    left_alone = Match.started(players, turn_ms=100, choice_ms=100)
+    games = breakable.ctx.games
+    wait_until(lambda: any(player.away for player in games.get(left_alone.id).state.players), "timeouts")
+    wait_until(lambda: left_alone.id in players[0].send("GET", "/v1/me/games").text, "the list of games")
+    assert "restarting" not in breakable.logs()
+    assert "_failed" not in breakable.logs()
+
+
+@pytest.mark.parametrize(
+    "outage",
+    [
+        redis_killed,
+        *(pytest.param(each, marks=pytest.mark.slow) for each in (redis_paused, redis_full, web_killed)),
+    ],
+)
+def test_a_prompt_whose_deadline_fell_in_an_outage_gets_its_time_again_once(breakable, outage):
+    ctx = breakable.ctx
+    match = Match.started(breakable.players(2), turn_ms=TURN_MS)
+    prompt = ctx.games.get(match.id).state.prompt
+    with outage(breakable):
+        until_ms = max(prompt.deadline_ms, now_ms() + STALL_MS) + 200
+        wait_until(lambda: now_ms() > until_ms)
+    breakable.webs[0].wait()
+
+    wait_until(lambda: ctx.games.get(match.id).state.prompt.id != prompt.id, "the second deadline")
+    extended, drawn, *_ = match.events(after=prompt.id)
+    assert extended["type"] == "prompt_extended"
+    assert extended["at_ms"] > until_ms
+    assert extended["data"] == {
+        "prompt": prompt.id,
+        "missed_deadline_ms": prompt.deadline_ms,
+        "deadline_ms": extended["at_ms"] + TURN_MS,
+    }
+    assert (drawn["type"], drawn["data"]["by"]) == ("card_drawn", "deadline")
+    assert drawn["at_ms"] >= extended["data"]["deadline_ms"]
+    verdict = verify(match.concede_to(0).record(), ctx.keyring.public_keys())
+    assert verdict.sound and verdict.extensions[0] == extended["seq"]
+
+
+def test_a_clock_that_lags_waits_for_the_end_of_an_outage(redis, new_process):
+    """An extension dated inside the outage would earn another."""
+    uptime, game_id = new_process().uptime, "0" * 20
+    redis.ask("SET", keys.beat(0), 9_000)
+    redis.ask("ZADD", keys.outages(0), 9_000, 1_000)
+    assert uptime.at_deadline(game_id, 500, 2_000, now_ms=8_999) is Service.UNKNOWN
+    assert uptime.at_deadline(game_id, 500, 2_000, now_ms=9_000) is Service.WAS_DOWN
+    assert uptime.at_deadline(game_id, 9_000, 9_100, now_ms=9_100) is Service.WAS_UP
