@@ -23,38 +23,28 @@ info:
     \ offer to this seat. `detail` names the rule. |\n| 500 | `game_damaged` | The stored game fails its own checks,\
     \ and is not served. |\n| 500 | `internal_error` | A fault in the server. Report the `request_id`. |\n| 503\
     \ | `unavailable` | The store is away or full, and the outcome is unknown. Send it again unchanged. |\n"
-  license:
-    name: MIT
-    identifier: MIT
+  license: {name: MIT, identifier: MIT}
   title: Nine Lives
   version: 1.0.0
 servers:
-- url: /
+- {url: /}
 security:
 - token: []
 tags:
-- name: players
-  description: Signing up, and one's own name and tokens.
-- name: lobbies
-  description: Getting to a table.
-- name: play
-  description: Acting in a game, and following it.
-- name: lists
-  description: Lobbies, games, histories and standings.
-- name: audit
-  description: Records, and what staff may do to a game.
-- name: disputes
-  description: Complaints, their evidence and their rulings.
-- name: apps
-  description: For an app's own back end, with an `app` key.
-- name: operations
-  description: Health, metrics and this document.
+- {name: players, description: 'Signing up, and one''s own name and tokens.'}
+- {name: lobbies, description: Getting to a table.}
+- {name: play, description: 'Acting in a game, and following it.'}
+- {name: lists, description: 'Lobbies, games, histories and standings.'}
+- {name: audit, description: 'Records, and what staff may do to a game.'}
+- {name: disputes, description: 'Complaints, their evidence and their rulings.'}
+- {name: apps, description: 'For an app''s own back end, with an `app` key.'}
+- {name: webhooks, description: What the server sends to an app. These are not routes to call.}
+- {name: operations, description: 'Health, metrics and this document.'}
 paths:
   /v1/players:
     post:
       operationId: sign_up
-      tags:
-      - players
+      tags: [players]
       summary: Create a player.
       description: It takes no `Idempotency-Key`, since a replay would hand out the token. After a lost reply, sign
         up again.
@@ -63,331 +53,83 @@ paths:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/PlayerName'
+            schema: {$ref: '#/components/schemas/PlayerName'}
       responses:
         '201':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/NewPlayer'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/NewPlayer'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/me:
     get:
       operationId: get_me
-      tags:
-      - players
+      tags: [players]
       summary: Show whose token this is.
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Account'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Account'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     patch:
       operationId: rename_me
-      tags:
-      - players
+      tags: [players]
       summary: Change my name, in past games too.
       description: For the role `player`.
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/PlayerName'
+            schema: {$ref: '#/components/schemas/PlayerName'}
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Account'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Account'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     delete:
       operationId: erase_me
-      tags:
-      - players
+      tags: [players]
       summary: Erase my name and end all my tokens.
       description: 'My games stay whole, and show my seat with no name. A running one goes on by its deadlines.
 
 
         For the role `player`.'
       responses:
-        '204':
-          description: Success.
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+        '204': {description: Success.}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/me/tokens:
     get:
       operationId: list_my_tokens
-      tags:
-      - players
+      tags: [players]
       summary: List my tokens.
       description: For the role `player`.
       responses:
@@ -395,191 +137,52 @@ paths:
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/TokenPage'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/TokenPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     post:
       operationId: issue_my_token
-      tags:
-      - players
+      tags: [players]
       summary: Issue a further token, for another device.
       description: For the role `player`.
       parameters:
       - in: header
         name: Idempotency-Key
         description: 'Makes a retry safe: for 24 hours, the same caller, key and body get the same result.'
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
+        schema: {type: string, minLength: 1, maxLength: 255}
       requestBody:
         required: false
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/NewToken'
+            schema: {$ref: '#/components/schemas/NewToken'}
       responses:
         '201':
           description: Success.
           headers:
             Idempotent-Replayed:
               description: '`true` if this key had been used before.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/IssuedToken'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/IssuedToken'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/me/tokens/{token_id}:
     delete:
       operationId: revoke_my_token
-      tags:
-      - players
+      tags: [players]
       summary: Revoke one of my tokens, and end its streams.
       description: 'It succeeds whether or not the token still exists. Revoking the last one signs me out for good.
 
@@ -588,349 +191,108 @@ paths:
       parameters:
       - in: path
         name: token_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
-        '204':
-          description: Success.
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+        '204': {description: Success.}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games:
     post:
       operationId: create_game
-      tags:
-      - lobbies
+      tags: [lobbies]
       summary: Open a lobby, and sit at seat 0 as its host.
       description: For the role `player`.
       parameters:
       - in: header
         name: Idempotency-Key
         description: 'Makes a retry safe: for 24 hours, the same caller, key and body get the same result.'
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
+        schema: {type: string, minLength: 1, maxLength: 255}
       requestBody:
         required: false
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/NewGame'
+            schema: {$ref: '#/components/schemas/NewGame'}
       responses:
         '201':
           description: Success.
           headers:
             Idempotent-Replayed:
               description: '`true` if this key had been used before.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     get:
       operationId: list_games
-      tags:
-      - lists
+      tags: [lists]
       summary: List games by player, status and time, latest first. Staff get every game, and an app its own.
       description: For the role `app` or `auditor` or `operator`.
       parameters:
       - in: query
         name: cursor
         description: The `next_cursor` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9a-z.]{1,80}$
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
         required: false
       - in: query
         name: limit
         description: The most items to give.
-        schema:
-          type: integer
-          default: 20
-          minimum: 1
-          maximum: 100
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
       - in: query
         name: player_id
         description: Only this player's games.
-        schema:
-          type: string
-          pattern: ^[0-9a-z]{1,64}$
+        schema: {type: string, pattern: '^[0-9a-z]{1,64}$'}
         required: false
       - in: query
         name: since_ms
         description: Only games that ended (or, if not over, were created) at this time or later.
-        schema:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          format: int64
+        schema: {type: integer, minimum: 0, maximum: 9007199254740991, format: int64}
         required: false
       - in: query
         name: until_ms
         description: Only games from before this time.
-        schema:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          format: int64
+        schema: {type: integer, minimum: 0, maximum: 9007199254740991, format: int64}
         required: false
       - in: query
         name: status
         description: All by default. Any of lobby, playing, paused, finished, cancelled, with commas between.
-        schema:
-          type: string
+        schema: {type: string}
         required: false
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/GameSummaryPage'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/GameSummaryPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/invites/lookup:
     post:
       operationId: find_game_by_invite
-      tags:
-      - lobbies
+      tags: [lobbies]
       summary: Find the game that an invite code is for.
       description: 'It changes nothing. It is a POST so that the code stays out of URLs and their logs.
 
@@ -940,103 +302,26 @@ paths:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/InviteCode'
+            schema: {$ref: '#/components/schemas/InviteCode'}
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/GameSummary'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/GameSummary'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/quick-match:
     post:
       operationId: quick_match
-      tags:
-      - lobbies
+      tags: [lobbies]
       summary: Sit in a public lobby of this size and with these options, or open one.
       description: 'The game starts when the lobby is full. Send an `Idempotency-Key`: once the game has started,
         a retry
@@ -1049,839 +334,214 @@ paths:
       - in: header
         name: Idempotency-Key
         description: 'Makes a retry safe: for 24 hours, the same caller, key and body get the same result.'
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
+        schema: {type: string, minLength: 1, maxLength: 255}
       requestBody:
         required: false
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/QuickMatch'
+            schema: {$ref: '#/components/schemas/QuickMatch'}
       responses:
         '200':
           description: Success.
           headers:
             Idempotent-Replayed:
               description: '`true` if this key had been used before.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '409':
-          description: '`limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/join:
     post:
       operationId: join_game
-      tags:
-      - lobbies
+      tags: [lobbies]
       summary: Take the next seat. A private game needs its invite code.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       requestBody:
         required: false
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/Invitation'
+            schema: {$ref: '#/components/schemas/Invitation'}
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_in_lobby`, `game_full`, `limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_in_lobby:
-                  $ref: '#/components/examples/not_in_lobby'
-                game_full:
-                  $ref: '#/components/examples/game_full'
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrGameFullOrLimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/seed:
     post:
       operationId: add_seed
-      tags:
-      - lobbies
+      tags: [lobbies]
       summary: Mix a seed of my own into the shuffle, so that the server cannot have chosen the deal.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/Seed'
+            schema: {$ref: '#/components/schemas/Seed'}
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_in_lobby`, `already_seeded`, `limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_in_lobby:
-                  $ref: '#/components/examples/not_in_lobby'
-                already_seeded:
-                  $ref: '#/components/examples/already_seeded'
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrAlreadySeededOrLimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/leave:
     post:
       operationId: leave_game
-      tags:
-      - lobbies
+      tags: [lobbies]
       summary: Leave the lobby. It is refused after the start, so that a slow request never concedes a game.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
-        '204':
-          description: Success.
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_in_lobby`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_in_lobby:
-                  $ref: '#/components/examples/not_in_lobby'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+        '204': {description: Success.}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotInLobby'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/players/{player_id}:
     delete:
       operationId: remove_player
-      tags:
-      - lobbies
+      tags: [lobbies]
       summary: Remove a player or bot from the lobby, for good. For the host, or the game's app.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       - in: path
         name: player_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_in_lobby`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_in_lobby:
-                  $ref: '#/components/examples/not_in_lobby'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotInLobby'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/bots:
     post:
       operationId: add_bot
-      tags:
-      - lobbies
+      tags: [lobbies]
       summary: Seat a bot. For the host, or the game's app. A game with a bot counts in no standings.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       - in: header
         name: Idempotency-Key
         description: 'Makes a retry safe: for 24 hours, the same caller, key and body get the same result.'
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
+        schema: {type: string, minLength: 1, maxLength: 255}
       responses:
         '201':
           description: Success.
           headers:
             Idempotent-Replayed:
               description: '`true` if this key had been used before.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_in_lobby`, `game_full`, `limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_in_lobby:
-                  $ref: '#/components/examples/not_in_lobby'
-                game_full:
-                  $ref: '#/components/examples/game_full'
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrGameFullOrLimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/start:
     post:
       operationId: start_game
-      tags:
-      - lobbies
+      tags: [lobbies]
       summary: Deal. For the host, or the game's app.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       requestBody:
         required: false
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/Start'
+            schema: {$ref: '#/components/schemas/Start'}
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_in_lobby`, `not_enough_players`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_in_lobby:
-                  $ref: '#/components/examples/not_in_lobby'
-                not_enough_players:
-                  $ref: '#/components/examples/not_enough_players'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrNotEnoughPlayers'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/rematch:
     post:
       operationId: rematch
-      tags:
-      - lobbies
+      tags: [lobbies]
       summary: Sit down to play this game's players again.
       description: 'The first to ask opens a private lobby with the same options and bots, and the others join it
         by asking
@@ -1890,213 +550,51 @@ paths:
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_in_lobby`, `not_over`, `game_full`, `limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_in_lobby:
-                  $ref: '#/components/examples/not_in_lobby'
-                not_over:
-                  $ref: '#/components/examples/not_over'
-                game_full:
-                  $ref: '#/components/examples/game_full'
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrNotOverOrGameFullOrLimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     get:
       operationId: get_rematch
-      tags:
-      - lobbies
+      tags: [lobbies]
       summary: See whether anyone has asked for a rematch.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/GameSummary'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_over`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_over:
-                  $ref: '#/components/examples/not_over'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/GameSummary'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotOver'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/actions:
     post:
       operationId: act
-      tags:
-      - play
+      tags: [play]
       summary: Answer a prompt.
       description: 'The reply holds every event after the prompt''s id. Sending the same answer again, however much
         later,
@@ -2105,653 +603,199 @@ paths:
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/Action'
+            schema: {$ref: '#/components/schemas/Action'}
       responses:
         '200':
           description: Success.
           headers:
             Idempotent-Replayed:
               description: '`true` if this answer was already in the log.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`too_late`, `stale_prompt`, `not_playing`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_late:
-                  $ref: '#/components/examples/too_late'
-                stale_prompt:
-                  $ref: '#/components/examples/stale_prompt'
-                not_playing:
-                  $ref: '#/components/examples/not_playing'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`, `illegal_action`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-                illegal_action:
-                  $ref: '#/components/examples/illegal_action'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/TooLateOrStalePromptOrNotPlaying'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequestOrIllegalAction'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/concede:
     post:
       operationId: concede
-      tags:
-      - play
+      tags: [play]
       summary: Give up, and be eliminated.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_playing`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_playing:
-                  $ref: '#/components/examples/not_playing'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotPlaying'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/back:
     post:
       operationId: come_back
-      tags:
-      - play
+      tags: [play]
       summary: Stop being away.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_playing`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_playing:
-                  $ref: '#/components/examples/not_playing'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotPlaying'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}:
     get:
       operationId: get_view
-      tags:
-      - play
+      tags: [play]
       summary: Show a game, now or at a past event.
       description: When staff see cards of a running game, the read is noted in its annex.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       - in: query
         name: seat
         description: See the game as this seat. Another's needs a game that is over, or a live staff key.
-        schema:
-          type: integer
-          minimum: 0
-          maximum: 2147483647
+        schema: {type: integer, minimum: 0, maximum: 2147483647}
         required: false
       - in: query
         name: reveal
         description: See every hand and the draw pile, under the same rule as another's `seat`.
         schema:
           type: string
-          enum:
-          - all
+          enum: [all]
         required: false
       - in: query
         name: at
         description: The view after this event, rounded up to the end of its append.
-        schema:
-          type: integer
-          minimum: 1
-          maximum: 9007199254740991
-          format: int64
+        schema: {type: integer, minimum: 1, maximum: 9007199254740991, format: int64}
         required: false
       - in: header
         name: If-None-Match
         description: The `ETag` of the view that the client has.
-        schema:
-          type: string
+        schema: {type: string}
       responses:
         '200':
           description: Success.
           headers:
             ETag:
               description: 'Weak: it leaves out `server_time_ms`.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/View'
+              schema: {$ref: '#/components/schemas/View'}
         '304':
           description: The view has not changed.
           headers:
             ETag:
               description: 'Weak: it leaves out `server_time_ms`.'
-              schema:
-                type: string
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`history_changed`, `limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                history_changed:
-                  $ref: '#/components/examples/history_changed'
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {type: string}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/HistoryChangedOrLimitReached'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/events:
     get:
       operationId: get_events
-      tags:
-      - play
+      tags: [play]
       summary: Get the events after a cursor, waiting for one if asked to.
       description: A game that is over is answered at once, since nothing more can come.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       - in: query
         name: seat
         description: See the game as this seat. Another's needs a game that is over, or a live staff key.
-        schema:
-          type: integer
-          minimum: 0
-          maximum: 2147483647
+        schema: {type: integer, minimum: 0, maximum: 2147483647}
         required: false
       - in: query
         name: reveal
         description: See every hand and the draw pile, under the same rule as another's `seat`.
         schema:
           type: string
-          enum:
-          - all
+          enum: [all]
         required: false
       - in: query
         name: after
         description: The last event that the client has.
-        schema:
-          type: integer
-          default: 0
-          minimum: 0
-          maximum: 9007199254740991
-          format: int64
+        schema: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991, format: int64}
         required: false
       - in: query
         name: after_hash
         description: That event's hash, to be told `history_changed` if it was replaced.
-        schema:
-          type: string
-          pattern: ^[0-9a-f]{64}$
+        schema: {type: string, pattern: '^[0-9a-f]{64}$'}
         required: false
       - in: query
         name: wait_ms
         description: With nothing new, wait this long for an event.
-        schema:
-          type: integer
-          default: 0
-          minimum: 0
-          maximum: 30000
-          format: int64
+        schema: {type: integer, default: 0, minimum: 0, maximum: 30000, format: int64}
         required: false
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`history_changed`, `limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                history_changed:
-                  $ref: '#/components/examples/history_changed'
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/HistoryChangedOrLimitReached'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/stream:
     get:
       operationId: stream_game
-      tags:
-      - play
+      tags: [play]
       summary: Follow a game as server-sent events.
       description: 'Each `update` event has the view''s version as its `id` and an Update as its `data`. The first
         comes at
@@ -2765,604 +809,196 @@ paths:
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       - in: query
         name: after
         description: The last event that the client has.
-        schema:
-          type: integer
-          default: 0
-          minimum: 0
-          maximum: 9007199254740991
-          format: int64
+        schema: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991, format: int64}
         required: false
       - in: query
         name: after_hash
         description: That event's hash, to be told `history_changed` if it was replaced.
-        schema:
-          type: string
-          pattern: ^[0-9a-f]{64}$
+        schema: {type: string, pattern: '^[0-9a-f]{64}$'}
         required: false
       - in: query
         name: ticket
         description: In place of the Authorization header, for a browser.
-        schema:
-          type: string
+        schema: {type: string}
         required: false
       - in: header
         name: Last-Event-ID
         description: Overrides `after` and `after_hash`.
-        schema:
-          type: string
+        schema: {type: string}
       responses:
         '200':
           description: Success.
           content:
             text/event-stream:
-              schema:
-                type: string
-        '204':
-          description: The game is over and the client has every event. Do not reconnect.
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`history_changed`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                history_changed:
-                  $ref: '#/components/examples/history_changed'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/StreamEvent'}
+        '204': {description: The game is over and the client has every event. Do not reconnect.}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/HistoryChanged'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/tickets:
     post:
       operationId: create_stream_ticket
-      tags:
-      - play
+      tags: [play]
       summary: Get a ticket that opens this game's stream for the next minute, with no header.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '201':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Ticket'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Ticket'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/lobbies:
     get:
       operationId: list_lobbies
-      tags:
-      - lists
+      tags: [lists]
       summary: List the public lobbies with a free seat, newest first.
       parameters:
       - in: query
         name: cursor
         description: The `next_cursor` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9a-z.]{1,80}$
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
         required: false
       - in: query
         name: limit
         description: The most items to give.
-        schema:
-          type: integer
-          default: 20
-          minimum: 1
-          maximum: 100
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/GameSummaryPage'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/GameSummaryPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/me/games:
     get:
       operationId: list_my_games
-      tags:
-      - lists
+      tags: [lists]
       summary: List my games that are not over, those waiting on me first.
       description: For the role `player`.
       parameters:
       - in: query
         name: cursor
         description: The `next_cursor` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9a-z.]{1,80}$
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
         required: false
       - in: query
         name: limit
         description: The most items to give.
-        schema:
-          type: integer
-          default: 20
-          minimum: 1
-          maximum: 100
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/GameSummaryPage'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/GameSummaryPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/players/{player_id}/history:
     get:
       operationId: list_player_history
-      tags:
-      - lists
+      tags: [lists]
       summary: List a player's games that are over, latest first. Private ones show only to those who may see them.
       parameters:
       - in: path
         name: player_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       - in: query
         name: cursor
         description: The `next_cursor` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9a-z.]{1,80}$
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
         required: false
       - in: query
         name: limit
         description: The most items to give.
-        schema:
-          type: integer
-          default: 20
-          minimum: 1
-          maximum: 100
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/GameSummaryPage'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/GameSummaryPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/players/{player_id}/statistics:
     get:
       operationId: get_player_statistics
-      tags:
-      - lists
+      tags: [lists]
       summary: Show a player's statistics.
       parameters:
       - in: path
         name: player_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Statistics'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Statistics'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/standings:
     get:
       operationId: list_standings
-      tags:
-      - lists
+      tags: [lists]
       summary: Rank the players. Games with bots and voided games do not count, and each app has its own standings.
       parameters:
       - in: query
         name: cursor
         description: The `next_cursor` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9a-z.]{1,80}$
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
         required: false
       - in: query
         name: limit
         description: The most items to give.
-        schema:
-          type: integer
-          default: 20
-          minimum: 1
-          maximum: 100
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
       - in: query
         name: order
@@ -3370,337 +1006,94 @@ paths:
         schema:
           type: string
           default: wins
-          enum:
-          - wins
-          - played
+          enum: [wins, played]
         required: false
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/StandingPage'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/StandingPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/record:
     get:
       operationId: get_record
-      tags:
-      - audit
+      tags: [audit]
       summary: Get the whole of a game that is over, with every secret. For its players, its app and staff.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Record'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Record'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/verdict:
     get:
       operationId: get_verdict
-      tags:
-      - audit
+      tags: [audit]
       summary: Have the server verify the record. To rely on nobody, run `ninelives verify` on it instead.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Verdict'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Verdict'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/annex:
     get:
       operationId: get_annex
-      tags:
-      - audit
+      tags: [audit]
       summary: 'Show what happened around a game: refused actions, staff reads, disputes and rulings.'
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Annex'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Annex'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/records:
     get:
       operationId: export_records
-      tags:
-      - audit
+      tags: [audit]
       summary: Stream the Records of finished games, one a line, latest first.
       description: 'A line that is a Problem names a game that could not be given or, as the last line, says why
         the
@@ -3713,109 +1106,40 @@ paths:
       - in: query
         name: player_id
         description: Only this player's games.
-        schema:
-          type: string
-          pattern: ^[0-9a-z]{1,64}$
+        schema: {type: string, pattern: '^[0-9a-z]{1,64}$'}
         required: false
       - in: query
         name: since_ms
         description: Only games that ended (or, if not over, were created) at this time or later.
-        schema:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          format: int64
+        schema: {type: integer, minimum: 0, maximum: 9007199254740991, format: int64}
         required: false
       - in: query
         name: until_ms
         description: Only games from before this time.
-        schema:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          format: int64
+        schema: {type: integer, minimum: 0, maximum: 9007199254740991, format: int64}
         required: false
       - in: query
         name: status
         description: Only finished games by default. Any of finished, cancelled, with commas between.
-        schema:
-          type: string
+        schema: {type: string}
         required: false
       responses:
         '200':
           description: Success.
           content:
             application/x-ndjson:
-              schema:
-                type: string
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {type: string}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/signing-keys:
     get:
       operationId: list_signing_keys
-      tags:
-      - audit
+      tags: [audit]
       summary: List the public keys that have signed receipts here.
       security: []
       responses:
@@ -3823,837 +1147,228 @@ paths:
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/SigningKeys'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/SigningKeys'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/pause:
     post:
       operationId: pause_game
-      tags:
-      - audit
+      tags: [audit]
       summary: Stop a running game's clock, for 24 hours at most. For staff.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_playing`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_playing:
-                  $ref: '#/components/examples/not_playing'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotPlaying'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/resume:
     post:
       operationId: resume_game
-      tags:
-      - audit
+      tags: [audit]
       summary: Resume a paused game. The open prompt gets back the time that it had left. For staff.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_playing`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_playing:
-                  $ref: '#/components/examples/not_playing'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotPlaying'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/cancel:
     post:
       operationId: cancel_game
-      tags:
-      - audit
+      tags: [audit]
       summary: End a lobby or a running game with no winner. For the game's app, or an operator.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_playing`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_playing:
-                  $ref: '#/components/examples/not_playing'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotPlaying'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/disputes:
     post:
       operationId: open_dispute
-      tags:
-      - disputes
+      tags: [disputes]
       summary: Dispute an event of my game, during it or afterwards.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       - in: header
         name: Idempotency-Key
         description: 'Makes a retry safe: for 24 hours, the same caller, key and body get the same result.'
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
+        schema: {type: string, minLength: 1, maxLength: 255}
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/NewDispute'
+            schema: {$ref: '#/components/schemas/NewDispute'}
       responses:
         '201':
           description: Success.
           headers:
             Idempotent-Replayed:
               description: '`true` if this key had been used before.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Dispute'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_playing`, `limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_playing:
-                  $ref: '#/components/examples/not_playing'
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Dispute'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotPlayingOrLimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     get:
       operationId: list_game_disputes
-      tags:
-      - disputes
+      tags: [disputes]
       summary: List a game's disputes. Until it is over, a player sees only their own.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/DisputePage'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/DisputePage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/disputes/{dispute_id}:
     get:
       operationId: get_dispute_report
-      tags:
-      - disputes
+      tags: [disputes]
       summary: Gather the evidence on a dispute.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       - in: path
         name: dispute_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/DisputeReport'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/DisputeReport'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/disputes/{dispute_id}/ruling:
     post:
       operationId: rule_on_dispute
-      tags:
-      - disputes
+      tags: [disputes]
       summary: Rule on a dispute, once and for all. For staff. Sending the same ruling again succeeds.
       parameters:
       - in: path
         name: game_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       - in: path
         name: dispute_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/NewRuling'
+            schema: {$ref: '#/components/schemas/NewRuling'}
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Dispute'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`not_over`, `already_ruled`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_over:
-                  $ref: '#/components/examples/not_over'
-                already_ruled:
-                  $ref: '#/components/examples/already_ruled'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`game_damaged`, `internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_damaged:
-                  $ref: '#/components/examples/game_damaged'
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Dispute'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotOverOrAlreadyRuled'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/disputes:
     get:
       operationId: list_disputes
-      tags:
-      - disputes
+      tags: [disputes]
       summary: List the disputes of every game, oldest first.
       description: For the role `auditor` or `operator`.
       parameters:
       - in: query
         name: cursor
         description: The `next_cursor` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9a-z.]{1,80}$
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
         required: false
       - in: query
         name: limit
         description: The most items to give.
-        schema:
-          type: integer
-          default: 20
-          minimum: 1
-          maximum: 100
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
       - in: query
         name: status
@@ -4661,817 +1376,233 @@ paths:
         schema:
           type: string
           default: open
-          enum:
-          - open
-          - ruled
+          enum: [open, ruled]
         required: false
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/DisputePage'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/DisputePage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/app/players:
     post:
       operationId: create_app_player
-      tags:
-      - apps
+      tags: [apps]
       summary: Create the player for one of the app's users, or get the one that they have.
       description: For the role `app`.
       parameters:
       - in: header
         name: Idempotency-Key
         description: 'Makes a retry safe: for 24 hours, the same caller, key and body get the same result.'
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
+        schema: {type: string, minLength: 1, maxLength: 255}
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/NewAppPlayer'
+            schema: {$ref: '#/components/schemas/NewAppPlayer'}
       responses:
         '201':
           description: Success.
           headers:
             Idempotent-Replayed:
               description: '`true` if this key had been used before.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Account'
+              schema: {$ref: '#/components/schemas/Account'}
         '200':
           description: This user already has a player, who is left as they are.
           headers:
             Idempotent-Replayed:
               description: '`true` if this key had been used before.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Account'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Account'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/app/players/{player_id}:
     get:
       operationId: get_app_player
-      tags:
-      - apps
+      tags: [apps]
       summary: Show one of the app's players.
       description: For the role `app`.
       parameters:
       - in: path
         name: player_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Account'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Account'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     patch:
       operationId: rename_app_player
-      tags:
-      - apps
+      tags: [apps]
       summary: Change a player's name.
       description: For the role `app`.
       parameters:
       - in: path
         name: player_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/PlayerName'
+            schema: {$ref: '#/components/schemas/PlayerName'}
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Account'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Account'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     delete:
       operationId: erase_app_player
-      tags:
-      - apps
+      tags: [apps]
       summary: Erase a player's name, tokens and tie to the app's user. Their games stay whole.
       description: For the role `app`.
       parameters:
       - in: path
         name: player_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
-        '204':
-          description: Success.
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+        '204': {description: Success.}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/app/players/{player_id}/tokens:
     post:
       operationId: issue_app_player_token
-      tags:
-      - apps
+      tags: [apps]
       summary: Issue a token for one of a player's devices.
       description: For the role `app`.
       parameters:
       - in: path
         name: player_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       - in: header
         name: Idempotency-Key
         description: 'Makes a retry safe: for 24 hours, the same caller, key and body get the same result.'
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
+        schema: {type: string, minLength: 1, maxLength: 255}
       requestBody:
         required: false
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/NewToken'
+            schema: {$ref: '#/components/schemas/NewToken'}
       responses:
         '201':
           description: Success.
           headers:
             Idempotent-Replayed:
               description: '`true` if this key had been used before.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/IssuedToken'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/IssuedToken'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     get:
       operationId: list_app_player_tokens
-      tags:
-      - apps
+      tags: [apps]
       summary: List a player's tokens.
       description: For the role `app`.
       parameters:
       - in: path
         name: player_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
         '200':
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/TokenPage'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/TokenPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/app/players/{player_id}/tokens/{token_id}:
     delete:
       operationId: revoke_app_player_token
-      tags:
-      - apps
+      tags: [apps]
       summary: Revoke one of a player's tokens.
       description: For the role `app`.
       parameters:
       - in: path
         name: player_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       - in: path
         name: token_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
-        '204':
-          description: Success.
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+        '204': {description: Success.}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/app/games:
     post:
       operationId: create_app_game
-      tags:
-      - apps
+      tags: [apps]
       summary: Open a lobby with the app's players seated, and start it if asked to.
       description: 'The app''s key also works on the game''s own routes: to start it, seat bots, remove players,
         cancel it,
@@ -5484,244 +1615,70 @@ paths:
       - in: header
         name: Idempotency-Key
         description: 'Makes a retry safe: for 24 hours, the same caller, key and body get the same result.'
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
+        schema: {type: string, minLength: 1, maxLength: 255}
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/NewAppGame'
+            schema: {$ref: '#/components/schemas/NewAppGame'}
       responses:
         '201':
           description: Success.
           headers:
             Idempotent-Replayed:
               description: '`true` if this key had been used before.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Update'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '409':
-          description: '`not_in_lobby`, `not_enough_players`, `limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_in_lobby:
-                  $ref: '#/components/examples/not_in_lobby'
-                not_enough_players:
-                  $ref: '#/components/examples/not_enough_players'
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrNotEnoughPlayersOrLimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/app/webhooks:
     post:
       operationId: create_webhook
-      tags:
-      - apps
+      tags: [apps]
       summary: Be told when a seat must act, or a game is over, in any of the app's games.
       description: For the role `app`.
       parameters:
       - in: header
         name: Idempotency-Key
         description: 'Makes a retry safe: for 24 hours, the same caller, key and body get the same result.'
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
+        schema: {type: string, minLength: 1, maxLength: 255}
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/NewWebhook'
+            schema: {$ref: '#/components/schemas/NewWebhook'}
       responses:
         '201':
           description: Success.
           headers:
             Idempotent-Replayed:
               description: '`true` if this key had been used before.'
-              schema:
-                type: string
+              schema: {type: string}
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/RegisteredWebhook'
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '409':
-          description: '`limit_reached`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                limit_reached:
-                  $ref: '#/components/examples/limit_reached'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/RegisteredWebhook'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
     get:
       operationId: list_webhooks
-      tags:
-      - apps
+      tags: [apps]
       summary: List the app's webhooks.
       description: For the role `app`.
       responses:
@@ -5729,166 +1686,39 @@ paths:
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/WebhookPage'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/WebhookPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/app/webhooks/{webhook_id}:
     delete:
       operationId: delete_webhook
-      tags:
-      - apps
+      tags: [apps]
       summary: Delete a webhook, and drop the messages that wait for it.
       description: For the role `app`.
       parameters:
       - in: path
         name: webhook_id
-        schema:
-          type: string
+        schema: {type: string}
         required: true
       responses:
-        '204':
-          description: Success.
-        '400':
-          description: '`malformed_json`, `malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_json:
-                  $ref: '#/components/examples/malformed_json'
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '404':
-          description: '`not_found`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_found:
-                  $ref: '#/components/examples/not_found'
-        '413':
-          description: '`too_large`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                too_large:
-                  $ref: '#/components/examples/too_large'
-        '422':
-          description: '`invalid_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+        '204': {description: Success.}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /healthz:
     get:
       operationId: get_health
-      tags:
-      - operations
+      tags: [operations]
       summary: Show that the process is alive, whatever the state of Redis.
       security: []
       responses:
@@ -5896,40 +1726,14 @@ paths:
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Health'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Health'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /readyz:
     get:
       operationId: get_readiness
-      tags:
-      - operations
+      tags: [operations]
       summary: Show that Redis answers, and that the process is not shutting down.
       security: []
       responses:
@@ -5937,40 +1741,14 @@ paths:
           description: Success.
           content:
             application/json:
-              schema:
-                $ref: '#/components/schemas/Health'
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {$ref: '#/components/schemas/Health'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /metrics:
     get:
       operationId: get_metrics
-      tags:
-      - operations
+      tags: [operations]
       summary: Get the Prometheus metrics of every process. Those of other processes are up to 5 s old.
       description: For the role `operator`.
       responses:
@@ -5978,67 +1756,17 @@ paths:
           description: Success.
           content:
             text/plain:
-              schema:
-                type: string
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '401':
-          description: '`unauthenticated`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unauthenticated:
-                  $ref: '#/components/examples/unauthenticated'
-        '403':
-          description: '`forbidden`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                forbidden:
-                  $ref: '#/components/examples/forbidden'
-        '429':
-          description: '`rate_limited`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                rate_limited:
-                  $ref: '#/components/examples/rate_limited'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {type: string}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /docs:
     get:
       operationId: get_docs
-      tags:
-      - operations
+      tags: [operations]
       summary: Browse and try this API.
       security: []
       responses:
@@ -6046,40 +1774,14 @@ paths:
           description: Success.
           content:
             text/html:
-              schema:
-                type: string
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {type: string}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /openapi.json:
     get:
       operationId: get_openapi
-      tags:
-      - operations
+      tags: [operations]
       summary: Get this document.
       security: []
       responses:
@@ -6087,296 +1789,143 @@ paths:
           description: Success.
           content:
             application/json:
-              schema:
-                type: object
-        '400':
-          description: '`malformed_request`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                malformed_request:
-                  $ref: '#/components/examples/malformed_request'
-        '500':
-          description: '`internal_error`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                internal_error:
-                  $ref: '#/components/examples/internal_error'
-        '503':
-          description: '`unavailable`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                unavailable:
-                  $ref: '#/components/examples/unavailable'
+              schema: {type: object}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
 openapi: 3.1.0
 components:
   schemas:
     Account:
       type: object
       properties:
-        id:
-          type: string
+        id: {type: string}
         name:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
         role:
           type: string
           description: One of `player`, `auditor`, `operator`, `app`; more may be added.
-          x-extensible-enum:
-          - player
-          - auditor
-          - operator
-          - app
-        created_ms:
-          type: integer
-          format: int64
+          x-extensible-enum: [player, auditor, operator, app]
+        created_ms: {type: integer, format: int64}
         app_id:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
         external_id:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: The app's own id for this player.
-        live:
-          type: boolean
-          description: Whether this staff key may see the cards of a running game.
-      required:
-      - app_id
-      - created_ms
-      - external_id
-      - id
-      - live
-      - name
-      - role
+        live: {type: boolean, description: Whether this staff key may see the cards of a running game.}
+      required: [app_id, created_ms, external_id, id, live, name, role]
       description: A player, or the key of a member of staff or of an app.
     Action:
       type: object
       properties:
         type:
-          description: What the seat does.
           type: string
-          enum:
-          - play
-          - draw
-          - nope
-          - allow
-          - give
-          - place_kitten
+          description: What the seat does.
+          x-extensible-enum: [play, draw, nope, allow, give, place_kitten]
         prompt:
           type: integer
           minimum: 0
           maximum: 2147483647
           description: The id of the prompt that this answers.
-          examples:
-          - 17
+          examples: [17]
         cards:
-          type:
-          - array
-          - 'null'
+          type: [array, 'null']
           minItems: 1
           maxItems: 56
           description: For `play`.
           items:
             type: string
-            enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         target:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           minimum: 0
           maximum: 2147483647
           description: 'For a Favor, pair or triple: the opponent''s seat.'
         named:
+          type: [string, 'null']
           description: 'For a triple: the card demanded.'
-          type:
-          - string
-          - 'null'
-          enum:
-          - exploding_kitten
-          - defuse
-          - attack
-          - skip
-          - favor
-          - shuffle
-          - see_the_future
-          - nope
-          - tacocat
-          - cattermelon
-          - hairy_potato_cat
-          - beard_cat
-          - rainbow_ralphing_cat
-          - null
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         card:
+          type: [string, 'null']
           description: For `give`.
-          type:
-          - string
-          - 'null'
-          enum:
-          - exploding_kitten
-          - defuse
-          - attack
-          - skip
-          - favor
-          - shuffle
-          - see_the_future
-          - nope
-          - tacocat
-          - cattermelon
-          - hairy_potato_cat
-          - beard_cat
-          - rainbow_ralphing_cat
-          - null
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         position:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           minimum: 0
           maximum: 2147483647
           description: 'For `place_kitten`: 0 is the top.'
-      required:
-      - prompt
-      - type
+      required: [prompt, type]
       additionalProperties: false
       description: 'An answer to a prompt: the `body` of one of `you.actions`, and a value from each `choose` list.'
       examples:
       - type: play
         prompt: 17
-        cards:
-        - tacocat
-        - tacocat
+        cards: [tacocat, tacocat]
         target: 1
     ActionRefusedData:
       type: object
       properties:
-        seat:
-          type: integer
-        game_seq:
-          type: integer
-        prompt:
-          type: integer
-        code:
-          type: string
-        received_ms:
-          type: integer
-          format: int64
+        seat: {type: integer}
+        game_seq: {type: integer}
+        prompt: {type: integer}
+        code: {type: string}
+        received_ms: {type: integer, format: int64}
         late_by_ms:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           format: int64
-      required:
-      - code
-      - game_seq
-      - late_by_ms
-      - prompt
-      - received_ms
-      - seat
+      required: [code, game_seq, late_by_ms, prompt, received_ms, seat]
       description: '`action_refused`, version 1. A seat''s action was refused with `code`. `late_by_ms` is set if
         it missed its prompt''s deadline.'
     ActionRefusedSecret:
       type: object
       properties:
-        action:
-          $ref: '#/components/schemas/RecordedAction'
-      required:
-      - action
+        action: {$ref: '#/components/schemas/RecordedAction'}
+      required: [action]
       description: The `secret.data` of `action_refused`.
     Annex:
       type: object
       properties:
         events:
           type: array
-          items:
-            $ref: '#/components/schemas/Event'
+          items: {$ref: '#/components/schemas/Event'}
         receipt:
           anyOf:
-          - $ref: '#/components/schemas/Receipt'
-          - type: 'null'
+          - {$ref: '#/components/schemas/Receipt'}
+          - {type: 'null'}
         staff:
           type: array
           description: The staff keys that the events name.
-          items:
-            $ref: '#/components/schemas/StaffName'
-      required:
-      - events
-      - receipt
-      - staff
+          items: {$ref: '#/components/schemas/StaffName'}
+      required: [events, receipt, staff]
       description: Until the game is over a player gets only their own entries, renumbered, with no hashes or receipt.
     CardDemandedData:
       type: object
       properties:
-        seat:
-          type: integer
-        target:
-          type: integer
+        seat: {type: integer}
+        target: {type: integer}
         named:
           type: string
           description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
             `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
             be added.
-          x-extensible-enum:
-          - exploding_kitten
-          - defuse
-          - attack
-          - skip
-          - favor
-          - shuffle
-          - see_the_future
-          - nope
-          - tacocat
-          - cattermelon
-          - hairy_potato_cat
-          - beard_cat
-          - rainbow_ralphing_cat
-        hit:
-          type: boolean
-      required:
-      - hit
-      - named
-      - seat
-      - target
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+        hit: {type: boolean}
+      required: [hit, named, seat, target]
       description: '`card_demanded`, version 1. A triple named a card. On a hit, one copy moved from `target`.'
     CardDrawnData:
       type: object
       properties:
-        seat:
-          type: integer
-        prompt:
-          type: integer
+        seat: {type: integer}
+        prompt: {type: integer}
         by:
           type: string
           description: One of `player`, `deadline`; more may be added.
-          x-extensible-enum:
-          - player
-          - deadline
-      required:
-      - by
-      - prompt
-      - seat
+          x-extensible-enum: [player, deadline]
+      required: [by, prompt, seat]
       description: '`card_drawn`, version 1. A seat drew the top card.'
     CardDrawnSecret:
       type: object
@@ -6386,43 +1935,21 @@ components:
           description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
             `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
             be added.
-          x-extensible-enum:
-          - exploding_kitten
-          - defuse
-          - attack
-          - skip
-          - favor
-          - shuffle
-          - see_the_future
-          - nope
-          - tacocat
-          - cattermelon
-          - hairy_potato_cat
-          - beard_cat
-          - rainbow_ralphing_cat
-      required:
-      - card
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [card]
       description: The `secret.data` of `card_drawn`.
     CardGivenData:
       type: object
       properties:
-        seat:
-          type: integer
-        prompt:
-          type: integer
+        seat: {type: integer}
+        prompt: {type: integer}
         by:
           type: string
           description: One of `player`, `deadline`; more may be added.
-          x-extensible-enum:
-          - player
-          - deadline
-        to:
-          type: integer
-      required:
-      - by
-      - prompt
-      - seat
-      - to
+          x-extensible-enum: [player, deadline]
+        to: {type: integer}
+      required: [by, prompt, seat, to]
       description: '`card_given`, version 1. A seat answered a Favor.'
     CardGivenSecret:
       type: object
@@ -6432,33 +1959,16 @@ components:
           description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
             `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
             be added.
-          x-extensible-enum:
-          - exploding_kitten
-          - defuse
-          - attack
-          - skip
-          - favor
-          - shuffle
-          - see_the_future
-          - nope
-          - tacocat
-          - cattermelon
-          - hairy_potato_cat
-          - beard_cat
-          - rainbow_ralphing_cat
-      required:
-      - card
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [card]
       description: The `secret.data` of `card_given`.
     CardStolenData:
       type: object
       properties:
-        seat:
-          type: integer
-        target:
-          type: integer
-      required:
-      - seat
-      - target
+        seat: {type: integer}
+        target: {type: integer}
+      required: [seat, target]
       description: '`card_stolen`, version 1. A pair took a random card from `target`.'
     CardStolenSecret:
       type: object
@@ -6468,36 +1978,19 @@ components:
           description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
             `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
             be added.
-          x-extensible-enum:
-          - exploding_kitten
-          - defuse
-          - attack
-          - skip
-          - favor
-          - shuffle
-          - see_the_future
-          - nope
-          - tacocat
-          - cattermelon
-          - hairy_potato_cat
-          - beard_cat
-          - rainbow_ralphing_cat
-      required:
-      - card
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [card]
       description: The `secret.data` of `card_stolen`.
     CardsPlayedData:
       type: object
       properties:
-        seat:
-          type: integer
-        prompt:
-          type: integer
+        seat: {type: integer}
+        prompt: {type: integer}
         by:
           type: string
           description: One of `player`, `deadline`; more may be added.
-          x-extensible-enum:
-          - player
-          - deadline
+          x-extensible-enum: [player, deadline]
         cards:
           type: array
           items:
@@ -6505,52 +1998,18 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         target:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
         named:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
             `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
             be added.
-          x-extensible-enum:
-          - exploding_kitten
-          - defuse
-          - attack
-          - skip
-          - favor
-          - shuffle
-          - see_the_future
-          - nope
-          - tacocat
-          - cattermelon
-          - hairy_potato_cat
-          - beard_cat
-          - rainbow_ralphing_cat
-      required:
-      - by
-      - cards
-      - named
-      - prompt
-      - seat
-      - target
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [by, cards, named, prompt, seat, target]
       description: '`cards_played`, version 1. A card or a combination was laid. It has no effect until its Nope
         window closes.'
     Chain:
@@ -6558,23 +2017,19 @@ components:
       properties:
         events:
           type: array
-          items:
-            $ref: '#/components/schemas/Event'
+          items: {$ref: '#/components/schemas/Event'}
         receipt:
           description: Null while there are no events.
           anyOf:
-          - $ref: '#/components/schemas/Receipt'
-          - type: 'null'
-      required:
-      - events
-      - receipt
+          - {$ref: '#/components/schemas/Receipt'}
+          - {type: 'null'}
+      required: [events, receipt]
     Choices:
       type: object
       properties:
         target:
           type: array
-          items:
-            type: integer
+          items: {type: integer}
         named:
           type: array
           items:
@@ -6582,20 +2037,8 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         card:
           type: array
           items:
@@ -6603,89 +2046,41 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         position:
           type: array
-          items:
-            type: integer
+          items: {type: integer}
     Dispute:
       type: object
       properties:
-        id:
-          type: string
-        game_id:
-          type: string
+        id: {type: string}
+        game_id: {type: string}
         status:
           type: string
           description: One of `open`, `upheld`, `rejected`; more may be added.
-          x-extensible-enum:
-          - open
-          - upheld
-          - rejected
-        seat:
-          type: integer
-          description: The complainant's.
-        player_id:
-          type: string
+          x-extensible-enum: [open, upheld, rejected]
+        seat: {type: integer, description: The complainant's.}
+        player_id: {type: string}
         player_name:
-          type:
-          - string
-          - 'null'
-        seq:
-          type: integer
-          description: The disputed event.
-        reason:
-          type: string
-        opened_ms:
-          type: integer
-          format: int64
+          type: [string, 'null']
+        seq: {type: integer, description: The disputed event.}
+        reason: {type: string}
+        opened_ms: {type: integer, format: int64}
         ruling:
           anyOf:
-          - $ref: '#/components/schemas/Ruling'
-          - type: 'null'
-      required:
-      - game_id
-      - id
-      - opened_ms
-      - player_id
-      - player_name
-      - reason
-      - ruling
-      - seat
-      - seq
-      - status
+          - {$ref: '#/components/schemas/Ruling'}
+          - {type: 'null'}
+      required: [game_id, id, opened_ms, player_id, player_name, reason, ruling, seat, seq, status]
     DisputeOpenedData:
       type: object
       properties:
-        seat:
-          type: integer
-        game_seq:
-          type: integer
-        dispute_id:
-          type: string
-        player_id:
-          type: string
-        seq:
-          type: integer
-      required:
-      - dispute_id
-      - game_seq
-      - player_id
-      - seat
-      - seq
+        seat: {type: integer}
+        game_seq: {type: integer}
+        dispute_id: {type: string}
+        player_id: {type: string}
+        seq: {type: integer}
+      required: [dispute_id, game_seq, player_id, seat, seq]
       description: '`dispute_opened`, version 1. A player disputed the game''s event `seq`. Their reason is kept
         outside the chain.'
     DisputePage:
@@ -6693,85 +2088,49 @@ components:
       properties:
         items:
           type: array
-          items:
-            $ref: '#/components/schemas/Dispute'
+          items: {$ref: '#/components/schemas/Dispute'}
         next_cursor:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: Null on the last page. A page may be short, or even empty, and still have one.
-      required:
-      - items
-      - next_cursor
+      required: [items, next_cursor]
     DisputeReport:
       type: object
       properties:
-        dispute:
-          $ref: '#/components/schemas/Dispute'
-        verdict:
-          $ref: '#/components/schemas/Verdict'
-        event:
-          description: The disputed event, as the complainant saw it.
-          $ref: '#/components/schemas/Event'
-        view_before:
-          description: What the complainant could see and do just before it.
-          $ref: '#/components/schemas/View'
-        view:
-          description: The same, just after it.
-          $ref: '#/components/schemas/View'
+        dispute: {$ref: '#/components/schemas/Dispute'}
+        verdict: {$ref: '#/components/schemas/Verdict'}
+        event: {description: 'The disputed event, as the complainant saw it.', $ref: '#/components/schemas/Event'}
+        view_before: {description: What the complainant could see and do just before it., $ref: '#/components/schemas/View'}
+        view: {description: 'The same, just after it.', $ref: '#/components/schemas/View'}
         prompt:
           description: The prompt that the event opened, answered or closed.
           anyOf:
-          - $ref: '#/components/schemas/Prompt'
-          - type: 'null'
+          - {$ref: '#/components/schemas/Prompt'}
+          - {type: 'null'}
         refused_actions:
           type: array
           description: The complainant's `action_refused` entries round that event.
-          items:
-            $ref: '#/components/schemas/Event'
-        secrets_withheld:
-          type: boolean
-          description: The game is running and this key is not live, so the views are a spectator's.
-      required:
-      - dispute
-      - event
-      - prompt
-      - refused_actions
-      - secrets_withheld
-      - verdict
-      - view
-      - view_before
+          items: {$ref: '#/components/schemas/Event'}
+        secrets_withheld: {type: boolean, description: 'The game is running and this key is not live, so the views
+            are a spectator''s.'}
+      required: [dispute, event, prompt, refused_actions, secrets_withheld, verdict, view, view_before]
     DisputeRuledData:
       type: object
       properties:
-        game_seq:
-          type: integer
-        dispute_id:
-          type: string
-        staff_id:
-          type: string
+        game_seq: {type: integer}
+        dispute_id: {type: string}
+        staff_id: {type: string}
         outcome:
           type: string
           description: One of `upheld`, `rejected`; more may be added.
-          x-extensible-enum:
-          - upheld
-          - rejected
-        voided:
-          type: boolean
-      required:
-      - dispute_id
-      - game_seq
-      - outcome
-      - staff_id
-      - voided
+          x-extensible-enum: [upheld, rejected]
+        voided: {type: boolean}
+      required: [dispute_id, game_seq, outcome, staff_id, voided]
       description: '`dispute_ruled`, version 1. Staff ruled on a dispute, and may have voided the result. Their
         note is kept outside the chain.'
     Event:
       type: object
       properties:
-        seq:
-          type: integer
-          description: 1, 2, 3 and so on, with no gap.
+        seq: {type: integer, description: '1, 2, 3 and so on, with no gap.'}
         type:
           type: string
           description: One of `game_created`, `player_joined`, `seed_added`, `player_left`, `player_removed`, `game_started`,
@@ -6780,50 +2139,14 @@ components:
             `play_fizzled`, `card_drawn`, `kitten_defused`, `kitten_placed`, `player_exploded`, `player_conceded`,
             `player_went_away`, `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`,
             `game_cancelled`, `action_refused`, `secrets_read`, `dispute_opened`, `dispute_ruled`; more may be added.
-          x-extensible-enum:
-          - game_created
-          - player_joined
-          - seed_added
-          - player_left
-          - player_removed
-          - game_started
-          - hand_dealt
-          - pile_dealt
-          - turn_opened
-          - cards_played
-          - nope_window_opened
-          - nope_played
-          - play_allowed
-          - nope_window_closed
-          - pile_shuffled
-          - future_seen
-          - favor_asked
-          - card_given
-          - card_stolen
-          - card_demanded
-          - play_fizzled
-          - card_drawn
-          - kitten_defused
-          - kitten_placed
-          - player_exploded
-          - player_conceded
-          - player_went_away
-          - player_returned
-          - prompt_extended
-          - game_paused
-          - game_resumed
-          - game_finished
-          - game_cancelled
-          - action_refused
-          - secrets_read
-          - dispute_opened
-          - dispute_ruled
-        v:
-          type: integer
-          description: The version of the type's shape.
-        at_ms:
-          type: integer
-          format: int64
+          x-extensible-enum: [game_created, player_joined, seed_added, player_left, player_removed, game_started,
+            hand_dealt, pile_dealt, turn_opened, cards_played, nope_window_opened, nope_played, play_allowed, nope_window_closed,
+            pile_shuffled, future_seen, favor_asked, card_given, card_stolen, card_demanded, play_fizzled, card_drawn,
+            kitten_defused, kitten_placed, player_exploded, player_conceded, player_went_away, player_returned,
+            prompt_extended, game_paused, game_resumed, game_finished, game_cancelled, action_refused, secrets_read,
+            dispute_opened, dispute_ruled]
+        v: {type: integer, description: The version of the type's shape.}
+        at_ms: {type: integer, format: int64}
         data:
           type: object
           description: Its shape is the schema named for the type, ending in `Data`, as `CardDrawnData`.
@@ -6831,164 +2154,85 @@ components:
         secret:
           description: Null if the event has none, or it is not for this viewer.
           anyOf:
-          - $ref: '#/components/schemas/Secret'
-          - type: 'null'
+          - {$ref: '#/components/schemas/Secret'}
+          - {type: 'null'}
         sealed:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: SHA-256 of the canonical secret.
-        hash:
-          type: string
-          description: SHA-256 of the canonical `{game_id, prev, seq, type, v, at_ms, data, sealed}`.
-      required:
-      - at_ms
-      - data
-      - hash
-      - sealed
-      - secret
-      - seq
-      - type
-      - v
+        hash: {type: string, description: 'SHA-256 of the canonical `{game_id, prev, seq, type, v, at_ms, data,
+            sealed}`.'}
+      required: [at_ms, data, hash, sealed, secret, seq, type, v]
       description: 'An event, exactly as it was hashed. One of an unknown type or version still parses: skip it.'
       examples:
       - seq: 7
         type: card_drawn
         v: 1
         at_ms: 1798166402150
-        data:
-          seat: 0
-          prompt: 6
-          by: player
+        data: {seat: 0, prompt: 6, by: player}
         secret:
-          seen_by:
-          - 0
+          seen_by: [0]
           salt: 0442027aaf1fa95b7f86589578df43e4
-          data:
-            card: tacocat
+          data: {card: tacocat}
         sealed: b0e9c12737f59436a994c3e8af10bc310a24bd3c492c31dc9aa11dc8e90f0a39
         hash: 4fbc9ecb4d30bb0e58f1ac2dff14ef49f3f2a79474441e69eceff2c8ebfbfb22
       x-event-types:
-        game_created:
-          data: '#/components/schemas/GameCreatedData'
-          secret: '#/components/schemas/GameCreatedSecret'
-        player_joined:
-          data: '#/components/schemas/PlayerJoinedData'
-        seed_added:
-          data: '#/components/schemas/SeedAddedData'
-        player_left:
-          data: '#/components/schemas/PlayerLeftData'
-        player_removed:
-          data: '#/components/schemas/PlayerRemovedData'
-        game_started:
-          data: '#/components/schemas/GameStartedData'
-        hand_dealt:
-          data: '#/components/schemas/HandDealtData'
-          secret: '#/components/schemas/HandDealtSecret'
-        pile_dealt:
-          data: '#/components/schemas/PileDealtData'
-          secret: '#/components/schemas/PileDealtSecret'
-        turn_opened:
-          data: '#/components/schemas/TurnOpenedData'
-        cards_played:
-          data: '#/components/schemas/CardsPlayedData'
-        nope_window_opened:
-          data: '#/components/schemas/NopeWindowOpenedData'
-        nope_played:
-          data: '#/components/schemas/NopePlayedData'
-        play_allowed:
-          data: '#/components/schemas/PlayAllowedData'
-        nope_window_closed:
-          data: '#/components/schemas/NopeWindowClosedData'
-        pile_shuffled:
-          data: '#/components/schemas/PileShuffledData'
-          secret: '#/components/schemas/PileShuffledSecret'
-        future_seen:
-          data: '#/components/schemas/FutureSeenData'
-          secret: '#/components/schemas/FutureSeenSecret'
-        favor_asked:
-          data: '#/components/schemas/FavorAskedData'
-        card_given:
-          data: '#/components/schemas/CardGivenData'
-          secret: '#/components/schemas/CardGivenSecret'
-        card_stolen:
-          data: '#/components/schemas/CardStolenData'
-          secret: '#/components/schemas/CardStolenSecret'
-        card_demanded:
-          data: '#/components/schemas/CardDemandedData'
-        play_fizzled:
-          data: '#/components/schemas/PlayFizzledData'
-        card_drawn:
-          data: '#/components/schemas/CardDrawnData'
-          secret: '#/components/schemas/CardDrawnSecret'
-        kitten_defused:
-          data: '#/components/schemas/KittenDefusedData'
-        kitten_placed:
-          data: '#/components/schemas/KittenPlacedData'
-          secret: '#/components/schemas/KittenPlacedSecret'
-        player_exploded:
-          data: '#/components/schemas/PlayerExplodedData'
-        player_conceded:
-          data: '#/components/schemas/PlayerConcededData'
-        player_went_away:
-          data: '#/components/schemas/PlayerWentAwayData'
-        player_returned:
-          data: '#/components/schemas/PlayerReturnedData'
-        prompt_extended:
-          data: '#/components/schemas/PromptExtendedData'
-        game_paused:
-          data: '#/components/schemas/GamePausedData'
-        game_resumed:
-          data: '#/components/schemas/GameResumedData'
-        game_finished:
-          data: '#/components/schemas/GameFinishedData'
-        game_cancelled:
-          data: '#/components/schemas/GameCancelledData'
-        action_refused:
-          data: '#/components/schemas/ActionRefusedData'
-          secret: '#/components/schemas/ActionRefusedSecret'
-        secrets_read:
-          data: '#/components/schemas/SecretsReadData'
-        dispute_opened:
-          data: '#/components/schemas/DisputeOpenedData'
-        dispute_ruled:
-          data: '#/components/schemas/DisputeRuledData'
+        game_created: {data: '#/components/schemas/GameCreatedData', secret: '#/components/schemas/GameCreatedSecret'}
+        player_joined: {data: '#/components/schemas/PlayerJoinedData'}
+        seed_added: {data: '#/components/schemas/SeedAddedData'}
+        player_left: {data: '#/components/schemas/PlayerLeftData'}
+        player_removed: {data: '#/components/schemas/PlayerRemovedData'}
+        game_started: {data: '#/components/schemas/GameStartedData'}
+        hand_dealt: {data: '#/components/schemas/HandDealtData', secret: '#/components/schemas/HandDealtSecret'}
+        pile_dealt: {data: '#/components/schemas/PileDealtData', secret: '#/components/schemas/PileDealtSecret'}
+        turn_opened: {data: '#/components/schemas/TurnOpenedData'}
+        cards_played: {data: '#/components/schemas/CardsPlayedData'}
+        nope_window_opened: {data: '#/components/schemas/NopeWindowOpenedData'}
+        nope_played: {data: '#/components/schemas/NopePlayedData'}
+        play_allowed: {data: '#/components/schemas/PlayAllowedData'}
+        nope_window_closed: {data: '#/components/schemas/NopeWindowClosedData'}
+        pile_shuffled: {data: '#/components/schemas/PileShuffledData', secret: '#/components/schemas/PileShuffledSecret'}
+        future_seen: {data: '#/components/schemas/FutureSeenData', secret: '#/components/schemas/FutureSeenSecret'}
+        favor_asked: {data: '#/components/schemas/FavorAskedData'}
+        card_given: {data: '#/components/schemas/CardGivenData', secret: '#/components/schemas/CardGivenSecret'}
+        card_stolen: {data: '#/components/schemas/CardStolenData', secret: '#/components/schemas/CardStolenSecret'}
+        card_demanded: {data: '#/components/schemas/CardDemandedData'}
+        play_fizzled: {data: '#/components/schemas/PlayFizzledData'}
+        card_drawn: {data: '#/components/schemas/CardDrawnData', secret: '#/components/schemas/CardDrawnSecret'}
+        kitten_defused: {data: '#/components/schemas/KittenDefusedData'}
+        kitten_placed: {data: '#/components/schemas/KittenPlacedData', secret: '#/components/schemas/KittenPlacedSecret'}
+        player_exploded: {data: '#/components/schemas/PlayerExplodedData'}
+        player_conceded: {data: '#/components/schemas/PlayerConcededData'}
+        player_went_away: {data: '#/components/schemas/PlayerWentAwayData'}
+        player_returned: {data: '#/components/schemas/PlayerReturnedData'}
+        prompt_extended: {data: '#/components/schemas/PromptExtendedData'}
+        game_paused: {data: '#/components/schemas/GamePausedData'}
+        game_resumed: {data: '#/components/schemas/GameResumedData'}
+        game_finished: {data: '#/components/schemas/GameFinishedData'}
+        game_cancelled: {data: '#/components/schemas/GameCancelledData'}
+        action_refused: {data: '#/components/schemas/ActionRefusedData', secret: '#/components/schemas/ActionRefusedSecret'}
+        secrets_read: {data: '#/components/schemas/SecretsReadData'}
+        dispute_opened: {data: '#/components/schemas/DisputeOpenedData'}
+        dispute_ruled: {data: '#/components/schemas/DisputeRuledData'}
     FavorAskedData:
       type: object
       properties:
-        seat:
-          type: integer
-        target:
-          type: integer
-        deadline_ms:
-          type: integer
-          format: int64
-      required:
-      - deadline_ms
-      - seat
-      - target
+        seat: {type: integer}
+        target: {type: integer}
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, seat, target]
       description: '`favor_asked`, version 1. Opens a `favor` prompt: `target` must give `seat` a card.'
     FieldError:
       type: object
       properties:
-        pointer:
-          type: string
-          description: A JSON pointer to the field, or to the name of a parameter or header.
-        detail:
-          type: string
-      required:
-      - detail
-      - pointer
+        pointer: {type: string, description: 'A JSON pointer to the field, or to the name of a parameter or header.'}
+        detail: {type: string}
+      required: [detail, pointer]
     FutureSeenData:
       type: object
       properties:
-        seat:
-          type: integer
-        count:
-          type: integer
-      required:
-      - count
-      - seat
+        seat: {type: integer}
+        count: {type: integer}
+      required: [count, seat]
       description: '`future_seen`, version 1. A seat saw the top cards of the draw pile, top card first.'
     FutureSeenSecret:
       type: object
@@ -7000,22 +2244,9 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
-      required:
-      - cards
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [cards]
       description: The `secret.data` of `future_seen`.
     GameCancelledData:
       type: object
@@ -7023,231 +2254,155 @@ components:
         reason:
           type: string
           description: One of `empty`, `idle`, `app`, `operator`; more may be added.
-          x-extensible-enum:
-          - empty
-          - idle
-          - app
-          - operator
+          x-extensible-enum: [empty, idle, app, operator]
         staff_id:
-          type:
-          - string
-          - 'null'
-      required:
-      - reason
-      - staff_id
+          type: [string, 'null']
+      required: [reason, staff_id]
       description: '`game_cancelled`, version 1. The game ended with no winner. `staff_id` is the key of the app
         or operator that ended it.'
     GameCreatedData:
       type: object
       properties:
-        rules_version:
-          type: integer
-        random_version:
-          type: integer
-        seed_commitment:
-          type: string
+        rules_version: {type: integer}
+        random_version: {type: integer}
+        seed_commitment: {type: string}
         visibility:
           type: string
           description: One of `private`, `public`; more may be added.
-          x-extensible-enum:
-          - private
-          - public
-        max_players:
-          type: integer
-        options:
-          $ref: '#/components/schemas/Options'
+          x-extensible-enum: [private, public]
+        max_players: {type: integer}
+        options: {$ref: '#/components/schemas/Options'}
         players:
           type: array
-          items:
-            $ref: '#/components/schemas/RecordedEntrant'
+          items: {$ref: '#/components/schemas/RecordedEntrant'}
         app_id:
-          type:
-          - string
-          - 'null'
-        auto_start:
-          type: boolean
+          type: [string, 'null']
+        auto_start: {type: boolean}
         rematch_of:
-          type:
-          - string
-          - 'null'
-        lobby_idle_ms:
-          type: integer
-          format: int64
-      required:
-      - app_id
-      - auto_start
-      - lobby_idle_ms
-      - max_players
-      - options
-      - players
-      - random_version
-      - rematch_of
-      - rules_version
-      - seed_commitment
-      - visibility
+          type: [string, 'null']
+        lobby_idle_ms: {type: integer, format: int64}
+      required: [app_id, auto_start, lobby_idle_ms, max_players, options, players, random_version, rematch_of, rules_version,
+        seed_commitment, visibility]
       description: '`game_created`, version 1. A lobby was opened, with `players` seated. The secret is shown to
         nobody until the game is over.'
     GameCreatedSecret:
       type: object
       properties:
-        server_seed:
-          type: string
-      required:
-      - server_seed
+        server_seed: {type: string}
+      required: [server_seed]
       description: The `secret.data` of `game_created`.
     GameFinishedData:
       type: object
       properties:
-        winner:
-          type: integer
-      required:
-      - winner
+        winner: {type: integer}
+      required: [winner]
       description: '`game_finished`, version 1. One player is left alive.'
+    GameOver:
+      type: object
+      properties:
+        game_id: {type: string}
+        version: {type: integer, description: The game's version then. Drop a message older than one that you have
+            handled.}
+        status:
+          type: string
+          description: One of `finished`, `cancelled`; more may be added.
+          x-extensible-enum: [finished, cancelled]
+        winner:
+          type: [integer, 'null']
+          description: A seat. Null if the game was cancelled.
+        players:
+          type: array
+          description: Bots are left out.
+          items: {$ref: '#/components/schemas/WebhookPlayer'}
+      required: [game_id, players, status, version, winner]
+    GameOverMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/GameOver'}
+      required: [data, timestamp, type]
+      description: One of the app's games has finished or been cancelled.
     GamePausedData:
       type: object
       properties:
-        staff_id:
-          type: string
-        until_ms:
-          type: integer
-          format: int64
-      required:
-      - staff_id
-      - until_ms
+        staff_id: {type: string}
+        until_ms: {type: integer, format: int64}
+      required: [staff_id, until_ms]
       description: '`game_paused`, version 1. Staff stopped the clock. The game resumes by itself at `until_ms`.'
     GameResumedData:
       type: object
       properties:
         staff_id:
-          type:
-          - string
-          - 'null'
-        deadline_ms:
-          type: integer
-          format: int64
-      required:
-      - deadline_ms
-      - staff_id
+          type: [string, 'null']
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, staff_id]
       description: '`game_resumed`, version 1. The open prompt has the time that it had left. `staff_id` is null
         if the pause ran out.'
     GameStartedData:
       type: object
       properties:
-        first_seat:
-          type: integer
-        first_seat_named:
-          type: boolean
-        automatic:
-          type: boolean
-      required:
-      - automatic
-      - first_seat
-      - first_seat_named
+        first_seat: {type: integer}
+        first_seat_named: {type: boolean}
+        automatic: {type: boolean}
+      required: [automatic, first_seat, first_seat_named]
       description: '`game_started`, version 1. Seats are final, and the deal follows. `automatic` means that the
         table filled.'
     GameSummary:
       type: object
       properties:
-        id:
-          type: string
-        version:
-          type: integer
-          description: The `seq` of the last event.
+        id: {type: string}
+        version: {type: integer, description: The `seq` of the last event.}
         status:
           type: string
           description: One of `lobby`, `playing`, `paused`, `finished`, `cancelled`; more may be added.
-          x-extensible-enum:
-          - lobby
-          - playing
-          - paused
-          - finished
-          - cancelled
+          x-extensible-enum: [lobby, playing, paused, finished, cancelled]
         visibility:
           type: string
           description: One of `private`, `public`; more may be added.
-          x-extensible-enum:
-          - private
-          - public
-        max_players:
-          type: integer
-        options:
-          $ref: '#/components/schemas/Options'
-        auto_start:
-          type: boolean
-          description: The game starts by itself when full.
+          x-extensible-enum: [private, public]
+        max_players: {type: integer}
+        options: {$ref: '#/components/schemas/Options'}
+        auto_start: {type: boolean, description: The game starts by itself when full.}
         winner:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           description: A seat.
-        voided:
-          type: boolean
-          description: A ruling has voided the result.
+        voided: {type: boolean, description: A ruling has voided the result.}
         players:
           type: array
-          items:
-            $ref: '#/components/schemas/Seat'
-        created_ms:
-          type: integer
-          format: int64
-        updated_ms:
-          type: integer
-          description: The time of the last event.
-          format: int64
+          items: {$ref: '#/components/schemas/Seat'}
+        created_ms: {type: integer, format: int64}
+        updated_ms: {type: integer, description: The time of the last event., format: int64}
         waiting_for:
           type: array
-          items:
-            type: integer
-        waiting_for_you:
-          type: boolean
+          items: {type: integer}
+        waiting_for_you: {type: boolean}
         deadline_ms:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           description: The open prompt's.
           format: int64
-      required:
-      - auto_start
-      - created_ms
-      - deadline_ms
-      - id
-      - max_players
-      - options
-      - players
-      - status
-      - updated_ms
-      - version
-      - visibility
-      - voided
-      - waiting_for
-      - waiting_for_you
-      - winner
+      required: [auto_start, created_ms, deadline_ms, id, max_players, options, players, status, updated_ms, version,
+        visibility, voided, waiting_for, waiting_for_you, winner]
       description: A game in a list. It may lag the game by up to a second.
     GameSummaryPage:
       type: object
       properties:
         items:
           type: array
-          items:
-            $ref: '#/components/schemas/GameSummary'
+          items: {$ref: '#/components/schemas/GameSummary'}
         next_cursor:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: Null on the last page. A page may be short, or even empty, and still have one.
-      required:
-      - items
-      - next_cursor
+      required: [items, next_cursor]
     HandDealtData:
       type: object
       properties:
-        seat:
-          type: integer
-        count:
-          type: integer
-      required:
-      - count
-      - seat
+        seat: {type: integer}
+        count: {type: integer}
+      required: [count, seat]
       description: '`hand_dealt`, version 1. A seat got its opening hand.'
     HandDealtSecret:
       type: object
@@ -7259,42 +2414,24 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
-      required:
-      - cards
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [cards]
       description: The `secret.data` of `hand_dealt`.
     Health:
       type: object
       properties:
-        status:
-          type: string
-      required:
-      - status
+        status: {type: string}
+      required: [status]
     Invitation:
       type: object
       properties:
         invite_code:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           minLength: 0
           maxLength: 64
           description: For a private game. In any case, with spaces or hyphens.
-          examples:
-          - K7QM-2XPD
+          examples: [K7QM-2XPD]
       additionalProperties: false
     InviteCode:
       type: object
@@ -7304,148 +2441,87 @@ components:
           minLength: 1
           maxLength: 64
           description: In any case, with spaces or hyphens.
-          examples:
-          - K7QM-2XPD
-      required:
-      - invite_code
+          examples: [K7QM-2XPD]
+      required: [invite_code]
       additionalProperties: false
     IssuedToken:
       type: object
       properties:
-        id:
-          type: string
+        id: {type: string}
         name:
-          type:
-          - string
-          - 'null'
-        created_ms:
-          type: integer
-          format: int64
-        current:
-          type: boolean
-          description: Whether this request was made with it.
-        token:
-          type: string
-          description: Shown only this once.
-      required:
-      - created_ms
-      - current
-      - id
-      - name
-      - token
+          type: [string, 'null']
+        created_ms: {type: integer, format: int64}
+        current: {type: boolean, description: Whether this request was made with it.}
+        token: {type: string, description: Shown only this once.}
+      required: [created_ms, current, id, name, token]
     KittenDefusedData:
       type: object
       properties:
-        seat:
-          type: integer
-        deadline_ms:
-          type: integer
-          format: int64
-      required:
-      - deadline_ms
-      - seat
+        seat: {type: integer}
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, seat]
       description: '`kitten_defused`, version 1. The card drawn was a Kitten, and a Defuse was spent. Opens a `place_kitten`
         prompt.'
     KittenPlacedData:
       type: object
       properties:
-        seat:
-          type: integer
-        prompt:
-          type: integer
+        seat: {type: integer}
+        prompt: {type: integer}
         by:
           type: string
           description: One of `player`, `deadline`; more may be added.
-          x-extensible-enum:
-          - player
-          - deadline
-      required:
-      - by
-      - prompt
-      - seat
+          x-extensible-enum: [player, deadline]
+      required: [by, prompt, seat]
       description: '`kitten_placed`, version 1. The Kitten went back into the draw pile. Position 0 is the top.'
     KittenPlacedSecret:
       type: object
       properties:
-        position:
-          type: integer
-      required:
-      - position
+        position: {type: integer}
+      required: [position]
       description: The `secret.data` of `kitten_placed`.
     KnownCard:
       type: object
       properties:
-        position:
-          type: integer
-          description: 0 is the top of the draw pile.
+        position: {type: integer, description: 0 is the top of the draw pile.}
         card:
           type: string
           description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
             `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
             be added.
-          x-extensible-enum:
-          - exploding_kitten
-          - defuse
-          - attack
-          - skip
-          - favor
-          - shuffle
-          - see_the_future
-          - nope
-          - tacocat
-          - cattermelon
-          - hairy_potato_cat
-          - beard_cat
-          - rainbow_ralphing_cat
-      required:
-      - card
-      - position
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [card, position]
     NewAppGame:
       type: object
       properties:
         max_players:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           minimum: 2
           maximum: 5
           description: By default, as many as are seated, and at least two.
         visibility:
           description: Private by default.
-          type:
-          - string
-          - 'null'
-          enum:
-          - private
-          - public
-          - null
+          type: [string, 'null']
+          enum: [private, public, null]
         options:
           anyOf:
-          - $ref: '#/components/schemas/OptionsInput'
-          - type: 'null'
+          - {$ref: '#/components/schemas/OptionsInput'}
+          - {type: 'null'}
         player_ids:
           type: array
           minItems: 1
           maxItems: 5
           description: The app's players, in seat order.
-          items:
-            type: string
-            minLength: 1
-            maxLength: 64
+          items: {type: string, minLength: 1, maxLength: 64}
         start:
-          type:
-          - boolean
-          - 'null'
+          type: [boolean, 'null']
           description: Deal at once. Leave it off to let the players add seeds first.
         first_seat:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           minimum: 0
           maximum: 4
           description: 'With `start`: who goes first.'
-      required:
-      - player_ids
+      required: [player_ids]
       additionalProperties: false
     NewAppPlayer:
       type: object
@@ -7455,18 +2531,14 @@ components:
           minLength: 1
           maxLength: 40
           description: In any script, emoji included. Counted in code points.
-          examples:
-          - Player one
+          examples: [Player one]
         external_id:
           type: string
           minLength: 1
           maxLength: 200
           description: The app's own id for this user.
-          examples:
-          - user-1042
-      required:
-      - external_id
-      - name
+          examples: [user-1042]
+      required: [external_id, name]
       additionalProperties: false
     NewDispute:
       type: object
@@ -7476,163 +2548,108 @@ components:
           minimum: 1
           maximum: 2147483647
           description: The event that is disputed.
-          examples:
-          - 12
+          examples: [12]
         reason:
           type: string
           minLength: 1
           maxLength: 2000
           description: In the player's own words.
-          examples:
-          - I Noped in time.
-      required:
-      - reason
-      - seq
+          examples: [I Noped in time.]
+      required: [reason, seq]
       additionalProperties: false
     NewGame:
       type: object
       properties:
         max_players:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           minimum: 2
           maximum: 5
           description: Five by default.
-          examples:
-          - 4
+          examples: [4]
         visibility:
           description: Private by default.
-          type:
-          - string
-          - 'null'
-          enum:
-          - private
-          - public
-          - null
+          type: [string, 'null']
+          enum: [private, public, null]
         options:
           anyOf:
-          - $ref: '#/components/schemas/OptionsInput'
-          - type: 'null'
+          - {$ref: '#/components/schemas/OptionsInput'}
+          - {type: 'null'}
       additionalProperties: false
       examples:
       - max_players: 4
         visibility: private
-        options:
-          nope_ms: 5000
+        options: {nope_ms: 5000}
     NewPlayer:
       type: object
       properties:
-        id:
-          type: string
-        name:
-          type: string
-        token:
-          type: string
-          description: 'Shown only this once. Send it as `Authorization: Bearer TOKEN`.'
-      required:
-      - id
-      - name
-      - token
+        id: {type: string}
+        name: {type: string}
+        token: {type: string, description: 'Shown only this once. Send it as `Authorization: Bearer TOKEN`.'}
+      required: [id, name, token]
     NewRuling:
       type: object
       properties:
         outcome:
           description: Whether the complaint stands.
           type: string
-          enum:
-          - upheld
-          - rejected
+          enum: [upheld, rejected]
         note:
           type: string
           minLength: 1
           maxLength: 2000
           description: The complainant reads this at once.
-          examples:
-          - The Nope came 420 ms late.
+          examples: [The Nope came 420 ms late.]
         void:
-          type:
-          - boolean
-          - 'null'
+          type: [boolean, 'null']
           description: Void the result of the finished game. It then counts in no standings.
-      required:
-      - note
-      - outcome
+      required: [note, outcome]
       additionalProperties: false
     NewToken:
       type: object
       properties:
         name:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           minLength: 1
           maxLength: 40
           description: A label for the device.
-          examples:
-          - Tablet
+          examples: [Tablet]
       additionalProperties: false
     NewWebhook:
       type: object
       properties:
-        url:
-          type: string
-          minLength: 1
-          maxLength: 2000
-          description: Where to POST the messages.
+        url: {type: string, minLength: 1, maxLength: 2000, description: Where to POST the messages.}
         events:
-          type:
-          - array
-          - 'null'
+          type: [array, 'null']
           minItems: 1
           maxItems: 2
           description: All by default.
           items:
             type: string
-            enum:
-            - seat.must_act
-            - game.over
-      required:
-      - url
+            enum: [seat.must_act, game.over]
+      required: [url]
       additionalProperties: false
     NopePlayedData:
       type: object
       properties:
-        seat:
-          type: integer
-        prompt:
-          type: integer
+        seat: {type: integer}
+        prompt: {type: integer}
         by:
           type: string
           description: One of `player`, `deadline`; more may be added.
-          x-extensible-enum:
-          - player
-          - deadline
-      required:
-      - by
-      - prompt
-      - seat
+          x-extensible-enum: [player, deadline]
+      required: [by, prompt, seat]
       description: '`nope_played`, version 1. A seat laid a Nope.'
     NopeWindowClosedData:
       type: object
       properties:
-        prompt:
-          type: integer
+        prompt: {type: integer}
         by:
           type: string
           description: One of `player`, `deadline`; more may be added.
-          x-extensible-enum:
-          - player
-          - deadline
-        nopes:
-          type: integer
-        cancelled:
-          type: boolean
-      required:
-      - by
-      - cancelled
-      - nopes
-      - prompt
+          x-extensible-enum: [player, deadline]
+        nopes: {type: integer}
+        cancelled: {type: boolean}
+      required: [by, cancelled, nopes, prompt]
       description: '`nope_window_closed`, version 1. The last window of a play closed: by its deadline, or with
         no player left to wait for.'
     NopeWindowOpenedData:
@@ -7640,25 +2657,16 @@ components:
       properties:
         waiting_for:
           type: array
-          items:
-            type: integer
-        deadline_ms:
-          type: integer
-          format: int64
-      required:
-      - deadline_ms
-      - waiting_for
+          items: {type: integer}
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, waiting_for]
       description: '`nope_window_opened`, version 1. Opens a `nope` prompt on the card last laid.'
     Offer:
       type: object
       properties:
-        body:
-          $ref: '#/components/schemas/OfferBody'
-        choose:
-          $ref: '#/components/schemas/Choices'
-      required:
-      - body
-      - choose
+        body: {$ref: '#/components/schemas/OfferBody'}
+        choose: {$ref: '#/components/schemas/Choices'}
+      required: [body, choose]
       description: To act, add one value from each list in `choose` to `body`, and post that.
     OfferBody:
       type: object
@@ -7666,15 +2674,8 @@ components:
         type:
           type: string
           description: One of `play`, `draw`, `nope`, `allow`, `give`, `place_kitten`; more may be added.
-          x-extensible-enum:
-          - play
-          - draw
-          - nope
-          - allow
-          - give
-          - place_kitten
-        prompt:
-          type: integer
+          x-extensible-enum: [play, draw, nope, allow, give, place_kitten]
+        prompt: {type: integer}
         cards:
           type: array
           items:
@@ -7682,98 +2683,56 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
-      required:
-      - prompt
-      - type
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [prompt, type]
     Options:
       type: object
       properties:
-        nope_ms:
-          type: integer
-          format: int64
-        turn_ms:
-          type: integer
-          format: int64
-        choice_ms:
-          type: integer
-          format: int64
-        special_combos:
-          type: boolean
-        early_close:
-          type: boolean
-      required:
-      - choice_ms
-      - early_close
-      - nope_ms
-      - special_combos
-      - turn_ms
+        nope_ms: {type: integer, format: int64}
+        turn_ms: {type: integer, format: int64}
+        choice_ms: {type: integer, format: int64}
+        special_combos: {type: boolean}
+        early_close: {type: boolean}
+      required: [choice_ms, early_close, nope_ms, special_combos, turn_ms]
     OptionsInput:
       type: object
       properties:
         nope_ms:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           minimum: 100
           maximum: 604800000
           description: How long a Nope window stays open. 5000 by default, and at least 2000 in a public game.
-          examples:
-          - 5000
+          examples: [5000]
           format: int64
         turn_ms:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           minimum: 100
           maximum: 604800000
           description: The time for a turn, counted afresh after each play. 60000 by default, and at least 10000
             in a public game.
-          examples:
-          - 60000
+          examples: [60000]
           format: int64
         choice_ms:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           minimum: 100
           maximum: 604800000
           description: The time to answer a Favor or place a Kitten. 20000 by default, and at least 5000 in a public
             game.
-          examples:
-          - 20000
+          examples: [20000]
           format: int64
         special_combos:
-          type:
-          - boolean
-          - 'null'
+          type: [boolean, 'null']
           description: Pairs and triples of any name. If off, only pairs of cats. On by default.
         early_close:
-          type:
-          - boolean
-          - 'null'
+          type: [boolean, 'null']
           description: A Nope window closes once everyone has allowed. On by default.
       additionalProperties: false
     PileDealtData:
       type: object
       properties:
-        count:
-          type: integer
-      required:
-      - count
+        count: {type: integer}
+      required: [count]
       description: '`pile_dealt`, version 1. The draw pile was laid, top card first.'
     PileDealtSecret:
       type: object
@@ -7785,30 +2744,15 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
-      required:
-      - cards
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [cards]
       description: The `secret.data` of `pile_dealt`.
     PileShuffledData:
       type: object
       properties:
-        seat:
-          type: integer
-      required:
-      - seat
+        seat: {type: integer}
+      required: [seat]
       description: '`pile_shuffled`, version 1. A Shuffle gave the draw pile a new order, top card first.'
     PileShuffledSecret:
       type: object
@@ -7820,28 +2764,14 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
-      required:
-      - cards
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [cards]
       description: The `secret.data` of `pile_shuffled`.
     Play:
       type: object
       properties:
-        seat:
-          type: integer
+        seat: {type: integer}
         cards:
           type: array
           items:
@@ -7849,88 +2779,41 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         target:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
         named:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
             `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
             be added.
-          x-extensible-enum:
-          - exploding_kitten
-          - defuse
-          - attack
-          - skip
-          - favor
-          - shuffle
-          - see_the_future
-          - nope
-          - tacocat
-          - cattermelon
-          - hairy_potato_cat
-          - beard_cat
-          - rainbow_ralphing_cat
-        nopes:
-          type: integer
-          description: An odd number cancels the play.
-      required:
-      - cards
-      - named
-      - nopes
-      - seat
-      - target
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+        nopes: {type: integer, description: An odd number cancels the play.}
+      required: [cards, named, nopes, seat, target]
     PlayAllowedData:
       type: object
       properties:
-        seat:
-          type: integer
-        prompt:
-          type: integer
+        seat: {type: integer}
+        prompt: {type: integer}
         by:
           type: string
           description: One of `player`, `deadline`; more may be added.
-          x-extensible-enum:
-          - player
-          - deadline
-      required:
-      - by
-      - prompt
-      - seat
+          x-extensible-enum: [player, deadline]
+      required: [by, prompt, seat]
       description: '`play_allowed`, version 1. A seat will not Nope in this window.'
     PlayFizzledData:
       type: object
       properties:
-        seat:
-          type: integer
-        target:
-          type: integer
-      required:
-      - seat
-      - target
+        seat: {type: integer}
+        target: {type: integer}
+      required: [seat, target]
       description: '`play_fizzled`, version 1. A Favor or pair moved nothing, because `target` had no cards.'
     PlayerConcededData:
       type: object
       properties:
-        seat:
-          type: integer
+        seat: {type: integer}
         cards:
           type: array
           items:
@@ -7938,29 +2821,14 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
-      required:
-      - cards
-      - seat
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [cards, seat]
       description: '`player_conceded`, version 1. A seat gave up. `cards` went to the discard pile.'
     PlayerExplodedData:
       type: object
       properties:
-        seat:
-          type: integer
+        seat: {type: integer}
         cards:
           type: array
           items:
@@ -7968,53 +2836,27 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
-      required:
-      - cards
-      - seat
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [cards, seat]
       description: '`player_exploded`, version 1. The card drawn was a Kitten, and the seat had no Defuse. `cards`
         went to the discard pile.'
     PlayerJoinedData:
       type: object
       properties:
-        seat:
-          type: integer
-        player_id:
-          type: string
-        bot:
-          type: boolean
-        quick_match:
-          type: boolean
-      required:
-      - bot
-      - player_id
-      - quick_match
-      - seat
+        seat: {type: integer}
+        player_id: {type: string}
+        bot: {type: boolean}
+        quick_match: {type: boolean}
+      required: [bot, player_id, quick_match, seat]
       description: '`player_joined`, version 1. A player or bot took the next seat. After a quick match, the game
         starts by itself when full.'
     PlayerLeftData:
       type: object
       properties:
-        seat:
-          type: integer
-        player_id:
-          type: string
-      required:
-      - player_id
-      - seat
+        seat: {type: integer}
+        player_id: {type: string}
+      required: [player_id, seat]
       description: '`player_left`, version 1. A player left the lobby, and the later seats moved down by one.'
     PlayerName:
       type: object
@@ -8024,187 +2866,107 @@ components:
           minLength: 1
           maxLength: 40
           description: In any script, emoji included. Counted in code points.
-          examples:
-          - Player one
-      required:
-      - name
+          examples: [Player one]
+      required: [name]
       additionalProperties: false
     PlayerRemovedData:
       type: object
       properties:
-        seat:
-          type: integer
-        player_id:
-          type: string
-      required:
-      - player_id
-      - seat
+        seat: {type: integer}
+        player_id: {type: string}
+      required: [player_id, seat]
       description: '`player_removed`, version 1. The host removed a player for good, and the later seats moved down
         by one.'
     PlayerReturnedData:
       type: object
       properties:
-        seat:
-          type: integer
-        acted:
-          type: boolean
-      required:
-      - acted
-      - seat
+        seat: {type: integer}
+        acted: {type: boolean}
+      required: [acted, seat]
       description: '`player_returned`, version 1. A seat is no longer away: it acted, or else it said that it was
         back.'
     PlayerWentAwayData:
       type: object
       properties:
-        seat:
-          type: integer
-      required:
-      - seat
+        seat: {type: integer}
+      required: [seat]
       description: '`player_went_away`, version 1. A seat missed three deadlines in a row.'
     Problem:
       type: object
       properties:
-        type:
-          type: string
-        title:
-          type: string
-        status:
-          type: integer
-        detail:
-          type: string
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
         code:
           type: string
           description: One of `rate_limited`, `unauthenticated`, `method_not_allowed`, `too_large`, `malformed_json`,
             `malformed_request`, `invalid_request`, `not_found`, `forbidden`, `too_late`, `stale_prompt`, `history_changed`,
             `not_in_lobby`, `not_playing`, `not_over`, `game_full`, `not_enough_players`, `already_seeded`, `already_ruled`,
             `limit_reached`, `illegal_action`, `game_damaged`, `internal_error`, `unavailable`; more may be added.
-          x-extensible-enum:
-          - rate_limited
-          - unauthenticated
-          - method_not_allowed
-          - too_large
-          - malformed_json
-          - malformed_request
-          - invalid_request
-          - not_found
-          - forbidden
-          - too_late
-          - stale_prompt
-          - history_changed
-          - not_in_lobby
-          - not_playing
-          - not_over
-          - game_full
-          - not_enough_players
-          - already_seeded
-          - already_ruled
-          - limit_reached
-          - illegal_action
-          - game_damaged
-          - internal_error
-          - unavailable
-        request_id:
-          type: string
-          description: Also in the `X-Request-Id` header, and in the server's log.
+          x-extensible-enum: [rate_limited, unauthenticated, method_not_allowed, too_large, malformed_json, malformed_request,
+            invalid_request, not_found, forbidden, too_late, stale_prompt, history_changed, not_in_lobby, not_playing,
+            not_over, game_full, not_enough_players, already_seeded, already_ruled, limit_reached, illegal_action,
+            game_damaged, internal_error, unavailable]
+        request_id: {type: string, description: 'Also in the `X-Request-Id` header, and in the server''s log.'}
         errors:
           type: array
           description: For `invalid_request`. Otherwise empty.
-          items:
-            $ref: '#/components/schemas/FieldError'
+          items: {$ref: '#/components/schemas/FieldError'}
         late_by_ms:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           description: For `too_late`.
           format: int64
         update:
           description: 'For `too_late` and `stale_prompt`: what has happened since that prompt.'
           anyOf:
-          - $ref: '#/components/schemas/Update'
-          - type: 'null'
-      required:
-      - code
-      - detail
-      - errors
-      - late_by_ms
-      - request_id
-      - status
-      - title
-      - type
-      - update
+          - {$ref: '#/components/schemas/Update'}
+          - {type: 'null'}
+      required: [code, detail, errors, late_by_ms, request_id, status, title, type, update]
       description: 'RFC 9457. Branch on `code`: the words of `detail` may change.'
     Prompt:
       type: object
       properties:
-        id:
-          type: integer
-          description: The `seq` of the event that opened it.
+        id: {type: integer, description: The `seq` of the event that opened it.}
         kind:
           type: string
           description: One of `turn`, `nope`, `favor`, `place_kitten`; more may be added.
-          x-extensible-enum:
-          - turn
-          - nope
-          - favor
-          - place_kitten
+          x-extensible-enum: [turn, nope, favor, place_kitten]
         waiting_for:
           type: array
           description: Seats. Empty for a Nope window with `early_close` off.
-          items:
-            type: integer
-        since_ms:
-          type: integer
-          description: When its clock last started.
-          format: int64
-        deadline_ms:
-          type: integer
-          description: While the game is paused, the deadline that it will have if the pause runs out.
-          format: int64
+          items: {type: integer}
+        since_ms: {type: integer, description: When its clock last started., format: int64}
+        deadline_ms: {type: integer, description: 'While the game is paused, the deadline that it will have if the
+            pause runs out.', format: int64}
         play:
           description: Set for `nope` and `favor`.
           anyOf:
-          - $ref: '#/components/schemas/Play'
-          - type: 'null'
-      required:
-      - deadline_ms
-      - id
-      - kind
-      - play
-      - since_ms
-      - waiting_for
+          - {$ref: '#/components/schemas/Play'}
+          - {type: 'null'}
+      required: [deadline_ms, id, kind, play, since_ms, waiting_for]
     PromptExtendedData:
       type: object
       properties:
-        prompt:
-          type: integer
-        missed_deadline_ms:
-          type: integer
-          format: int64
-        deadline_ms:
-          type: integer
-          format: int64
-      required:
-      - deadline_ms
-      - missed_deadline_ms
-      - prompt
+        prompt: {type: integer}
+        missed_deadline_ms: {type: integer, format: int64}
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, missed_deadline_ms, prompt]
       description: '`prompt_extended`, version 1. The open prompt''s deadline fell while the service was down, so
         it has its whole time again.'
     QuickMatch:
       type: object
       properties:
         max_players:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           minimum: 2
           maximum: 5
           description: The size of the table. Two by default.
-          examples:
-          - 2
+          examples: [2]
         options:
           anyOf:
-          - $ref: '#/components/schemas/OptionsInput'
-          - type: 'null'
+          - {$ref: '#/components/schemas/OptionsInput'}
+          - {type: 'null'}
       additionalProperties: false
     Receipt:
       type: object
@@ -8212,67 +2974,34 @@ components:
         kind:
           type: string
           description: One of `ninelives-receipt/1`, `ninelives-annex-receipt/1`; more may be added.
-          x-extensible-enum:
-          - ninelives-receipt/1
-          - ninelives-annex-receipt/1
-        key_id:
-          type: string
-        game_id:
-          type: string
-        seq:
-          type: integer
-        hash:
-          type: string
-        signature:
-          type: string
-          description: Ed25519, over the canonical receipt less this field.
-      required:
-      - game_id
-      - hash
-      - key_id
-      - kind
-      - seq
-      - signature
+          x-extensible-enum: [ninelives-receipt/1, ninelives-annex-receipt/1]
+        key_id: {type: string}
+        game_id: {type: string}
+        seq: {type: integer}
+        hash: {type: string}
+        signature: {type: string, description: 'Ed25519, over the canonical receipt less this field.'}
+      required: [game_id, hash, key_id, kind, seq, signature]
       description: 'The server''s signature on a chain up to `seq`. Keep it: a history that contradicts it is a
         forgery.'
       examples:
-      - kind: ninelives-receipt/1
-        key_id: 139e3940e64b5491
-        game_id: 00b5e1c49f27d08a6c31
-        seq: 8
-        hash: 7836b31c3aa2125b6035f3b7a7dac1941b2e870b1ab37bc5a2bf63b66ae2a4fa
-        signature: b4628bb5aea7f5f5cf3f16d5509a8a2f5bd5fc747b430f4da45b5cd438f3a1cc146cefc687cdc894a6b625f41538ed84c737cb61d20185ca5bc8818dd6e6520a
+      - {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: 7836b31c3aa2125b6035f3b7a7dac1941b2e870b1ab37bc5a2bf63b66ae2a4fa,
+        signature: b4628bb5aea7f5f5cf3f16d5509a8a2f5bd5fc747b430f4da45b5cd438f3a1cc146cefc687cdc894a6b625f41538ed84c737cb61d20185ca5bc8818dd6e6520a}
     Record:
       type: object
       properties:
         format:
           type: string
           description: One of `ninelives-record/1`; more may be added.
-          x-extensible-enum:
-          - ninelives-record/1
-        game_id:
-          type: string
-        server_seed:
-          type: string
+          x-extensible-enum: [ninelives-record/1]
+        game_id: {type: string}
+        server_seed: {type: string}
         events:
           type: array
-          items:
-            $ref: '#/components/schemas/Event'
-        receipt:
-          $ref: '#/components/schemas/Receipt'
-        annex:
-          description: 'A second chain: refused actions, staff reads, disputes and rulings.'
-          $ref: '#/components/schemas/Chain'
-        voided:
-          type: boolean
-      required:
-      - annex
-      - events
-      - format
-      - game_id
-      - receipt
-      - server_seed
-      - voided
+          items: {$ref: '#/components/schemas/Event'}
+        receipt: {$ref: '#/components/schemas/Receipt'}
+        annex: {description: 'A second chain: refused actions, staff reads, disputes and rulings.', $ref: '#/components/schemas/Chain'}
+        voided: {type: boolean}
+      required: [annex, events, format, game_id, receipt, server_seed, voided]
       description: A whole game with every secret. `ninelives verify` checks it offline.
     RecordedAction:
       type: object
@@ -8280,135 +3009,59 @@ components:
         type:
           type: string
           description: One of `play`, `draw`, `nope`, `allow`, `give`, `place_kitten`; more may be added.
-          x-extensible-enum:
-          - play
-          - draw
-          - nope
-          - allow
-          - give
-          - place_kitten
-        prompt:
-          type: integer
+          x-extensible-enum: [play, draw, nope, allow, give, place_kitten]
+        prompt: {type: integer}
         cards:
-          type:
-          - array
-          - 'null'
+          type: [array, 'null']
           items:
             type: string
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         target:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
         named:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
             `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
             be added.
-          x-extensible-enum:
-          - exploding_kitten
-          - defuse
-          - attack
-          - skip
-          - favor
-          - shuffle
-          - see_the_future
-          - nope
-          - tacocat
-          - cattermelon
-          - hairy_potato_cat
-          - beard_cat
-          - rainbow_ralphing_cat
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         card:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
             `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
             be added.
-          x-extensible-enum:
-          - exploding_kitten
-          - defuse
-          - attack
-          - skip
-          - favor
-          - shuffle
-          - see_the_future
-          - nope
-          - tacocat
-          - cattermelon
-          - hairy_potato_cat
-          - beard_cat
-          - rainbow_ralphing_cat
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         position:
-          type:
-          - integer
-          - 'null'
-      required:
-      - card
-      - cards
-      - named
-      - position
-      - prompt
-      - target
-      - type
+          type: [integer, 'null']
+      required: [card, cards, named, position, prompt, target, type]
       description: As it stands in an event.
     RecordedEntrant:
       type: object
       properties:
-        player_id:
-          type: string
-        bot:
-          type: boolean
-      required:
-      - bot
-      - player_id
+        player_id: {type: string}
+        bot: {type: boolean}
+      required: [bot, player_id]
       description: As it stands in an event.
     RegisteredWebhook:
       type: object
       properties:
-        id:
-          type: string
-        url:
-          type: string
+        id: {type: string}
+        url: {type: string}
         events:
           type: array
           items:
             type: string
             description: One of `seat.must_act`, `game.over`; more may be added.
-            x-extensible-enum:
-            - seat.must_act
-            - game.over
-        created_ms:
-          type: integer
-          format: int64
-        secret:
-          type: string
-          description: Shown only this once. Give it to a Standard Webhooks library to check each message.
-      required:
-      - created_ms
-      - events
-      - id
-      - secret
-      - url
+            x-extensible-enum: [seat.must_act, game.over]
+        created_ms: {type: integer, format: int64}
+        secret: {type: string, description: Shown only this once. Give it to a Standard Webhooks library to check
+            each message.}
+      required: [created_ms, events, id, secret, url]
     Revealed:
       type: object
       properties:
@@ -8422,20 +3075,8 @@ components:
               description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
                 `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more
                 may be added.
-              x-extensible-enum:
-              - exploding_kitten
-              - defuse
-              - attack
-              - skip
-              - favor
-              - shuffle
-              - see_the_future
-              - nope
-              - tacocat
-              - cattermelon
-              - hairy_potato_cat
-              - beard_cat
-              - rainbow_ralphing_cat
+              x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope,
+                tacocat, cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         draw_pile:
           type: array
           description: Top first.
@@ -8444,137 +3085,97 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
-      required:
-      - draw_pile
-      - hands
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [draw_pile, hands]
     Ruling:
       type: object
       properties:
         outcome:
           type: string
           description: One of `upheld`, `rejected`; more may be added.
-          x-extensible-enum:
-          - upheld
-          - rejected
-        note:
-          type: string
-        voided:
-          type: boolean
-        staff_id:
-          type: string
+          x-extensible-enum: [upheld, rejected]
+        note: {type: string}
+        voided: {type: boolean}
+        staff_id: {type: string}
         staff_name:
-          type:
-          - string
-          - 'null'
-        ruled_ms:
-          type: integer
-          format: int64
-      required:
-      - note
-      - outcome
-      - ruled_ms
-      - staff_id
-      - staff_name
-      - voided
+          type: [string, 'null']
+        ruled_ms: {type: integer, format: int64}
+      required: [note, outcome, ruled_ms, staff_id, staff_name, voided]
     Seat:
       type: object
       properties:
-        seat:
-          type: integer
-        player_id:
-          type: string
+        seat: {type: integer}
+        player_id: {type: string}
         name:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: Null if the player has been erased.
-        bot:
-          type: boolean
-      required:
-      - bot
-      - name
-      - player_id
-      - seat
+        bot: {type: boolean}
+      required: [bot, name, player_id, seat]
+    SeatMustAct:
+      type: object
+      properties:
+        game_id: {type: string}
+        version: {type: integer, description: The game's version then. Drop a message older than one that you have
+            handled.}
+        seat: {type: integer}
+        player_id: {type: string}
+        external_id:
+          type: [string, 'null']
+          description: The app's own id for this player. Null if the player has been erased.
+        prompt: {type: integer, description: The prompt's id.}
+        kind:
+          type: string
+          description: One of `turn`, `nope`, `favor`, `place_kitten`; more may be added.
+          x-extensible-enum: [turn, nope, favor, place_kitten]
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, external_id, game_id, kind, player_id, prompt, seat, version]
+    SeatMustActMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/SeatMustAct'}
+      required: [data, timestamp, type]
+      description: A prompt waits for one of the app's players, or its clock has started again.
     SeatView:
       type: object
       properties:
-        seat:
-          type: integer
-        player_id:
-          type: string
+        seat: {type: integer}
+        player_id: {type: string}
         name:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: Null if the player has been erased.
-        bot:
-          type: boolean
-        alive:
-          type: boolean
-        away:
-          type: boolean
-          description: Missed three deadlines in a row, and has not acted since.
-        cards:
-          type: integer
-          description: The size of the hand.
-      required:
-      - alive
-      - away
-      - bot
-      - cards
-      - name
-      - player_id
-      - seat
+        bot: {type: boolean}
+        alive: {type: boolean}
+        away: {type: boolean, description: 'Missed three deadlines in a row, and has not acted since.'}
+        cards: {type: integer, description: The size of the hand.}
+      required: [alive, away, bot, cards, name, player_id, seat]
     Secret:
       type: object
       properties:
         seen_by:
           type: array
           description: The seats that are shown it during play.
-          items:
-            type: integer
-        salt:
-          type: string
+          items: {type: integer}
+        salt: {type: string}
         data:
           type: object
           description: Its shape is the schema named for the event's type, ending in `Secret`.
           additionalProperties: {}
-      required:
-      - data
-      - salt
-      - seen_by
+      required: [data, salt, seen_by]
     SecretsReadData:
       type: object
       properties:
-        game_seq:
-          type: integer
-        staff_id:
-          type: string
-        seq:
-          type: integer
+        game_seq: {type: integer}
+        staff_id: {type: string}
+        seq: {type: integer}
         seat:
-          type:
-          - integer
-          - 'null'
-      required:
-      - game_seq
-      - seat
-      - seq
-      - staff_id
+          type: [integer, 'null']
+      required: [game_seq, seat, seq, staff_id]
       description: '`secrets_read`, version 1. Staff saw cards of the running game as of `seq`: those of `seat`,
         or all if it is null.'
     Seed:
@@ -8584,218 +3185,140 @@ components:
           type: string
           pattern: ^[0-9a-fA-F]{32,64}$
           description: Random hex digits to mix into the shuffle.
-          examples:
-          - 5f1c0a9e7b3d48c2a6e40d917fb2c835
-      required:
-      - seed
+          examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
+      required: [seed]
       additionalProperties: false
     SeedAddedData:
       type: object
       properties:
-        seat:
-          type: integer
-        player_id:
-          type: string
-        seed:
-          type: string
-      required:
-      - player_id
-      - seat
-      - seed
+        seat: {type: integer}
+        player_id: {type: string}
+        seed: {type: string}
+      required: [player_id, seat, seed]
       description: '`seed_added`, version 1. A player mixed a seed into the shuffle. It stays in, even if they leave.'
     SigningKey:
       type: object
       properties:
-        key_id:
-          type: string
-        public_key:
-          type: string
-          description: Ed25519, in hex.
-        current:
-          type: boolean
-          description: Whether the process that answered signs with it.
-      required:
-      - current
-      - key_id
-      - public_key
+        key_id: {type: string}
+        public_key: {type: string, description: 'Ed25519, in hex.'}
+        current: {type: boolean, description: Whether the process that answered signs with it.}
+      required: [current, key_id, public_key]
     SigningKeys:
       type: object
       properties:
         keys:
           type: array
           description: Retired keys stay listed.
-          items:
-            $ref: '#/components/schemas/SigningKey'
-      required:
-      - keys
+          items: {$ref: '#/components/schemas/SigningKey'}
+      required: [keys]
     StaffName:
       type: object
       properties:
-        id:
-          type: string
+        id: {type: string}
         name:
-          type:
-          - string
-          - 'null'
-      required:
-      - id
-      - name
+          type: [string, 'null']
+      required: [id, name]
     Standing:
       type: object
       properties:
-        rank:
-          type: integer
-          description: Players with the same wins and games share a rank.
-        player_id:
-          type: string
+        rank: {type: integer, description: Players with the same wins and games share a rank.}
+        player_id: {type: string}
         name:
-          type:
-          - string
-          - 'null'
-        played:
-          type: integer
-        won:
-          type: integer
-      required:
-      - name
-      - played
-      - player_id
-      - rank
-      - won
+          type: [string, 'null']
+        played: {type: integer}
+        won: {type: integer}
+      required: [name, played, player_id, rank, won]
     StandingPage:
       type: object
       properties:
         items:
           type: array
-          items:
-            $ref: '#/components/schemas/Standing'
+          items: {$ref: '#/components/schemas/Standing'}
         next_cursor:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: Null on the last page. A page may be short, or even empty, and still have one.
-      required:
-      - items
-      - next_cursor
+      required: [items, next_cursor]
     Start:
       type: object
       properties:
         first_seat:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           minimum: 0
           maximum: 4
           description: Who goes first. Left to chance by default.
-          examples:
-          - 0
+          examples: [0]
       additionalProperties: false
     Statistics:
       type: object
       properties:
-        player_id:
-          type: string
+        player_id: {type: string}
         name:
-          type:
-          - string
-          - 'null'
-        played:
-          type: integer
-        won:
-          type: integer
-        conceded:
-          type: integer
-        played_with_bots:
-          type: integer
-        won_with_bots:
-          type: integer
-      required:
-      - conceded
-      - name
-      - played
-      - played_with_bots
-      - player_id
-      - won
-      - won_with_bots
+          type: [string, 'null']
+        played: {type: integer}
+        won: {type: integer}
+        conceded: {type: integer}
+        played_with_bots: {type: integer}
+        won_with_bots: {type: integer}
+      required: [conceded, name, played, played_with_bots, player_id, won, won_with_bots]
       description: Finished games that were not voided. Those with bots are counted apart.
+    StreamEvent:
+      type: object
+      description: One server-sent event. Read these with a library for that, and not a generated call.
+      properties:
+        event:
+          type: string
+          x-extensible-enum: [update, problem]
+        id: {type: string, description: 'On an update: the view''s version.'}
+        retry: {type: integer, description: Milliseconds to wait before reconnecting.}
+        data:
+          type: string
+          contentMediaType: application/json
+          contentSchema:
+            anyOf:
+            - {$ref: '#/components/schemas/Update'}
+            - {$ref: '#/components/schemas/Problem'}
+      required: [event, data]
     Ticket:
       type: object
       properties:
-        ticket:
-          type: string
-          description: For this game's stream alone. It opens any number of connections until it expires.
-        expires_ms:
-          type: integer
-          format: int64
-      required:
-      - expires_ms
-      - ticket
+        ticket: {type: string, description: For this game's stream alone. It opens any number of connections until
+            it expires.}
+        expires_ms: {type: integer, format: int64}
+      required: [expires_ms, ticket]
     Token:
       type: object
       properties:
-        id:
-          type: string
+        id: {type: string}
         name:
-          type:
-          - string
-          - 'null'
-        created_ms:
-          type: integer
-          format: int64
-        current:
-          type: boolean
-          description: Whether this request was made with it.
-      required:
-      - created_ms
-      - current
-      - id
-      - name
+          type: [string, 'null']
+        created_ms: {type: integer, format: int64}
+        current: {type: boolean, description: Whether this request was made with it.}
+      required: [created_ms, current, id, name]
     TokenPage:
       type: object
       properties:
         items:
           type: array
-          items:
-            $ref: '#/components/schemas/Token'
+          items: {$ref: '#/components/schemas/Token'}
         next_cursor:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: Null on the last page. A page may be short, or even empty, and still have one.
-      required:
-      - items
-      - next_cursor
+      required: [items, next_cursor]
     Turn:
       type: object
       properties:
-        seat:
-          type: integer
-        turns_left:
-          type: integer
-          description: The turns that this seat owes, the current one included.
-        under_attack:
-          type: boolean
-      required:
-      - seat
-      - turns_left
-      - under_attack
+        seat: {type: integer}
+        turns_left: {type: integer, description: 'The turns that this seat owes, the current one included.'}
+        under_attack: {type: boolean}
+      required: [seat, turns_left, under_attack]
     TurnOpenedData:
       type: object
       properties:
-        seat:
-          type: integer
-        turns_left:
-          type: integer
-        under_attack:
-          type: boolean
-        deadline_ms:
-          type: integer
-          format: int64
-      required:
-      - deadline_ms
-      - seat
-      - turns_left
-      - under_attack
+        seat: {type: integer}
+        turns_left: {type: integer}
+        under_attack: {type: boolean}
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, seat, turns_left, under_attack]
       description: '`turn_opened`, version 1. Opens a `turn` prompt: at the start of a turn, and again after each
         play.'
     Update:
@@ -8803,16 +3326,10 @@ components:
       properties:
         events:
           type: array
-          items:
-            $ref: '#/components/schemas/Event'
-        view:
-          $ref: '#/components/schemas/View'
-        receipt:
-          $ref: '#/components/schemas/Receipt'
-      required:
-      - events
-      - receipt
-      - view
+          items: {$ref: '#/components/schemas/Event'}
+        view: {$ref: '#/components/schemas/View'}
+        receipt: {$ref: '#/components/schemas/Receipt'}
+      required: [events, receipt, view]
       description: The events after a cursor, and the view that they lead to.
       examples:
       - events:
@@ -8820,27 +3337,18 @@ components:
           type: card_drawn
           v: 1
           at_ms: 1798166402150
-          data:
-            seat: 0
-            prompt: 6
-            by: player
+          data: {seat: 0, prompt: 6, by: player}
           secret:
-            seen_by:
-            - 0
+            seen_by: [0]
             salt: 0442027aaf1fa95b7f86589578df43e4
-            data:
-              card: tacocat
+            data: {card: tacocat}
           sealed: b0e9c12737f59436a994c3e8af10bc310a24bd3c492c31dc9aa11dc8e90f0a39
           hash: 4fbc9ecb4d30bb0e58f1ac2dff14ef49f3f2a79474441e69eceff2c8ebfbfb22
         - seq: 8
           type: turn_opened
           v: 1
           at_ms: 1798166402150
-          data:
-            seat: 1
-            turns_left: 1
-            under_attack: false
-            deadline_ms: 1798166462150
+          data: {seat: 1, turns_left: 1, under_attack: false, deadline_ms: 1798166462150}
           secret: null
           sealed: null
           hash: 7836b31c3aa2125b6035f3b7a7dac1941b2e870b1ab37bc5a2bf63b66ae2a4fa
@@ -8850,41 +3358,20 @@ components:
           status: playing
           visibility: private
           max_players: 2
-          options:
-            nope_ms: 5000
-            turn_ms: 60000
-            choice_ms: 20000
-            special_combos: true
-            early_close: true
+          options: {nope_ms: 5000, turn_ms: 60000, choice_ms: 20000, special_combos: true, early_close: true}
           seed_commitment: 60bf07c488aad18fda339df07e4fbc47b4f00be71711936f18d04d352ad01890
           host: 0
           auto_start: true
           players:
-          - seat: 0
-            player_id: 7c19e04b5a2fd8836e10
-            name: Player one
-            bot: false
-            alive: true
-            away: false
-            cards: 9
-          - seat: 1
-            player_id: d24a6f90c13be7754b82
-            name: Player two
-            bot: false
-            alive: true
-            away: false
-            cards: 8
+          - {seat: 0, player_id: 7c19e04b5a2fd8836e10, name: Player one, bot: false, alive: true, away: false, cards: 9}
+          - {seat: 1, player_id: d24a6f90c13be7754b82, name: Player two, bot: false, alive: true, away: false, cards: 8}
           draw_pile: 34
           discard_pile: []
-          turn:
-            seat: 1
-            turns_left: 1
-            under_attack: false
+          turn: {seat: 1, turns_left: 1, under_attack: false}
           prompt:
             id: 8
             kind: turn
-            waiting_for:
-            - 1
+            waiting_for: [1]
             since_ms: 1798166402150
             deadline_ms: 1798166462150
             play: null
@@ -8894,134 +3381,72 @@ components:
           invite_code: RR4XCNAH
           you:
             seat: 0
-            hand:
-            - defuse
-            - favor
-            - hairy_potato_cat
-            - rainbow_ralphing_cat
-            - see_the_future
-            - see_the_future
-            - see_the_future
-            - tacocat
-            - tacocat
+            hand: [defuse, favor, hairy_potato_cat, rainbow_ralphing_cat, see_the_future, see_the_future, see_the_future,
+              tacocat, tacocat]
             known_cards: []
             actions: []
           revealed: null
-        receipt:
-          kind: ninelives-receipt/1
-          key_id: 139e3940e64b5491
-          game_id: 00b5e1c49f27d08a6c31
-          seq: 8
-          hash: 7836b31c3aa2125b6035f3b7a7dac1941b2e870b1ab37bc5a2bf63b66ae2a4fa
-          signature: b4628bb5aea7f5f5cf3f16d5509a8a2f5bd5fc747b430f4da45b5cd438f3a1cc146cefc687cdc894a6b625f41538ed84c737cb61d20185ca5bc8818dd6e6520a
+        receipt: {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: 7836b31c3aa2125b6035f3b7a7dac1941b2e870b1ab37bc5a2bf63b66ae2a4fa,
+          signature: b4628bb5aea7f5f5cf3f16d5509a8a2f5bd5fc747b430f4da45b5cd438f3a1cc146cefc687cdc894a6b625f41538ed84c737cb61d20185ca5bc8818dd6e6520a}
     Verdict:
       type: object
       properties:
-        sound:
-          type: boolean
+        sound: {type: boolean}
         chain:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: Where the fault is. One of `game`, `annex`; more may be added.
-          x-extensible-enum:
-          - game
-          - annex
+          x-extensible-enum: [game, annex]
         seq:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           description: The first bad event.
         reason:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
         seeded_by:
           type: array
           description: The players who added a seed.
-          items:
-            type: string
+          items: {type: string}
         extensions:
           type: array
           description: The events that gave a prompt its time again after an outage.
-          items:
-            type: integer
+          items: {type: integer}
         pauses:
           type: array
           description: The events that paused the game.
-          items:
-            type: integer
-      required:
-      - chain
-      - extensions
-      - pauses
-      - reason
-      - seeded_by
-      - seq
-      - sound
+          items: {type: integer}
+      required: [chain, extensions, pauses, reason, seeded_by, seq, sound]
       description: What the verifier finds when the server runs it on its own copy.
     View:
       type: object
       properties:
-        id:
-          type: string
-        version:
-          type: integer
-          description: The `seq` of the last event.
+        id: {type: string}
+        version: {type: integer, description: The `seq` of the last event.}
         status:
           type: string
           description: One of `lobby`, `playing`, `paused`, `finished`, `cancelled`; more may be added.
-          x-extensible-enum:
-          - lobby
-          - playing
-          - paused
-          - finished
-          - cancelled
+          x-extensible-enum: [lobby, playing, paused, finished, cancelled]
         visibility:
           type: string
           description: One of `private`, `public`; more may be added.
-          x-extensible-enum:
-          - private
-          - public
-        max_players:
-          type: integer
-        options:
-          $ref: '#/components/schemas/Options'
-        auto_start:
-          type: boolean
-          description: The game starts by itself when full.
+          x-extensible-enum: [private, public]
+        max_players: {type: integer}
+        options: {$ref: '#/components/schemas/Options'}
+        auto_start: {type: boolean, description: The game starts by itself when full.}
         winner:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           description: A seat.
-        voided:
-          type: boolean
-          description: A ruling has voided the result.
-        server_time_ms:
-          type: integer
-          description: Count down against this, and not the device's clock.
-          format: int64
+        voided: {type: boolean, description: A ruling has voided the result.}
+        server_time_ms: {type: integer, description: 'Count down against this, and not the device''s clock.', format: int64}
         invite_code:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: Null for a spectator.
-        seed_commitment:
-          type: string
-          description: SHA-256 of the server's seed, which the record reveals.
+        seed_commitment: {type: string, description: 'SHA-256 of the server''s seed, which the record reveals.'}
         host:
-          type:
-          - integer
-          - 'null'
+          type: [integer, 'null']
           description: The first seat that is not a bot's.
         players:
           type: array
-          items:
-            $ref: '#/components/schemas/SeatView'
-        draw_pile:
-          type: integer
-          description: Its size.
+          items: {$ref: '#/components/schemas/SeatView'}
+        draw_pile: {type: integer, description: Its size.}
         discard_pile:
           type: array
           description: Oldest first.
@@ -9030,59 +3455,28 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         turn:
           anyOf:
-          - $ref: '#/components/schemas/Turn'
-          - type: 'null'
+          - {$ref: '#/components/schemas/Turn'}
+          - {type: 'null'}
         prompt:
           anyOf:
-          - $ref: '#/components/schemas/Prompt'
-          - type: 'null'
+          - {$ref: '#/components/schemas/Prompt'}
+          - {type: 'null'}
         you:
           description: Null for a spectator.
           anyOf:
-          - $ref: '#/components/schemas/You'
-          - type: 'null'
+          - {$ref: '#/components/schemas/You'}
+          - {type: 'null'}
         revealed:
           description: Only with `reveal=all`.
           anyOf:
-          - $ref: '#/components/schemas/Revealed'
-          - type: 'null'
-      required:
-      - auto_start
-      - discard_pile
-      - draw_pile
-      - host
-      - id
-      - invite_code
-      - max_players
-      - options
-      - players
-      - prompt
-      - revealed
-      - seed_commitment
-      - server_time_ms
-      - status
-      - turn
-      - version
-      - visibility
-      - voided
-      - winner
-      - you
+          - {$ref: '#/components/schemas/Revealed'}
+          - {type: 'null'}
+      required: [auto_start, discard_pile, draw_pile, host, id, invite_code, max_players, options, players, prompt,
+        revealed, seed_commitment, server_time_ms, status, turn, version, visibility, voided, winner, you]
       description: A game as one viewer may see it.
       examples:
       - id: 00b5e1c49f27d08a6c31
@@ -9090,41 +3484,20 @@ components:
         status: playing
         visibility: private
         max_players: 2
-        options:
-          nope_ms: 5000
-          turn_ms: 60000
-          choice_ms: 20000
-          special_combos: true
-          early_close: true
+        options: {nope_ms: 5000, turn_ms: 60000, choice_ms: 20000, special_combos: true, early_close: true}
         seed_commitment: 60bf07c488aad18fda339df07e4fbc47b4f00be71711936f18d04d352ad01890
         host: 0
         auto_start: true
         players:
-        - seat: 0
-          player_id: 7c19e04b5a2fd8836e10
-          name: Player one
-          bot: false
-          alive: true
-          away: false
-          cards: 9
-        - seat: 1
-          player_id: d24a6f90c13be7754b82
-          name: Player two
-          bot: false
-          alive: true
-          away: false
-          cards: 8
+        - {seat: 0, player_id: 7c19e04b5a2fd8836e10, name: Player one, bot: false, alive: true, away: false, cards: 9}
+        - {seat: 1, player_id: d24a6f90c13be7754b82, name: Player two, bot: false, alive: true, away: false, cards: 8}
         draw_pile: 34
         discard_pile: []
-        turn:
-          seat: 1
-          turns_left: 1
-          under_attack: false
+        turn: {seat: 1, turns_left: 1, under_attack: false}
         prompt:
           id: 8
           kind: turn
-          waiting_for:
-          - 1
+          waiting_for: [1]
           since_ms: 1798166402150
           deadline_ms: 1798166462150
           play: null
@@ -9134,84 +3507,47 @@ components:
         invite_code: RR4XCNAH
         you:
           seat: 0
-          hand:
-          - defuse
-          - favor
-          - hairy_potato_cat
-          - rainbow_ralphing_cat
-          - see_the_future
-          - see_the_future
-          - see_the_future
-          - tacocat
-          - tacocat
+          hand: [defuse, favor, hairy_potato_cat, rainbow_ralphing_cat, see_the_future, see_the_future, see_the_future,
+            tacocat, tacocat]
           known_cards: []
           actions: []
         revealed: null
     Webhook:
       type: object
       properties:
-        id:
-          type: string
-        url:
-          type: string
+        id: {type: string}
+        url: {type: string}
         events:
           type: array
           items:
             type: string
             description: One of `seat.must_act`, `game.over`; more may be added.
-            x-extensible-enum:
-            - seat.must_act
-            - game.over
-        created_ms:
-          type: integer
-          format: int64
-      required:
-      - created_ms
-      - events
-      - id
-      - url
-    WebhookMessage:
-      type: object
-      properties:
-        type:
-          type: string
-          description: One of `seat.must_act`, `game.over`; more may be added.
-          x-extensible-enum:
-          - seat.must_act
-          - game.over
-        timestamp:
-          type: string
-          description: ISO 8601.
-        data:
-          type: object
-          description: 'Always `game_id` and `version`. For `seat.must_act`: `seat`, `player_id`, `external_id`,
-            `prompt`, `kind` and `deadline_ms`. For `game.over`: `status`, `winner` and `players`.'
-          additionalProperties: {}
-      required:
-      - data
-      - timestamp
-      - type
-      description: Sent at least once, in no promised order. The `webhook-id` header is the same on every attempt.
+            x-extensible-enum: [seat.must_act, game.over]
+        created_ms: {type: integer, format: int64}
+      required: [created_ms, events, id, url]
     WebhookPage:
       type: object
       properties:
         items:
           type: array
-          items:
-            $ref: '#/components/schemas/Webhook'
+          items: {$ref: '#/components/schemas/Webhook'}
         next_cursor:
-          type:
-          - string
-          - 'null'
+          type: [string, 'null']
           description: Null on the last page. A page may be short, or even empty, and still have one.
-      required:
-      - items
-      - next_cursor
+      required: [items, next_cursor]
+    WebhookPlayer:
+      type: object
+      properties:
+        seat: {type: integer}
+        player_id: {type: string}
+        external_id:
+          type: [string, 'null']
+          description: The app's own id for this player. Null if the player has been erased.
+      required: [external_id, player_id, seat]
     You:
       type: object
       properties:
-        seat:
-          type: integer
+        seat: {type: integer}
         hand:
           type: array
           description: Sorted by name.
@@ -9220,39 +3556,230 @@ components:
             description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
               `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
               be added.
-            x-extensible-enum:
-            - exploding_kitten
-            - defuse
-            - attack
-            - skip
-            - favor
-            - shuffle
-            - see_the_future
-            - nope
-            - tacocat
-            - cattermelon
-            - hairy_potato_cat
-            - beard_cat
-            - rainbow_ralphing_cat
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
         known_cards:
           type: array
           description: What this seat was shown of the draw pile and can still be sure of.
-          items:
-            $ref: '#/components/schemas/KnownCard'
+          items: {$ref: '#/components/schemas/KnownCard'}
         actions:
           type: array
           description: Everything that this seat may do now.
-          items:
-            $ref: '#/components/schemas/Offer'
-      required:
-      - actions
-      - hand
-      - known_cards
-      - seat
+          items: {$ref: '#/components/schemas/Offer'}
+      required: [actions, hand, known_cards, seat]
+  responses:
+    Forbidden:
+      description: '`forbidden`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            forbidden: {$ref: '#/components/examples/forbidden'}
+    GameDamagedOrInternalError:
+      description: '`game_damaged`, `internal_error`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            game_damaged: {$ref: '#/components/examples/game_damaged'}
+            internal_error: {$ref: '#/components/examples/internal_error'}
+    HistoryChanged:
+      description: '`history_changed`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            history_changed: {$ref: '#/components/examples/history_changed'}
+    HistoryChangedOrLimitReached:
+      description: '`history_changed`, `limit_reached`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            history_changed: {$ref: '#/components/examples/history_changed'}
+            limit_reached: {$ref: '#/components/examples/limit_reached'}
+    InternalError:
+      description: '`internal_error`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            internal_error: {$ref: '#/components/examples/internal_error'}
+    InvalidRequest:
+      description: '`invalid_request`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            invalid_request: {$ref: '#/components/examples/invalid_request'}
+    InvalidRequestOrIllegalAction:
+      description: '`invalid_request`, `illegal_action`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            invalid_request: {$ref: '#/components/examples/invalid_request'}
+            illegal_action: {$ref: '#/components/examples/illegal_action'}
+    LimitReached:
+      description: '`limit_reached`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            limit_reached: {$ref: '#/components/examples/limit_reached'}
+    MalformedJsonOrMalformedRequest:
+      description: '`malformed_json`, `malformed_request`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            malformed_json: {$ref: '#/components/examples/malformed_json'}
+            malformed_request: {$ref: '#/components/examples/malformed_request'}
+    MalformedRequest:
+      description: '`malformed_request`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            malformed_request: {$ref: '#/components/examples/malformed_request'}
+    NotFound:
+      description: '`not_found`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_found: {$ref: '#/components/examples/not_found'}
+    NotInLobby:
+      description: '`not_in_lobby`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
+    NotInLobbyOrAlreadySeededOrLimitReached:
+      description: '`not_in_lobby`, `already_seeded`, `limit_reached`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
+            already_seeded: {$ref: '#/components/examples/already_seeded'}
+            limit_reached: {$ref: '#/components/examples/limit_reached'}
+    NotInLobbyOrGameFullOrLimitReached:
+      description: '`not_in_lobby`, `game_full`, `limit_reached`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
+            game_full: {$ref: '#/components/examples/game_full'}
+            limit_reached: {$ref: '#/components/examples/limit_reached'}
+    NotInLobbyOrNotEnoughPlayers:
+      description: '`not_in_lobby`, `not_enough_players`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
+            not_enough_players: {$ref: '#/components/examples/not_enough_players'}
+    NotInLobbyOrNotEnoughPlayersOrLimitReached:
+      description: '`not_in_lobby`, `not_enough_players`, `limit_reached`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
+            not_enough_players: {$ref: '#/components/examples/not_enough_players'}
+            limit_reached: {$ref: '#/components/examples/limit_reached'}
+    NotInLobbyOrNotOverOrGameFullOrLimitReached:
+      description: '`not_in_lobby`, `not_over`, `game_full`, `limit_reached`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
+            not_over: {$ref: '#/components/examples/not_over'}
+            game_full: {$ref: '#/components/examples/game_full'}
+            limit_reached: {$ref: '#/components/examples/limit_reached'}
+    NotOver:
+      description: '`not_over`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_over: {$ref: '#/components/examples/not_over'}
+    NotOverOrAlreadyRuled:
+      description: '`not_over`, `already_ruled`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_over: {$ref: '#/components/examples/not_over'}
+            already_ruled: {$ref: '#/components/examples/already_ruled'}
+    NotPlaying:
+      description: '`not_playing`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_playing: {$ref: '#/components/examples/not_playing'}
+    NotPlayingOrLimitReached:
+      description: '`not_playing`, `limit_reached`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_playing: {$ref: '#/components/examples/not_playing'}
+            limit_reached: {$ref: '#/components/examples/limit_reached'}
+    RateLimited:
+      description: '`rate_limited`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            rate_limited: {$ref: '#/components/examples/rate_limited'}
+      headers:
+        Retry-After:
+          description: Seconds to wait.
+          required: true
+          schema: {type: integer}
+    TooLarge:
+      description: '`too_large`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            too_large: {$ref: '#/components/examples/too_large'}
+    TooLateOrStalePromptOrNotPlaying:
+      description: '`too_late`, `stale_prompt`, `not_playing`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            too_late: {$ref: '#/components/examples/too_late'}
+            stale_prompt: {$ref: '#/components/examples/stale_prompt'}
+            not_playing: {$ref: '#/components/examples/not_playing'}
+    Unauthenticated:
+      description: '`unauthenticated`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            unauthenticated: {$ref: '#/components/examples/unauthenticated'}
+    Unavailable:
+      description: '`unavailable`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            unavailable: {$ref: '#/components/examples/unavailable'}
+      headers:
+        Retry-After:
+          description: Seconds to wait.
+          required: true
+          schema: {type: integer}
   securitySchemes:
-    token:
-      type: http
-      scheme: bearer
+    token: {type: http, scheme: bearer}
   examples:
     rate_limited:
       value:
@@ -9329,8 +3856,7 @@ components:
         code: invalid_request
         request_id: 9b1f03c6e47a25d8
         errors:
-        - pointer: /max_players
-          detail: Must be from 2 to 5.
+        - {pointer: /max_players, detail: Must be from 2 to 5.}
         late_by_ms: null
         update: null
     not_found:
@@ -9521,19 +4047,63 @@ components:
         late_by_ms: null
         update: null
 webhooks:
-  message:
+  seat.must_act:
     post:
-      operationId: receive_webhook
-      summary: What an app's webhook is sent, signed as Standard Webhooks says.
-      tags:
-      - apps
+      operationId: receive_seat_must_act
+      summary: A prompt waits for one of the app's players, or its clock has started again.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
       security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              $ref: '#/components/schemas/WebhookMessage'
+            schema: {$ref: '#/components/schemas/SeatMustActMessage'}
       responses:
-        '204':
-          description: Any 2xx acknowledges the message.
+        '204': {description: Any 2xx acknowledges the message.}
+  game.over:
+    post:
+      operationId: receive_game_over
+      summary: One of the app's games has finished or been cancelled.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/GameOverMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}

@@ -22,6 +22,7 @@ T = TypeVar("T")
 Listed = tuple[str, Summary]
 # A filter that matches little gives a short page and a cursor, rather than reading on without bound.
 MAX_SCANNED = 1_000
+_SCAN_STEP = 100
 
 
 class Paging(NamedTuple):
@@ -146,8 +147,8 @@ class Queries:
     ) -> Page[Listed]:
         cursor = min(paging.cursor or "~", by_time(wanted.until_ms))
         items: dict[str, Summary] = {}
-        step = paging.limit + 1
-        for _ in range(max(MAX_SCANNED // step, 1)):
+        step, scanned = paging.limit + 1, 0
+        while True:
             commands = [
                 ("ZREVRANGEBYLEX", index, f"({cursor}", f"[{by_time(wanted.since_ms)}", "LIMIT", 0, step)
                 for index in indexes
@@ -158,14 +159,20 @@ class Queries:
             summaries = read_summaries(self._store, generation, [member[TIME_DIGITS:] for member in members])
             for member in members:
                 summary = summaries.get(game_id := member[TIME_DIGITS:])
-                if summary and wanted.admits(summary):
-                    if len(items) == paging.limit:
-                        return Page(list(items.items()), cursor)
+                admitted = summary and wanted.admits(summary)
+                if scanned == MAX_SCANNED or (admitted and len(items) == paging.limit):
+                    return Page(list(items.items()), _between(cursor, member))
+                if summary and admitted:
                     items[game_id] = summary
-                cursor = member
+                cursor, scanned = member, scanned + 1
             if len(members) < step:
                 return Page(list(items.items()), None)
-        return Page(list(items.items()), cursor)
+            step = max(step, _SCAN_STEP)
+
+
+def _between(passed: str, coming: str) -> str:
+    """No more of `passed` than it takes to tell them apart: it may name a game that is hidden."""
+    return next(passed[:size] for size in range(1, len(passed) + 1) if passed[:size] > coming[:size])
 
 
 def _cursor(members: list[str], paging: Paging) -> str | None:

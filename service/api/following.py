@@ -27,7 +27,6 @@ def wait_for_news(call: Call, game: Game, wait_ms: int) -> Game:
     """The game once it has changed, or as it is when the wait ends."""
     ctx, hub, caller = call.ctx, call.hub, call.caller
     assert caller
-    hub.check_room(caller.account.id)
     until_ms, known = call.received_ms + wait_ms, game.receipt["hash"]
     waiter = hub.join(caller.account.id, game, call.environ["gunicorn.socket"])
     try:
@@ -51,13 +50,13 @@ class Stream:
         self._hub: Hub = call.hub
         self._caller = call.caller
         self._request_id = call.request_id
-        self._hub.check_room(call.who.id)
         self._first = f"retry: {RECONNECT_MS}\n".encode() + self._frame(game, after)
         connection = call.environ["gunicorn.socket"]
+        self._waiter: Waiter = self._hub.join(call.who.id, game, connection)
+        self._usual_timeout_s = connection.gettimeout()
         connection.settimeout(SLOW_READER_S)
         with suppress(OSError):
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
-        self._waiter: Waiter = self._hub.join(call.who.id, game, connection)
 
     def __iter__(self) -> Iterator[bytes]:
         yield self._first
@@ -83,6 +82,8 @@ class Stream:
 
     def close(self) -> None:
         self._hub.leave(self._waiter)
+        # The connection is kept alive for further requests.
+        self._waiter.connection.settimeout(self._usual_timeout_s)
 
     def _news(self) -> bytes | None:
         game = self._hub.latest(self._waiter)

@@ -38,7 +38,7 @@ class Watch:
         self.read_ms = now_ms
         self.stale = False
         self.reading = Semaphore()
-        self.waiters: list[Waiter] = []
+        self.waiters: set[Waiter] = set()
 
     def wake(self) -> None:
         for waiter in self.waiters:
@@ -68,24 +68,26 @@ class Hub:
         for watch in self._watches.values():
             watch.wake()
 
-    def check_room(self, account_id: str) -> None:
+    def _check_room(self, account_id: str) -> None:
         waiters, most = self._by_account.get(account_id, []), self._ctx.settings.max_streams
         if len(waiters) >= most:
             # A client that has hung up is otherwise noticed only at its next heartbeat.
-            for waiter in [each for each in waiters if _has_hung_up(each.connection)]:
+            for waiter in [each for each in tuple(waiters) if _has_hung_up(each.connection)]:
                 self.leave(waiter)
-            if len(waiters) >= most:
+            if len(self._by_account.get(account_id, ())) >= most:
                 raise Refusal(
                     Code.RATE_LIMITED, f"A caller may have {most} streams and long polls open at once."
                 )
 
     def join(self, account_id: str, game: Game, connection: Any) -> Waiter:
+        """Nothing may yield between the check and taking the place, or a burst would pass the bound."""
+        self._check_room(account_id)
         game_id = game.state.id
         known = self._watches.get(game_id)
         watch = self._watches[game_id] = known or Watch(game, self._ctx.clock.now_ms())
         watch.stale |= watch.game.receipt["hash"] != game.receipt["hash"]
         waiter = Waiter(account_id, game_id, watch, connection)
-        watch.waiters.append(waiter)
+        watch.waiters.add(waiter)
         self._by_account.setdefault(account_id, []).append(waiter)
         metrics.OPEN_STREAMS.inc()
         if not known:
@@ -168,6 +170,8 @@ class Hub:
 
 def _has_hung_up(connection: Any) -> bool:
     """A waiting client sends nothing, so a connection with something to read has been closed."""
+    if connection.fileno() < 0:
+        return True
     poller = select.poll()
     poller.register(connection, select.POLLIN)
     return bool(poller.poll(0))

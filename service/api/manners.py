@@ -13,7 +13,8 @@ from ninelives.service.api.routing import Environ
 Headers = list[tuple[str, str]]
 # An ordinary move's reply is below this, where gzip would cost more CPU than the move.
 GZIP_FROM_BYTES = 4_096
-_REQUEST_ID = re.compile(r"[A-Za-z0-9._:-]{1,64}")
+MAX_REQUEST_ID_CHARS = 64
+_REQUEST_ID = re.compile(rf"[A-Za-z0-9._:-]{{1,{MAX_REQUEST_ID_CHARS}}}")
 _EXPOSED = "ETag, Retry-After, X-Request-Id, Idempotent-Replayed"
 _ACCEPTED = "Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, X-Request-Id"
 

@@ -3,8 +3,8 @@
 import inspect
 import re
 import sys
+from collections.abc import Collection
 from importlib.metadata import version
-from itertools import groupby
 from typing import Any
 
 import orjson
@@ -23,8 +23,9 @@ from ninelives.service.api.routing import JSON, Route
 from ninelives.service.api.schemas.common import Problem
 from ninelives.service.api.schemas.events import data_schema, secret_schema
 from ninelives.service.api.schemas.kinds import Reply, Request
-from ninelives.service.api.schemas.people import WebhookMessage
+from ninelives.service.api.schemas.people import MESSAGES
 from ninelives.service.directory.accounts import Role
+from ninelives.service.directory.webhooks import Topic
 from ninelives.service.refusals import Code
 
 _ABOUT = """\
@@ -50,7 +51,32 @@ _TAGS = {
     "audit": "Records, and what staff may do to a game.",
     "disputes": "Complaints, their evidence and their rulings.",
     "apps": "For an app's own back end, with an `app` key.",
+    "webhooks": "What the server sends to an app. These are not routes to call.",
     "operations": "Health, metrics and this document.",
+}
+# OpenAPI 3.1 cannot describe a stream. By convention, its schema is that of each event.
+_UNDECLARED: Json = {JSON: {"type": "object"}, "text/event-stream": "StreamEvent"}
+_STREAM_EVENT = {
+    "type": "object",
+    "description": "One server-sent event. Read these with a library for that, and not a generated call.",
+    "properties": {
+        "event": {"type": "string", "x-extensible-enum": ["update", "problem"]},
+        "id": {"type": "string", "description": "On an update: the view's version."},
+        "retry": {"type": "integer", "description": "Milliseconds to wait before reconnecting."},
+        "data": {
+            "type": "string",
+            "contentMediaType": JSON,
+            "contentSchema": {
+                "anyOf": [{"$ref": f"#/components/schemas/{name}"} for name in ("Update", "Problem")]
+            },
+        },
+    },
+    "required": ["event", "data"],
+}
+_WEBHOOK_HEADERS = {
+    "webhook-id": "The same on every attempt at one message.",
+    "webhook-timestamp": "The time of this attempt, in seconds.",
+    "webhook-signature": "Made with the webhook's secret.",
 }
 
 
@@ -70,9 +96,15 @@ def document() -> Json:
         tags=[{"name": name, "description": words} for name, words in _TAGS.items()],
     )
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
-    for route in ROUTES:
-        if route.documented:
-            spec.path(route.path, operations={route.method.lower(): _operation(route)})
+    spec.components.schema("StreamEvent", _STREAM_EVENT)
+    routes = [route for route in ROUTES if route.documented]
+    failures = {
+        _failure_name(codes): codes for route in routes for codes in _by_status(codes_of(route)).values()
+    }
+    for name, codes in sorted(failures.items()):
+        spec.components.response(name, _failure(codes))
+    for route in routes:
+        spec.path(route.path, operations={route.method.lower(): _operation(route)})
     kinds: Json = {**GAME.types, **ANNEX.types}
     event_types = {
         name: {
@@ -82,28 +114,18 @@ def document() -> Json:
         }
         for name, kind in kinds.items()
     }
-    message = {"required": True, "content": {JSON: {"schema": _reference(plugin, WebhookMessage)}}}
+    webhooks = {topic.value: {"post": _webhook(plugin, topic)} for topic in Topic}
     found: Json = orjson.loads(orjson.dumps(spec.to_dict()))
-    found["webhooks"] = {
-        "message": {
-            "post": {
-                "operationId": "receive_webhook",
-                "summary": "What an app's webhook is sent, signed as Standard Webhooks says.",
-                "tags": ["apps"],
-                "security": [],
-                "requestBody": message,
-                "responses": {"204": {"description": "Any 2xx acknowledges the message."}},
-            }
-        }
-    }
+    found["webhooks"] = webhooks
     _finish_components(found["components"], event_types)
     return found
 
 
 def as_yaml() -> str:
     notice = "# Generated from the marshmallow schemas by `make openapi`. Do not edit.\n"
+    plain = orjson.loads(orjson.dumps(document()))
     return notice + yaml.safe_dump(
-        orjson.loads(orjson.dumps(document())), sort_keys=False, allow_unicode=True, width=110
+        plain, sort_keys=False, allow_unicode=True, width=110, default_flow_style=None
     )
 
 
@@ -153,7 +175,9 @@ def _operation(route: Route) -> Json:
     if route.body:
         required = any(field.required for field in route.body().fields.values())
         operation["requestBody"] = {"required": required, "content": {JSON: {"schema": route.body}}}
-    operation["responses"] = _successes(route) | _failures(route)
+    operation["responses"] = _successes(route) | {
+        str(status): _failure_name(codes) for status, codes in _by_status(codes_of(route)).items()
+    }
     return operation
 
 
@@ -179,7 +203,7 @@ def _successes(route: Route) -> Json:
     headers = dict(route.reply_headers)
     if route.creates:
         headers[REPLAYED[0]] = "`true` if this key had been used before."
-    shape = route.reply or {"type": "object" if route.media_type == JSON else "string"}
+    shape = route.reply or _UNDECLARED.get(route.media_type, {"type": "string"})
     responses: Json = {}
     for status, words, has_body in [(route.status, "Success.", route.status != 204), *route.also]:
         response = responses[str(status)] = {"description": words}
@@ -215,21 +239,53 @@ def codes_of(route: Route) -> set[Code]:
     return codes
 
 
-def _failures(route: Route) -> Json:
-    codes = codes_of(route)
-    responses: Json = {}
-    ordered = sorted((code for code in Code if code in codes), key=lambda code: problems.KINDS[code].status)
-    for status, group in groupby(ordered, key=lambda code: problems.KINDS[code].status):
-        names = [code.value for code in group]
-        content = {
-            "schema": Problem,
-            "examples": {name: {"$ref": f"#/components/examples/{name}"} for name in names},
-        }
-        responses[str(status)] = {
-            "description": ", ".join(f"`{name}`" for name in names),
-            "content": {problems.MEDIA_TYPE: content},
-        }
-    return responses
+def _by_status(codes: Collection[Code]) -> dict[int, list[Code]]:
+    found: dict[int, list[Code]] = {}
+    for code in Code:
+        if code in codes:
+            found.setdefault(problems.KINDS[code].status, []).append(code)
+    return dict(sorted(found.items()))
+
+
+def _failure_name(codes: list[Code]) -> str:
+    return "Or".join(code.title().replace("_", "") for code in codes)
+
+
+def _failure(codes: list[Code]) -> Json:
+    """Shared by every route that has just these codes under their status."""
+    shown = {code.value: {"$ref": f"#/components/examples/{code}"} for code in codes}
+    response: Json = {
+        "description": ", ".join(f"`{code}`" for code in codes),
+        "content": {problems.MEDIA_TYPE: {"schema": Problem, "examples": shown}},
+    }
+    if {Code.RATE_LIMITED, Code.UNAVAILABLE} & set(codes):
+        wait = {"description": "Seconds to wait.", "required": True, "schema": {"type": "integer"}}
+        response["headers"] = {"Retry-After": wait}
+    return response
+
+
+def _webhook(plugin: MarshmallowPlugin, topic: Topic) -> Json:
+    schema = _reference(plugin, MESSAGES[topic])
+    return {
+        "operationId": f"receive_{topic.name.lower()}",
+        "summary": MESSAGES[topic].__doc__,
+        "description": "Sent at least once, in no promised order, and signed as Standard Webhooks says.",
+        # Under a tag that routes have too, openapi-generator writes these over that tag's client class.
+        "tags": ["webhooks"],
+        "security": [],
+        "parameters": [
+            {
+                "in": "header",
+                "name": name,
+                "description": words,
+                "required": True,
+                "schema": {"type": "string"},
+            }
+            for name, words in _WEBHOOK_HEADERS.items()
+        ],
+        "requestBody": {"required": True, "content": {JSON: {"schema": schema}}},
+        "responses": {"204": {"description": "Any 2xx acknowledges the message."}},
+    }
 
 
 if __name__ == "__main__":

@@ -40,6 +40,16 @@ class Webhooks:
         stored = pairs(self._store.call("HGETALL", _key(app_id)))
         return {webhook_id: Webhook(**orjson.loads(packed)) for webhook_id, packed in stored.items()}
 
+    def rest(self, webhook_id: str, for_ms: int) -> None:
+        self._store.call("SET", _rest_key(webhook_id), "", "PX", for_ms)
+
+    def rest_left_ms(self, webhook_id: str) -> int:
+        return max(int(self._store.call("PTTL", _rest_key(webhook_id))), 0)
+
+
+def _rest_key(webhook_id: str) -> str:
+    return f"nl:webhook-rest:{{{webhook_id}}}"
+
 
 def _key(app_id: str) -> str:
     return f"nl:webhooks:{{{app_id}}}"

@@ -1,8 +1,9 @@
 """Ways to a table with no invite: quick match and rematch."""
 
 import hashlib
+import threading
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.terms import Entrant, Options, Visibility
@@ -21,6 +22,8 @@ from ninelives.service.usecases.seating import new_game_id, open_game, take_seat
 MAX_REMATCH_LOBBIES = 10
 _MAX_TABLES_TRIED = 50
 _LOBBIES_CONSIDERED = 100
+QUICK_MATCH_WAIT_S = 25
+_QUEUES = tuple(threading.Lock() for _ in range(64))
 
 
 def quick_match(
@@ -30,6 +33,29 @@ def quick_match(
         (Entrant(who.id),), max_players, Visibility.PUBLIC, options, who.app_id, auto_start=True
     )
     check_terms(terms)
+    with _one_at_a_time(terms):
+        return _first_free_seat(ctx, who, terms, reservation, received_ms)
+
+
+@contextmanager
+def _one_at_a_time(terms: do.Create) -> Iterator[None]:
+    """A crowd queues in its process. Otherwise all of it would race for each table, and most would lose."""
+    queue = _QUEUES[hash(_kind_of_table(terms)) % len(_QUEUES)]
+    if not queue.acquire(timeout=QUICK_MATCH_WAIT_S):
+        raise Unavailable("the queue for a table is too long")
+    try:
+        yield
+    finally:
+        queue.release()
+
+
+def _kind_of_table(terms: do.Create) -> str:
+    return repr((terms.app_id, terms.max_players, terms.options))
+
+
+def _first_free_seat(
+    ctx: Context, who: Account, terms: do.Create, reservation: Reservation, received_ms: int
+) -> Game:
     tables = (game_id for game_id in _tables(ctx, who, terms) if _has_room(ctx, game_id))
     tried = None
     for game_id in tables:
@@ -87,7 +113,7 @@ def _tables(ctx: Context, who: Account, terms: do.Create) -> Iterator[str]:
     ]
     yield from (game_id for *_, game_id in sorted(fitting))
     # That list lags, so players who arrive together would each open a lobby. They share this one instead.
-    name, for_ms = repr((terms.app_id, terms.max_players, terms.options)), ctx.settings.lobby_idle_ms
+    name, for_ms = _kind_of_table(terms), ctx.settings.lobby_idle_ms
     game_id = ctx.tables.claim(name, new_game_id(ctx), for_ms)
     for _ in range(_MAX_TABLES_TRIED):
         yield game_id

@@ -13,7 +13,7 @@ from ninelives.events.store import keys
 from ninelives.events.store.client import Script
 from ninelives.events.store.feeds import START, Feeds
 from ninelives.projections.summary import Summary, unpack_facts
-from ninelives.service.directory.webhooks import Topic
+from ninelives.service.directory.webhooks import Topic, Webhook
 from ninelives.service.logs import log
 from ninelives.service.usecases import receivers
 from ninelives.service.usecases.context import Context
@@ -22,6 +22,8 @@ from ninelives.service.usecases.projecting import facts_from_log
 FIRST_RETRY_MS = 1_000
 LONGEST_RETRY_MS = 3_600_000
 GIVE_UP_MS = 3 * 24 * 3_600_000
+# A receiver that hangs holds up its whole batch, so it then gets nothing for this many timeouts.
+REST_TIMEOUTS = 4
 _LINES_EACH = 200
 _POST = Script(__package__, "post")
 _RECKON = Script(__package__, "reckon")
@@ -78,16 +80,27 @@ def deliver(ctx: Context, message_id: str) -> None:
     message = Message(**orjson.loads(packed)) if packed else None
     webhook = message and ctx.webhooks.of(message.app_id).get(message.webhook_id)
     kept, next_ms = b"", 0
-    if message and webhook and (failure := receivers.post(webhook, message_id, message.body, ctx.settings)):
+    if message and webhook and (least_wait_ms := _attempt(ctx, webhook, message_id, message)) is not None:
         now_ms = ctx.clock.now_ms()
-        given_up = now_ms - message.made_ms > GIVE_UP_MS
-        log.warning(
-            "webhook_failed", webhook_id=webhook.id, message_id=message_id, failure=failure, given_up=given_up
-        )
-        if not given_up:
+        if now_ms - message.made_ms > GIVE_UP_MS:
+            log.warning("webhook_given_up", webhook_id=webhook.id, message_id=message_id)
+        else:
             kept = orjson.dumps(message._replace(attempts=message.attempts + 1)._asdict())
-            next_ms = now_ms + min(FIRST_RETRY_MS * 2**message.attempts, LONGEST_RETRY_MS)
+            next_ms = now_ms + max(min(FIRST_RETRY_MS * 2**message.attempts, LONGEST_RETRY_MS), least_wait_ms)
     ctx.store.call(*_RECKON([_outbox_key(partition), due_key(partition)], message_id, kept, next_ms))
+
+
+def _attempt(ctx: Context, webhook: Webhook, message_id: str, message: Message) -> int | None:
+    """None if the receiver took the message. Otherwise the least time to wait before the next attempt."""
+    if rest_ms := ctx.webhooks.rest_left_ms(webhook.id):
+        return rest_ms
+    if (failure := receivers.post(webhook, message_id, message.body, ctx.settings)) is None:
+        return None
+    if failure == receivers.TIMEOUT:
+        rest_ms = REST_TIMEOUTS * ctx.settings.webhook_timeout_ms
+        ctx.webhooks.rest(webhook.id, rest_ms)
+    log.warning("webhook_failed", webhook_id=webhook.id, message_id=message_id, failure=failure)
+    return rest_ms
 
 
 def _news(ctx: Context, game_id: str, summary: Summary) -> Iterator[tuple[str, Topic, str]]:

@@ -1,11 +1,15 @@
 """Posting to a webhook's receiver: signed, with no redirects and no private addresses."""
 
+import queue
+import threading
 from datetime import UTC, datetime
 from importlib import import_module
 from urllib.parse import urlsplit
 
 from ninelives.service.directory.webhooks import Webhook
 from ninelives.service.settings import Settings
+
+TIMEOUT = "timeout"
 
 # The HTTP libraries are imported where used: they are large, and most processes never send a webhook.
 
@@ -18,10 +22,14 @@ def load_libraries() -> None:
 
 def objection_to(url: str, settings: Settings) -> str | None:
     """A courtesy at registration. A name can be repointed, so each delivery is guarded too."""
+    import requests
     from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
 
+    # Parsers differ on these, so the host that is checked might not be the one that is called.
+    if not url.isprintable() or " " in url or "\\" in url:
+        return "Must have no space, backslash or control character."
     try:
-        parts = urlsplit(url)
+        parts = urlsplit(requests.Request("POST", url).prepare().url or "")
         host, port = parts.hostname, parts.port
     except ValueError:
         host = None
@@ -40,6 +48,19 @@ def objection_to(url: str, settings: Settings) -> str | None:
 
 def post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> str | None:
     """None if the receiver took the message; otherwise what went wrong, without the URL."""
+    outcome: queue.Queue[str | None] = queue.Queue()
+    # A socket's timeout bounds neither a slow name lookup nor a reply that comes a byte at a time.
+    threading.Thread(
+        target=lambda: outcome.put(_post(webhook, message_id, body, settings)), daemon=True
+    ).start()
+    try:
+        return outcome.get(timeout=2 * settings.webhook_timeout_ms / 1_000)
+    except queue.Empty:
+        return TIMEOUT
+
+
+def _post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> str | None:
+    import requests
     import requests_hardened
     import standardwebhooks
 
@@ -61,8 +82,13 @@ def post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> st
         with requests_hardened.HTTPSession(config) as session:
             # A proxy from the environment would get round the guard, and .netrc would add credentials.
             session.trust_env = False
+            # Even when it follows no redirect, requests would read a redirect's whole body.
+            session.get_redirect_target = lambda reply: None
             # Streamed and left unread, so that a huge or endless reply costs nothing.
             with session.post(webhook.url, data=body.encode(), headers=headers, stream=True) as reply:
                 return None if 200 <= reply.status_code < 300 else f"status {reply.status_code}"
-    except (OSError, ValueError) as error:
+    except requests.Timeout:
+        return TIMEOUT
+    except Exception as error:
+        # Its words may hold the URL.
         return type(error).__name__

@@ -27,9 +27,7 @@ def open_game(ctx: Context, game_id: str, terms: do.Create) -> Game:
         return game
     terms = replace(terms, lobby_idle_ms=ctx.settings.lobby_idle_ms)
     lobby.check_terms(terms)
-    for entrant in terms.players:
-        if not entrant.bot:
-            _hold_place(ctx, entrant.player_id, game_id)
+    _hold_places(ctx, [each.player_id for each in terms.players if not each.bot], game_id)
     while True:
         server_seed = ctx.entropy(SEED_BYTES).hex()
         # Another game has the code about once in a million, with a million lobbies open.
@@ -64,6 +62,17 @@ def take_seat(ctx: Context, player_id: str, game_id: str, join: Intent, received
         raise
 
 
+def _hold_places(ctx: Context, player_ids: list[str], game_id: str) -> None:
+    """All or none."""
+    for place, player_id in enumerate(player_ids):
+        try:
+            _hold_place(ctx, player_id, game_id)
+        except Refusal:
+            for each in player_ids[:place]:
+                ctx.open_games.release(each, game_id)
+            raise
+
+
 def _hold_place(ctx: Context, player_id: str, game_id: str) -> None:
     now_ms, most = ctx.clock.now_ms(), ctx.settings.max_open_games
     if ctx.open_games.hold(player_id, game_id, now_ms, most):
@@ -73,9 +82,8 @@ def _hold_place(ctx: Context, player_id: str, game_id: str) -> None:
         player_id, *(each for each in held if _is_done(ctx, player_id, each, now_ms - held[each]))
     )
     if not ctx.open_games.hold(player_id, game_id, now_ms, most):
-        raise Refusal(
-            Code.LIMIT_REACHED, f"A player may be in {most} open games at once. Finish or leave one."
-        )
+        detail = f"A player may be in {most} open games at once. Player {player_id} must finish or leave one."
+        raise Refusal(Code.LIMIT_REACHED, detail)
 
 
 def _is_done(ctx: Context, player_id: str, game_id: str, asked_ms_ago: int) -> bool:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ninelives.events.store.feeds import Feeds, order_of
-from ninelives.projections.stored.generation import BUILDING, current_generation
+from ninelives.projections.stored.generation import BUILDING, CURRENT, current_generation
 from ninelives.projections.stored.rebuild import RebuildRefused
 from ninelives.projections.stored.runner import LINES_EACH
 from ninelives.service import metrics
@@ -38,7 +38,8 @@ def trim_feeds(ctx: Context) -> None:
     _, projected = projecting.runner_of(ctx).position(generation)
     posted = outbox.checkpoints(ctx)
     # Asked last: a rebuild that begins after this starts from further on than these checkpoints.
-    if not ctx.store.call("EXISTS", BUILDING):
+    # One that ended meanwhile may have left a generation that is behind them.
+    if ctx.store.call("MGET", BUILDING, CURRENT) == [None, generation.name.encode()]:
         Feeds(ctx.store).trim(
             {
                 each: min(projected[each], posted[each], key=order_of)

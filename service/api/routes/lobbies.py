@@ -22,19 +22,26 @@ _SEATING = [Code.NOT_IN_LOBBY, Code.GAME_FULL, Code.LIMIT_REACHED]
 
 
 @contextmanager
-def _guessing(call: Call) -> Iterator[None]:
-    """Only wrong invite codes count. At the limit right ones are refused too, or the limit would tell."""
+def _guessing(call: Call, read_only: bool = False) -> Iterator[None]:
+    """Only wrong invite codes count. At the limit right ones are refused too, or the limit would tell.
+
+    Guesses sent at once all pass the first check, so an answer that changed nothing is checked again.
+    """
     settings, rates = call.ctx.settings, call.ctx.rates
     if not call.body.get("invite_code"):
         yield
         return
     counter = f"invite {address_of(call.environ, settings.trusted_proxies)}"
-    rates.check(counter, settings.invite_misses_per_minute, "wrong invite codes from one address")
+    limit, what = settings.invite_misses_per_minute, "wrong invite codes from one address"
+    rates.check(counter, limit, what)
     try:
         yield
     except Refusal as refusal:
+        rates.check(counter, limit, what)
         rates.count(counter, int(refusal.code is Code.NOT_FOUND))
         raise
+    if read_only:
+        rates.check(counter, limit, what)
 
 
 @route(
@@ -65,7 +72,7 @@ def find_game_by_invite(call: Call) -> Json:
 
     It changes nothing. It is a POST so that the code stays out of URLs and their logs.
     """
-    with _guessing(call):
+    with _guessing(call, read_only=True):
         game = lobbies.find_by_invite(call.ctx, call.who, call.body["invite_code"])
     return listing.summary_of(call.ctx, call.who, game)
 

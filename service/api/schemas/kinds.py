@@ -54,6 +54,18 @@ class QueryInt(fields.Integer):
         return int(value)
 
 
+class Offered(fields.String):
+    """A value copied from an offer. With no `enum` in the spec, a client can send one newer than itself."""
+
+    def __init__(self, kind: type[StrEnum], **options: Any) -> None:
+        super().__init__(**options)
+        self._choice = choice(kind)
+        self.metadata = {**self.metadata, "x-extensible-enum": [str(each) for each in kind]}
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
+        return self._choice.deserialize(value)
+
+
 class Name(fields.String):
     """Any script, emoji included. White space round it is dropped."""
 

@@ -1,15 +1,14 @@
 """The replies about players, their tokens, and apps."""
 
-from marshmallow import fields
-
+from ninelives.projections.state import OVER, PromptKind, Status
 from ninelives.service.api.schemas.kinds import (
     Reply,
     flag,
     integer,
     list_of,
     millis,
+    nested,
     open_enum,
-    shown,
     string,
 )
 from ninelives.service.directory.accounts import Role
@@ -76,14 +75,44 @@ class RegisteredWebhook(Webhook):
     secret = string("Shown only this once. Give it to a Standard Webhooks library to check each message.")
 
 
-class WebhookMessage(Reply):
-    """Sent at least once, in no promised order. The `webhook-id` header is the same on every attempt."""
+class WebhookPlayer(Reply):
+    seat = integer()
+    player_id = string()
+    external_id = string("The app's own id for this player. Null if the player has been erased.", null=True)
 
+
+class _GameNews(Reply):
+    game_id = string()
+    version = integer("The game's version then. Drop a message older than one that you have handled.")
+
+
+class SeatMustAct(WebhookPlayer, _GameNews):
+    prompt = integer("The prompt's id.")
+    kind = open_enum(PromptKind)
+    deadline_ms = millis()
+
+
+class GameOver(_GameNews):
+    status = open_enum(status for status in Status if status in OVER)
+    winner = integer("A seat. Null if the game was cancelled.", null=True)
+    players = list_of(WebhookPlayer, "Bots are left out.")
+
+
+class _Message(Reply):
     type = open_enum(Topic)
-    timestamp = string("ISO 8601.")
-    data = fields.Dict(
-        **shown(
-            "Always `game_id` and `version`. For `seat.must_act`: `seat`, `player_id`, `external_id`, "
-            "`prompt`, `kind` and `deadline_ms`. For `game.over`: `status`, `winner` and `players`."
-        )
-    )
+    timestamp = string("When it happened, in ISO 8601.")
+
+
+class SeatMustActMessage(_Message):
+    """A prompt waits for one of the app's players, or its clock has started again."""
+
+    data = nested(SeatMustAct)
+
+
+class GameOverMessage(_Message):
+    """One of the app's games has finished or been cancelled."""
+
+    data = nested(GameOver)
+
+
+MESSAGES = {Topic.SEAT_MUST_ACT: SeatMustActMessage, Topic.GAME_OVER: GameOverMessage}

@@ -13,6 +13,7 @@ from ninelives.service.api.schemas.kinds import (
     MAX_TEXT_CHARS,
     Flag,
     Name,
+    Offered,
     Request,
     choice,
     given,
@@ -22,6 +23,9 @@ from ninelives.service.api.schemas.kinds import (
 from ninelives.service.directory.webhooks import Topic
 from ninelives.service.rules.lobby import MAX_PLAYERS, MAX_PROMPT_MS, MIN_PLAYERS, MIN_PROMPT_MS
 
+MAX_INVITE_CHARS = 64
+MAX_EXTERNAL_ID_CHARS = 200
+MAX_URL_CHARS = 2_000
 # The fields that each type of action needs, and those that it may have besides.
 _ACTION_FIELDS: dict[ActionType, tuple[set[str], set[str]]] = {
     ActionType.PLAY: ({"cards"}, {"target", "named"}),
@@ -75,12 +79,16 @@ class QuickMatch(Request):
 
 class Invitation(Request):
     invite_code = text(
-        0, 64, **given(False, "For a private game. In any case, with spaces or hyphens.", "K7QM-2XPD")
+        0,
+        MAX_INVITE_CHARS,
+        **given(False, "For a private game. In any case, with spaces or hyphens.", "K7QM-2XPD"),
     )
 
 
 class InviteCode(Request):
-    invite_code = text(1, 64, **given(True, "In any case, with spaces or hyphens.", "K7QM-2XPD"))
+    invite_code = text(
+        1, MAX_INVITE_CHARS, **given(True, "In any case, with spaces or hyphens.", "K7QM-2XPD")
+    )
 
 
 class Seed(Request):
@@ -103,12 +111,12 @@ class Start(Request):
 class Action(Request):
     """An answer to a prompt: the `body` of one of `you.actions`, and a value from each `choose` list."""
 
-    type = choice(ActionType, **given(True, "What the seat does."))
+    type = Offered(ActionType, **given(True, "What the seat does."))
     prompt = whole(0, MAX_INT32, **given(True, "The id of the prompt that this answers.", 17))
-    cards = fields.List(choice(Card), validate=validate.Length(1, len(DECK)), **given(False, "For `play`."))
+    cards = fields.List(Offered(Card), validate=validate.Length(1, len(DECK)), **given(False, "For `play`."))
     target = whole(0, MAX_INT32, **given(False, "For a Favor, pair or triple: the opponent's seat."))
-    named = choice(Card, **given(False, "For a triple: the card demanded."))
-    card = choice(Card, **given(False, "For `give`."))
+    named = Offered(Card, **given(False, "For a triple: the card demanded."))
+    card = Offered(Card, **given(False, "For `give`."))
     position = whole(0, MAX_INT32, **given(False, "For `place_kitten`: 0 is the top."))
 
     @validates_schema
@@ -137,7 +145,9 @@ class NewRuling(Request):
 
 
 class NewAppPlayer(PlayerName):
-    external_id = text(1, 200, **given(True, "The app's own id for this user.", "user-1042"))
+    external_id = text(
+        1, MAX_EXTERNAL_ID_CHARS, **given(True, "The app's own id for this user.", "user-1042")
+    )
 
 
 class NewAppGame(NewGame):
@@ -163,7 +173,7 @@ class NewAppGame(NewGame):
 
 
 class NewWebhook(Request):
-    url = text(1, 2_000, **given(True, "Where to POST the messages."))
+    url = text(1, MAX_URL_CHARS, **given(True, "Where to POST the messages."))
     events = fields.List(
         choice(Topic), validate=validate.Length(1, len(Topic)), **given(False, "All by default.")
     )
