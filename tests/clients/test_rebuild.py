@@ -1,0 +1,206 @@
+"""However the read models came to be, they hold the same."""
+
+import random
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from ninelives.events.store import keys
+from ninelives.events.store.feeds import Feeds, order_of
+from ninelives.projections.stored.generation import Generation, current_generation
+from ninelives.service.usecases import outbox, projecting
+from ninelives.service.workers import feeding
+from tests.clients.steps import app_game, app_players, void
+from tests.support.http_games import Match, at_once
+from tests.support.processes import running_service
+from tests.support.waiting import wait_until
+
+# One step of a real runner, in a process that is killed just before or just after it sends its batch.
+DOOMED_RUNNER = """
+import os, signal, sys
+from ninelives.projections.stored.generation import Generation
+from ninelives.service.settings import read_settings
+from ninelives.service.usecases.projecting import runner_of
+from ninelives.service.wiring import check_in, wire
+
+ctx = wire(read_settings(os.environ))
+check_in(ctx)
+call = ctx.store.call
+
+def doomed(*command):
+    if not str(command[0]).startswith("EVAL"):
+        return call(*command)
+    if sys.argv[2] == "after":
+        call(*command)
+    os.kill(os.getpid(), signal.SIGKILL)
+
+ctx.store.call = doomed
+runner_of(ctx).step(Generation(sys.argv[1]))
+"""
+
+
+class Traffic:
+    """Each round leaves games in every state that the lists tell apart."""
+
+    def __init__(self, service):
+        self.app, self.operator = service.key("app"), service.key("operator")
+        self.open, self.apps = service.players(4), app_players(self.app, 3)
+        self.rng, self.running = random.Random(5), []
+
+    def round(self):
+        rng = self.rng
+        lobby = Match.lobby(rng.sample(self.open, 2), "public", max_players=rng.choice([2, 3]))
+        if rng.random() < 0.5:
+            rng.choice(lobby.players).post(f"{lobby.path}/leave")
+        self.running += [
+            Match.started(rng.sample(self.open, 2)),
+            app_game(self.app, rng.sample(self.apps, 2)),
+        ]
+        self.running[-1].move(self.running[-1].view(), rng)
+        ended = self.running.pop(rng.randrange(len(self.running))).concede_to(rng.randrange(2))
+        ended.players[1].post(f"{ended.path}/disputes", {"seq": 2, "reason": "Why?"})
+        if rng.random() < 0.5:
+            void(self.operator, ended)
+        if rng.random() < 0.5:
+            self.operator.post(f"{self.running.pop(0).path}/cancel")
+
+
+@pytest.fixture(scope="module")
+def unfed(tmp_path_factory):
+    """With no worker, nothing reads or trims the feeds but the test."""
+    with running_service(tmp_path_factory.mktemp("unfed"), workers=0) as service:
+        service.traffic = Traffic(service)
+        for _ in range(4):
+            service.traffic.round()
+        yield service
+
+
+def contents(service, generation):
+    ask, prefix, found = service.redis.ask, generation.state.removesuffix("state"), {}
+    for key in map(bytes.decode, ask("KEYS", f"{prefix}*")):
+        if ask("TYPE", key) == b"zset":
+            found[key.removeprefix(prefix)] = ask("ZRANGE", key, 0, -1)
+        elif key != generation.state:
+            flat = ask("HGETALL", key)
+            found[key.removeprefix(prefix)] = dict(zip(flat[::2], flat[1::2], strict=True))
+    assert found["summaries"]
+    return found
+
+
+def caught_up(service, generation):
+    projecting.runner_of(service.ctx).catch_up(generation)
+    return contents(service, generation)
+
+
+def empty(service, name):
+    """A generation that has read none of the feeds."""
+    generation = Generation(name)
+    service.redis.ask("HSET", generation.state, "revision", 0)
+    return generation
+
+
+def rebuilt(service, track=iter):
+    projecting.rebuild(service.ctx, track)
+    return caught_up(service, current_generation(service.ctx.store))
+
+
+def test_a_rebuild_with_games_changing_under_it_equals_what_the_feeds_give(unfed):
+    def with_traffic(game_ids):
+        for place, game_id in enumerate(game_ids):
+            if place % 4 == 0:
+                unfed.traffic.round()
+            yield game_id
+        unfed.traffic.round()
+
+    assert rebuilt(unfed, with_traffic) == caught_up(unfed, empty(unfed, "live"))
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_a_runner_killed_in_a_batch_has_saved_all_of_it_or_none(unfed, when):
+    live = empty(unfed, "live")
+    before = caught_up(unfed, live)
+    unfed.traffic.round()
+    command = [sys.executable, "-c", DOOMED_RUNNER, live.name, when]
+    assert subprocess.run(command, env=unfed.environ).returncode == -signal.SIGKILL
+    left = contents(unfed, live)
+    after = caught_up(unfed, live)
+    assert left == {"before": before, "after": after}[when]
+    assert before != after == rebuilt(unfed)
+
+
+def test_runners_that_race_save_each_batch_once(unfed):
+    live = empty(unfed, "live")
+    at_once(*[lambda: projecting.runner_of(unfed.ctx).catch_up(live)] * 4)
+    assert contents(unfed, live) == rebuilt(unfed)
+
+
+def test_lines_handed_over_twice_out_of_order_or_unreadable_change_nothing(unfed):
+    live, ctx = empty(unfed, "live"), unfed.ctx
+    once = caught_up(unfed, live)
+    lines = Feeds(ctx.store).after(dict.fromkeys(ctx.meta.partitions, "0-0"), 10_000)
+    random.Random(6).shuffle(lines)
+    for place, line in enumerate(lines):
+        facts = line.facts if place % 10 else b"[99]"
+        unfed.redis.ask("XADD", keys.feed(line.partition), "*", "game", line.game_id, "facts", facts)
+        if place % 7 == 0:
+            assert projecting.runner_of(ctx).step(live)
+    assert caught_up(unfed, live) == once == rebuilt(unfed)
+
+
+def test_feeds_are_not_trimmed_by_the_checkpoints_of_a_generation_that_was_just_replaced(
+    new_service, monkeypatch
+):
+    service = new_service(workers=0)
+    ctx, traffic, checkpoints = service.ctx, Traffic(service), outbox.checkpoints
+    traffic.round()
+    rebuilt(service)
+    old, new = current_generation(ctx.store), empty(service, "new")
+    outbox.fill(ctx)
+
+    def switch_over_first(ctx):
+        service.redis.ask("SET", "nl:{views}:current", new.name)
+        return checkpoints(ctx)
+
+    monkeypatch.setattr(outbox, "checkpoints", switch_over_first)
+    feeding.trim_feeds(ctx)
+    assert caught_up(service, new) == contents(service, old)
+
+
+@pytest.mark.slow
+def test_the_command_rebuilds_under_live_traffic_and_a_killed_worker_loses_nothing(new_service):
+    service = new_service(max_open_games=10_000)
+    ctx, traffic, done = service.ctx, Traffic(service), threading.Event()
+
+    def as_the_worker_left_it():
+        generation, ends = current_generation(ctx.store), Feeds(ctx.store).ends(ctx.meta.partitions)
+        reached = projecting.runner_of(ctx).position(generation)[1]
+        return all(order_of(reached[each]) >= order_of(ends[each]) for each in ends) and contents(
+            service, generation
+        )
+
+    def play():
+        while not done.is_set():
+            traffic.round()
+            assert traffic.open[0].get("/v1/standings")["items"]
+
+    def rebuild_and_kill():
+        try:
+            result = service.run("projections", "rebuild")
+            assert result.stdout.startswith("Rebuilt from"), result.stderr
+            service.workers[0].kill()
+        finally:
+            done.set()
+
+    Match.started(traffic.open).concede_to(0)
+    wait_until(lambda: traffic.open[0].get("/v1/standings")["items"], "the first standings")
+    wait_until(lambda: not service.redis.ask("EXISTS", "nl:{views}:building"), "the worker's own build")
+    first = current_generation(ctx.store)
+    at_once(play, rebuild_and_kill)
+    traffic.round()
+    service.workers[0].start()
+    assert service.redis.ask("KEYS", first.state.replace("state", "*")) == []
+    assert wait_until(as_the_worker_left_it, "the worker to catch up") == rebuilt(service)
+    wait_until(lambda: not any(service.redis.ask("XLEN", keys.feed(each)) for each in ctx.meta.partitions))

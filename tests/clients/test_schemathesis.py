@@ -1,0 +1,155 @@
+"""Generated requests, fit and unfit, from callers of every role and against real games."""
+
+import random
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+import requests
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, seed, settings
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi import checks
+
+from tests.clients.steps import app_game, app_player, app_players
+from tests.support.client import random_action
+from tests.support.http_games import Match
+from tests.support.processes import running_service
+
+pytestmark = pytest.mark.slow
+SEED, EXAMPLES = 1, 15
+CHECKS = [
+    not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_headers_conformance,
+    checks.response_schema_conformance,
+]
+# The server would look up and call a generated URL. test_webhooks.py covers that route.
+LEFT_OUT = "create_webhook"
+
+
+@pytest.fixture(scope="module")
+def own_service(tmp_path_factory):
+    with running_service(tmp_path_factory.mktemp("schemathesis"), max_open_games=10_000) as service:
+        yield service
+        assert '"level": "error"' not in service.logs()
+
+
+class World:
+    """Real ids and callers for one operation. What it can erase or revoke is made for the purpose."""
+
+    def __init__(self, service, operation):
+        self.operation, self.rng = operation, random.Random(f"{SEED} {operation}")
+        self.app, self.staff = service.key("app"), service.key("operator", live=True)
+        self.players, self.spare = app_players(self.app, 3), app_player(self.app)
+        self.callers = [*self.players[:2], self.app, self.staff, service.key("auditor"), service.player()]
+        self.lobby = Match.lobby(self.players, "public")
+        self.running, self.ended = (
+            app_game(self.app, self.players),
+            app_game(self.app, self.players).concede_to(0),
+        )
+        self.dispute = self.players[0].post(f"{self.ended.path}/disputes", {"seq": 1, "reason": "Why?"})
+        if operation == "resume_game":
+            self.staff.post(f"{self.running.path}/pause")
+        if operation == "get_rematch":
+            self.players[0].post(f"{self.ended.path}/rematch")
+
+    def aim(self, case, match, caller, plain):
+        """Gives the token to send it with."""
+        real = {
+            "game_id": match.id,
+            "player_id": self.players[2].id if "game_id" in case.path else self.spare.id,
+            "dispute_id": self.dispute["id"],
+        }
+        for name in case.path_parameters or ():
+            if name in real and (plain or self.rng.random() < 0.8):
+                case.path_parameters[name] = real[name]
+        if self.operation == "erase_me" and caller.get("/v1/me")["role"] == "player":
+            return app_player(self.app).token
+        if self.operation == "stream_game":
+            # This one ends by itself.
+            case.path_parameters["game_id"] = self.ended.id
+        if self.operation == "get_events" and "wait_ms" in (case.query or {}):
+            case.query["wait_ms"] = shortened(case.query["wait_ms"])
+        return caller.token
+
+    def fit_body(self):
+        """For the routes whose bodies must name real things."""
+        match self.operation:
+            case "act":
+                view = self.running.view()
+                return random_action(view, self.rng) if view["you"]["actions"] else None
+            case "create_app_game":
+                return {"player_ids": [each.id for each in self.players]}
+            case "find_game_by_invite":
+                return self.lobby.invite
+            case "open_dispute":
+                return {"seq": 1, "reason": "Why?"}
+            case "create_game" | "quick_match" | "start_game":
+                return {}
+
+
+def shortened(wait_ms):
+    if isinstance(wait_ms, list):
+        return [shortened(each) for each in wait_ms]
+    return 5 if str(wait_ms).isdecimal() and int(wait_ms) <= 30_000 else wait_ms
+
+
+def generated_cases(operation, mode):
+    cases = []
+
+    @seed(SEED)
+    @settings(
+        max_examples=EXAMPLES,
+        phases=[Phase.generate],
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(operation.as_strategy(generation_mode=mode))
+    def collect(case):
+        cases.append(case)
+
+    collect()
+    return cases
+
+
+@pytest.mark.timeout(900)
+def test_no_request_gets_a_5xx_or_a_reply_that_breaks_the_spec(own_service):
+    schema = schemathesis.openapi.from_path(Path(__file__).parents[2] / "openapi.yaml")
+    schema.config.generation.update(with_security_parameters=False)
+    operations = {each.ok().definition.raw["operationId"]: each.ok() for each in schema.get_all_operations()}
+    del operations[LEFT_OUT]
+    statuses, session = defaultdict(list), requests.Session()
+    session.trust_env = False
+
+    def send(world, case, match, caller, plain=False):
+        headers = {"Authorization": f"Bearer {world.aim(case, match, caller, plain)}"}
+        response = case.call(own_service.url, session, headers, timeout=60, allow_redirects=False)
+        case.validate_response(response, checks=CHECKS)
+        statuses[world.operation].append(response.status_code)
+
+    for name, operation in operations.items():
+        world = World(own_service, name)
+        fit = generated_cases(operation, GenerationMode.POSITIVE)
+        takes_input = operation.query or operation.body
+        unfit = generated_cases(operation, GenerationMode.NEGATIVE) if takes_input else []
+        matches = [world.lobby, world.running, world.ended] if "game_id" in operation.path else [world.ended]
+        # First the plainest request from every caller to every game, so that each success is seen too.
+        for caller in world.callers:
+            for match in matches:
+                body = world.fit_body()
+                plain = operation.Case(path_parameters=dict(fit[0].path_parameters or {}))
+                plain.body, plain.media_type = (
+                    (fit[0].body if body is None else body),
+                    fit[0].media_type or "application/json",
+                )
+                send(world, plain, match, caller, plain=True)
+        for case in fit + unfit:
+            send(world, case, world.rng.choice(matches), world.rng.choice(world.callers))
+        assert all(each.get("/v1/me") for each in world.callers)
+
+    print(f"{sum(map(len, statuses.values()))} requests to {len(statuses)} operations")
+    assert [name for name in operations if min(statuses[name]) >= 300] == []

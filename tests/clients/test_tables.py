@@ -1,0 +1,167 @@
+"""Getting to a table."""
+
+from collections import Counter
+
+import pytest
+
+from tests.clients.steps import app_game, app_players, wait_for_list
+from tests.support.http_games import UNHURRIED, Match, at_once
+
+
+@pytest.fixture
+def app(service):
+    return service.key("app")
+
+
+def quick_match(player, seats=2, headers=None, **options):
+    body = {"max_players": seats, "options": UNHURRIED | options}
+    return player.post("/v1/quick-match", body, headers=headers)["view"]
+
+
+def test_an_invite_code_finds_its_game_however_it_is_typed_until_the_game_is_over(service):
+    host, guest = service.players(2)
+    match = Match.lobby([host])
+    code = match.invite["invite_code"]
+    for typed in (code, f" {code[:4].lower()}-{code[4:]} "):
+        found = guest.post("/v1/invites/lookup", {"invite_code": typed})
+        assert (found["id"], found["players"][0]["name"]) == (match.id, "Player 0")
+    assert guest.refused("GET", match.path)["code"] == "not_found"
+    assert guest.refused("POST", "/v1/invites/lookup", {"invite_code": "é" + code})["code"] == "not_found"
+    host.post(f"{match.path}/leave")
+    assert guest.refused("POST", "/v1/invites/lookup", match.invite)["code"] == "not_found"
+
+
+def test_quick_match_seats_like_with_like_and_starts_when_full(app):
+    first, second, bigger, slower = app_players(app, 4)
+    waiting = quick_match(first)
+    assert (waiting["status"], waiting["visibility"]) == ("lobby", "public")
+    assert quick_match(first)["id"] == waiting["id"]
+    assert waiting["id"] not in (quick_match(bigger, 3)["id"], quick_match(slower, turn_ms=700_000)["id"])
+    met = quick_match(second)
+    assert (met["id"], met["status"], met["you"]["seat"]) == (waiting["id"], "playing", 1)
+
+
+def test_quick_match_fills_a_public_lobby_that_a_player_opened(app):
+    host, guest = app_players(app, 2)
+    match = Match.lobby([host], "public", max_players=2)
+    wait_for_list(guest, "/v1/lobbies", [match])
+    view = quick_match(guest)
+    assert (view["id"], view["status"]) == (match.id, "playing")
+
+
+def test_a_keyed_quick_match_sent_again_finds_the_same_table(app):
+    first, second = app_players(app, 2)
+    key = {"Idempotency-Key": "tonight"}
+    views = at_once(*[lambda: quick_match(first, headers=key)] * 4)
+    started = quick_match(second)
+    assert {each["id"] for each in [*views, quick_match(first, headers=key)]} == {started["id"]}
+
+
+def test_quick_match_passes_over_a_lobby_that_was_left_or_that_removed_the_player(app):
+    host, guest = app_players(app, 2)
+    left = quick_match(host, 3)["id"]
+    host.post(f"/v1/games/{left}/leave")
+    table = quick_match(host, 3)["id"]
+    assert quick_match(guest, 3)["id"] == table != left
+    host.delete(f"/v1/games/{table}/players/{guest.id}")
+    assert quick_match(guest, 3)["id"] not in (table, left)
+
+
+@pytest.mark.parametrize(("seats", "crowd"), [(2, 20), (5, 30), pytest.param(2, 240, marks=pytest.mark.slow)])
+def test_a_crowd_that_asks_at_once_fills_every_table(service, app, seats, crowd):
+    players = [each.on(service.webs[place % 2]) for place, each in enumerate(app_players(app, crowd))]
+    views = at_once(*(lambda each=each: quick_match(each, seats) for each in players))
+    tables = Counter(each["id"] for each in views)
+    assert list(tables.values()) == [seats] * (crowd // seats)
+    assert {app.get(f"/v1/games/{each}")["status"] for each in tables} == {"playing"}
+
+
+def test_everyone_who_asks_for_a_rematch_meets_at_one_table_on_the_same_terms(service):
+    match = Match.started(service.players(3), special_combos=False)
+    path, (first, *others) = f"{match.path}/rematch", match.players
+    assert first.refused("POST", path)["code"] == "not_over"
+    match.concede_to(0)
+    assert first.refused("GET", path)["code"] == "not_found"
+    assert service.player().refused("POST", path)["code"] == "not_found"
+    asked = at_once(*(lambda each=each: each.post(path) for each in others))
+    offered = first.get(path)
+    assert (offered["status"], len(offered["players"])) == ("lobby", 2)
+    update = first.post(path)
+    assert {each["view"]["id"] for each in [*asked, first.post(path)]} == {update["view"]["id"]}
+    assert (update["view"]["status"], update["view"]["options"]) == ("playing", match.view()["options"])
+    assert update["events"][0]["data"]["rematch_of"] == match.id
+
+
+def test_a_rematch_keeps_its_bots_and_is_not_for_spectators(service):
+    match = Match.lobby(service.players(1), "public")
+    (host,) = match.players
+    host.post(f"{match.path}/bots")
+    host.post(f"{match.path}/start")
+    match.concede_to(1)
+    assert service.player().refused("POST", f"{match.path}/rematch")["code"] == "forbidden"
+    view = host.post(f"{match.path}/rematch")["view"]
+    assert (view["status"], [each["bot"] for each in view["players"]]) == ("playing", [False, True])
+
+
+def test_an_abandoned_rematch_can_be_asked_for_again_ten_times(service):
+    match = Match.started(service.players(2)).concede_to(0)
+    for _ in range(10):
+        view = match.players[0].post(f"{match.path}/rematch")["view"]
+        assert view["status"] == "lobby"
+        match.players[0].post(f"/v1/games/{view['id']}/leave")
+    assert match.players[0].refused("POST", f"{match.path}/rematch")["code"] == "limit_reached"
+
+
+@pytest.mark.parametrize("visibility", ["private", "public"])
+def test_only_the_host_removes_a_player_and_it_is_for_good(service, visibility):
+    match = Match.lobby(service.players(3), visibility)
+    host, pest, guest = match.players
+    path = f"{match.path}/players/{pest.id}"
+    assert guest.refused("DELETE", path)["code"] == "forbidden"
+    assert host.refused("DELETE", f"{match.path}/players/{host.id}")["code"] == "invalid_request"
+    view = host.delete(path)["view"]
+    assert [each["player_id"] for each in view["players"]] == [host.id, guest.id]
+    assert host.delete(path)["view"]["version"] == view["version"]
+    assert pest.refused("POST", f"{match.path}/join", match.invite)["code"] == "forbidden"
+    host.post(f"{match.path}/start")
+    assert host.refused("DELETE", f"{match.path}/players/{guest.id}")["code"] == "not_in_lobby"
+
+
+def test_a_lobby_that_has_had_its_events_can_still_start(service):
+    match = Match.lobby(service.players(2))
+    host, restless = match.players[0], service.player()
+    for _ in range(99):
+        restless.post(f"{match.path}/join", match.invite)
+        restless.post(f"{match.path}/leave")
+    assert restless.refused("POST", f"{match.path}/join", match.invite)["code"] == "limit_reached"
+    assert host.refused("POST", f"{match.path}/bots")["code"] == "limit_reached"
+    assert host.refused("POST", f"{match.path}/seed", {"seed": "ab" * 16})["code"] == "limit_reached"
+    assert host.post(f"{match.path}/start")["view"]["status"] == "playing"
+
+
+def test_every_way_to_a_table_keeps_to_the_bound_on_open_games(tight):
+    player, other = tight.players(2)
+    ended = Match.started([player, other]).concede_to(0)
+    theirs, running = Match.lobby([other]), Match.started([player, other])
+    responses = at_once(*[lambda: player.send("POST", "/v1/games")] * 6)
+    assert sorted(each.status_code for each in responses) == [201] * 2 + [409] * 4
+    for path, body in [
+        (f"{theirs.path}/join", theirs.invite),
+        ("/v1/quick-match", None),
+        (f"{ended.path}/rematch", None),
+    ]:
+        assert player.refused("POST", path, body)["code"] == "limit_reached"
+    running.concede_to(1)
+    player.post(f"{theirs.path}/join", theirs.invite)
+    player.post(f"{theirs.path}/leave")
+    player.post("/v1/games")
+
+
+def test_a_table_refused_for_one_busy_player_names_them_and_costs_the_others_nothing(tight):
+    app = tight.key("app")
+    free, busy = app_players(app, 2)
+    for _ in range(3):
+        app_game(app, [busy], start=False)
+    problems = [app.refused("POST", "/v1/app/games", {"player_ids": [free.id, busy.id]}) for _ in range(3)]
+    free.post("/v1/games")
+    assert all(each["code"] == "limit_reached" and busy.id in each["detail"] for each in problems)
