@@ -110,7 +110,9 @@ def test_a_listing_of_keys_fails_if_a_slot_moved_under_it(tmp_path, stack):
 
 
 @pytest.mark.xfail(
-    strict=True, reason="the read models' commit script does not declare the keys that it writes"
+    strict=True,
+    raises=AssertionError,
+    reason="the read models' commit script does not declare the keys that it writes",
 )
 def test_the_read_models_come_through_a_move_of_their_slot(tmp_path, stack):
     cluster = Cluster(tmp_path / "cluster", stack)
