@@ -17,9 +17,9 @@ QUIET = [
 ]
 
 
-# Playwright runs an event loop in this thread, so it must not outlast these tests.
-@pytest.fixture(scope="package")
-def browser():
+# Automatic, so that it comes first and a skip starts no server.
+@pytest.fixture(scope="session", autouse=True)
+def chromium():
     named = os.environ.get("NINELIVES_CHROMIUM")
     program = next(filter(None, map(shutil.which, [named] if named else PROGRAMS)), None)
     if named and not program:
@@ -29,9 +29,15 @@ def browser():
         if os.environ.get("CI"):
             pytest.fail(missing, pytrace=False)
         pytest.skip(missing)
+    return program
+
+
+# Playwright runs an event loop in this thread, so it must not outlast these tests.
+@pytest.fixture(scope="package")
+def browser(chromium):
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture
