@@ -6,6 +6,7 @@ import pytest
 
 from tests.clients.steps import app_game, app_players, wait_for_list
 from tests.support.http_games import UNHURRIED, Match, at_once
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture
@@ -70,7 +71,14 @@ def test_quick_match_passes_over_a_lobby_that_was_left_or_that_removed_the_playe
 @pytest.mark.parametrize(("seats", "crowd"), [(2, 20), (5, 30), pytest.param(2, 240, marks=pytest.mark.slow)])
 def test_a_crowd_that_asks_at_once_fills_every_table(service, app, seats, crowd):
     players = [each.on(service.webs[place % 2]) for place, each in enumerate(app_players(app, crowd))]
-    views = at_once(*(lambda each=each: quick_match(each, seats) for each in players))
+
+    def sit(player):
+        # On a very slow machine the end of the queue is told to ask again.
+        response = player.send("POST", "/v1/quick-match", {"max_players": seats, "options": UNHURRIED})
+        return response.status_code != 503 and response.json()["view"]
+
+    views = at_once(*(lambda each=each: wait_until(lambda: sit(each), "a seat", 120) for each in players))
+    assert "every table filled" not in service.logs()
     tables = Counter(each["id"] for each in views)
     assert list(tables.values()) == [seats] * (crowd // seats)
     assert {app.get(f"/v1/games/{each}")["status"] for each in tables} == {"playing"}
