@@ -3442,7 +3442,7 @@ components:
         seed_commitment: {type: string, description: 'SHA-256 of the server''s seed, which the record reveals.'}
         host:
           type: [integer, 'null']
-          description: The first seat that is not a bot's.
+          description: The first seat that is not a bot's. Null if an app seated the table.
         players:
           type: array
           items: {$ref: '#/components/schemas/SeatView'}

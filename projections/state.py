@@ -104,7 +104,10 @@ class State(NamedTuple):
 
     @property
     def host(self) -> int | None:
-        """Seat 0, unless that is a bot: a lobby needs a host who can start it."""
+        """The first seat that is not a bot's. A table that an app seated has none: the app runs it."""
+        terms = self.terms
+        if terms.app_id and len(terms.players) > 1 and not terms.rematch_of:
+            return None
         return next((seat for seat, player in enumerate(self.players) if not player.bot), None)
 
     @property

@@ -1,6 +1,6 @@
 """One Redis server, and a bounded pool of connections to it."""
 
-import threading
+import queue
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -31,7 +31,10 @@ class Node:
         self._options = options
         self._tls = tls
         self._idle: list[Any] = []
-        self._free = threading.BoundedSemaphore(MAX_CONNECTIONS)
+        # A token for each connection that may be in use. A queue of them is far cheaper than a Semaphore.
+        self._free: queue.SimpleQueue[None] = queue.SimpleQueue()
+        for _ in range(MAX_CONNECTIONS):
+            self._free.put(None)
 
     def connection(self) -> Any:
         """A new connection, outside the pool. It connects when first used."""
@@ -45,8 +48,10 @@ class Node:
 
     def exchange(self, commands: Sequence[Command]) -> list[Any]:
         """One round trip. An error that Redis replies with stands in the list, in its command's place."""
-        if not self._free.acquire(timeout=TIMEOUT_S):
-            raise Unavailable(f"every connection to Redis at {describe(self.address)} is busy")
+        try:
+            self._free.get(timeout=TIMEOUT_S)
+        except queue.Empty:
+            raise Unavailable(f"every connection to Redis at {describe(self.address)} is busy") from None
         try:
             packed = b"".join(map(_pack, commands))
             if (idle := self._take_idle()) is not None:
@@ -63,7 +68,7 @@ class Node:
         except (redis.RedisError, OSError) as error:
             raise Unavailable(f"Redis at {describe(self.address)} is not answering: {error}") from error
         finally:
-            self._free.release()
+            self._free.put(None)
 
     def ask(self, *command: str | bytes | int) -> Any:
         (reply,) = self.exchange([command])

@@ -88,7 +88,8 @@ class Rebuild:
                 and self._store.call("GETEX", BUILDING, "PX", LOCK_MS) != self._generation.name.encode()
             ):
                 return
-            if name != current:
+            # Ours is spared even after a failure: a switch to it that timed out may yet land.
+            if name not in (current, self._generation.name):
                 if name not in swept:
                     # The state goes first, so that a runner still on that generation can write no more.
                     self._store.call("UNLINK", Generation(name).state)

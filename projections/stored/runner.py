@@ -72,7 +72,9 @@ class Runner:
         writes += [
             ["HSET", generation.state, str(partition), position] for partition, position in reached.items()
         ]
-        return bool(self._store.call(*_COMMIT([generation.state], revision, orjson.dumps(writes))))
+        # Every key is declared, so that a cluster refuses the whole batch while their slot is moving.
+        written = [generation.state, *{write[1] for write in writes}]
+        return bool(self._store.call(*_COMMIT(written, revision, orjson.dumps(writes))))
 
     def _game_writes(self, generation: Generation, batch: Sequence[tuple[str, Facts]]) -> list[changes.Write]:
         stored = read_summaries(self._store, generation, list({game_id for game_id, _ in batch}))

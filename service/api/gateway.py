@@ -1,11 +1,12 @@
 """The way from a request to its handler and back. Refusals come in the order that docs/api.md lists."""
 
 import time
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from http import HTTPStatus
+from typing import Any, NamedTuple
 
 import orjson
-from flask import Response
 
 from ninelives.service import metrics
 from ninelives.service.api import intake, manners, problems
@@ -20,6 +21,15 @@ from ninelives.service.refusals import Code, Refusal
 from ninelives.service.usecases.context import Context
 
 REPLAYED = ("Idempotent-Replayed", "true")
+_STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in HTTPStatus}
+
+
+class Response(NamedTuple):
+    """As WSGI takes it."""
+
+    status: str
+    headers: list[tuple[str, str]]
+    body: Iterable[bytes]
 
 
 class Gateway:
@@ -49,7 +59,8 @@ class Gateway:
         ctx = self._ctx
         raw = intake.read_body(environ) if route.method != "GET" else b""
         # Stamped once the body is in, so that nobody buys time by sending the headers early.
-        received_ms = ctx.clock.now_ms()
+        # An open route has no deadline to meet, and must answer even if Redis's clock was never reached.
+        received_ms = 0 if route.roles is None else ctx.clock.now_ms()
         if route.limit:
             route.limit(ctx, environ)
         bearer = intake.bearer_of(environ)
@@ -58,9 +69,7 @@ class Gateway:
             if route.roles is None
             else intake.admit(ctx, environ, self._caller(route, environ, bearer, path))
         )
-        body = (
-            intake.validated(route.body or Nothing, intake.parse_json(raw)) if route.method != "GET" else {}
-        )
+        body = intake.body_of(route.body or Nothing, raw) if route.method != "GET" else {}
         query = intake.validated(route.query, intake.parse_query(environ)) if route.query else {}
         reservation = self._unkeyed
         if caller and route.roles:
@@ -102,7 +111,7 @@ class Gateway:
             self._hub.requests_in_flight -= 1
         response = self._response(environ, reply, request_id)
         seconds = time.perf_counter() - started_s
-        metrics.REQUESTS.labels(operation, reply.status).observe(seconds)
+        _timer(operation, reply.status)(seconds)
         if self._ctx.settings.access_log:
             # No URL: a query can hold a ticket, and a mistyped path anything.
             log.info(
@@ -126,9 +135,17 @@ class Gateway:
         if origins:
             headers.update(manners.cors_headers(environ, origins))
         body: Any = orjson.dumps(reply.body) if isinstance(reply.body, dict) else reply.body
-        if isinstance(body, bytes) and len(body) >= manners.GZIP_FROM_BYTES and manners.takes_gzip(environ):
-            body, headers["Content-Encoding"] = manners.gzipped(body), "gzip"
-        response = Response(body, reply.status, headers, content_type=reply.media_type or JSON)
-        if body is None:
-            del response.headers["Content-Type"]
-        return response
+        if body is not None:
+            headers["Content-Type"] = reply.media_type or JSON
+        if isinstance(body, bytes):
+            if len(body) >= manners.GZIP_FROM_BYTES and manners.takes_gzip(environ):
+                body, headers["Content-Encoding"] = manners.gzipped(body), "gzip"
+            headers["Content-Length"] = str(len(body))
+            body = [body]
+        assert reply.status
+        return Response(_STATUS_LINES[reply.status], list(headers.items()), body or [])
+
+
+@cache
+def _timer(operation: str, status: int | None) -> Callable[[float], None]:
+    return metrics.REQUESTS.labels(operation, status).observe

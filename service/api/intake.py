@@ -3,7 +3,7 @@
 import codecs
 import ipaddress
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -12,6 +12,7 @@ from marshmallow import Schema, ValidationError
 
 from ninelives.events.canonical import digest
 from ninelives.service.api.routing import Environ
+from ninelives.service.api.schemas.requests import Action
 from ninelives.service.directory.accounts import Account, Caller
 from ninelives.service.directory.claims import Reservation
 from ninelives.service.refusals import Code, Refusal, invalid
@@ -20,6 +21,7 @@ from ninelives.service.usecases.context import Context
 MAX_BODY_BYTES = 16 * 1024
 MAX_IDEMPOTENCY_KEY_CHARS = 255
 _MAX_ERRORS = 20
+_REMEMBERED_ACTION_BYTES = 200
 
 
 def read_body(environ: Environ) -> bytes | None:
@@ -105,6 +107,18 @@ def validated(schema: type[Schema], value: Any) -> dict[str, Any]:
         detail = " ".join(f"{each['pointer'] or 'The body'}: {each['detail']}" for each in errors[:3])
         raise Refusal(Code.INVALID_REQUEST, detail, errors=errors) from None
     return loaded
+
+
+def body_of(schema: type[Schema], raw: bytes | None) -> dict[str, Any]:
+    if schema is Action and raw and len(raw) <= _REMEMBERED_ACTION_BYTES:
+        return dict(_action_in(raw))
+    return validated(schema, parse_json(raw))
+
+
+@lru_cache(maxsize=4_096)
+def _action_in(raw: bytes) -> dict[str, Any]:
+    """Most moves are a draw or an allow for a prompt with a small id, so the same bytes keep coming."""
+    return validated(Action, parse_json(raw))
 
 
 def reservation_of(ctx: Context, environ: Environ, who: Account, body: dict[str, Any]) -> Reservation:

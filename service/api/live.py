@@ -146,9 +146,9 @@ class Hub:
             if game.receipt["hash"] != before.receipt["hash"]:
                 watch.wake()
 
-    def _appended(self, game: Game) -> None:
-        if watch := self._watches.get(game.state.id):
-            if game.state.version > watch.game.state.version:
+    def _appended(self, game_id: str, game: Game | None) -> None:
+        if watch := self._watches.get(game_id):
+            if game and game.state.version > watch.game.state.version:
                 watch.game, watch.read_ms = game, self._ctx.clock.now_ms()
             else:
                 watch.stale = True
@@ -163,7 +163,8 @@ class Hub:
             return
         watch = self._watches.get(channel.rpartition(":")[2])
         # The message is the new head's hash, so that an append of our own needs no read.
-        if watch and message != watch.game.receipt["hash"].encode():
+        head = (message or b"").decode(errors="replace")
+        if watch and head != watch.game.receipt["hash"] and head not in self._ctx.games.appending:
             watch.stale = True
             watch.wake()
 

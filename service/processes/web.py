@@ -8,6 +8,7 @@ import resource
 import sys
 import time
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import gevent
@@ -15,6 +16,8 @@ from gevent.pool import Pool
 from gevent.server import StreamServer
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
+from gunicorn.http import wsgi
+from gunicorn.util import http_date
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
@@ -26,10 +29,44 @@ KEEP_ALIVE_S = 65
 DRAIN_S = 5
 
 
+class _Response(wsgi.Response):  # type: ignore[misc]
+    """Writes with one system call where gunicorn and gevent take up to four."""
+
+    def write(self, chunk: bytes) -> None:
+        if self.headers_sent and self.chunked and chunk:
+            self._send(b"%X\r\n%b\r\n" % (len(chunk), chunk))
+        elif not self.headers_sent and len(chunk) == self.response_length:
+            head = [
+                *self.default_headers(),
+                *[f"{name}: {value}\r\n" for name, value in self.headers],
+                "\r\n",
+            ]
+            self.headers_sent = True
+            self._send("".join(head).encode("latin-1") + chunk)
+        else:
+            super().write(chunk)
+
+    def default_headers(self) -> list[str]:
+        if self.chunked:
+            return list(super().default_headers())
+        connection = "close" if self.should_close() else "keep-alive"
+        return [
+            f"HTTP/1.1 {self.status}\r\nDate: {_http_date(int(time.time()))}\r\nConnection: {connection}\r\n"
+        ]
+
+    def _send(self, data: bytes) -> None:
+        if (sent := self.sock.send(data)) < len(data):
+            self.sock.sendall(data[sent:])
+
+
+_http_date = lru_cache(maxsize=1)(http_date)
+
+
 class WebWorker(GeventWorker):  # type: ignore[misc]
     def run(self) -> None:
         """Unlike gunicorn's own, hands its streams over and does not wait for idle connections."""
         (listener,) = self.sockets
+        self.cfg: Any = _Options(self.cfg)
         server = StreamServer(
             listener, lambda *peer: self.handle(listener, *peer), spawn=Pool(self.worker_connections)
         )
@@ -52,12 +89,24 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
         client.settimeout(KEEP_ALIVE_S + 5)
         AsyncWorker.handle(self, listener, client, address)
 
-    def handle_request(self, *request: Any) -> None:
+    def handle_request(self, listener: Any, request: Any, client: Any, address: Any) -> None:
+        """Raising StopIteration closes the connection."""
+        response, environ = wsgi.create(request, client, address, listener, self.cfg, _Response)
+        if not self.alive:
+            response.force_close()
+        body = self.wsgi(environ, response.start_response)
         try:
-            super().handle_request(*request)
-        except TimeoutError:
-            # A slow reader: this closes its connection quietly.
-            raise StopIteration from None
+            for chunk in body:
+                response.write(chunk)
+            response.close()
+        except (OSError, gevent.GreenletExit):
+            # The client has gone, or reads too slowly.
+            response.force_close()
+        finally:
+            if hasattr(body, "close"):
+                body.close()
+        if response.should_close():
+            raise StopIteration
 
     def handle_error(self, request: Any, client: Any, address: Any, error: BaseException) -> None:
         """Bad HTTP gets a problem reply too, and its text, which may hold a token, stays out of the log."""
@@ -75,6 +124,17 @@ class _Logger(Logger):  # type: ignore[misc]
 
     def access(self, *_: object) -> None:
         pass
+
+
+class _Options:
+    """gunicorn's settings as plain attributes. It reads dozens for each request, each through two calls."""
+
+    def __init__(self, cfg: Any) -> None:
+        self._cfg = cfg
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, value := getattr(self._cfg, name))
+        return value
 
 
 class Server(BaseApplication):  # type: ignore[misc]

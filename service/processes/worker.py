@@ -5,12 +5,13 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 import redis
 
 from ninelives.events.store.errors import Unavailable
-from ninelives.service.logs import configure_logs
+from ninelives.service.logs import configure_logs, log
 from ninelives.service.processes.loops import keep_in_touch, repeat, wait_for_redis
 from ninelives.service.settings import Settings, read_settings
 from ninelives.service.usecases import receivers
@@ -27,6 +28,7 @@ def run_timers(ctx: Context) -> None:
     queues = Queues(ctx.settings)
     jobs.context = lambda: ctx
     keep_in_touch(ctx, "timers")
+    repeat("primary", _leaving_when_moved(queues), 1_000)
     repeat("dispatch", dispatch.timer_dispatcher(ctx, queues))
     _work(queues, TIMERS, TimerWorker)
 
@@ -48,6 +50,19 @@ def run_chores(settings: Settings) -> None:
     receivers.load_libraries()
     jobs.context = lambda: wire(settings)
     _work(Queues(settings), CHORES, ChoreWorker)
+
+
+def _leaving_when_moved(queues: Queues) -> Callable[[], None]:
+    """RQ would wait half a minute on a primary that hangs. The supervisor's restart is quicker."""
+    seen = set()
+
+    def check() -> None:
+        seen.add(queues.address())
+        if len(seen) > 1:
+            log.warning("queue_moved")
+            os._exit(0)
+
+    return check
 
 
 def _work(queues: Queues, name: str, kind: type[QueueWorker]) -> None:

@@ -92,7 +92,7 @@ def add_seed(draft: Draft, seat: int, seed: str) -> None:
 def unseat(draft: Draft, seat: int, how: type[ev.PlayerLeft | ev.PlayerRemoved]) -> None:
     _require_lobby(draft.state)
     draft.emit(how(seat, draft.state.players[seat].id))
-    if draft.state.host is None:
+    if all(player.bot for player in draft.state.players):
         draft.emit(ev.GameCancelled(ev.CancelReason.EMPTY, staff_id=None))
 
 

@@ -73,7 +73,10 @@ class Games:
         self._bot_delay_ms = settings.bot_delay_ms
         self._cache: Cache[Game] = Cache(settings.cached_games)
         self.cached = self._cache.get
-        self.on_append: Callable[[Game], None] = lambda game: None
+        # The heads that this process is writing now. Their wake-ups can arrive before Redis's reply.
+        self.appending: list[str] = []
+        # Told of each append, and given None for one whose outcome is unknown.
+        self.on_append: Callable[[str, Game | None], None] = lambda game_id, game: None
 
     def find(self, game_id: str) -> Game | None:
         """The game as the log has it now. The cache may be behind, so this always asks Redis."""
@@ -175,7 +178,14 @@ class Games:
         entries = seal(state.id, head, draft.events, self._entropy)
         receipt = self._signer.sign(ReceiptKind.GAME, state.id, entries[-1])
         due, facts = due_of(state, self._bot_delay_ms), pack_facts(facts_of(state))
-        result = self._log.append(head, entries, receipt, due, facts, not_before_ms)
+        self.appending.append(receipt["hash"])
+        try:
+            result = self._log.append(head, entries, receipt, due, facts, not_before_ms)
+        except Unavailable:
+            self.on_append(state.id, None)
+            raise
+        finally:
+            self.appending.remove(receipt["hash"])
         if result is Appended.EARLY:
             self._clock.sync()
             time.sleep(0.002)
@@ -186,7 +196,7 @@ class Games:
         metrics.APPENDS.inc()
         appended = Game(state, receipt, _tail(game, entries))
         self._cache.put(state.id, appended)
-        self.on_append(appended)
+        self.on_append(state.id, appended)
         return appended
 
     def _caught_up(self, game_id: str) -> Game | None:

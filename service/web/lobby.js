@@ -100,6 +100,7 @@ function invitation(code) {
 
 function waitingFor(view, hosting) {
   if (view.auto_start) return "The game starts by itself when the table is full.";
+  if (view.host === null) return "Waiting for the deal.";
   if (!hosting) return say`Waiting for ${seatName(view, view.host)} to deal.`;
   return view.players.length > 1 ? "Deal when everyone is here." : "Invite someone or add a bot, then deal.";
 }

@@ -109,11 +109,6 @@ def test_a_listing_of_keys_fails_if_a_slot_moved_under_it(tmp_path, stack):
     assert list(ctx.log.game_ids(ctx.meta.partitions)) == [game_id]
 
 
-@pytest.mark.xfail(
-    strict=True,
-    raises=AssertionError,
-    reason="the read models' commit script does not declare the keys that it writes",
-)
 def test_the_read_models_come_through_a_move_of_their_slot(tmp_path, stack):
     cluster = Cluster(tmp_path / "cluster", stack)
     ctx = world.context(stack, cluster.url)

@@ -72,10 +72,10 @@ def _client_files() -> dict[str, Traversable]:
 
 @cache
 def _docs_files() -> dict[str, Traversable]:
-    from swagger_ui_bundle import swagger_ui_path
-
-    own = {"docs.html": files("ninelives.service.api") / "docs.html", "docs.js": _client_files()["docs.js"]}
-    return own | {name: swagger_ui_path / name for name in _SWAGGER_FILES}
+    own, swagger = files("ninelives.service.api"), files("flask_swagger_ui") / "dist"
+    return {name: own / name for name in ("docs.html", "docs.js")} | {
+        name: swagger / name for name in _SWAGGER_FILES
+    }
 
 
 def _file(call: Call, known: dict[str, Traversable], name: str, policy: str) -> Reply:

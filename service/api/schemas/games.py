@@ -125,7 +125,7 @@ class View(_Game):
     server_time_ms = millis("Count down against this, and not the device's clock.")
     invite_code = string("Null for a spectator.", null=True)
     seed_commitment = string("SHA-256 of the server's seed, which the record reveals.")
-    host = integer("The first seat that is not a bot's.", null=True)
+    host = integer("The first seat that is not a bot's. Null if an app seated the table.", null=True)
     players = list_of(SeatView)
     draw_pile = integer("Its size.")
     discard_pile = list_of(card(), "Oldest first.")
