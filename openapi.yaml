@@ -15,10 +15,10 @@ info:
     \ 409 | `too_late` | The prompt's deadline had passed when the request arrived. |\n| 409 | `stale_prompt` |\
     \ The prompt is not open, or this seat has answered it differently. |\n| 409 | `history_changed` | The log does\
     \ not hold the cursor's event. Fetch the game afresh. |\n| 409 | `not_in_lobby` | The game has started or was\
-    \ cancelled. |\n| 409 | `not_playing` | The game is in its lobby, paused or over, or the player is out. |\n\
-    | 409 | `not_over` | This needs a game that has been played to its end. |\n| 409 | `game_full` | Every seat\
-    \ is taken. |\n| 409 | `not_enough_players` | A game needs two. |\n| 409 | `already_seeded` | The player has\
-    \ added a different seed. |\n| 409 | `already_ruled` | The dispute has a different ruling. |\n| 409 | `limit_reached`\
+    \ cancelled. |\n| 409 | `not_playing` | The game is in its lobby, paused or over; or a player who is out concedes.\
+    \ |\n| 409 | `not_over` | This needs a game that has been played to its end. |\n| 409 | `game_full` | Every\
+    \ seat is taken. |\n| 409 | `not_enough_players` | A game needs two. |\n| 409 | `already_seeded` | The player\
+    \ has added a different seed. |\n| 409 | `already_ruled` | The dispute has a different ruling. |\n| 409 | `limit_reached`\
     \ | A bound that waiting does not lift. `detail` names it. |\n| 422 | `illegal_action` | The action is not on\
     \ offer to this seat. `detail` names the rule. |\n| 500 | `game_damaged` | The stored game fails its own checks,\
     \ and is not served. |\n| 500 | `internal_error` | A fault in the server. Report the `request_id`. |\n| 503\
@@ -364,6 +364,7 @@ paths:
       operationId: join_game
       tags: [lobbies]
       summary: Take the next seat. A private game needs its invite code.
+      description: At a table that an app seated, only those players may sit, and they need no code to come back.
       parameters:
       - in: path
         name: game_id
@@ -384,7 +385,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/NotInLobbyOrGameFullOrLimitReached'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrGameFullOrAlreadySeededOrLimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -552,6 +553,11 @@ paths:
         name: game_id
         schema: {type: string}
         required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Rematch'}
       responses:
         '200':
           description: Success.
@@ -562,7 +568,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/NotInLobbyOrNotOverOrGameFullOrLimitReached'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrNotOverOrGameFullOrAlreadySeededOrLimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -572,6 +578,7 @@ paths:
       operationId: get_rematch
       tags: [lobbies]
       summary: See whether anyone has asked for a rematch.
+      description: It is not found once it has started without me, or if I was removed from it.
       parameters:
       - in: path
         name: game_id
@@ -1890,7 +1897,7 @@ components:
       properties:
         events:
           type: array
-          items: {$ref: '#/components/schemas/Event'}
+          items: {$ref: '#/components/schemas/AnnexEvent'}
         receipt:
           anyOf:
           - {$ref: '#/components/schemas/Receipt'}
@@ -1900,7 +1907,44 @@ components:
           description: The staff keys that the events name.
           items: {$ref: '#/components/schemas/StaffName'}
       required: [events, receipt, staff]
-      description: Until the game is over a player gets only their own entries, renumbered, with no hashes or receipt.
+      description: Until the game is over a player gets only their own entries, and no receipt.
+    AnnexEvent:
+      type: object
+      properties:
+        seq:
+          type: [integer, 'null']
+        type:
+          type: string
+          description: One of `game_created`, `player_joined`, `seed_added`, `player_left`, `player_removed`, `game_started`,
+            `hand_dealt`, `pile_dealt`, `turn_opened`, `cards_played`, `nope_window_opened`, `nope_played`, `play_allowed`,
+            `nope_window_closed`, `pile_shuffled`, `future_seen`, `favor_asked`, `card_given`, `card_stolen`, `card_demanded`,
+            `play_fizzled`, `card_drawn`, `kitten_defused`, `kitten_placed`, `player_exploded`, `player_conceded`,
+            `player_went_away`, `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`,
+            `game_cancelled`, `action_refused`, `secrets_read`, `dispute_opened`, `dispute_ruled`; more may be added.
+          x-extensible-enum: [game_created, player_joined, seed_added, player_left, player_removed, game_started,
+            hand_dealt, pile_dealt, turn_opened, cards_played, nope_window_opened, nope_played, play_allowed, nope_window_closed,
+            pile_shuffled, future_seen, favor_asked, card_given, card_stolen, card_demanded, play_fizzled, card_drawn,
+            kitten_defused, kitten_placed, player_exploded, player_conceded, player_went_away, player_returned,
+            prompt_extended, game_paused, game_resumed, game_finished, game_cancelled, action_refused, secrets_read,
+            dispute_opened, dispute_ruled]
+        v: {type: integer, description: The version of the type's shape.}
+        at_ms: {type: integer, format: int64}
+        data:
+          type: object
+          description: Its shape is the schema named for the type, ending in `Data`, as `CardDrawnData`.
+          additionalProperties: {}
+        secret:
+          description: Null if the event has none, or it is not for this viewer.
+          anyOf:
+          - {$ref: '#/components/schemas/Secret'}
+          - {type: 'null'}
+        sealed:
+          type: [string, 'null']
+          description: SHA-256 of the canonical secret.
+        hash:
+          type: [string, 'null']
+      required: [at_ms, data, hash, sealed, secret, seq, type, v]
+      description: Until the game is over a player is not told an entry's place, which would count the others.
     CardDemandedData:
       type: object
       properties:
@@ -2102,14 +2146,14 @@ components:
         view_before: {description: What the complainant could see and do just before it., $ref: '#/components/schemas/View'}
         view: {description: 'The same, just after it.', $ref: '#/components/schemas/View'}
         prompt:
-          description: The prompt that the event opened, answered or closed.
+          description: The Nope window at that event, or else the prompt that it opened or answered.
           anyOf:
           - {$ref: '#/components/schemas/Prompt'}
           - {type: 'null'}
         refused_actions:
-          type: array
-          description: The complainant's `action_refused` entries round that event.
-          items: {$ref: '#/components/schemas/Event'}
+          type: [array, 'null']
+          description: The complainant's, round that event. Null if withheld.
+          items: {$ref: '#/components/schemas/AnnexEvent'}
         secrets_withheld: {type: boolean, description: 'The game is running and this key is not live, so the views
             are a spectator''s.'}
       required: [dispute, event, prompt, refused_actions, secrets_withheld, verdict, view, view_before]
@@ -2174,7 +2218,7 @@ components:
           salt: 0442027aaf1fa95b7f86589578df43e4
           data: {card: tacocat}
         sealed: b0e9c12737f59436a994c3e8af10bc310a24bd3c492c31dc9aa11dc8e90f0a39
-        hash: 4fbc9ecb4d30bb0e58f1ac2dff14ef49f3f2a79474441e69eceff2c8ebfbfb22
+        hash: 7c169c128261ae02ba888eaeb01251454c297cbf029f59e51d2bb6fe8db6c3b0
       x-event-types:
         game_created: {data: '#/components/schemas/GameCreatedData', secret: '#/components/schemas/GameCreatedSecret'}
         player_joined: {data: '#/components/schemas/PlayerJoinedData'}
@@ -2277,12 +2321,13 @@ components:
           items: {$ref: '#/components/schemas/RecordedEntrant'}
         app_id:
           type: [string, 'null']
+        hosted_by_app: {type: boolean}
         auto_start: {type: boolean}
         rematch_of:
           type: [string, 'null']
         lobby_idle_ms: {type: integer, format: int64}
-      required: [app_id, auto_start, lobby_idle_ms, max_players, options, players, random_version, rematch_of, rules_version,
-        seed_commitment, visibility]
+      required: [app_id, auto_start, hosted_by_app, lobby_idle_ms, max_players, options, players, random_version,
+        rematch_of, rules_version, seed_commitment, visibility]
       description: '`game_created`, version 1. A lobby was opened, with `players` seated. The secret is shown to
         nobody until the game is over.'
     GameCreatedSecret:
@@ -2432,6 +2477,11 @@ components:
           maxLength: 64
           description: For a private game. In any case, with spaces or hyphens.
           examples: [K7QM-2XPD]
+        seed:
+          type: [string, 'null']
+          pattern: ^[0-9a-fA-F]{32,64}$
+          description: Random hex digits to mix into the shuffle.
+          examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
       additionalProperties: false
     InviteCode:
       type: object
@@ -2574,6 +2624,11 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/OptionsInput'}
           - {type: 'null'}
+        seed:
+          type: [string, 'null']
+          pattern: ^[0-9a-fA-F]{32,64}$
+          description: Random hex digits to mix into the shuffle.
+          examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
       additionalProperties: false
       examples:
       - max_players: 4
@@ -2848,9 +2903,14 @@ components:
         player_id: {type: string}
         bot: {type: boolean}
         quick_match: {type: boolean}
-      required: [bot, player_id, quick_match, seat]
-      description: '`player_joined`, version 1. A player or bot took the next seat. After a quick match, the game
-        starts by itself when full.'
+        seed:
+          type: [string, 'null']
+      required: [bot, player_id, quick_match, seat, seed]
+      description: '`player_joined`, version 1. A player or bot took the next seat, and mixed `seed` into the shuffle
+        unless it is null.
+
+
+        While someone who came by quick match is seated, the game starts by itself when full.'
     PlayerLeftData:
       type: object
       properties:
@@ -2967,6 +3027,11 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/OptionsInput'}
           - {type: 'null'}
+        seed:
+          type: [string, 'null']
+          pattern: ^[0-9a-fA-F]{32,64}$
+          description: Random hex digits to mix into the shuffle.
+          examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
       additionalProperties: false
     Receipt:
       type: object
@@ -2984,8 +3049,8 @@ components:
       description: 'The server''s signature on a chain up to `seq`. Keep it: a history that contradicts it is a
         forgery.'
       examples:
-      - {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: 7836b31c3aa2125b6035f3b7a7dac1941b2e870b1ab37bc5a2bf63b66ae2a4fa,
-        signature: b4628bb5aea7f5f5cf3f16d5509a8a2f5bd5fc747b430f4da45b5cd438f3a1cc146cefc687cdc894a6b625f41538ed84c737cb61d20185ca5bc8818dd6e6520a}
+      - {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: 0ae601ae21112e29517799a61a68ddee11186cc7a563f182deae6186ef6338dc,
+        signature: 080c6e1358d5d12babed1cbc00c95f0bd756d8874596818ecb1d67d24012071897458c7b9b57e335512c7053b851e3dc502fa0307a79c2f6a7a3dd169e08a403}
     Record:
       type: object
       properties:
@@ -3045,7 +3110,9 @@ components:
       properties:
         player_id: {type: string}
         bot: {type: boolean}
-      required: [bot, player_id]
+        seed:
+          type: [string, 'null']
+      required: [bot, player_id, seed]
       description: As it stands in an event.
     RegisteredWebhook:
       type: object
@@ -3062,6 +3129,15 @@ components:
         secret: {type: string, description: Shown only this once. Give it to a Standard Webhooks library to check
             each message.}
       required: [created_ms, events, id, secret, url]
+    Rematch:
+      type: object
+      properties:
+        seed:
+          type: [string, 'null']
+          pattern: ^[0-9a-fA-F]{32,64}$
+          description: Random hex digits to mix into the shuffle.
+          examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
+      additionalProperties: false
     Revealed:
       type: object
       properties:
@@ -3343,7 +3419,7 @@ components:
             salt: 0442027aaf1fa95b7f86589578df43e4
             data: {card: tacocat}
           sealed: b0e9c12737f59436a994c3e8af10bc310a24bd3c492c31dc9aa11dc8e90f0a39
-          hash: 4fbc9ecb4d30bb0e58f1ac2dff14ef49f3f2a79474441e69eceff2c8ebfbfb22
+          hash: 7c169c128261ae02ba888eaeb01251454c297cbf029f59e51d2bb6fe8db6c3b0
         - seq: 8
           type: turn_opened
           v: 1
@@ -3351,7 +3427,7 @@ components:
           data: {seat: 1, turns_left: 1, under_attack: false, deadline_ms: 1798166462150}
           secret: null
           sealed: null
-          hash: 7836b31c3aa2125b6035f3b7a7dac1941b2e870b1ab37bc5a2bf63b66ae2a4fa
+          hash: 0ae601ae21112e29517799a61a68ddee11186cc7a563f182deae6186ef6338dc
         view:
           id: 00b5e1c49f27d08a6c31
           version: 8
@@ -3386,8 +3462,8 @@ components:
             known_cards: []
             actions: []
           revealed: null
-        receipt: {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: 7836b31c3aa2125b6035f3b7a7dac1941b2e870b1ab37bc5a2bf63b66ae2a4fa,
-          signature: b4628bb5aea7f5f5cf3f16d5509a8a2f5bd5fc747b430f4da45b5cd438f3a1cc146cefc687cdc894a6b625f41538ed84c737cb61d20185ca5bc8818dd6e6520a}
+        receipt: {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: 0ae601ae21112e29517799a61a68ddee11186cc7a563f182deae6186ef6338dc,
+          signature: 080c6e1358d5d12babed1cbc00c95f0bd756d8874596818ecb1d67d24012071897458c7b9b57e335512c7053b851e3dc502fa0307a79c2f6a7a3dd169e08a403}
     Verdict:
       type: object
       properties:
@@ -3665,6 +3741,16 @@ components:
             not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
             already_seeded: {$ref: '#/components/examples/already_seeded'}
             limit_reached: {$ref: '#/components/examples/limit_reached'}
+    NotInLobbyOrGameFullOrAlreadySeededOrLimitReached:
+      description: '`not_in_lobby`, `game_full`, `already_seeded`, `limit_reached`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
+            game_full: {$ref: '#/components/examples/game_full'}
+            already_seeded: {$ref: '#/components/examples/already_seeded'}
+            limit_reached: {$ref: '#/components/examples/limit_reached'}
     NotInLobbyOrGameFullOrLimitReached:
       description: '`not_in_lobby`, `game_full`, `limit_reached`'
       content:
@@ -3691,8 +3777,8 @@ components:
             not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
             not_enough_players: {$ref: '#/components/examples/not_enough_players'}
             limit_reached: {$ref: '#/components/examples/limit_reached'}
-    NotInLobbyOrNotOverOrGameFullOrLimitReached:
-      description: '`not_in_lobby`, `not_over`, `game_full`, `limit_reached`'
+    NotInLobbyOrNotOverOrGameFullOrAlreadySeededOrLimitReached:
+      description: '`not_in_lobby`, `not_over`, `game_full`, `already_seeded`, `limit_reached`'
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
@@ -3700,6 +3786,7 @@ components:
             not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
             not_over: {$ref: '#/components/examples/not_over'}
             game_full: {$ref: '#/components/examples/game_full'}
+            already_seeded: {$ref: '#/components/examples/already_seeded'}
             limit_reached: {$ref: '#/components/examples/limit_reached'}
     NotOver:
       description: '`not_over`'
@@ -3930,7 +4017,7 @@ components:
         type: urn:ninelives:problem:not_playing
         title: Not playing
         status: 409
-        detail: The game is in its lobby, paused or over, or the player is out.
+        detail: The game is in its lobby, paused or over; or a player who is out concedes.
         code: not_playing
         request_id: 9b1f03c6e47a25d8
         errors: []

@@ -42,6 +42,7 @@ class GameCreated(Event):
     options: Options
     players: tuple[Entrant, ...]
     app_id: str | None
+    hosted_by_app: bool
     auto_start: bool
     rematch_of: str | None
     lobby_idle_ms: int
@@ -50,12 +51,16 @@ class GameCreated(Event):
 
 @dataclass(frozen=True, slots=True)
 class PlayerJoined(SeatEvent):
-    """A player or bot took the next seat. After a quick match, the game starts by itself when full."""
+    """A player or bot took the next seat, and mixed `seed` into the shuffle unless it is null.
+
+    While someone who came by quick match is seated, the game starts by itself when full.
+    """
 
     TYPE = "player_joined"
     player_id: str
     bot: bool
     quick_match: bool
+    seed: str | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,7 @@ def begin(game_id: str, created: ev.GameCreated, at_ms: int) -> State:
         created_ms=at_ms,
         at_ms=at_ms,
         players=tuple(Player(entrant.player_id, entrant.bot) for entrant in created.players),
-        auto_start=created.auto_start,
+        seeds=tuple((each.player_id, each.seed) for each in created.players if each.seed is not None),
     )
 
 
@@ -59,8 +59,8 @@ def _on(kind: type[E]) -> Callable[[Callable[[State, E], State]], None]:
 @_on(ev.PlayerJoined)
 def _(state: State, event: ev.PlayerJoined) -> State:
     return state._replace(
-        players=(*state.players, Player(event.player_id, event.bot)),
-        auto_start=state.auto_start or event.quick_match,
+        players=(*state.players, Player(event.player_id, event.bot, event.quick_match)),
+        seeds=state.seeds if event.seed is None else (*state.seeds, (event.player_id, event.seed)),
     )
 
 

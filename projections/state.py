@@ -32,6 +32,7 @@ class PromptKind(StrEnum):
 class Player(NamedTuple):
     id: str
     bot: bool = False
+    quick_match: bool = False
     hand: Cards = ()
     alive: bool = True
     conceded: bool = False
@@ -73,7 +74,6 @@ class State(NamedTuple):
     created_ms: int
     at_ms: int
     players: tuple[Player, ...]
-    auto_start: bool
     version: int = 1
     status: Status = Status.LOBBY
     # (player id, seed), in the order in which they were added.
@@ -103,10 +103,14 @@ class State(NamedTuple):
         return tuple([seat for seat, player in enumerate(self.players) if player.alive])
 
     @property
+    def auto_start(self) -> bool:
+        """Whether the game starts by itself when full. A quick matcher's wish for that leaves with them."""
+        return self.terms.auto_start or any(player.quick_match for player in self.players)
+
+    @property
     def host(self) -> int | None:
         """The first seat that is not a bot's. A table that an app seated has none: the app runs it."""
-        terms = self.terms
-        if terms.app_id and len(terms.players) > 1 and not terms.rematch_of:
+        if self.terms.hosted_by_app:
             return None
         return next((seat for seat, player in enumerate(self.players) if not player.bot), None)
 
@@ -118,6 +122,10 @@ class State(NamedTuple):
         if self.status is Status.PAUSED:
             return self.paused_until_ms
         return self.prompt.deadline_ms if self.prompt else None
+
+    def seated_by_app(self, player_id: str) -> bool:
+        """True even if they have since left."""
+        return self.terms.hosted_by_app and any(each.player_id == player_id for each in self.terms.players)
 
     def seat_of(self, player_id: str) -> int | None:
         for seat, player in enumerate(self.players):

@@ -1,6 +1,7 @@
 """What lists and webhooks know of a game. It holds nothing that a spectator could not see."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 import orjson
@@ -12,10 +13,14 @@ from ninelives.projections.state import OVER, State, Status
 
 # Feed lines of another version are not parsed: their game is folded from its log instead.
 FACTS_VERSION = 1
+_OPTION_COUNT = len(fields(Options))
 
 
 class Summary(NamedTuple):
-    """Stored as a JSON array, because one is kept for every game ever played. Add fields only at the end."""
+    """Stored as a JSON array, because one is kept for every game ever played.
+
+    Add fields only at the end, and with a default, which rows written before then take.
+    """
 
     version: int
     status: str
@@ -34,6 +39,7 @@ class Summary(NamedTuple):
     waiting_for: list[int]
     winner: int | None
     voided: bool
+    hosted_by_app: bool = False
 
     @property
     def over(self) -> bool:
@@ -41,7 +47,7 @@ class Summary(NamedTuple):
 
     @property
     def options(self) -> Options:
-        return Options(*self.option_values)
+        return Options(*self.option_values[:_OPTION_COUNT])
 
     @property
     def humans(self) -> dict[int, str]:
@@ -88,6 +94,7 @@ def facts_of(state: State, annex: Chain | None = None) -> Facts:
         list(prompt.waiting_for) if prompt and state.status is Status.PLAYING else [],
         state.winner,
         annex is not None and is_voided(annex),
+        terms.hosted_by_app,
     )
     disputes = disputes_in(annex["events"]) if annex else {}
     return Facts(
@@ -110,4 +117,5 @@ def unpack_facts(packed: bytes) -> Facts | None:
 
 
 def summary_from(values: Iterable[Any]) -> Summary:
-    return Summary._make(list(values)[: len(Summary._fields)])
+    """The row may be longer, from a later release, or shorter, from an earlier one."""
+    return Summary(*list(values)[: len(Summary._fields)])

@@ -67,7 +67,8 @@ def _places(generation: Generation, game_id: str, summary: Summary) -> set[tuple
         generation.with_status(summary.status),
         *(generation.games_of(each, summary.over) for each in owners),
     ]
-    if summary.status == Status.LOBBY and summary.public and len(summary.player_ids) < summary.max_players:
+    open_to_all = summary.public and not summary.hosted_by_app
+    if summary.status == Status.LOBBY and open_to_all and len(summary.player_ids) < summary.max_players:
         indexes.append(generation.lobbies(summary.app_id))
     return {(index, by_time(summary.listed_ms, game_id)) for index in indexes}
 

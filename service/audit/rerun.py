@@ -86,6 +86,7 @@ def _create(game_id: str, entry: Entry) -> Draft:
         visibility=event.visibility,
         options=event.options,
         app_id=event.app_id,
+        hosted_by_app=event.hosted_by_app,
         auto_start=event.auto_start,
         rematch_of=event.rematch_of,
         lobby_idle_ms=event.lobby_idle_ms,
@@ -110,7 +111,7 @@ def _command_behind(cause: ev.GameEvent, state: State) -> do.Command:
     if not begins_append(cause):
         raise _Wrong(f"it is {cause.TYPE}, and nothing has happened that calls for one")
     if isinstance(cause, ev.PlayerJoined):
-        return do.Join(cause.player_id, cause.bot, cause.quick_match)
+        return do.Join(cause.player_id, cause.bot, cause.quick_match, cause.seed)
     # The rules trust their caller for this, and seat -1 would pass for the last seat.
     if isinstance(cause, SeatEvent) and not 0 <= cause.seat < len(state.players):
         raise _Wrong(f"nobody sits at seat {cause.seat}")

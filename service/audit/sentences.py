@@ -65,13 +65,25 @@ def _either(fields: Json, own: str, in_their_place: str) -> str:
 
 def _created(fields: Json, at_ms: int) -> str:
     options = fields["options"]
+    seeds = "".join(
+        f"; seat {seat} adds the seed {each['seed']}"
+        for seat, each in enumerate(fields["players"])
+        if each["seed"] is not None
+    )
+    by_app = " by its app" * fields["hosted_by_app"]
     return (
         f"a {fields['visibility']} game for up to {fields['max_players']} is created with "
-        f"{counted(len(fields['players']), 'player')} seated: {duration(options['turn_ms'])} for a turn, "
+        f"{counted(len(fields['players']), 'player')} seated{by_app}: "
+        f"{duration(options['turn_ms'])} for a turn, "
         f"{duration(options['nope_ms'])} for a Nope, {duration(options['choice_ms'])} for a choice; "
         f"special combos {'on' if options['special_combos'] else 'off'}, "
-        f"early close {'on' if options['early_close'] else 'off'}"
+        f"early close {'on' if options['early_close'] else 'off'}{seeds}"
     )
+
+
+def _joined(fields: Json, at_ms: int) -> str:
+    seed = "" if fields["seed"] is None else f" and adds the seed {fields['seed']}"
+    return f"a {'bot' if fields['bot'] else 'player'} takes seat {fields['seat']}{seed}"
 
 
 def _started(fields: Json, at_ms: int) -> str:
@@ -167,7 +179,7 @@ def _fixed(template: str) -> Callable[[Json, int], str]:
 
 _BY_CLASS: dict[type[Event], Callable[[Json, int], str]] = {
     ev.GameCreated: _created,
-    ev.PlayerJoined: lambda f, at: f"a {'bot' if f['bot'] else 'player'} takes seat {f['seat']}",
+    ev.PlayerJoined: _joined,
     ev.SeedAdded: _fixed("seat {seat} adds the seed {seed}"),
     ev.PlayerLeft: _fixed("the player {player_id} leaves seat {seat}, and later seats move down"),
     ev.PlayerRemoved: _fixed("the player {player_id} is removed from seat {seat}, and later seats move down"),

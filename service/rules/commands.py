@@ -17,6 +17,7 @@ class Create:
     auto_start: bool = False
     rematch_of: str | None = None
     lobby_idle_ms: int = 3_600_000
+    hosted_by_app: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,7 @@ class Join:
     player_id: str
     bot: bool = False
     quick_match: bool = False
+    seed: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,7 @@ def create(game_id: str, server_seed: str, command: Create, now_ms: int) -> Draf
         options=command.options,
         players=command.players,
         app_id=command.app_id,
+        hosted_by_app=command.hosted_by_app,
         auto_start=command.auto_start,
         rematch_of=command.rematch_of,
         lobby_idle_ms=command.lobby_idle_ms,
@@ -57,6 +58,8 @@ def check_terms(command: Create) -> None:
         <= command.max_players
     ):
         raise invalid("/player_ids", f"Must be 1 to {command.max_players} different players.")
+    if any(each.seed is not None and (each.bot or command.hosted_by_app) for each in command.players):
+        raise invalid("/seed", "Only a player who takes their own seat brings a seed.")
     for name, least_ms in MIN_PROMPT_MS[command.visibility].items():
         if not least_ms <= getattr(command.options, name) <= MAX_PROMPT_MS:
             detail = f"Must be from {least_ms} to {MAX_PROMPT_MS} in a {command.visibility} game."
@@ -69,11 +72,21 @@ def join(draft: Draft, command: Join) -> None:
         return
     if command.player_id in state.removed:
         raise Refusal(Code.FORBIDDEN, "The host removed you from this game.")
+    if state.terms.hosted_by_app and not command.bot and not state.seated_by_app(command.player_id):
+        raise Refusal(Code.FORBIDDEN, "This table is only for the players that its app seated.")
+    if command.bot and command.seed is not None:
+        raise invalid("/seed", "A bot brings no seed.")
     _require_lobby(state)
     if len(state.players) == state.terms.max_players:
         raise Refusal(Code.GAME_FULL, f"All {state.terms.max_players} seats are taken.")
     _require_room_in_log(state)
-    draft.emit(ev.PlayerJoined(len(state.players), command.player_id, command.bot, command.quick_match))
+    seed = command.seed
+    # Someone who comes back with the seed that they added before does not add it twice.
+    if seed is None or (command.player_id, seed) in state.seeds:
+        seed = None
+    else:
+        _require_unseeded(state, command.player_id)
+    draft.emit(ev.PlayerJoined(len(state.players), command.player_id, command.bot, command.quick_match, seed))
     _start_if_full(draft)
 
 
@@ -83,8 +96,7 @@ def add_seed(draft: Draft, seat: int, seed: str) -> None:
     if (player_id, seed) in state.seeds:
         return
     _require_lobby(state)
-    if player_id in dict(state.seeds):
-        raise Refusal(Code.ALREADY_SEEDED, "You have added another seed, and each player adds one only.")
+    _require_unseeded(state, player_id)
     _require_room_in_log(state)
     draft.emit(ev.SeedAdded(seat, player_id, seed))
 
@@ -133,6 +145,11 @@ def _require_lobby(state: State) -> None:
         raise Refusal(
             Code.NOT_IN_LOBBY, f"This is possible only in the lobby, and the game is {state.status}."
         )
+
+
+def _require_unseeded(state: State, player_id: str) -> None:
+    if player_id in dict(state.seeds):
+        raise Refusal(Code.ALREADY_SEEDED, "You have added another seed, and each player adds one only.")
 
 
 def _require_room_in_log(state: State) -> None:

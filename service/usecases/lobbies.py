@@ -27,21 +27,30 @@ def create(
     visibility: Visibility,
     options: Options,
     reservation: Reservation,
+    seed: str | None = None,
 ) -> Game:
-    terms = do.Create((Entrant(who.id),), max_players, visibility, options, who.app_id)
+    terms = do.Create((Entrant(who.id, seed=seed),), max_players, visibility, options, who.app_id)
     check_terms(terms)
     return open_game(ctx, reservation.id(new_game_id(ctx)), terms)
 
 
-def join(ctx: Context, who: Account, game_id: str, invite_code: str | None, received_ms: int) -> Game:
+def join(
+    ctx: Context,
+    who: Account,
+    game_id: str,
+    invite_code: str | None,
+    received_ms: int,
+    seed: str | None = None,
+) -> Game:
     def intent(state: State) -> do.Command:
-        if who.role is not Role.PLAYER or not _is_code_of(state, invite_code):
+        invited = _is_code_of(state, invite_code) or state.seated_by_app(who.id)
+        if who.role is not Role.PLAYER or not invited:
             own_sight(who, state)
         if who.role is not Role.PLAYER:
             raise Refusal(Code.FORBIDDEN, "Only a player may take a seat.")
         if who.app_id != state.terms.app_id:
             raise Refusal(Code.FORBIDDEN, "An app's players play only with each other.")
-        return do.Join(who.id)
+        return do.Join(who.id, seed=seed)
 
     return take_seat(ctx, who.id, game_id, intent, received_ms)
 

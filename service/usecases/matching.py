@@ -23,14 +23,22 @@ MAX_REMATCH_LOBBIES = 10
 _MAX_TABLES_TRIED = 50
 _LOBBIES_CONSIDERED = 100
 QUICK_MATCH_WAIT_S = 25
+# A quick matcher did not pick the table, so one that will not have them, or their new seed, is passed over.
+_TRY_ANOTHER = (Code.GAME_FULL, Code.NOT_IN_LOBBY, Code.FORBIDDEN, Code.ALREADY_SEEDED)
 _QUEUES = tuple(threading.Lock() for _ in range(64))
 
 
 def quick_match(
-    ctx: Context, who: Account, max_players: int, options: Options, reservation: Reservation, received_ms: int
+    ctx: Context,
+    who: Account,
+    max_players: int,
+    options: Options,
+    reservation: Reservation,
+    received_ms: int,
+    seed: str | None = None,
 ) -> Game:
     terms = do.Create(
-        (Entrant(who.id),), max_players, Visibility.PUBLIC, options, who.app_id, auto_start=True
+        (Entrant(who.id, seed=seed),), max_players, Visibility.PUBLIC, options, who.app_id, auto_start=True
     )
     check_terms(terms)
     with _one_at_a_time(terms):
@@ -57,23 +65,24 @@ def _first_free_seat(
     ctx: Context, who: Account, terms: do.Create, reservation: Reservation, received_ms: int
 ) -> Game:
     tables = (game_id for game_id in _tables(ctx, who, terms) if _has_room(ctx, game_id))
+    join = do.Join(who.id, quick_match=True, seed=terms.players[0].seed)
     tried = None
     for game_id in tables:
         tried = reservation.instead_of(tried, game_id) if tried else reservation.id(game_id)
         try:
-            return _open_or_join(ctx, who, tried, terms, do.Join(who.id, quick_match=True), received_ms)
+            return _open_or_join(ctx, who, tried, terms, join, received_ms)
         except Refusal as refusal:
-            if refusal.code not in (Code.GAME_FULL, Code.NOT_IN_LOBBY, Code.FORBIDDEN):
+            if refusal.code not in _TRY_ANOTHER:
                 raise
     raise Unavailable("every table filled before you could sit")
 
 
-def rematch(ctx: Context, who: Account, game_id: str, received_ms: int) -> Game:
+def rematch(ctx: Context, who: Account, game_id: str, received_ms: int, seed: str | None = None) -> Game:
     """The first to ask opens a private lobby on the same terms. It starts when all of them have asked."""
     old = _ended(ctx, who, game_id)
-    players = (Entrant(who.id), *(Entrant(player.id, bot=True) for player in old.players if player.bot))
+    bots = (Entrant(player.id, bot=True) for player in old.players if player.bot)
     terms = do.Create(
-        players,
+        (Entrant(who.id, seed=seed), *bots),
         len(old.players),
         options=old.terms.options,
         app_id=old.terms.app_id,
@@ -85,14 +94,19 @@ def rematch(ctx: Context, who: Account, game_id: str, received_ms: int) -> Game:
         raise Refusal(
             Code.LIMIT_REACHED, f"{MAX_REMATCH_LOBBIES} rematch lobbies of this game were cancelled."
         )
-    return _open_or_join(ctx, who, new_id, terms, do.Join(who.id), received_ms)
+    return _open_or_join(ctx, who, new_id, terms, do.Join(who.id, seed=seed), received_ms)
 
 
 def find_rematch(ctx: Context, who: Account, game_id: str) -> Game:
     _, game = _rematch_lobby(ctx, _ended(ctx, who, game_id))
-    if game is None:
-        raise Refusal(Code.NOT_FOUND, "Nobody has asked for a rematch.")
+    if game is None or not _is_open_to(who, game.state):
+        raise Refusal(Code.NOT_FOUND, "No rematch is open to you.")
     return game
+
+
+def _is_open_to(who: Account, state: State) -> bool:
+    """A rematch is private: it shows only to those who sit in it, or still may."""
+    return state.seat_of(who.id) is not None or (state.status is Status.LOBBY and who.id not in state.removed)
 
 
 def _open_or_join(

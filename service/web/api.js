@@ -23,6 +23,19 @@ export function randomHex(bytes) {
   return Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** A body with this browser's own randomness for the shuffle. Retries send the same one. */
+export const withSeed = (body) => ({ ...body, seed: randomHex(32) });
+
+/** Posts to a `/join` or `/rematch`. Someone who comes back to a table keeps the seed they first brought. */
+export async function takeSeat(api, path, body) {
+  try {
+    return await api.post(path, withSeed(body));
+  } catch (error) {
+    if (error.code !== "already_seeded") throw error;
+    return api.post(path, body);
+  }
+}
+
 export function withQuery(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value != null);
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;

@@ -1,6 +1,6 @@
 // A live game, for a player or a spectator: its lobby, its table and its end.
 
-import { Problem, client, gamePath, pause } from "./api.js";
+import { Problem, client, gamePath, pause, takeSeat } from "./api.js";
 import { board } from "./board.js";
 import { countdown, runCountdown } from "./countdown.js";
 import { h } from "./dom.js";
@@ -122,7 +122,7 @@ export async function gamePage(screen, id) {
     if (!isOver(view))
       return h("p.panel.sidelines", me ? "You are out. Stay and see who wins." : "You are watching.");
     const waiting = rematch?.players.filter((each) => !each.bot).map((each) => named(each.name));
-    const again = async () => screen.go(`#/game/${(await api.post(`${path}/rematch`)).view.id}`);
+    const again = async () => screen.go(`#/game/${(await takeSeat(api, `${path}/rematch`)).view.id}`);
     return h(
       "section.panel.sidelines",
       { tabindex: -1, "data-anchor": true, "aria-label": "Game over" },

@@ -1,6 +1,6 @@
 // A table before the deal.
 
-import { gamePath, randomHex } from "./api.js";
+import { gamePath, takeSeat, withSeed } from "./api.js";
 import { avatar } from "./board.js";
 import { h } from "./dom.js";
 import { tell } from "./story.js";
@@ -8,13 +8,15 @@ import { button, copy, field, link, pill, toast } from "./widgets.js";
 import { duration, named, say, seatName } from "./words.js";
 
 const seeded = (events, id) =>
-  events.some((event) => event.type === "seed_added" && event.data.player_id === id);
+  events
+    .flatMap(({ type, data }) => (type === "game_created" ? data.players : [data]))
+    .some((each) => each.player_id === id && each.seed);
 
-/** Mixes this browser's own randomness into the shuffle, so that the server cannot choose the deal. */
+/** Adds a seed for a player whose seat came without one, as when an app seated them. */
 export async function addSeed(api, game) {
   if (seeded(game.events, game.who.id)) return;
   try {
-    game.take(await api.post(`${gamePath(game.id)}/seed`, { seed: randomHex(32) }));
+    game.take(await api.post(`${gamePath(game.id)}/seed`, withSeed()));
   } catch (error) {
     // The deal, or another tab, may have come first.
     if (error.status !== 409) toast(`Your seed was not added. ${error.message}`);
@@ -46,7 +48,9 @@ export function lobby(screen, api, game) {
       h("div.row", link("Home", "#/", "primary")),
     );
   }
+  const isMe = (each) => each.player_id === game.who.id;
   const hosting = view.you?.seat === view.host;
+  const reserved = events[0].data.hosted_by_app && !events[0].data.players.some(isMe);
   const free = view.max_players - view.players.length;
   const leave = () => api.post(`${path}/leave`).then(() => screen.go("#/"));
   const change = (label, request, look) => button(label, async () => game.take(await request()), look);
@@ -78,7 +82,10 @@ export function lobby(screen, api, game) {
       "div.row",
       hosting && view.players.length > 1 && change("Deal", () => api.post(`${path}/start`), "primary"),
       hosting && free > 0 && change("Add a bot", () => api.create(`${path}/bots`)),
-      !view.you && free > 0 && change("Take a seat", () => api.post(`${path}/join`), "primary"),
+      !view.you &&
+        !reserved &&
+        free > 0 &&
+        change("Take a seat", () => takeSeat(api, `${path}/join`), "primary"),
       view.you && button("Leave", leave, "quiet"),
     ),
   );

@@ -1,6 +1,6 @@
 // Ways to a table: against bots, a new one, or by invitation.
 
-import { client, gamePath, randomHex } from "./api.js";
+import { client, gamePath, takeSeat, withSeed } from "./api.js";
 import { avatar } from "./board.js";
 import { h } from "./dom.js";
 import { terms } from "./lobby.js";
@@ -14,9 +14,9 @@ const LEARNER_OPTIONS = { turn_ms: 180_000, choice_ms: 60_000 };
 
 /** Gives the id of a game that has started, with the player first. */
 export async function startAgainstBots(api) {
-  const { view } = await api.create("/v1/games", { max_players: BOTS + 1, options: LEARNER_OPTIONS });
+  const body = withSeed({ max_players: BOTS + 1, options: LEARNER_OPTIONS });
+  const { view } = await api.create("/v1/games", body);
   const path = gamePath(view.id);
-  await api.post(`${path}/seed`, { seed: randomHex(32) });
   for (let count = 0; count < BOTS; count++) await api.create(`${path}/bots`);
   await api.post(`${path}/start`, { first_seat: 0 });
   return view.id;
@@ -38,7 +38,8 @@ export async function newTablePage(screen) {
       early_close: "early_close" in form,
     };
     const visibility = "public" in form ? "public" : "private";
-    const { view } = await api.create("/v1/games", { max_players: Number(form.seats), visibility, options });
+    const body = withSeed({ max_players: Number(form.seats), visibility, options });
+    const { view } = await api.create("/v1/games", body);
     screen.go(`#/game/${view.id}`);
   });
   const form = [
@@ -65,7 +66,7 @@ export async function invitePage(screen, invite_code = "") {
   if (game.players.some((each) => each.player_id === who.id)) return location.replace(table);
   const open = game.status === "lobby" && game.players.length < game.max_players;
   const join = () =>
-    api.post(`${gamePath(game.id)}/join`, { invite_code }).then(() => location.replace(table));
+    takeSeat(api, `${gamePath(game.id)}/join`, { invite_code }).then(() => location.replace(table));
   const content = [
     h("h1", "You are invited"),
     terms(game),

@@ -28,7 +28,7 @@ const late = (d) => d.by === "deadline" && " runs out of time and";
 // Each takes the event's fields and a way to name a seat, or in the lobby (where seats shift) a player.
 export const SENTENCES = {
   game_created: (d) => `A ${d.visibility} table opens.`,
-  player_joined: (d, _, by) => say`${by(d.player_id)} sits down.`,
+  player_joined: (d, _, by) => say`${by(d.player_id)} sits down${d.seed ? " and adds a seed" : ""}.`,
   seed_added: (d, _, by) => say`${by(d.player_id)} adds a seed to the shuffle.`,
   player_left: (d, _, by) => say`${by(d.player_id)} leaves.`,
   player_removed: (d, _, by) => say`${by(d.player_id)} is removed by the host.`,

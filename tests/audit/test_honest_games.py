@@ -19,7 +19,7 @@ KEPT = {
     "timeouts-only.json.gz": ("finished", 91, 1, False),
     "disputed.json.gz": ("finished", 108, 1, True),
     "three-players.json.gz": ("finished", 259, 2, False),
-    "five-players.json.gz": ("finished", 218, 4, False),
+    "five-players.json.gz": ("finished", 217, 4, False),
 }
 
 
@@ -51,3 +51,12 @@ def test_the_kept_records_hold_every_type_of_event():
     records = [record for name in KEPT for _, record in records_in(str(FIXTURES / name))]
     assert {entry["type"] for record in records for entry in record["events"]} == set(GAME.types)
     assert {entry["type"] for record in records for entry in record["annex"]["events"]} == set(ANNEX.types)
+
+
+def test_a_kept_record_has_a_seed_given_with_a_join():
+    [(_, record)] = records_in(str(FIXTURES / "five-players.json.gz"))
+    seeds = [
+        (each["type"], each["data"]["player_id"]) for each in record["events"] if each["data"].get("seed")
+    ]
+    assert seeds == [("seed_added", "player2"), ("player_joined", "player4")]
+    assert verify(record, KEYS).seeded_by == ("player2", "player4")

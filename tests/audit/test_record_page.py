@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from ninelives.events.codec import ANNEX, GAME
 from ninelives.events.terms import Entrant
-from ninelives.service.audit.evidence import key_from
+from ninelives.service.audit.evidence import key_from, records_in
 from ninelives.service.audit.verifier import verify
 from ninelives.service.cli.replay import replay
 from ninelives.service.cli.verify import verify as verify_command
@@ -122,7 +122,8 @@ def test_the_deal_vector():
 
 def test_the_page_foretells_every_use_of_chance_in_whole_games():
     purposes = set()
-    for record in map(honest, range(25)):
+    [(_, seeded_with_a_join)] = records_in(str(FIXTURES / "five-players.json.gz"))
+    for record in (seeded_with_a_join, *map(honest, range(25))):
         log = [
             (each["type"], each["data"] | (each["secret"] or {"data": {}})["data"])
             for each in record["events"]
@@ -130,7 +131,7 @@ def test_the_page_foretells_every_use_of_chance_in_whole_games():
         inputs = (
             record["server_seed"],
             record["game_id"],
-            [e["seed"] for kind, e in log if kind == "seed_added"],
+            [e["seed"] for e in (*log[0][1]["players"], *(e for _, e in log)) if e.get("seed")],
         )
         hands = [e["cards"] for kind, e in log if kind == "hand_dealt"]
         dealt, uses = deal(inputs, len(hands)), count()

@@ -18,7 +18,8 @@ def test_a_newcomer_types_a_name_and_plays_bots_by_keyboard(service, visit):
 
     update = service.key("auditor").get(f"{game_of(newcomer)}/events")
     assert [seat["bot"] for seat in update["view"]["players"]] == [False, True, True]
-    assert "seed_added" in types_of(update["events"])
+    assert len(update["events"][0]["data"]["players"][0]["seed"]) == 64
+    assert "seed_added" not in types_of(update["events"])
     creating = [each for each in newcomer.requests if each.url.endswith(("/v1/games", "/bots"))]
     assert len({each.headers["idempotency-key"] for each in creating}) == 3
 
@@ -48,10 +49,27 @@ def test_an_invitation_leads_to_a_seeded_game_and_a_rematch(service, visit):
     guest.click("Rematch")
     expect(host.find(".hand")).to_be_visible()
     assert game_of(host) != first
+    created, joined, *_ = mina.get(f"{game_of(host)}/events")["events"]
+    assert created["data"]["players"][0]["seed"] and joined["data"]["seed"]
+    assert not [each for each in host.requests + guest.requests if each.url.endswith("/seed")]
 
     host.go("").sees("Lost", ".lists")
     host.click("Standings")
     host.sees("0 of 1")
+
+
+def test_someone_who_comes_back_to_a_table_keeps_their_first_seed(service, visit):
+    match = Match.lobby(service.players(1), visibility="public")
+    guest = visit(f"game/{match.id}", service.player())
+    guest.tolerate("status of 409")
+    guest.click("Take a seat")
+    guest.click("Leave")
+    expect(guest.button("Quick match")).to_be_visible()
+    guest.go(f"game/{match.id}").click("Take a seat")
+    expect(guest.button("Leave")).to_be_visible()
+    events = match.players[0].get(f"{match.path}/events")["events"]
+    assert types_of(events[1:]) == ["player_joined", "player_left", "player_joined"]
+    assert [bool(each["data"].get("seed")) for each in events[1:]] == [True, False, False]
 
 
 def test_a_stranger_watches_a_public_game_and_sees_no_cards(service, visit):

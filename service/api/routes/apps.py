@@ -106,7 +106,9 @@ def create_app_game(call: Call) -> Json:
     """
     body, player_ids = call.body, call.body["player_ids"]
     seats = body.get("max_players", max(len(player_ids), MIN_PLAYERS))
-    terms = Create((), seats, body.get("visibility", Visibility.PRIVATE), options_of(call))
+    terms = Create(
+        (), seats, body.get("visibility", Visibility.PRIVATE), options_of(call), hosted_by_app=True
+    )
     game = apps.create_game(call.ctx, call.who, player_ids, terms, call.reservation)
     if body.get("start"):
         game = lobbies.start(call.ctx, call.who, game.state.id, body.get("first_seat"), call.received_ms)

@@ -60,7 +60,9 @@ def create_game(call: Call) -> Json:
         call.body.get("max_players", MAX_PLAYERS),
         call.body.get("visibility", Visibility.PRIVATE),
     )
-    game = lobbies.create(call.ctx, call.who, seats, visibility, options_of(call), call.reservation)
+    game = lobbies.create(
+        call.ctx, call.who, seats, visibility, options_of(call), call.reservation, call.body.get("seed")
+    )
     return update_for(call.ctx, call.who, game)
 
 
@@ -94,16 +96,27 @@ def quick_match(call: Call) -> Json:
     """
     seats = call.body.get("max_players", MIN_PLAYERS)
     game = matching.quick_match(
-        call.ctx, call.who, seats, options_of(call), call.reservation, call.received_ms
+        call.ctx, call.who, seats, options_of(call), call.reservation, call.received_ms, call.body.get("seed")
     )
     return update_for(call.ctx, call.who, game)
 
 
-@route("POST", "/v1/games/{game_id}/join", Update, body=requests.Invitation, errors=_SEATING)
+@route(
+    "POST",
+    "/v1/games/{game_id}/join",
+    Update,
+    body=requests.Invitation,
+    errors=[*_SEATING, Code.ALREADY_SEEDED],
+)
 def join_game(call: Call, game_id: str) -> Json:
-    """Take the next seat. A private game needs its invite code."""
+    """Take the next seat. A private game needs its invite code.
+
+    At a table that an app seated, only those players may sit, and they need no code to come back.
+    """
     with _guessing(call):
-        game = lobbies.join(call.ctx, call.who, game_id, call.body.get("invite_code"), call.received_ms)
+        game = lobbies.join(
+            call.ctx, call.who, game_id, call.body.get("invite_code"), call.received_ms, call.body.get("seed")
+        )
     return update_for(call.ctx, call.who, game)
 
 
@@ -116,7 +129,7 @@ def join_game(call: Call, game_id: str) -> Json:
 )
 def add_seed(call: Call, game_id: str) -> Json:
     """Mix a seed of my own into the shuffle, so that the server cannot have chosen the deal."""
-    game = lobbies.add_seed(call.ctx, call.who, game_id, call.body["seed"].lower(), call.received_ms)
+    game = lobbies.add_seed(call.ctx, call.who, game_id, call.body["seed"], call.received_ms)
     return update_for(call.ctx, call.who, game)
 
 
@@ -154,17 +167,27 @@ def start_game(call: Call, game_id: str) -> Json:
     return update_for(call.ctx, call.who, game)
 
 
-@route("POST", "/v1/games/{game_id}/rematch", Update, errors=[Code.NOT_OVER, *_SEATING])
+@route(
+    "POST",
+    "/v1/games/{game_id}/rematch",
+    Update,
+    body=requests.Rematch,
+    errors=[Code.NOT_OVER, *_SEATING, Code.ALREADY_SEEDED],
+)
 def rematch(call: Call, game_id: str) -> Json:
     """Sit down to play this game's players again.
 
     The first to ask opens a private lobby with the same options and bots, and the others join it by asking
     too. It starts when all are seated, or when its host starts it. The reply is the new game's.
     """
-    return update_for(call.ctx, call.who, matching.rematch(call.ctx, call.who, game_id, call.received_ms))
+    game = matching.rematch(call.ctx, call.who, game_id, call.received_ms, call.body.get("seed"))
+    return update_for(call.ctx, call.who, game)
 
 
 @route("GET", "/v1/games/{game_id}/rematch", GameSummary, errors=[Code.NOT_OVER])
 def get_rematch(call: Call, game_id: str) -> Json:
-    """See whether anyone has asked for a rematch."""
+    """See whether anyone has asked for a rematch.
+
+    It is not found once it has started without me, or if I was removed from it.
+    """
     return listing.summary_of(call.ctx, call.who, matching.find_rematch(call.ctx, call.who, game_id))

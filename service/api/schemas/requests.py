@@ -44,6 +44,27 @@ def _duration(name: str, what: str) -> fields.Integer:
     return whole(least, MAX_PROMPT_MS, **given(False, words, default, format="int64"))
 
 
+class _Seed(fields.String):
+    """Hex digits in either case, given in lower case."""
+
+    _ERROR = "Must be 32 to 64 hex digits."
+
+    def __init__(self, required: bool) -> None:
+        super().__init__(
+            validate=validate.Regexp(r"^[0-9a-fA-F]{32,64}$", error=self._ERROR),
+            **given(
+                required, "Random hex digits to mix into the shuffle.", "5f1c0a9e7b3d48c2a6e40d917fb2c835"
+            ),
+        )
+
+    def _deserialize(self, value: Any, *args: Any, **options: Any) -> str:
+        seed = super()._deserialize(value, *args, **options)
+        # In Python, though not in JSON Schema, `$` also matches before a last newline.
+        if seed.endswith("\n"):
+            raise ValidationError(self._ERROR)
+        return seed.lower()
+
+
 class Nothing(Request):
     """An empty object, or no body at all."""
 
@@ -66,15 +87,20 @@ class OptionsInput(Request):
     early_close = Flag(**given(False, "A Nope window closes once everyone has allowed. On by default."))
 
 
-class NewGame(Request):
+class _Terms(Request):
     max_players = whole(MIN_PLAYERS, MAX_PLAYERS, **given(False, "Five by default.", 4))
     visibility = choice(Visibility, **given(False, "Private by default."))
     options = fields.Nested(OptionsInput, allow_none=True)
 
 
+class NewGame(_Terms):
+    seed = _Seed(required=False)
+
+
 class QuickMatch(Request):
     max_players = whole(MIN_PLAYERS, MAX_PLAYERS, **given(False, "The size of the table. Two by default.", 2))
     options = fields.Nested(OptionsInput, allow_none=True)
+    seed = _Seed(required=False)
 
 
 class Invitation(Request):
@@ -83,6 +109,7 @@ class Invitation(Request):
         MAX_INVITE_CHARS,
         **given(False, "For a private game. In any case, with spaces or hyphens.", "K7QM-2XPD"),
     )
+    seed = _Seed(required=False)
 
 
 class InviteCode(Request):
@@ -92,16 +119,11 @@ class InviteCode(Request):
 
 
 class Seed(Request):
-    seed = fields.String(
-        validate=[validate.Regexp(r"^[0-9a-fA-F]{32,64}$", error="Must be 32 to 64 hex digits.")],
-        **given(True, "Random hex digits to mix into the shuffle.", "5f1c0a9e7b3d48c2a6e40d917fb2c835"),
-    )
+    seed = _Seed(required=True)
 
-    @validates_schema
-    def _one_line(self, data: dict[str, Any], **_: Any) -> None:
-        # In Python, though not in JSON Schema, `$` also matches before a last newline.
-        if data["seed"].endswith("\n"):
-            raise ValidationError("Must be 32 to 64 hex digits.", "seed")
+
+class Rematch(Request):
+    seed = _Seed(required=False)
 
 
 class Start(Request):
@@ -150,7 +172,7 @@ class NewAppPlayer(PlayerName):
     )
 
 
-class NewAppGame(NewGame):
+class NewAppGame(_Terms):
     player_ids = fields.List(
         text(1, 64),
         validate=validate.Length(1, MAX_PLAYERS),
