@@ -33,10 +33,20 @@ async def _expiring(service):
 
 
 def deadline_burst():
+    """No process has the games cached, so a worker loads and checks each whole log."""
+    for moves, when in ((0, "just dealt"), (MIDWAY, "half played")):
+        late_ms = _burst(moves)
+        yield (
+            f"{AT_ONCE:,} deadlines in one instant, games {when}",
+            f"{len(late_ms):,} applied, from {min(late_ms)} to {max(late_ms):,} ms late",
+        )
+
+
+def _burst(moves):
     with measured() as service:
         ctx = service.ctx
-        due_ms = ctx.clock.now_ms() + 20_000
-        games = stock(service, AT_ONCE, MIDWAY, due_ms)
+        due_ms = ctx.clock.now_ms() + 10_000 + 200 * moves
+        games = stock(service, AT_ONCE, moves, due_ms)
         if (left_ms := due_ms - ctx.clock.now_ms()) < 1_000:
             raise RuntimeError("the games were not ready before their deadline")
         time.sleep(left_ms / 1_000)
@@ -51,8 +61,4 @@ def deadline_burst():
 
         wait_until(all_applied, timeout_s=120)
         timeouts = [ctx.log.load(game.state.id).events[game.state.version] for game in games]
-        late_ms = [each["at_ms"] - due_ms for each in timeouts if each["data"].get("by") == "deadline"]
-    yield (
-        f"{AT_ONCE:,} deadlines in one instant",
-        f"{len(late_ms):,} applied, from {min(late_ms)} to {max(late_ms):,} ms late",
-    )
+    return [each["at_ms"] - due_ms for each in timeouts if each["data"].get("by") == "deadline"]

@@ -1,7 +1,7 @@
 """The one filter for secrets. Every outlet asks it, and it hides whatever it has no reason to show."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ninelives.events.annex import ActionRefused, DisputeOpened, DisputeRuled
 from ninelives.events.cards import Card, Cards
@@ -70,7 +70,7 @@ def shown_annex(entries: Iterable[Entry], sight: Sight, over: bool) -> list[Entr
             disputes.add(entry["data"]["dispute_id"])
         ruling = entry["type"] == DisputeRuled.TYPE and entry["data"]["dispute_id"] in disputes
         if ruling or (own and entry["type"] in (ActionRefused.TYPE, DisputeOpened.TYPE)):
-            shown.append({**entry, "seq": len(shown) + 1, "hash": ""})
+            shown.append(cast("Entry", {**entry, "seq": None, "hash": None}))
     return shown
 
 

@@ -88,4 +88,7 @@ def read_summaries(store: Store, generation: Generation, game_ids: list[str]) ->
 
 def read_tallies(store: Store, generation: Generation, player_ids: list[str]) -> dict[str, Tally]:
     found = store.call("HMGET", generation.tallies, *player_ids) if player_ids else []
-    return {key: Tally(*orjson.loads(each or "[]")) for key, each in zip(player_ids, found, strict=True)}
+    return {
+        key: Tally(*orjson.loads(each or "[]")[: len(Tally._fields)])
+        for key, each in zip(player_ids, found, strict=True)
+    }

@@ -44,7 +44,7 @@ KINDS = {
     ),
     Code.NOT_IN_LOBBY: Kind(409, "Not in the lobby", "The game has started or was cancelled."),
     Code.NOT_PLAYING: Kind(
-        409, "Not playing", "The game is in its lobby, paused or over, or the player is out."
+        409, "Not playing", "The game is in its lobby, paused or over; or a player who is out concedes."
     ),
     Code.NOT_OVER: Kind(409, "Not over", "This needs a game that has been played to its end."),
     Code.GAME_FULL: Kind(409, "Game full", "Every seat is taken."),

@@ -12,6 +12,7 @@ import orjson
 
 from ninelives.events.store.client import Script, Store, pairs
 from ninelives.service.cache import Cache
+from ninelives.service.directory.claims import REPLAYABLE_MS
 from ninelives.service.directory.fields import Amended, amend, strike
 
 MAX_TOKENS = 50
@@ -120,7 +121,7 @@ class Accounts:
         return found
 
     def create(self, account: Account) -> bool:
-        """False if it exists."""
+        """False if it exists, or was erased lately."""
         if account.role is not Role.PLAYER:
             self._store.write("SADD", _KEY_IDS, account.id)
         profile = {
@@ -128,7 +129,12 @@ class Accounts:
         }
         tokens = [part for token in account.tokens for part in _stored(token)]
         command = _ENROL(
-            [_key(account.id)], "profile", orjson.dumps(profile), "name", account.name or "", *tokens
+            [_key(account.id), _erased(account.id)],
+            "profile",
+            orjson.dumps(profile),
+            "name",
+            account.name or "",
+            *tokens,
         )
         created = bool(self._store.write(*command))
         self.forget(account.id)
@@ -145,6 +151,8 @@ class Accounts:
         self._announce(account_id)
 
     def erase(self, account_id: str) -> None:
+        # Marked first, so that a replay of the request that made the account cannot bring it back.
+        self._store.write("SET", _erased(account_id), "", "PX", REPLAYABLE_MS)
         self._store.write("DEL", _key(account_id))
         self._announce(account_id)
 
@@ -170,6 +178,10 @@ class Accounts:
 
 def _key(account_id: str) -> str:
     return f"{_PREFIX}{{{account_id}}}"
+
+
+def _erased(account_id: str) -> str:
+    return f"nl:erased:{{{account_id}}}"
 
 
 def _stored(token: Token) -> tuple[str, bytes]:

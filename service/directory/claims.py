@@ -44,21 +44,20 @@ class Reservation:
 
     def __init__(self, claims: Claims, name: str | None, fingerprint: str = "") -> None:
         self._claims = claims
-        self._name = name
+        self.name = name
         self._fingerprint = fingerprint
-        self.keyed = name is not None
         self.replayed = False
 
     def id(self, fresh: str) -> str:
-        if self._name is None:
+        if self.name is None:
             return fresh
-        return self._settle(self._claims.claim(self._name, self._value(fresh), REPLAYABLE_MS), fresh)
+        return self._settle(self._claims.claim(self.name, self._value(fresh), REPLAYABLE_MS), fresh)
 
     def instead_of(self, old: str, fresh: str) -> str:
         """For when the reserved id turned out to be of no use."""
-        if self._name is None:
+        if self.name is None:
             return fresh
-        standing = self._claims.swap(self._name, self._value(old), self._value(fresh), REPLAYABLE_MS)
+        standing = self._claims.swap(self.name, self._value(old), self._value(fresh), REPLAYABLE_MS)
         return self._settle(standing, fresh)
 
     def misused(self) -> Refusal:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import orjson
 
 from ninelives.events.store.client import Store, pairs
-from ninelives.service.directory.fields import Amended, amend, strike
+from ninelives.service.directory.fields import Amended, amend, strike, unpacked
 
 MAX_WEBHOOKS = 5
 
@@ -38,7 +38,7 @@ class Webhooks:
 
     def of(self, app_id: str) -> dict[str, Webhook]:
         stored = pairs(self._store.call("HGETALL", _key(app_id)))
-        return {webhook_id: Webhook(**orjson.loads(packed)) for webhook_id, packed in stored.items()}
+        return {webhook_id: unpacked(Webhook, packed) for webhook_id, packed in stored.items()}
 
     def rest(self, webhook_id: str, for_ms: int) -> None:
         self._store.call("SET", _rest_key(webhook_id), "", "PX", for_ms)

@@ -32,6 +32,8 @@ DRAIN_S = 5
 class _Response(wsgi.Response):  # type: ignore[misc]
     """Writes with one system call where gunicorn and gevent take up to four."""
 
+    headers_sent: bool
+
     def write(self, chunk: bytes) -> None:
         if self.headers_sent and self.chunked and chunk:
             self._send(b"%X\r\n%b\r\n" % (len(chunk), chunk))

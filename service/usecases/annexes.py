@@ -59,7 +59,7 @@ def keep_refusal(
         kept = [event for event in events if isinstance(event, ActionRefused)]
         nope = action.type is ActionType.NOPE
         # A retry is no new evidence: the first attempt's time is the one that counts.
-        if any(each.action == action for each in kept):
+        if any((each.action, each.code) == (action, refusal.code) for each in kept):
             return None
         if sum((each.action.type is ActionType.NOPE) == nope for each in kept) >= (
             MAX_REFUSED_NOPES if nope else MAX_OTHER_REFUSALS

@@ -27,7 +27,8 @@ def create_player(
     reserved = reservation.id(ctx.new_id())
     player = Account(reserved, Role.PLAYER, name, ctx.clock.now_ms(), app.app_id, external_id)
     player = player._replace(id=ctx.app_users.claim(app_user(player), player.id, for_ms=None))
-    ctx.accounts.create(player)
+    if not ctx.accounts.create(player) and not ctx.accounts.fresh(player.id):
+        ctx.app_users.drop(app_user(player))
     return own_player(ctx, app, player.id), player.id == reserved
 
 

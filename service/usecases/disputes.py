@@ -6,7 +6,7 @@ from ninelives.events.record import Chain
 from ninelives.events.store.errors import Damaged
 from ninelives.projections.disputes import Dispute, disputes_in
 from ninelives.projections.history import state_at, state_before
-from ninelives.projections.state import State, Status
+from ninelives.projections.state import PromptKind, State, Status
 from ninelives.projections.stored.queries import Page, Paging
 from ninelives.projections.visibility import SPECTATOR, Sight, shown_annex, shown_entries
 from ninelives.service.directory.accounts import STAFF, Account
@@ -111,8 +111,11 @@ def report(ctx: Context, who: Account, game_id: str, dispute_id: str) -> Json:
 
     moments = state_before(game_id, log, seq), state_at(game_id, log, seq)
     before, after = (view_of(ctx, then, sight_then(sight, state, then)) for then in moments)
-    opens_it = after["prompt"] and after["prompt"]["id"] == seq
-    prompts = {view["prompt"]["id"] for view in (before, after) if view["prompt"]}
+    # A Nope window comes first, whether the event opened or closed it: its deadline is what gets disputed.
+    open_then = [view["prompt"] for view in (before, after) if view["prompt"]]
+    windows = [each for each in reversed(open_then) if each["kind"] is PromptKind.NOPE]
+    opened = [each for each in open_then if each["id"] == seq]
+    prompts = {each["id"] for each in open_then}
     refusals = [
         entry
         for entry in shown_annex(dossier.annex["events"], sight, state.over)
@@ -126,8 +129,8 @@ def report(ctx: Context, who: Account, game_id: str, dispute_id: str) -> Json:
         "event": shown_entries([log[seq - 1]], sight, state.over)[0],
         "view_before": before,
         "view": after,
-        "prompt": after["prompt"] if opens_it else before["prompt"] or after["prompt"],
-        "refused_actions": refusals,
+        "prompt": next(iter(windows + opened + open_then), None),
+        "refused_actions": None if sight == SPECTATOR else refusals,
         "secrets_withheld": sight == SPECTATOR,
     }
 

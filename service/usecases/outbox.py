@@ -13,6 +13,7 @@ from ninelives.events.store import keys
 from ninelives.events.store.client import Script
 from ninelives.events.store.feeds import START, Feeds
 from ninelives.projections.summary import Summary, unpack_facts
+from ninelives.service.directory.fields import unpacked
 from ninelives.service.directory.webhooks import Topic, Webhook
 from ninelives.service.logs import log
 from ninelives.service.usecases import receivers
@@ -77,7 +78,7 @@ def deliver(ctx: Context, message_id: str) -> None:
     """One attempt. If it dies part way, its lease runs out and the message is sent again."""
     partition = keys.partition_of(message_id)
     packed = ctx.store.call("HGET", _outbox_key(partition), message_id)
-    message = Message(**orjson.loads(packed)) if packed else None
+    message = unpacked(Message, packed) if packed else None
     webhook = message and ctx.webhooks.of(message.app_id).get(message.webhook_id)
     kept, next_ms = b"", 0
     if message and webhook and (least_wait_ms := _attempt(ctx, webhook, message_id, message)) is not None:

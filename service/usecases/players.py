@@ -50,11 +50,11 @@ def issue_token(
 ) -> tuple[Token, str]:
     """Tokens are stored hashed, so a keyed request derives its token, and a replay can derive it again."""
     token_id = reservation.id(ctx.new_id())
-    secret = (
-        hmac.digest(bearer.encode(), token_id.encode(), "sha256")
-        if reservation.keyed
-        else ctx.entropy(_SECRET_BYTES)
+    # The key is part of it, so that the bearer alone, with the listed id, does not give the new token away.
+    keyed = reservation.name and hmac.digest(
+        bearer.encode(), f"{token_id} {reservation.name}".encode(), "sha256"
     )
+    secret = keyed or ctx.entropy(_SECRET_BYTES)
     text = token_text(player.id, secret)
     token = next((each for each in tokens_of(ctx, player) if each.id == token_id), None)
     token = token or Token(token_id, hash_of(text), name, ctx.clock.now_ms())

@@ -23,9 +23,12 @@ from ninelives.service.usecases.playing import act
 _LEAST_WAIT_MS, _MOST_WAIT_MS = 25, 1_000
 
 
-def tick(ctx: Context, game_id: str) -> None:
-    """Safe to run early, late or twice: the log says what is due, not the job."""
-    game = ctx.games.find(game_id)
+def tick(ctx: Context, game_id: str, loaded: Game | None = None) -> None:
+    """Safe to run early, late or twice: the log says what is due, not the job.
+
+    `loaded` must have been read since the game was claimed. Any later append has set when it is next due.
+    """
+    game = loaded or ctx.games.find(game_id)
     if game is None or game.state.deadline_ms is None:
         head = head_of(game and game.receipt)
         ctx.log.unschedule(game_id, head, keys.deadlines(keys.partition_of(game_id)))

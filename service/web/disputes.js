@@ -58,7 +58,7 @@ export function caseFile(history, inquiry, go, redraw) {
   const { dispute, report } = inquiry;
   async function reveal() {
     inquiry.report = await history.api.get(inquiry.path);
-    if (!history.annex.events.length) history.annex.events = inquiry.report.refused_actions;
+    if (!history.annex.events.length) history.annex.events = inquiry.report.refused_actions ?? [];
     redraw();
   }
   const unasked = [
@@ -93,7 +93,7 @@ export function caseFile(history, inquiry, go, redraw) {
 function evidence({ event, view, view_before, prompt, refused_actions, secrets_withheld, verdict }) {
   const fact = (label, content) => content && h("div", h("dt", label), h("dd", content));
   const offers = view_before.you?.actions.map((offer) => actionName(offer.body));
-  const refusals = refused_actions.map((each) => h("p", tell(each, view)));
+  const refusals = (refused_actions ?? []).map((each) => h("p", tell(each, view)));
   return [
     h(
       "dl.facts",

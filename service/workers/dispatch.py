@@ -19,7 +19,7 @@ TIMER_LEASE_MS = 1_500
 # Half the shortest prompt, so that every deadline is seen before it is due.
 POLL_MS = 50
 # Deadlines this close share a job.
-_GATHER_MS = 15
+_GATHER_MS = 25
 _TIMERS_A_JOB = 100
 _TIMER_JOBS_QUEUED = 2
 _WEBHOOKS_A_JOB = 64
@@ -32,14 +32,14 @@ def timer_dispatcher(ctx: Context, queues: Queues) -> Callable[[], int]:
     deadlines = Schedule(ctx.store, ctx.meta, keys.deadlines)
 
     def dispatch() -> int:
-        earliest, now_ms = deadlines.earliest(), ctx.clock.now_ms()
-        wait_ms = min(earliest.values(), default=now_ms + POLL_MS) - now_ms
+        earliest, due_by_ms = deadlines.earliest(), ctx.clock.now_ms() + jobs.AHEAD_MS
+        wait_ms = min(earliest.values(), default=due_by_ms + POLL_MS) - due_by_ms
         if wait_ms > 0:
             return min(wait_ms, POLL_MS)
         queue = queues.queue(TIMERS)
         # Claiming more than the workers can take would only let leases run out in the queue.
         if queue.count < _TIMER_JOBS_QUEUED and (
-            due := deadlines.claim(earliest, now_ms, TIMER_LEASE_MS, _TIMERS_A_JOB)
+            due := deadlines.claim(earliest, due_by_ms, TIMER_LEASE_MS, _TIMERS_A_JOB)
         ):
             enqueue(queue, jobs.tick_games.__name__, due, timeout_s=30)
         return _GATHER_MS

@@ -1,5 +1,6 @@
 """The two RQ queues. Slow jobs never share a worker with timeouts."""
 
+import time
 from typing import Any
 
 import redis
@@ -44,7 +45,24 @@ class QueueWorker(BaseWorker):
 
 
 class TimerWorker(QueueWorker, SimpleWorker):
-    """Does not fork, so that it keeps its cache of games."""
+    """Does not fork, so that it keeps its cache of games.
+
+    RQ would report on itself a dozen times round each job, and every round trip makes a deadline later.
+    """
+
+    _beat_s = 0.0
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
+        # The dispatcher's jobs come many to the second. An idle or failing wait takes a second or more.
+        if time.monotonic() - self._beat_s >= 1:
+            super().heartbeat(timeout, pipeline)
+            self._beat_s = time.monotonic()
+
+    def set_state(self, state: str, pipeline: Any = None) -> None:
+        self._state = state
+
+    def check_for_suspension(self, burst: bool) -> None:
+        """Deadlines cannot be suspended: requests would apply them anyway."""
 
 
 class ChoreWorker(QueueWorker, Worker):
@@ -56,16 +74,18 @@ class Queues:
 
     def __init__(self, settings: Settings) -> None:
         self._topology = Topology(parse_url(settings.queue_redis_url or settings.redis_url or ""))
-        self._clients: dict[object, redis.Redis] = {}
+        self._queues: dict[object, Queue] = {}
 
     def address(self) -> tuple[str, int]:
         return self._topology.refresh()[0][1].address
 
     def queue(self, name: str) -> Queue:
         address = self.address()
-        if address not in self._clients:
-            self._clients[address] = self._client(address)
-        return Queue(name, connection=self._clients[address], serializer=JSONSerializer)
+        if (name, address) not in self._queues:
+            self._queues[name, address] = Queue(
+                name, connection=self._client(address), serializer=JSONSerializer
+            )
+        return self._queues[name, address]
 
     def worker(self, name: str, kind: type[QueueWorker]) -> QueueWorker:
         """With a pool of its own, since RQ lengthens the timeout of the one that it is given."""

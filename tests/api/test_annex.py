@@ -31,7 +31,7 @@ def test_a_seat_cannot_count_the_refusals_of_others(service):
     match.send(0, "allow")
     annex = annex_of(match, match.players[0])
     assert [(each["seq"], each["hash"], each["data"]["code"]) for each in annex["events"]] == [
-        (1, "", "illegal_action")
+        (None, None, "illegal_action")
     ]
     assert annex["receipt"] is None
 

@@ -44,6 +44,14 @@ def test_the_report_answers_i_noped_in_time(service, disputed):
     assert refused["data"]["received_ms"] - report["prompt"]["deadline_ms"] == disputed.late_by_ms
 
 
+def test_any_event_of_the_play_brings_up_the_window_and_its_deadline(disputed):
+    player = disputed.players[1]
+    for event in disputed.events(after=disputed.window - 2):
+        dispute = player.post(f"{disputed.path}/disputes", {"seq": event["seq"], "reason": "r"})
+        report = player.get(f"{disputed.path}/disputes/{dispute['id']}")
+        assert (report["prompt"]["id"], len(report["refused_actions"])) == (disputed.window, 1)
+
+
 def test_while_the_game_runs_a_report_shows_each_reader_only_what_they_may_see(service, disputed):
     own = disputed.players[1].get(disputed.report)
     assert own["view"]["you"]["seat"] == 1
@@ -55,7 +63,7 @@ def test_while_the_game_runs_a_report_shows_each_reader_only_what_they_may_see(s
     assert (withheld["secrets_withheld"], withheld["view"]["you"], withheld["refused_actions"]) == (
         True,
         None,
-        [],
+        None,
     )
     live = service.key("auditor", live=True)
     assert live.get(disputed.report)["refused_actions"][0]["data"] == own["refused_actions"][0]["data"]

@@ -1,5 +1,8 @@
+import hmac
+
 import pytest
 
+from ninelives.service.directory.accounts import token_text
 from ninelives.service.directory.claims import REPLAYABLE_MS
 from tests.support.http_games import Match
 
@@ -86,3 +89,23 @@ def test_a_replay_gives_the_same_token_and_never_revives_a_revoked_one(service):
 def test_sign_up_never_replays_a_token(service):
     first, again = (service.client().post("/v1/players", {"name": "N"}, **keyed("k")) for _ in range(2))
     assert first["token"] != again["token"]
+
+
+def test_a_keyed_token_cannot_be_worked_out_from_the_token_that_asked_for_it(service):
+    player = service.player()
+    issued = player.post("/v1/me/tokens", **keyed("only the client knows this"))
+
+    def derived_with(key):
+        message = f"{issued['id']} {player.id} {key}".encode()
+        return token_text(player.id, hmac.digest(player.token.encode(), message, "sha256"))
+
+    assert derived_with("only the client knows this") == issued["token"] != derived_with("a guess")
+
+
+def test_a_replay_never_brings_an_erased_player_back(service):
+    app, body = service.key("app"), {"external_id": "7", "name": "Gone"}
+    erased = app.post("/v1/app/players", body, **keyed("k"))["id"]
+    app.delete(f"/v1/app/players/{erased}")
+    assert app.refused("POST", "/v1/app/players", body, **keyed("k"))["code"] == "not_found"
+    assert app.post("/v1/app/players", body)["id"] != erased
+    assert service.ctx.accounts.fresh(erased) is None

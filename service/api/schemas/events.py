@@ -54,9 +54,7 @@ def _field(name: str, hint: Any, null: bool = False) -> "fields.Field[Any]":
     if isinstance(hint, UnionType):
         return _field(name, get_args(hint)[0], null=True)
     if get_origin(hint) is tuple:
-        items = list_of(_field(name, get_args(hint)[0]))
-        items.allow_none = null
-        return items
+        return list_of(_field(name, get_args(hint)[0]), null=null)
     if hasattr(hint, "__dataclass_fields__"):
         return nested(_part(hint), null=null)
     if issubclass(hint, StrEnum):

@@ -37,10 +37,17 @@ class StaffName(Reply):
     name = string(null=True)
 
 
-class Annex(Reply):
-    """Until the game is over a player gets only their own entries, renumbered, with no hashes or receipt."""
+class AnnexEvent(Event):
+    """Until the game is over a player is not told an entry's place, which would count the others."""
 
-    events = list_of(Event)
+    seq = integer(null=True)
+    hash = string(null=True)
+
+
+class Annex(Reply):
+    """Until the game is over a player gets only their own entries, and no receipt."""
+
+    events = list_of(AnnexEvent)
     receipt = nested(Receipt, null=True)
     staff = list_of(StaffName, "The staff keys that the events name.")
 
@@ -85,8 +92,10 @@ class DisputeReport(Reply):
     event = nested(Event, "The disputed event, as the complainant saw it.")
     view_before = nested(View, "What the complainant could see and do just before it.")
     view = nested(View, "The same, just after it.")
-    prompt = nested(Prompt, "The prompt that the event opened, answered or closed.", null=True)
-    refused_actions = list_of(Event, "The complainant's `action_refused` entries round that event.")
+    prompt = nested(
+        Prompt, "The Nope window at that event, or else the prompt that it opened or answered.", null=True
+    )
+    refused_actions = list_of(AnnexEvent, "The complainant's, round that event. Null if withheld.", null=True)
     secrets_withheld = flag("The game is running and this key is not live, so the views are a spectator's.")
 
 

@@ -146,8 +146,10 @@ def nested(schema: type[Schema], description: str = "", null: bool = False) -> f
     return fields.Nested(schema, **shown(description, null))
 
 
-def list_of(item: "fields.Field[Any] | type[Schema]", description: str = "") -> "fields.List[Any]":
-    return fields.List(fields.Nested(item) if isinstance(item, type) else item, **shown(description))
+def list_of(
+    item: "fields.Field[Any] | type[Schema]", description: str = "", null: bool = False
+) -> "fields.List[Any]":
+    return fields.List(fields.Nested(item) if isinstance(item, type) else item, **shown(description, null))
 
 
 def optional(field: "fields.Field[Any]") -> "fields.Field[Any]":
