@@ -2218,7 +2218,7 @@ components:
           salt: 0442027aaf1fa95b7f86589578df43e4
           data: {card: tacocat}
         sealed: b0e9c12737f59436a994c3e8af10bc310a24bd3c492c31dc9aa11dc8e90f0a39
-        hash: 7c169c128261ae02ba888eaeb01251454c297cbf029f59e51d2bb6fe8db6c3b0
+        hash: 256aa83b894485a9ebf34bdaa5462a4a5234285219ceff4c06b581a5df588ea3
       x-event-types:
         game_created: {data: '#/components/schemas/GameCreatedData', secret: '#/components/schemas/GameCreatedSecret'}
         player_joined: {data: '#/components/schemas/PlayerJoinedData'}
@@ -2480,7 +2480,8 @@ components:
         seed:
           type: [string, 'null']
           pattern: ^[0-9a-fA-F]{32,64}$
-          description: Random hex digits to mix into the shuffle.
+          description: Random hex digits to mix into the shuffle. Taken only on joining a table that is already
+            open.
           examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
       additionalProperties: false
     InviteCode:
@@ -2624,11 +2625,6 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/OptionsInput'}
           - {type: 'null'}
-        seed:
-          type: [string, 'null']
-          pattern: ^[0-9a-fA-F]{32,64}$
-          description: Random hex digits to mix into the shuffle.
-          examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
       additionalProperties: false
       examples:
       - max_players: 4
@@ -3030,7 +3026,8 @@ components:
         seed:
           type: [string, 'null']
           pattern: ^[0-9a-fA-F]{32,64}$
-          description: Random hex digits to mix into the shuffle.
+          description: Random hex digits to mix into the shuffle. Taken only on joining a table that is already
+            open.
           examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
       additionalProperties: false
     Receipt:
@@ -3049,8 +3046,8 @@ components:
       description: 'The server''s signature on a chain up to `seq`. Keep it: a history that contradicts it is a
         forgery.'
       examples:
-      - {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: 0ae601ae21112e29517799a61a68ddee11186cc7a563f182deae6186ef6338dc,
-        signature: 080c6e1358d5d12babed1cbc00c95f0bd756d8874596818ecb1d67d24012071897458c7b9b57e335512c7053b851e3dc502fa0307a79c2f6a7a3dd169e08a403}
+      - {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: aee39ba54e798bfee74bf7a652b9ff5e0857ae3a8ecc53fc405654163a75becf,
+        signature: 298b370927ed99ee060a7547f54dd9823999fb73091fd954583f7a72b595037fb31724d155a558ec93ec9a751ee347939e36276977ea8473a225522b6b34b305}
     Record:
       type: object
       properties:
@@ -3110,9 +3107,7 @@ components:
       properties:
         player_id: {type: string}
         bot: {type: boolean}
-        seed:
-          type: [string, 'null']
-      required: [bot, player_id, seed]
+      required: [bot, player_id]
       description: As it stands in an event.
     RegisteredWebhook:
       type: object
@@ -3135,7 +3130,8 @@ components:
         seed:
           type: [string, 'null']
           pattern: ^[0-9a-fA-F]{32,64}$
-          description: Random hex digits to mix into the shuffle.
+          description: Random hex digits to mix into the shuffle. Taken only on joining a table that is already
+            open.
           examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
       additionalProperties: false
     Revealed:
@@ -3419,7 +3415,7 @@ components:
             salt: 0442027aaf1fa95b7f86589578df43e4
             data: {card: tacocat}
           sealed: b0e9c12737f59436a994c3e8af10bc310a24bd3c492c31dc9aa11dc8e90f0a39
-          hash: 7c169c128261ae02ba888eaeb01251454c297cbf029f59e51d2bb6fe8db6c3b0
+          hash: 256aa83b894485a9ebf34bdaa5462a4a5234285219ceff4c06b581a5df588ea3
         - seq: 8
           type: turn_opened
           v: 1
@@ -3427,7 +3423,7 @@ components:
           data: {seat: 1, turns_left: 1, under_attack: false, deadline_ms: 1798166462150}
           secret: null
           sealed: null
-          hash: 0ae601ae21112e29517799a61a68ddee11186cc7a563f182deae6186ef6338dc
+          hash: aee39ba54e798bfee74bf7a652b9ff5e0857ae3a8ecc53fc405654163a75becf
         view:
           id: 00b5e1c49f27d08a6c31
           version: 8
@@ -3462,8 +3458,8 @@ components:
             known_cards: []
             actions: []
           revealed: null
-        receipt: {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: 0ae601ae21112e29517799a61a68ddee11186cc7a563f182deae6186ef6338dc,
-          signature: 080c6e1358d5d12babed1cbc00c95f0bd756d8874596818ecb1d67d24012071897458c7b9b57e335512c7053b851e3dc502fa0307a79c2f6a7a3dd169e08a403}
+        receipt: {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: aee39ba54e798bfee74bf7a652b9ff5e0857ae3a8ecc53fc405654163a75becf,
+          signature: 298b370927ed99ee060a7547f54dd9823999fb73091fd954583f7a72b595037fb31724d155a558ec93ec9a751ee347939e36276977ea8473a225522b6b34b305}
     Verdict:
       type: object
       properties:

@@ -22,5 +22,3 @@ class Options:
 class Entrant:
     player_id: str
     bot: bool = False
-    # None for a bot, and for a player that an app seats.
-    seed: str | None = None

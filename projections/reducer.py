@@ -23,7 +23,6 @@ def begin(game_id: str, created: ev.GameCreated, at_ms: int) -> State:
         created_ms=at_ms,
         at_ms=at_ms,
         players=tuple(Player(entrant.player_id, entrant.bot) for entrant in created.players),
-        seeds=tuple((each.player_id, each.seed) for each in created.players if each.seed is not None),
     )
 
 

@@ -1,11 +1,11 @@
 """The whole state of a game, secrets included.
 
 These are named tuples rather than frozen dataclasses because every event copies them, and
-`_replace` is several times faster than `dataclasses.replace`.
+a tuple is several times faster to copy.
 """
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ninelives.events.cards import Card, Cards
 from ninelives.events.game import GameCreated
@@ -132,3 +132,20 @@ class State(NamedTuple):
             if player.id == player_id:
                 return seat
         return None
+
+
+def _speed_up_replace(kind: Any) -> None:
+    """The standard `_replace` looks up every field. This sets only the changed ones."""
+    places = {name: place for place, name in enumerate(kind._fields)}
+
+    def replace(self: tuple[Any, ...], **changes: Any) -> Any:
+        values = list(self)
+        for name in changes:
+            values[places[name]] = changes[name]
+        return tuple.__new__(kind, values)
+
+    kind._replace = replace
+
+
+for _kind in (Player, Prompt, State):
+    _speed_up_replace(_kind)

@@ -65,11 +65,6 @@ def _either(fields: Json, own: str, in_their_place: str) -> str:
 
 def _created(fields: Json, at_ms: int) -> str:
     options = fields["options"]
-    seeds = "".join(
-        f"; seat {seat} adds the seed {each['seed']}"
-        for seat, each in enumerate(fields["players"])
-        if each["seed"] is not None
-    )
     by_app = " by its app" * fields["hosted_by_app"]
     return (
         f"a {fields['visibility']} game for up to {fields['max_players']} is created with "
@@ -77,7 +72,7 @@ def _created(fields: Json, at_ms: int) -> str:
         f"{duration(options['turn_ms'])} for a turn, "
         f"{duration(options['nope_ms'])} for a Nope, {duration(options['choice_ms'])} for a choice; "
         f"special combos {'on' if options['special_combos'] else 'off'}, "
-        f"early close {'on' if options['early_close'] else 'off'}{seeds}"
+        f"early close {'on' if options['early_close'] else 'off'}"
     )
 
 

@@ -1,5 +1,6 @@
 """Background loops that outlast any failure."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable
@@ -43,6 +44,15 @@ def keep_in_touch(ctx: Context, role: str) -> None:
     repeat(
         "metrics", lambda: metrics.share_metrics(ctx.store, role, ctx.clock.now_ms()), metrics.SHARE_EVERY_MS
     )
+
+
+def calm_the_collector() -> None:
+    """A full collection walks every cached game and open stream, and holds up every move meanwhile.
+
+    Little of our garbage is in cycles, so collections can be far rarer than Python's default.
+    """
+    gc.freeze()
+    gc.set_threshold(5_000, 10, 100)
 
 
 def wait_for_redis(ctx: Context) -> None:

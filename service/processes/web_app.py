@@ -1,6 +1,5 @@
 """What one web process runs: the application, and its background loops."""
 
-import gc
 from contextlib import suppress
 
 import gevent
@@ -11,7 +10,7 @@ from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.uptime import BEAT_MS
 from ninelives.service.api.app import create_app
 from ninelives.service.api.live import Hub
-from ninelives.service.processes.loops import keep_in_touch, repeat
+from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat
 from ninelives.service.settings import Settings
 from ninelives.service.wiring import check_in, wire
 
@@ -34,5 +33,5 @@ def start_app(settings: Settings) -> tuple[Flask, Hub]:
     repeat("beat", lambda: None if hub.closing else ctx.uptime.beat(), BEAT_MS)
     repeat("rates", ctx.rates.settle, 1_000)
     repeat("subscriptions", hub.wakeups.follow_topology, 1_000)
-    gc.freeze()
+    calm_the_collector()
     return app, hub

@@ -1,6 +1,5 @@
 """The three processes of a worker: `python -m ninelives.service.processes.worker timers|feeds|chores`."""
 
-import gc
 import os
 import signal
 import sys
@@ -12,7 +11,7 @@ import redis
 
 from ninelives.events.store.errors import Unavailable
 from ninelives.service.logs import configure_logs, log
-from ninelives.service.processes.loops import keep_in_touch, repeat, wait_for_redis
+from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat, wait_for_redis
 from ninelives.service.settings import Settings, read_settings
 from ninelives.service.usecases import receivers
 from ninelives.service.usecases.context import Context
@@ -87,7 +86,7 @@ def main(role: str) -> None:
         return
     ctx = wire(settings)
     wait_for_redis(ctx)
-    gc.freeze()
+    calm_the_collector()
     (run_timers if role == "timers" else run_feeds)(ctx)
 
 

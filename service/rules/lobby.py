@@ -58,8 +58,6 @@ def check_terms(command: Create) -> None:
         <= command.max_players
     ):
         raise invalid("/player_ids", f"Must be 1 to {command.max_players} different players.")
-    if any(each.seed is not None and (each.bot or command.hosted_by_app) for each in command.players):
-        raise invalid("/seed", "Only a player who takes their own seat brings a seed.")
     for name, least_ms in MIN_PROMPT_MS[command.visibility].items():
         if not least_ms <= getattr(command.options, name) <= MAX_PROMPT_MS:
             detail = f"Must be from {least_ms} to {MAX_PROMPT_MS} in a {command.visibility} game."

@@ -27,9 +27,8 @@ def create(
     visibility: Visibility,
     options: Options,
     reservation: Reservation,
-    seed: str | None = None,
 ) -> Game:
-    terms = do.Create((Entrant(who.id, seed=seed),), max_players, visibility, options, who.app_id)
+    terms = do.Create((Entrant(who.id),), max_players, visibility, options, who.app_id)
     check_terms(terms)
     return open_game(ctx, reservation.id(new_game_id(ctx)), terms)
 

@@ -38,11 +38,13 @@ def quick_match(
     seed: str | None = None,
 ) -> Game:
     terms = do.Create(
-        (Entrant(who.id, seed=seed),), max_players, Visibility.PUBLIC, options, who.app_id, auto_start=True
+        (Entrant(who.id),), max_players, Visibility.PUBLIC, options, who.app_id, auto_start=True
     )
     check_terms(terms)
     with _one_at_a_time(terms):
-        return _first_free_seat(ctx, who, terms, reservation, received_ms)
+        return _first_free_seat(
+            ctx, who, terms, do.Join(who.id, quick_match=True, seed=seed), reservation, received_ms
+        )
 
 
 @contextmanager
@@ -62,10 +64,9 @@ def _kind_of_table(terms: do.Create) -> str:
 
 
 def _first_free_seat(
-    ctx: Context, who: Account, terms: do.Create, reservation: Reservation, received_ms: int
+    ctx: Context, who: Account, terms: do.Create, join: do.Join, reservation: Reservation, received_ms: int
 ) -> Game:
     tables = (game_id for game_id in _tables(ctx, who, terms) if _has_room(ctx, game_id))
-    join = do.Join(who.id, quick_match=True, seed=terms.players[0].seed)
     tried = None
     for game_id in tables:
         tried = reservation.instead_of(tried, game_id) if tried else reservation.id(game_id)
@@ -82,7 +83,7 @@ def rematch(ctx: Context, who: Account, game_id: str, received_ms: int, seed: st
     old = _ended(ctx, who, game_id)
     bots = (Entrant(player.id, bot=True) for player in old.players if player.bot)
     terms = do.Create(
-        (Entrant(who.id, seed=seed), *bots),
+        (Entrant(who.id), *bots),
         len(old.players),
         options=old.terms.options,
         app_id=old.terms.app_id,
@@ -112,6 +113,7 @@ def _is_open_to(who: Account, state: State) -> bool:
 def _open_or_join(
     ctx: Context, who: Account, game_id: str, terms: do.Create, join: do.Join, received_ms: int
 ) -> Game:
+    """Whoever opens the table adds no seed: one seen before the server commits to its own proves nothing."""
     game = open_game(ctx, game_id, terms)
     if game.state.seat_of(who.id) is not None:
         return game

@@ -7,12 +7,9 @@ import { tell } from "./story.js";
 import { button, copy, field, link, pill, toast } from "./widgets.js";
 import { duration, named, say, seatName } from "./words.js";
 
-const seeded = (events, id) =>
-  events
-    .flatMap(({ type, data }) => (type === "game_created" ? data.players : [data]))
-    .some((each) => each.player_id === id && each.seed);
+const seeded = (events, id) => events.some(({ data }) => data.player_id === id && data.seed);
 
-/** Adds a seed for a player whose seat came without one, as when an app seated them. */
+/** Adds a seed for a player whose seat came without one, as when they opened the table. */
 export async function addSeed(api, game) {
   if (seeded(game.events, game.who.id)) return;
   try {

@@ -14,9 +14,9 @@ const LEARNER_OPTIONS = { turn_ms: 180_000, choice_ms: 60_000 };
 
 /** Gives the id of a game that has started, with the player first. */
 export async function startAgainstBots(api) {
-  const body = withSeed({ max_players: BOTS + 1, options: LEARNER_OPTIONS });
-  const { view } = await api.create("/v1/games", body);
+  const { view } = await api.create("/v1/games", { max_players: BOTS + 1, options: LEARNER_OPTIONS });
   const path = gamePath(view.id);
+  await api.post(`${path}/seed`, withSeed());
   for (let count = 0; count < BOTS; count++) await api.create(`${path}/bots`);
   await api.post(`${path}/start`, { first_seat: 0 });
   return view.id;
@@ -38,8 +38,7 @@ export async function newTablePage(screen) {
       early_close: "early_close" in form,
     };
     const visibility = "public" in form ? "public" : "private";
-    const body = withSeed({ max_players: Number(form.seats), visibility, options });
-    const { view } = await api.create("/v1/games", body);
+    const { view } = await api.create("/v1/games", { max_players: Number(form.seats), visibility, options });
     screen.go(`#/game/${view.id}`);
   });
   const form = [

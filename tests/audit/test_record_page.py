@@ -131,7 +131,7 @@ def test_the_page_foretells_every_use_of_chance_in_whole_games():
         inputs = (
             record["server_seed"],
             record["game_id"],
-            [e["seed"] for e in (*log[0][1]["players"], *(e for _, e in log)) if e.get("seed")],
+            [e["seed"] for _, e in log if e.get("seed")],
         )
         hands = [e["cards"] for kind, e in log if kind == "hand_dealt"]
         dealt, uses = deal(inputs, len(hands)), count()

@@ -18,8 +18,7 @@ def test_a_newcomer_types_a_name_and_plays_bots_by_keyboard(service, visit):
 
     update = service.key("auditor").get(f"{game_of(newcomer)}/events")
     assert [seat["bot"] for seat in update["view"]["players"]] == [False, True, True]
-    assert len(update["events"][0]["data"]["players"][0]["seed"]) == 64
-    assert "seed_added" not in types_of(update["events"])
+    assert "seed_added" in types_of(update["events"])
     creating = [each for each in newcomer.requests if each.url.endswith(("/v1/games", "/bots"))]
     assert len({each.headers["idempotency-key"] for each in creating}) == 3
 
@@ -49,9 +48,10 @@ def test_an_invitation_leads_to_a_seeded_game_and_a_rematch(service, visit):
     guest.click("Rematch")
     expect(host.find(".hand")).to_be_visible()
     assert game_of(host) != first
-    created, joined, *_ = mina.get(f"{game_of(host)}/events")["events"]
-    assert created["data"]["players"][0]["seed"] and joined["data"]["seed"]
-    assert not [each for each in host.requests + guest.requests if each.url.endswith("/seed")]
+    seeds = [
+        each["type"] for each in mina.get(f"{game_of(host)}/events")["events"] if each["data"].get("seed")
+    ]
+    assert sorted(seeds) == ["player_joined", "seed_added"]
 
     host.go("").sees("Lost", ".lists")
     host.click("Standings")

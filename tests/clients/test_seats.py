@@ -18,15 +18,16 @@ def path_of(update):
 
 
 @pytest.mark.parametrize("way", ["join", "quick match", "rematch"])
-def test_both_players_bring_a_seed_and_a_repeat_adds_nothing(app, way):
+def test_a_seed_comes_with_a_seat_at_an_open_table_and_a_repeat_adds_nothing(app, way):
     first, second = players = app_players(app, 2)
     body = {"max_players": 2, "options": UNHURRIED}
     if way == "rematch":
         route, body = f"{Match.started(players).concede_to(0).path}/rematch", {}
     else:
         route = "/v1/games" if way == "join" else "/v1/quick-match"
-    opened = first.post(route, body | {"seed": SEED.upper()})
+    opened = first.post(route, body if way == "join" else body | {"seed": OTHER})
     path = path_of(opened)
+    opened = first.post(f"{path}/seed", {"seed": SEED.upper()})
     if way == "join":
         route, body = f"{path}/join", {"invite_code": opened["view"]["invite_code"]}
     assert first.post(route, body | {"seed": OTHER})["receipt"] == opened["receipt"]
@@ -34,8 +35,8 @@ def test_both_players_bring_a_seed_and_a_repeat_adds_nothing(app, way):
     assert joined["view"]["status"] == ("lobby" if way == "join" else "playing")
     first.post(f"{path}/start")
     first.post(f"{path}/concede")
-    created, seated, *_ = first.get(f"{path}/record")["events"]
-    assert (created["data"]["players"][0]["seed"], seated["data"]["seed"]) == (SEED, OTHER)
+    _, seeded, seated, *_ = first.get(f"{path}/record")["events"]
+    assert (seeded["data"]["seed"], seated["data"]["seed"]) == (SEED, OTHER)
     verdict = first.get(f"{path}/verdict")
     assert (verdict["sound"], verdict["seeded_by"]) == (True, [first.id, second.id])
 
@@ -44,7 +45,6 @@ def test_both_players_bring_a_seed_and_a_repeat_adds_nothing(app, way):
 def test_a_bad_seed_is_refused_on_every_route(service, seed):
     match = Match.lobby(service.players(1))
     for route in (
-        "/v1/games",
         "/v1/quick-match",
         *(f"{match.path}/{to}" for to in ("join", "rematch", "seed")),
     ):

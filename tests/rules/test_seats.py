@@ -13,7 +13,7 @@ from ninelives.service.audit.verifier import verify
 from ninelives.service.refusals import Code
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
-from ninelives.service.rules.lobby import check_terms, create
+from ninelives.service.rules.lobby import create
 from tests.support.pure_games import record_from
 from tests.support.table import Game, refused
 
@@ -27,14 +27,6 @@ def test_the_seed_of_whoever_fills_the_table_is_in_its_deal():
         by_hand.send(command)
     unseeded.send(do.Join("ana"))
     assert filled.state.draw_pile == by_hand.state.draw_pile != unseeded.state.draw_pile
-
-
-def test_the_creators_seed_is_in_a_deal_made_at_once():
-    def pile(seed):
-        terms = do.Create((Entrant("ana", seed=seed), Entrant("robot", bot=True)), 2, auto_start=True)
-        return create("game", "00" * 32, terms, 0).state.draw_pile
-
-    assert len({pile(None), pile(SEED), pile(OTHER)}) == 3
 
 
 @pytest.mark.parametrize("again", [None, SEED])
@@ -51,22 +43,17 @@ def test_a_player_who_comes_back_keeps_their_first_seed(again):
     assert game.state.seeds == (("ana", SEED),)
 
 
-def test_bots_and_players_that_an_app_seats_bring_no_seed():
+def test_a_bot_brings_no_seed():
     with refused(Code.INVALID_REQUEST):
         Game(1).send(do.Join("robot", bot=True, seed=SEED))
-    with refused(Code.INVALID_REQUEST):
-        check_terms(do.Create((Entrant("ana"), Entrant("robot", True, SEED))))
-    with refused(Code.INVALID_REQUEST):
-        check_terms(do.Create((Entrant("ana", seed=SEED),), app_id="app", hosted_by_app=True))
 
 
 def test_the_verifier_and_the_replay_follow_seeds_that_came_with_seats():
-    first = create("game", "00" * 32, do.Create((Entrant("ana", seed=SEED),), 2, auto_start=True), 0)
+    first = create("game", "00" * 32, do.Create((Entrant("ana"),), 2, auto_start=True), 0)
     timed = first.events + decide(first.state, do.Join("bo", seed=OTHER), 0, 0).events
     record = record_from("game", timed)
     verdict = verify(record, None, running=True)
-    assert (verdict.sound, verdict.seeded_by) == (True, ("ana", "bo"))
-    assert sentence(record["events"][0]).endswith(f"; seat 0 adds the seed {SEED}.")
+    assert (verdict.sound, verdict.seeded_by) == (True, ("bo",))
     assert sentence(record["events"][1]) == f"A player takes seat 1 and adds the seed {OTHER}."
     timed[1] = (0, replace(timed[1][1], seed=None))
     assert "the seed gives" in verify(record_from("game", timed), None, running=True).reason

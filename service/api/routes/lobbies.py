@@ -60,9 +60,7 @@ def create_game(call: Call) -> Json:
         call.body.get("max_players", MAX_PLAYERS),
         call.body.get("visibility", Visibility.PRIVATE),
     )
-    game = lobbies.create(
-        call.ctx, call.who, seats, visibility, options_of(call), call.reservation, call.body.get("seed")
-    )
+    game = lobbies.create(call.ctx, call.who, seats, visibility, options_of(call), call.reservation)
     return update_for(call.ctx, call.who, game)
 
 

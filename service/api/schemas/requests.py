@@ -50,11 +50,12 @@ class _Seed(fields.String):
     _ERROR = "Must be 32 to 64 hex digits."
 
     def __init__(self, required: bool) -> None:
+        words = "Random hex digits to mix into the shuffle."
+        if not required:
+            words += " Taken only on joining a table that is already open."
         super().__init__(
             validate=validate.Regexp(r"^[0-9a-fA-F]{32,64}$", error=self._ERROR),
-            **given(
-                required, "Random hex digits to mix into the shuffle.", "5f1c0a9e7b3d48c2a6e40d917fb2c835"
-            ),
+            **given(required, words, "5f1c0a9e7b3d48c2a6e40d917fb2c835"),
         )
 
     def _deserialize(self, value: Any, *args: Any, **options: Any) -> str:
@@ -87,14 +88,10 @@ class OptionsInput(Request):
     early_close = Flag(**given(False, "A Nope window closes once everyone has allowed. On by default."))
 
 
-class _Terms(Request):
+class NewGame(Request):
     max_players = whole(MIN_PLAYERS, MAX_PLAYERS, **given(False, "Five by default.", 4))
     visibility = choice(Visibility, **given(False, "Private by default."))
     options = fields.Nested(OptionsInput, allow_none=True)
-
-
-class NewGame(_Terms):
-    seed = _Seed(required=False)
 
 
 class QuickMatch(Request):
@@ -172,7 +169,7 @@ class NewAppPlayer(PlayerName):
     )
 
 
-class NewAppGame(_Terms):
+class NewAppGame(NewGame):
     player_ids = fields.List(
         text(1, 64),
         validate=validate.Length(1, MAX_PLAYERS),
