@@ -8,7 +8,7 @@ run: $(READY)
 	$(BIN)/ninelives serve $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest -n 2 -m "not slow" $(ARGS)
+	$(BIN)/pytest -n 3 -m "not slow" $(ARGS)
 
 test-slow: $(READY)
 	$(BIN)/pytest -m slow $(ARGS)

@@ -98,7 +98,8 @@ class Accounts:
         return None
 
     def get(self, account_id: str) -> Account | None:
-        return self.many([account_id])[account_id]
+        cached = self._cache.get(account_id)
+        return cached[1] if cached and time.monotonic() < cached[0] else self.many([account_id])[account_id]
 
     def fresh(self, account_id: str) -> Account | None:
         self.forget(account_id)

@@ -4,6 +4,7 @@ from ninelives.events.chain import Json
 from ninelives.projections.state import State
 from ninelives.projections.view import public_view, view
 from ninelives.projections.visibility import Sight, shown_entries
+from ninelives.service.cache import Cache
 from ninelives.service.directory.accounts import Account
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules.offers import offered_actions
@@ -12,10 +13,16 @@ from ninelives.service.usecases.context import Context
 from ninelives.service.usecases.games import Game
 from ninelives.service.usecases.names import names_of
 
+# A move is shown to its author and then to each stream, and the public part is the same for them all.
+_LATELY_SHOWN: Cache[tuple[tuple[object, ...], Json]] = Cache(256)
+
 
 def view_of(ctx: Context, state: State, sight: Sight, voided: bool = False) -> Json:
-    public = public_view(state, names_of(ctx, [player.id for player in state.players]), voided and state.over)
-    return view(public, state, sight, offered_actions, ctx.clock.now_ms())
+    inputs = state, names_of(ctx, [player.id for player in state.players]), voided and state.over
+    shown = _LATELY_SHOWN.get(state.id)
+    if shown is None or shown[0] != inputs:
+        _LATELY_SHOWN.put(state.id, shown := (inputs, public_view(*inputs)))
+    return view(shown[1], state, sight, offered_actions, ctx.clock.now_ms())
 
 
 def update_of(ctx: Context, game: Game, sight: Sight, after: int) -> Json:

@@ -4,6 +4,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 
+import pytest
 import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
@@ -38,14 +39,15 @@ def play_at_random(url, tokens, rng):
     return view
 
 
-def test_a_client_with_no_rules_finishes_200_games_with_no_refusal(service):
+@pytest.mark.parametrize("games", [16, pytest.param(200, marks=[pytest.mark.slow, pytest.mark.timeout(900)])])
+def test_a_client_with_no_rules_finishes_games_of_every_size_with_no_refusal(service, games):
     tokens = [player.token for player in service.players(5)]
 
     def play(seed):
         return play_at_random(service.webs[seed // 4 % 2].url, tokens[: 2 + seed % 4], random.Random(seed))
 
     with ThreadPoolExecutor(4) as pool:
-        views = list(pool.map(play, range(200)))
+        views = list(pool.map(play, range(games)))
     for view in views:
         assert view["status"] == "finished"
         assert [player["seat"] for player in view["players"] if player["alive"]] == [view["winner"]]
