@@ -11,6 +11,8 @@ from ninelives.service.settings import Settings
 from ninelives.service.wiring import check_in, wire
 from tests.support.serving import Serve
 
+# On a real disk, which a temporary folder may not be, since every move waits for a sync.
+SCRATCH = Path(__file__).resolve().parents[1] / "build"
 _ROLES = {"processes.web": "web", "processes.worker": "workers", "-server": "redis"}
 _TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 
@@ -63,10 +65,8 @@ class Measured(Serve):
 
 @contextmanager
 def measured(**settings):
-    # On a real disk, which a temporary folder may not be, since every move waits for a sync.
-    scratch = Path(__file__).parents[1] / "build"
-    scratch.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+    SCRATCH.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
         service = Measured(Path(folder), **settings)
         try:
             yield service

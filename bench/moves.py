@@ -6,10 +6,11 @@ import os
 import random
 import subprocess
 import time
+from collections import deque
 from pathlib import Path
 from statistics import median
 
-from bench.machine import measured
+from bench.machine import SCRATCH, measured
 from bench.stock import MIDWAY, next_answer, stock
 from bench.tables import Load, Pace, spread
 from bench.wire import Connection, EventStream
@@ -66,7 +67,11 @@ async def _flat_out(service):
 def _baseline(store):
     command = [Path(__file__).with_name("boardgameio") / "run", store, str(TABLES), str(SECONDS)]
     done = subprocess.run(
-        command, env=os.environ | {"PORT": str(free_port())}, stdout=subprocess.PIPE, check=True, timeout=600
+        command,
+        env=os.environ | {"PORT": str(free_port()), "TMPDIR": str(SCRATCH)},
+        stdout=subprocess.PIPE,
+        check=True,
+        timeout=600,
     )
     return json.loads(done.stdout)["server_cpu_us_per_move"]
 
@@ -121,38 +126,55 @@ async def _idle_streams(service, games):
 
 
 def many_games():
-    results = {}
-    for count in (1_000, 10_000):
-        with measured() as service:
-            results[count] = cpu_us, memory_kb = asyncio.run(
-                _spread(service, stock(service, count, moves=10))
+    """Two services take slices of the load in turn, so that a drift of the machine falls on both."""
+    with measured() as few, measured() as many:
+        spreads = {1_000: _Spread(few, 1_000), 10_000: _Spread(many, 10_000)}
+        asyncio.run(_in_turn(spreads.values()))
+        for count, each in spreads.items():
+            memory = f"the web process holds {each.service.memory_kb('web') / 1_024:.0f} MB"
+            yield (
+                f"CPU per move, {count:,} running games",
+                f"{each.cpu_us:,.0f} µs over {each.moves:,} moves; {memory}",
             )
-        yield (
-            f"CPU per move, {count:,} running games",
-            f"{cpu_us:,.0f} µs; the web process holds {memory_kb / 1_024:.0f} MB",
-        )
-    yield "10,000 games against 1,000", f"{results[10_000][0] / results[1_000][0] - 1:+.0%}"
+    yield "10,000 games against 1,000", f"{spreads[10_000].cpu_us / spreads[1_000].cpu_us - 1:+.0%}"
 
 
-async def _spread(service, games):
+async def _in_turn(spreads):
+    for each in spreads:
+        await each.warm()
+    for _ in range(11):
+        for each in spreads:
+            await each.play_for(5)
+
+
+class _Spread:
     """Moves go round all the games, with no streams. The client follows each game by the rules."""
-    connections = [await Connection.open(service.port) for _ in range(8)]
-    for game in games:
-        await connections[0].send("GET", game.path, game.tokens[0])
-    pace, rng, waiting, moves = Pace(MOVES_A_SECOND), random.Random(0), list(games), 0
-    used, until_s = service.cpu_meter(), time.monotonic() + 30
 
-    async def play(connection):
-        nonlocal moves
+    def __init__(self, service, count):
+        self.service, self.moves, self._cpu_s = service, 0, 0.0
+        self._waiting, self._rng = deque(stock(service, count, moves=10)), random.Random(0)
+
+    @property
+    def cpu_us(self):
+        return self._cpu_s / self.moves * 1e6
+
+    async def warm(self):
+        self._connections = [await Connection.open(self.service.port) for _ in range(8)]
+        for game in self._waiting:
+            await self._connections[0].send("GET", game.path, game.tokens[0])
+
+    async def play_for(self, seconds):
+        pace, used, until_s = Pace(MOVES_A_SECOND), self.service.cpu_meter(), time.monotonic() + seconds
+        await asyncio.gather(*(self._play(connection, pace, until_s) for connection in self._connections))
+        self._cpu_s += sum(used().values())
+
+    async def _play(self, connection, pace, until_s):
         while time.monotonic() < until_s:
-            game = waiting.pop(0)
-            body, answer = next_answer(game.state, rng)
+            game = self._waiting.popleft()
+            body, answer = next_answer(game.state, self._rng)
             await pace.turn()
             await connection.send("POST", f"{game.path}/actions", game.tokens[answer.seat], body)
-            moves += 1
+            self.moves += 1
             state = decide(game.state, answer, game.state.at_ms, game.state.at_ms).state
             if not state.over:
-                waiting.append(game._replace(state=state))
-
-    await asyncio.gather(*map(play, connections))
-    return sum(used().values()) / moves * 1e6, service.memory_kb("web")
+                self._waiting.append(game._replace(state=state))

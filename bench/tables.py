@@ -49,8 +49,8 @@ class Load:
 
     def reset(self):
         self.latencies_ms, self.finished = [], []
-        # From each Nope window's deadline: to its closing event's time, and to a seat having that event.
-        self.applied_late_ms, self.seen_late_ms = [], []
+        # From each Nope window's deadline to a seat having the event that closed it.
+        self.seen_late_ms = []
 
     @asynccontextmanager
     async def running(self, tables, warm_up_s=3):
@@ -110,7 +110,6 @@ class Load:
         for stream in streams:
             await stream.beyond(view["version"])
         deadline_ms = view["prompt"]["deadline_ms"]
-        self.applied_late_ms.append(streams[0].update["events"][0]["at_ms"] - deadline_ms)
         self.seen_late_ms.append(streams[0].arrived_s * 1_000 - deadline_ms)
 
 

@@ -17,9 +17,8 @@ def nope_windows():
     with measured() as service:
         load = asyncio.run(_expiring(service))
     rate = len(load.seen_late_ms) / SECONDS
-    for what, late_ms in (("applied", load.applied_late_ms), ("on a seat's stream", load.seen_late_ms)):
-        figures = f"least {min(late_ms):.1f} ms, {spread(late_ms)}"
-        yield f"Lateness of Nope windows, {what}", f"{figures}, at {rate:.0f} a second"
+    figures = f"least {min(load.seen_late_ms):.1f} ms, {spread(load.seen_late_ms)}"
+    yield "From a Nope window's deadline to a seat having its end", f"{figures}, at {rate:.0f} a second"
 
 
 async def _expiring(service):

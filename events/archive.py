@@ -21,6 +21,9 @@ from ninelives.events.store.errors import Damaged, Unavailable
 Offload = Callable[[Callable[[], Any]], Any]
 
 
+BLANK = "the archive's folder is empty, though games were archived: is its disk mounted?"
+
+
 class Shelf(Protocol):
     """Raises FileNotFoundError for a name that it lacks, and OSError when it cannot be reached."""
 
@@ -28,10 +31,14 @@ class Shelf(Protocol):
 
     def get(self, name: str) -> bytes: ...
 
+    def is_blank(self) -> bool:
+        """Whether it holds nothing at all, as a folder does whose disk is not mounted."""
+
 
 class Archive:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
+        self.is_blank = shelf.is_blank
 
     def write(self, dossier: Dossier) -> str:
         """Store a game, read it back, and give its edition."""
@@ -51,6 +58,8 @@ class Archive:
         try:
             content = self._shelf.get(_name(game_id, edition))
         except FileNotFoundError:
+            if self.is_blank():
+                raise Unavailable(BLANK) from None
             raise Damaged(game_id, f"{_name(game_id, edition)} is missing from the archive") from None
         except OSError as error:
             raise Unavailable(f"the archive cannot be read: {error}") from error
@@ -112,6 +121,9 @@ class Folder:
     def get(self, name: str) -> bytes:
         return (self._root / name).read_bytes()
 
+    def is_blank(self) -> bool:
+        return next(self._root.glob("*"), None) is None
+
 
 class Bucket:
     """Takes its endpoint, region and credentials from the usual AWS_* variables."""
@@ -141,6 +153,10 @@ class Bucket:
 
     def get(self, name: str) -> bytes:
         return bytes(self._ask(lambda: self._bucket.get(name).bytes()))
+
+    def is_blank(self) -> bool:
+        """A bucket that is away gives an error, and never looks empty."""
+        return False
 
     def _ask(self, call: Callable[[], Any]) -> Any:
         from obstore.exceptions import BaseError

@@ -184,6 +184,9 @@ class Log:
         )
         return bool(self._for(game_id, command))
 
+    def has_archived(self, partitions: range) -> bool:
+        return any(self._store.batch([("EXISTS", keys.archived(each)) for each in partitions]))
+
     def game_ids(self, partitions: range) -> Iterator[str]:
         """Every game that exists throughout, some perhaps twice.
 

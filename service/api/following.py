@@ -1,5 +1,6 @@
 """Following a game as it happens: long polls and server-sent events. Neither keeps a buffer: both pull."""
 
+import random
 import socket
 from collections.abc import Iterator
 from contextlib import suppress
@@ -36,7 +37,9 @@ def wait_for_news(call: Call, game: Game, wait_ms: int) -> Game:
             now_ms = ctx.clock.now_ms()
             if game.receipt["hash"] != known or now_ms >= until_ms or not hub.serves(waiter):
                 return game
-            waiter.wait(min(until_ms, hub.next_look_ms(waiter.watch)) - now_ms)
+            waiter.wait(
+                min(until_ms, hub.overdue_ms(waiter.watch), now_ms + ctx.settings.heartbeat_ms) - now_ms
+            )
     finally:
         hub.leave(waiter)
 
@@ -62,11 +65,12 @@ class Stream:
         yield self._first
         self._first = b""
         clock, heartbeat_ms = self._ctx.clock, self._ctx.settings.heartbeat_ms
-        sent_ms = clock.now_ms()
+        # Streams that open together, as after a deploy, would otherwise beat together for ever.
+        sent_ms = clock.now_ms() - random.randrange(heartbeat_ms * 2 // 3)
         while not self._over and self._hub.serves(self._waiter):
             try:
                 frame = self._news()
-                look_ms = self._hub.next_look_ms(self._waiter.watch)
+                look_ms = self._hub.overdue_ms(self._waiter.watch)
             except Unavailable:
                 # The stream outlasts Redis's absence, and catches up when it is back.
                 frame, look_ms = None, clock.now_ms() + _RETRY_MS

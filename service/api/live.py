@@ -14,6 +14,8 @@ from ninelives.service.refusals import Code, Refusal
 from ninelives.service.usecases.context import Context
 from ninelives.service.usecases.games import OVERDUE_MS, Game
 
+_NEVER_MS = 2**53
+
 
 class Waiter:
     __slots__ = ("account_id", "connection", "game_id", "watch", "woken")
@@ -122,15 +124,14 @@ class Hub:
                     self._read(watch, waiter.game_id)
         return watch.game
 
-    def next_look_ms(self, watch: Watch) -> int:
-        """When to read even with no wake-up: within a heartbeat, or once a timeout is overdue."""
-        at_ms = watch.read_ms + self._ctx.settings.heartbeat_ms
-        if (deadline_ms := watch.game.state.deadline_ms) is not None:
-            at_ms = min(at_ms, max(deadline_ms, watch.read_ms) + OVERDUE_MS + 1)
-        return at_ms
+    def overdue_ms(self, watch: Watch) -> int:
+        """When to read even with no wake-up, so as to apply a timeout that no worker has."""
+        return max(watch.game.state.deadline_ms or _NEVER_MS, watch.read_ms) + OVERDUE_MS + 1
 
     def _should_read(self, watch: Watch) -> bool:
-        return watch.stale or self._ctx.clock.now_ms() >= self.next_look_ms(watch)
+        # A little under a heartbeat, so that a waiter's next heartbeat always finds a read due.
+        old_ms = watch.read_ms + self._ctx.settings.heartbeat_ms * 9 // 10
+        return watch.stale or self._ctx.clock.now_ms() >= min(old_ms, self.overdue_ms(watch))
 
     def _read(self, watch: Watch, game_id: str) -> None:
         before, watch.stale = watch.game, False

@@ -6,12 +6,14 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import redis
 
 from ninelives.events.store.errors import Unavailable
 from ninelives.service.logs import configure_logs, log
 from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat, wait_for_redis
+from ninelives.service.processes.orphans import die_with_parent
 from ninelives.service.settings import Settings, read_settings
 from ninelives.service.usecases import receivers
 from ninelives.service.usecases.context import Context
@@ -34,7 +36,9 @@ def run_timers(ctx: Context) -> None:
 
 def run_feeds(ctx: Context) -> None:
     queues = Queues(ctx.settings)
+    jobs.context = lambda: ctx
     keep_in_touch(ctx, "feeds")
+    repeat("primary", queues.follow_primary, 1_000)
     repeat("projections", lambda: feeding.project(ctx))
     repeat("outbox", lambda: feeding.fill_outbox(ctx))
     repeat("chores", lambda: dispatch.dispatch_chores(ctx, queues), _CHORES_EVERY_MS)
@@ -47,6 +51,7 @@ def run_feeds(ctx: Context) -> None:
 def run_chores(settings: Settings) -> None:
     """It forks for each job, so it has no threads, and each job makes its own connections."""
     receivers.load_libraries()
+    os.register_at_fork(after_in_child=partial(die_with_parent, os.getpid()))
     jobs.context = lambda: wire(settings)
     _work(Queues(settings), CHORES, ChoreWorker)
 
@@ -56,6 +61,7 @@ def _leaving_when_moved(queues: Queues) -> Callable[[], None]:
     seen = set()
 
     def check() -> None:
+        queues.follow_primary()
         seen.add(queues.address())
         if len(seen) > 1:
             log.warning("queue_moved")
@@ -67,12 +73,12 @@ def _leaving_when_moved(queues: Queues) -> Callable[[], None]:
 def _work(queues: Queues, name: str, kind: type[QueueWorker]) -> None:
     """RQ gives up on some errors of Redis's. A new worker takes over, at the primary's address by then."""
     while True:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         with suppress(Unavailable, redis.RedisError):
             worker = queues.worker(name, kind)
             try:
                 worker.work(logging_level="WARNING")
             finally:
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
                 if worker.told_to_stop:
                     sys.exit(0)
         time.sleep(0.25)

@@ -1,7 +1,9 @@
 """Moving a game that is over out of Redis. Every step is safe to repeat, and the deletion comes last."""
 
+from ninelives.events.archive import BLANK
 from ninelives.events.store import keys
 from ninelives.events.store.dossier import head_of
+from ninelives.events.store.errors import Unavailable
 from ninelives.service.usecases.context import Context
 from ninelives.service.usecases.games import game_from
 
@@ -15,6 +17,9 @@ def archive_game(ctx: Context, game_id: str) -> bool:
             game_id, head_of(dossier and dossier.receipt), keys.ended(keys.partition_of(game_id))
         )
         return False
+    # A copy written where the disk should be mounted would be hidden once it is.
+    if ctx.log.archive.is_blank() and ctx.log.has_archived(ctx.meta.partitions):
+        raise Unavailable(BLANK)
     edition = ctx.log.archive.write(dossier)
     if ctx.invites.get(state.invite_code) == game_id:
         ctx.invites.drop(state.invite_code)

@@ -5,6 +5,7 @@ when Redis restarts.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from ninelives.events.store import keys
@@ -12,7 +13,7 @@ from ninelives.events.store.schedule import Schedule
 from ninelives.service.usecases import outbox
 from ninelives.service.usecases.context import Context
 from ninelives.service.workers import jobs
-from ninelives.service.workers.queues import CHORES, TIMERS, Queues, enqueue
+from ninelives.service.workers.queues import CHORES, TIMERS, Queues, enqueue, is_full
 
 # A deadline that a dead worker had claimed is at most this late, plus the time to apply it.
 TIMER_LEASE_MS = 1_500
@@ -56,29 +57,24 @@ class _Chore(NamedTuple):
 
 
 def dispatch_chores(ctx: Context, queues: Queues) -> None:
-    chores = [
-        _Chore(
-            outbox.due_key, jobs.deliver_webhooks, 0, _WEBHOOKS_A_JOB, jobs.longest_delivery_ms(ctx) + 1_000
-        )
-    ]
+    longest_ms = jobs.longest_delivery_ms(ctx) + 1_000
+    chores = [_Chore(outbox.due_key, jobs.deliver_webhooks, 0, _WEBHOOKS_A_JOB, longest_ms)]
     if ctx.log.archive:
-        chores.append(
-            _Chore(
-                keys.ended,
-                jobs.archive_games,
-                ctx.settings.archive_after_ms,
-                _ARCHIVED_A_JOB,
-                _ARCHIVE_JOB_MS,
-            )
-        )
-    queue = None
+        after_ms = ctx.settings.archive_after_ms
+        chores.append(_Chore(keys.ended, jobs.archive_games, after_ms, _ARCHIVED_A_JOB, _ARCHIVE_JOB_MS))
+    full = busy = None
     for chore in chores:
         schedule, due_by_ms = Schedule(ctx.store, ctx.meta, chore.key_of), ctx.clock.now_ms() - chore.after_ms
         earliest = schedule.earliest()
         if not any(at_ms <= due_by_ms for at_ms in earliest.values()):
             continue
-        if queue is None and (queue := queues.queue(CHORES)).count:
-            return
+        queue = queues.queue(CHORES)
+        if full is None:
+            full, busy = is_full(queue), queue.count > 0
         # The lease allows for waiting behind one job like it.
-        if due := schedule.claim(earliest, due_by_ms, 2 * chore.longest_ms, chore.most):
+        claim = partial(schedule.claim, earliest, due_by_ms, 2 * chore.longest_ms, chore.most)
+        if full and chore.job is jobs.archive_games:
+            # RQ cannot work on a full Redis, and archiving is what makes room in it.
+            chore.job(claim())
+        elif not full and not busy and (due := claim()):
             enqueue(queue, chore.job.__name__, due, timeout_s=chore.longest_ms // 1_000 + 1)

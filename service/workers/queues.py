@@ -1,6 +1,7 @@
 """The two RQ queues. Slow jobs never share a worker with timeouts."""
 
 import time
+from contextlib import suppress
 from typing import Any
 
 import redis
@@ -11,6 +12,7 @@ from rq.exceptions import StopRequested
 from rq.serializers import JSONSerializer
 from rq.worker import BaseWorker
 
+from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.node import TIMEOUT_S
 from ninelives.events.store.topology import Topology
 from ninelives.events.store.url import parse_url
@@ -76,8 +78,13 @@ class Queues:
         self._topology = Topology(parse_url(settings.queue_redis_url or settings.redis_url or ""))
         self._queues: dict[object, Queue] = {}
 
+    def follow_primary(self) -> None:
+        """While no Sentinel answers, the primary is taken to be where it was."""
+        with suppress(Unavailable):
+            self._topology.refresh()
+
     def address(self) -> tuple[str, int]:
-        return self._topology.refresh()[0][1].address
+        return self._topology.primaries()[0].address
 
     def queue(self, name: str) -> Queue:
         address = self.address()
@@ -89,6 +96,7 @@ class Queues:
 
     def worker(self, name: str, kind: type[QueueWorker]) -> QueueWorker:
         """With a pool of its own, since RQ lengthens the timeout of the one that it is given."""
+        self.follow_primary()
         client = self._client(self.address())
         client.connection_pool.connection_kwargs["socket_timeout"] = None
         return kind(
@@ -112,6 +120,14 @@ class Queues:
             protocol=2,
             retry=Retry(NoBackoff(), 1),
         )
+
+
+def is_full(queue: Queue) -> bool:
+    try:
+        queue.connection.set(f"{queue.key}:room", "", px=1_000)
+    except redis.exceptions.OutOfMemoryError:
+        return True
+    return False
 
 
 def enqueue(queue: Queue, job: str, items: list[str], timeout_s: int) -> None:

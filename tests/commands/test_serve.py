@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 from contextlib import suppress
@@ -135,6 +136,7 @@ def test_a_rotated_key_stays_listed_and_a_game_that_spans_both_verifies(serve, t
     )
 
 
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 def test_the_first_game_of_the_readme_runs(serve, request, tmp_path):
     root = request.config.rootpath
     section = (root / "README.md").read_text().partition("## A first game")[2]

@@ -201,3 +201,24 @@ def test_a_copy_that_is_older_edited_or_missing_is_reported(ctx, folder):
     latest.unlink()
     with pytest.raises(Damaged, match="missing from the archive"):
         ctx.log.load(game_id)
+
+
+def test_a_folder_whose_disk_is_not_mounted_is_away_and_takes_no_game(ctx, folder):
+    first, second = (world.conceded(ctx, world.sign_up(ctx, 2)) for _ in range(2))
+    archive_game(ctx, first)
+    disk = folder.rename(folder.with_name("disk"))
+    folder.mkdir()
+    for attempt in (lambda: ctx.log.load(first), lambda: archive_game(ctx, second)):
+        with pytest.raises(Unavailable, match="mounted"):
+            attempt()
+    disk.replace(folder)
+    assert ctx.log.load(first) and archive_game(ctx, second)
+
+
+def test_a_full_redis_still_archives(new_service, folder):
+    service = new_service(webs=0, workers=0, archive_url=folder, archive_after_ms=0)
+    game_id = world.conceded(service.ctx, world.sign_up(service.ctx, 2))
+    service.redis.ask("CONFIG", "SET", "maxmemory", 1)
+    service.add_worker()
+    wait_until(lambda: not world.in_redis(service.ctx, game_id), "the worker to archive", 60)
+    assert service.ctx.log.load(game_id).edition

@@ -49,6 +49,21 @@ def ninelives(*arguments, environ=None, **options):
     return subprocess.run(command, env=environ, capture_output=True, text=True, timeout=120, **options)
 
 
+def process_table():
+    """Each process's parent and state. A slim Linux may have no `ps`, and macOS has no /proc."""
+    rows = []
+    for stat in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError, ValueError):
+            state, parent = (stat / "stat").read_text().rpartition(")")[2].split()[:2]
+            rows.append((stat.name, parent, state))
+    if not rows:
+        listed = subprocess.run(
+            ["ps", "-A", "-o", "pid=,ppid=,stat="], capture_output=True, text=True, check=True
+        )
+        rows = [line.split() for line in listed.stdout.splitlines()]
+    return {int(each): (int(parent), state[0]) for each, parent, state in rows}
+
+
 @cache
 def redis_program():
     return find_server().path
@@ -95,8 +110,7 @@ class Process:
 
     def family(self):
         """Its id, and those of all its descendants."""
-        listed = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True)
-        parents = [tuple(map(int, line.split())) for line in listed.stdout.splitlines()]
+        parents = [(each, parent) for each, (parent, _) in process_table().items()]
         ids = [self.popen.pid]
         for known in ids:
             ids += [child for child, parent in parents if parent == known]

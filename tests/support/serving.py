@@ -1,9 +1,7 @@
 """`ninelives serve`, run as its user runs it."""
 
-import subprocess
-
 from tests.support.client import Client
-from tests.support.processes import NINELIVES, Process, clean_environ, variables
+from tests.support.processes import NINELIVES, Process, clean_environ, process_table, variables
 
 
 class Serve(Process):
@@ -24,8 +22,5 @@ class Serve(Process):
 
 def still_running(process_ids):
     """Leaves out zombies, which have ended and only wait to be collected."""
-    command = ["ps", "-o", "pid=,stat=", "-p", ",".join(map(str, process_ids))]
-    rows = [
-        line.split() for line in subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
-    ]
-    return [int(process_id) for process_id, state in rows if not state.startswith("Z")]
+    table = process_table()
+    return [each for each in process_ids if each in table and table[each][1] != "Z"]
