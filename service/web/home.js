@@ -42,7 +42,7 @@ export async function homePage(screen) {
       "section.hero",
       h(
         "div.stack",
-        h("h1", "Draw a card. ", h("em", "Try not to explode.")),
+        h("h1", "Draw a card. ", h("em", "Hope that it only purrs.")),
         h("p.lead", "Exploding Kittens for two to five, with every move on the record."),
         h(
           "form.stack",
