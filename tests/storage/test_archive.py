@@ -119,7 +119,9 @@ def test_a_kill_at_any_line_of_archiving_loses_nothing(ctx, folder):
         stages.add((any(folder.rglob(f"{game_id}-*")), in_redis))
         archive_game(ctx, game_id)
         assert not world.in_redis(ctx, game_id) and ctx.log.load(game_id).to_json() == whole
+        # Each round starts from an archive that has never been used.
         shutil.rmtree(folder)
+        ctx.store.call("DEL", keys.archived(keys.partition_of(game_id)))
         if finished:
             break
     assert stages == {(False, True), (True, True), (True, False)}
