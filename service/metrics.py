@@ -2,10 +2,11 @@
 
 import os
 import socket
+import time
 from collections.abc import Iterable
 
 import orjson
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.metrics_core import Metric
 from prometheus_client.registry import Collector
 
@@ -16,7 +17,9 @@ _GONE_AFTER_MS = 20_000
 _KEY = "nl:{metrics}"
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.075, 0.1, 0.25, 0.5, 1, 2, 3, 10, 60)
 _OWN = CollectorRegistry()
-ProcessCollector(registry=_OWN)
+# Not the library's process collector: it lists every open socket, which holds up a process with many streams.
+_CPU = Gauge("ninelives_cpu_seconds", "CPU time that the process has used.", registry=_OWN)
+_CPU.set_function(time.process_time)
 
 REQUESTS = Histogram(
     "ninelives_request_seconds",

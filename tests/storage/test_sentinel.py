@@ -59,6 +59,33 @@ def test_games_streams_and_workers_follow_the_new_primary(cause, group, tmp_path
     assert '"request_failed"' not in service.logs() and '"loop_failed"' not in service.logs()
 
 
+def test_workers_leave_a_primary_that_hangs(group, new_service):
+    service = new_service(redis_url=group.url, wait_replicas=1)
+    timed = Match.lobby(service.players(2), turn_ms=300)
+    group.primary.signal_family(signal.SIGSTOP)
+    hung = group.primary
+    group.wait_for_failover()
+    wait_until(lambda: '"queue_moved"' in service.logs(), "the worker to notice")
+    hung.signal_family(signal.SIGCONT)
+    hung.ask("REPLICAOF", *group.primary.node.address)
+    hung.wait_to_follow(group.primary)
+    service.ctx.store.topology.refresh()
+    patiently(timed.players[0], "POST", f"{timed.path}/start")
+    traffic.wait_for_a_timeout(service.ctx, timed.id)
+
+
+def test_workers_go_on_when_every_sentinel_is_lost(group, new_service):
+    service = new_service(redis_url=group.url)
+    first, second = (Match.lobby(service.players(2), turn_ms=300) for _ in range(2))
+    first.players[0].post(f"{first.path}/start")
+    traffic.wait_for_a_timeout(service.ctx, first.id)
+    for sentinel in group.sentinels:
+        sentinel.kill()
+    wait_until(lambda: '"check-in"' in service.logs(), "the loss to be noticed")
+    second.players[0].post(f"{second.path}/start")
+    traffic.wait_for_a_timeout(service.ctx, second.id)
+
+
 def test_a_client_is_told_when_a_failover_replaced_its_event(group, new_service):
     service = new_service(redis_url=group.url, webs=2, workers=0)
     first, second = players = service.players(2)
