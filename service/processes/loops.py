@@ -49,10 +49,10 @@ def keep_in_touch(ctx: Context, role: str) -> None:
 def calm_the_collector() -> None:
     """A full collection walks every cached game and open stream, and holds up every move meanwhile.
 
-    Little of our garbage is in cycles, so collections can be far rarer than Python's default.
+    Little of our garbage is in cycles, so full ones are made rare, and the young ones are kept small.
     """
     gc.freeze()
-    gc.set_threshold(5_000, 10, 100)
+    gc.set_threshold(400, 1, 3_000)
 
 
 def wait_for_redis(ctx: Context) -> None:
