@@ -6,9 +6,9 @@ import time
 from contextlib import asynccontextmanager, suppress
 
 from bench.wire import Connection, EventStream
+from tests.support.http_games import UNHURRIED
 
 SEATS = 4
-UNHURRIED = {"nope_ms": 600_000, "turn_ms": 600_000, "choice_ms": 600_000}
 
 
 def choose(view, rng, play_chance=0.5):

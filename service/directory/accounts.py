@@ -35,6 +35,7 @@ class Role(StrEnum):
     APP = "app"
 
 
+PLAYERS = frozenset({Role.PLAYER})
 STAFF = frozenset({Role.AUDITOR, Role.OPERATOR})
 
 

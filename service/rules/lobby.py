@@ -74,7 +74,7 @@ def join(draft: Draft, command: Join) -> None:
         raise Refusal(Code.FORBIDDEN, "This table is only for the players that its app seated.")
     if command.bot and command.seed is not None:
         raise invalid("/seed", "A bot brings no seed.")
-    _require_lobby(state)
+    require_lobby(state)
     if len(state.players) == state.terms.max_players:
         raise Refusal(Code.GAME_FULL, f"All {state.terms.max_players} seats are taken.")
     _require_room_in_log(state)
@@ -93,14 +93,14 @@ def add_seed(draft: Draft, seat: int, seed: str) -> None:
     player_id = state.players[seat].id
     if (player_id, seed) in state.seeds:
         return
-    _require_lobby(state)
+    require_lobby(state)
     _require_unseeded(state, player_id)
     _require_room_in_log(state)
     draft.emit(ev.SeedAdded(seat, player_id, seed))
 
 
 def unseat(draft: Draft, seat: int, how: type[ev.PlayerLeft | ev.PlayerRemoved]) -> None:
-    _require_lobby(draft.state)
+    require_lobby(draft.state)
     draft.emit(how(seat, draft.state.players[seat].id))
     if all(player.bot for player in draft.state.players):
         draft.emit(ev.GameCancelled(ev.CancelReason.EMPTY, staff_id=None))
@@ -110,7 +110,7 @@ def start(draft: Draft, first_seat: int | None) -> None:
     state = draft.state
     if state.started_ms is not None:
         return
-    _require_lobby(state)
+    require_lobby(state)
     if len(state.players) < MIN_PLAYERS:
         raise Refusal(Code.NOT_ENOUGH_PLAYERS, f"A game needs at least {MIN_PLAYERS} players.")
     if first_seat is not None and first_seat not in range(len(state.players)):
@@ -138,7 +138,7 @@ def _deal(draft: Draft, named_seat: int | None, automatic: bool) -> None:
     turns.open_turn(draft, first_seat)
 
 
-def _require_lobby(state: State) -> None:
+def require_lobby(state: State) -> None:
     if state.status is not Status.LOBBY:
         raise Refusal(
             Code.NOT_IN_LOBBY, f"This is possible only in the lobby, and the game is {state.status}."

@@ -4,12 +4,12 @@ import hmac
 import re
 
 from ninelives.events.terms import Entrant, Options, Visibility
-from ninelives.projections.state import State, Status
+from ninelives.projections.state import State
 from ninelives.service.directory.accounts import Account, Role
 from ninelives.service.directory.claims import Reservation
 from ninelives.service.refusals import Code, Refusal, invalid
 from ninelives.service.rules import commands as do
-from ninelives.service.rules.lobby import check_terms
+from ninelives.service.rules.lobby import check_terms, require_lobby
 from ninelives.service.usecases.access import own_seat, own_sight, require_host
 from ninelives.service.usecases.context import Context
 from ninelives.service.usecases.games import Game
@@ -79,11 +79,8 @@ def leave(ctx: Context, who: Account, game_id: str, received_ms: int) -> None:
             return None
         own_sight(who, state)
         if seat is None and who.role is Role.PLAYER:
-            if state.status is Status.LOBBY:
-                return None
-            raise Refusal(
-                Code.NOT_IN_LOBBY, f"This is possible only in the lobby, and the game is {state.status}."
-            )
+            require_lobby(state)
+            return None
         return do.Leave(own_seat(who, state))
 
     ctx.games.run(game_id, intent, received_ms)

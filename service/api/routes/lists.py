@@ -7,7 +7,7 @@ from ninelives.service.api.routing import Call, Routes
 from ninelives.service.api.schemas import people, queries
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.games import GameSummary
-from ninelives.service.directory.accounts import STAFF, Role
+from ninelives.service.directory.accounts import PLAYERS, STAFF, Role
 from ninelives.service.refusals import Code
 from ninelives.service.usecases import listing
 
@@ -21,7 +21,7 @@ def list_lobbies(call: Call) -> Json:
     return listing.lobbies(call.ctx, call.who, paging_of(call))._asdict()
 
 
-@route("GET", "/v1/me/games", GAMES, query=queries.PageQuery, roles=[Role.PLAYER])
+@route("GET", "/v1/me/games", GAMES, query=queries.PageQuery, roles=PLAYERS)
 def list_my_games(call: Call) -> Json:
     """List my games that are not over, those waiting on me first."""
     return listing.open_games(call.ctx, call.who, paging_of(call))._asdict()

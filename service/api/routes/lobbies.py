@@ -10,14 +10,13 @@ from ninelives.service.api.routes.shapes import options_of
 from ninelives.service.api.routing import Call, Routes
 from ninelives.service.api.schemas import requests
 from ninelives.service.api.schemas.games import GameSummary, Update
-from ninelives.service.directory.accounts import Role
+from ninelives.service.directory.accounts import PLAYERS
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules.lobby import MAX_PLAYERS, MIN_PLAYERS
 from ninelives.service.usecases import listing, lobbies, matching
 from ninelives.service.usecases.updates import update_for
 
 route = Routes("lobbies")
-PLAYER = (Role.PLAYER,)
 _SEATING = [Code.NOT_IN_LOBBY, Code.GAME_FULL, Code.LIMIT_REACHED]
 
 
@@ -50,7 +49,7 @@ def _guessing(call: Call, read_only: bool = False) -> Iterator[None]:
     Update,
     status=201,
     body=requests.NewGame,
-    roles=PLAYER,
+    roles=PLAYERS,
     creates=True,
     errors=[Code.NOT_FOUND, Code.LIMIT_REACHED],
 )
@@ -65,7 +64,12 @@ def create_game(call: Call) -> Json:
 
 
 @route(
-    "POST", "/v1/invites/lookup", GameSummary, body=requests.InviteCode, roles=PLAYER, errors=[Code.NOT_FOUND]
+    "POST",
+    "/v1/invites/lookup",
+    GameSummary,
+    body=requests.InviteCode,
+    roles=PLAYERS,
+    errors=[Code.NOT_FOUND],
 )
 def find_game_by_invite(call: Call) -> Json:
     """Find the game that an invite code is for.
@@ -82,7 +86,7 @@ def find_game_by_invite(call: Call) -> Json:
     "/v1/quick-match",
     Update,
     body=requests.QuickMatch,
-    roles=PLAYER,
+    roles=PLAYERS,
     creates=True,
     errors=[Code.LIMIT_REACHED],
 )

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from zlib import crc32
 
 import orjson
-from werkzeug.http import parse_etags
 
+from ninelives.service.api.routes.shapes import unless_held
 from ninelives.service.api.routing import JSON, Call, Reply, Routes
 from ninelives.service.refusals import Code, Refusal
 
@@ -86,11 +86,8 @@ def _file(call: Call, known: dict[str, Traversable], name: str, policy: str) -> 
     content = known[name].read_bytes()
     tag = f"{crc32(content):x}-{len(content):x}"
     headers = [
-        ("ETag", f'W/"{tag}"'),
         ("Cache-Control", "no-cache"),
         ("Content-Security-Policy", policy),
         ("Referrer-Policy", "no-referrer"),
     ]
-    if parse_etags(call.environ.get("HTTP_IF_NONE_MATCH")).contains_weak(tag):
-        return Reply(status=304, headers=headers)
-    return Reply(content, headers=headers, media_type=media_type)
+    return unless_held(call, tag, Reply(content, headers=headers, media_type=media_type))

@@ -1,13 +1,12 @@
 """Playing and following a game."""
 
-from werkzeug.http import parse_etags
-
 from ninelives.events.actions import Action
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
 from ninelives.service.api.following import Stream, wait_for_news
 from ninelives.service.api.gateway import REPLAYED
 from ninelives.service.api.intake import validated
+from ninelives.service.api.routes.shapes import unless_held
 from ninelives.service.api.routing import Call, Reply, Routes
 from ninelives.service.api.schemas import queries, requests
 from ninelives.service.api.schemas.games import Ticket, Update, View
@@ -72,10 +71,7 @@ def get_view(call: Call, game_id: str) -> Reply:
     """
     view = reading.read_view(call.ctx, call.who, game_id, _eyes(call), call.query.get("at"))
     tag = digest({**view, "server_time_ms": None})[:32]
-    headers = [("ETag", f'W/"{tag}"'), ("Cache-Control", "private, no-cache")]
-    if parse_etags(call.environ.get("HTTP_IF_NONE_MATCH")).contains_weak(tag):
-        return Reply(status=304, headers=headers)
-    return Reply(view, headers=headers)
+    return unless_held(call, tag, Reply(view, headers=[("Cache-Control", "private, no-cache")]))
 
 
 @route(

@@ -6,13 +6,12 @@ from ninelives.service.api.routes.shapes import one_page, shown_account, shown_t
 from ninelives.service.api.routing import Call, Environ, Routes
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
-from ninelives.service.directory.accounts import Role
+from ninelives.service.directory.accounts import PLAYERS
 from ninelives.service.refusals import Code
 from ninelives.service.usecases import players
 from ninelives.service.usecases.context import Context
 
 route = Routes("players")
-PLAYER = (Role.PLAYER,)
 
 
 def _limit_sign_ups(ctx: Context, environ: Environ) -> None:
@@ -45,13 +44,13 @@ def get_me(call: Call) -> Json:
     return shown_account(call.who)
 
 
-@route("PATCH", "/v1/me", people.Account, body=requests.PlayerName, roles=PLAYER, errors=[Code.NOT_FOUND])
+@route("PATCH", "/v1/me", people.Account, body=requests.PlayerName, roles=PLAYERS, errors=[Code.NOT_FOUND])
 def rename_me(call: Call) -> Json:
     """Change my name, in past games too."""
     return shown_account(players.rename(call.ctx, call.who, call.body["name"]))
 
 
-@route("DELETE", "/v1/me", None, status=204, roles=PLAYER)
+@route("DELETE", "/v1/me", None, status=204, roles=PLAYERS)
 def erase_me(call: Call) -> None:
     """Erase my name and end all my tokens.
 
@@ -60,7 +59,7 @@ def erase_me(call: Call) -> None:
     players.erase(call.ctx, call.who)
 
 
-@route("GET", "/v1/me/tokens", page_of(people.Token), roles=PLAYER)
+@route("GET", "/v1/me/tokens", page_of(people.Token), roles=PLAYERS)
 def list_my_tokens(call: Call) -> Json:
     """List my tokens."""
     return one_page(shown_token(call, token) for token in players.tokens_of(call.ctx, call.who))
@@ -72,7 +71,7 @@ def list_my_tokens(call: Call) -> Json:
     people.IssuedToken,
     status=201,
     body=requests.NewToken,
-    roles=PLAYER,
+    roles=PLAYERS,
     creates=True,
     errors=[Code.NOT_FOUND, Code.LIMIT_REACHED],
 )
@@ -84,7 +83,7 @@ def issue_my_token(call: Call) -> Json:
     return {**shown_token(call, token), "token": text}
 
 
-@route("DELETE", "/v1/me/tokens/{token_id}", None, status=204, roles=PLAYER)
+@route("DELETE", "/v1/me/tokens/{token_id}", None, status=204, roles=PLAYERS)
 def revoke_my_token(call: Call, token_id: str) -> None:
     """Revoke one of my tokens, and end its streams.
 

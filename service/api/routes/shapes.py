@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from werkzeug.http import parse_etags
+
 from ninelives.events.chain import Json
 from ninelives.events.terms import Options
 from ninelives.projections.stored.queries import GameFilter, Page, Paging
-from ninelives.service.api.routing import Call
+from ninelives.service.api.routing import Call, Reply
 from ninelives.service.directory.accounts import Account, Token
 
 
@@ -24,6 +26,14 @@ def options_of(call: Call) -> Options:
 
 def one_page(items: Iterable[Json]) -> Json:
     return Page(list(items), None)._asdict()
+
+
+def unless_held(call: Call, tag: str, reply: Reply) -> Reply:
+    """The reply with its weak ETag, or a 304 if the client has it already."""
+    headers = [("ETag", f'W/"{tag}"'), *reply.headers]
+    if parse_etags(call.environ.get("HTTP_IF_NONE_MATCH")).contains_weak(tag):
+        return Reply(status=304, headers=headers)
+    return reply._replace(headers=headers)
 
 
 def shown_account(account: Account) -> Json:
