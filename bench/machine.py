@@ -23,12 +23,12 @@ class Measured(Serve):
         super().__init__(self.data.path, folder / "serve.log", **settings)
         self.port = int(self.url.rpartition(":")[2])
         # The use cases, on the same store, for setting up and looking inside.
-        self.ctx = wire(
+        self.wired = wire(
             Settings(
                 self.data.redis_url, signing_key=self.data.signing_key(), archive_url=str(self.data.archive)
             )
         )
-        check_in(self.ctx)
+        check_in(self.wired)
 
     def start(self):
         started_s = time.monotonic()
@@ -60,7 +60,7 @@ class Measured(Serve):
         return sum(status_kb(each, "VmRSS") for each, kind in self.roles().items() if kind == role)
 
     def redis(self, *command):
-        return self.ctx.store.topology.primaries()[0].ask(*command)
+        return self.wired.store.topology.primaries()[0].ask(*command)
 
 
 @contextmanager

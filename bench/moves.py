@@ -78,7 +78,7 @@ def _baseline(store):
 
 def round_trips():
     with measured() as service:
-        trips = round_trips_of_a_move(service.ctx.settings)
+        trips = round_trips_of_a_move(service.wired.settings)
     yield (
         "Redis round trips for a move",
         f"{trips.warm}; {trips.after_a_lull} when its players have left the five-second cache",

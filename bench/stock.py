@@ -9,16 +9,16 @@ from ninelives.events.actions import Action
 from ninelives.events.chain import EMPTY
 from ninelives.events.sealing import seal
 from ninelives.events.signing import ReceiptKind
-from ninelives.events.store.dossier import Dossier
+from ninelives.events.store.stored_game import StoredGame
 from ninelives.events.terms import Entrant, Options
 from ninelives.projections.state import PromptKind, State
+from ninelives.service.accounts.players import sign_up
+from ninelives.service.deadlines.due import due_of
+from ninelives.service.games.seating import new_game_id
 from ninelives.service.rules.commands import Answer, Create
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.lobby import create
 from ninelives.service.rules.offers import offered_actions
-from ninelives.service.usecases.agenda import due_of
-from ninelives.service.usecases.players import sign_up
-from ninelives.service.usecases.seating import new_game_id
 
 HOUR_MS = 3_600_000
 # About half of a game.
@@ -53,14 +53,14 @@ def stock(service, count, moves, due_ms=None):
 
     Every prompt lasts an hour, so the running ones are due in an hour, or else exactly at `due_ms`.
     """
-    ctx, rng, games = service.ctx, random.Random(count), []
-    at_ms = due_ms - HOUR_MS if due_ms else ctx.clock.now_ms()
+    wired, rng, games = service.wired, random.Random(count), []
+    at_ms = due_ms - HOUR_MS if due_ms else wired.clock.now_ms()
     with without_syncing(service):
         while len(games) < count:
-            players = [sign_up(ctx, f"Seat {seat}") for seat in range(SEATS)]
+            players = [sign_up(wired, f"Seat {seat}") for seat in range(SEATS)]
             entrants = tuple(Entrant(account.id) for account, _ in players)
             terms = Create(entrants, SEATS, options=Options(HOUR_MS, HOUR_MS, HOUR_MS), auto_start=True)
-            drafts = [create(new_game_id(ctx), rng.randbytes(32).hex(), terms, at_ms)]
+            drafts = [create(new_game_id(wired), rng.randbytes(32).hex(), terms, at_ms)]
             while not (state := drafts[-1].state).over:
                 if moves is not None and len(drafts) > moves and state.prompt.kind is PromptKind.TURN:
                     break
@@ -69,9 +69,10 @@ def stock(service, count, moves, due_ms=None):
                 entries = seal(
                     state.id, EMPTY, [timed for draft in drafts for timed in draft.events], rng.randbytes
                 )
-                receipt = ctx.signer.sign(ReceiptKind.GAME, state.id, entries[-1])
-                ctx.log.install(
-                    Dossier(state.id, entries, receipt, {"events": [], "receipt": None}, {}), due_of(state, 0)
+                receipt = wired.signer.sign(ReceiptKind.GAME, state.id, entries[-1])
+                wired.log.install(
+                    StoredGame(state.id, entries, receipt, {"events": [], "receipt": None}, {}),
+                    due_of(state, 0),
                 )
                 games.append(Stocked(state, [token for _, token in players]))
     return games

@@ -43,10 +43,10 @@ def deadline_burst():
 
 def _burst(moves):
     with measured() as service:
-        ctx = service.ctx
-        due_ms = ctx.clock.now_ms() + 10_000 + 200 * moves
+        wired = service.wired
+        due_ms = wired.clock.now_ms() + 10_000 + 200 * moves
         games = stock(service, AT_ONCE, moves, due_ms)
-        if (left_ms := due_ms - ctx.clock.now_ms()) < 1_000:
+        if (left_ms := due_ms - wired.clock.now_ms()) < 1_000:
             raise RuntimeError("the games were not ready before their deadline")
         time.sleep(left_ms / 1_000)
 
@@ -54,10 +54,10 @@ def _burst(moves):
             time.sleep(0.2)
             # A claimed game is leased for a moment, and one that has moved on is due in an hour.
             commands = [
-                ("ZCOUNT", keys.deadlines(each), "-inf", due_ms + 60_000) for each in ctx.meta.partitions
+                ("ZCOUNT", keys.deadlines(each), "-inf", due_ms + 60_000) for each in wired.meta.partitions
             ]
-            return not any(ctx.store.batch(commands))
+            return not any(wired.store.batch(commands))
 
         wait_until(all_applied, timeout_s=120)
-        timeouts = [ctx.log.load(game.state.id).events[game.state.version] for game in games]
+        timeouts = [wired.log.load(game.state.id).events[game.state.version] for game in games]
     return [each["at_ms"] - due_ms for each in timeouts if each["data"].get("by") == "deadline"]

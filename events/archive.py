@@ -14,8 +14,8 @@ from urllib.parse import unquote, urlsplit
 import orjson
 
 from ninelives.events.canonical import digest
-from ninelives.events.store.dossier import MISSHAPEN, Dossier, dossier_from, head_of
 from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.events.store.stored_game import MISSHAPEN, StoredGame, head_of, stored_game_from
 
 # Runs a call that blocks outside Python. A web process passes one that keeps its other requests going.
 Offload = Callable[[Callable[[], Any]], Any]
@@ -40,7 +40,7 @@ class Archive:
         self._shelf = shelf
         self.is_blank = shelf.is_blank
 
-    def write(self, dossier: Dossier) -> str:
+    def write(self, dossier: StoredGame) -> str:
         """Store a game, read it back, and give its edition."""
         edition = _edition_of(dossier)
         try:
@@ -54,7 +54,7 @@ class Archive:
                 return edition
         raise Unavailable("the archive gave back something other than what was written")
 
-    def read(self, game_id: str, edition: str) -> Dossier:
+    def read(self, game_id: str, edition: str) -> StoredGame:
         try:
             content = self._shelf.get(_name(game_id, edition))
         except FileNotFoundError:
@@ -64,7 +64,7 @@ class Archive:
         except OSError as error:
             raise Unavailable(f"the archive cannot be read: {error}") from error
         try:
-            dossier = dossier_from(game_id, orjson.loads(gzip.decompress(content)), edition)
+            dossier = stored_game_from(game_id, orjson.loads(gzip.decompress(content)), edition)
             # An earlier edition is validly signed too, and lacks the latest dispute or ruling.
             if _edition_of(dossier) == edition:
                 return dossier
@@ -81,7 +81,7 @@ def folder_of(url: str) -> Path:
     return Path(unquote(urlsplit(url).path) if url.startswith("file://") else url)
 
 
-def _edition_of(dossier: Dossier) -> str:
+def _edition_of(dossier: StoredGame) -> str:
     """The annex's length, and a hash of both heads.
 
     So nothing overwrites the copy that Redis points to: neither a later dispute, nor a store restored

@@ -5,22 +5,22 @@ import os
 from ninelives.events.archive import Archive, open_archive
 from ninelives.events.sealing import Entropy
 from ninelives.events.signing import Signer
+from ninelives.events.store.claims import Claims
 from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock, RedisClock
 from ninelives.events.store.keyring import Keyring
 from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
-from ninelives.events.store.uptime import Uptime, Witness
 from ninelives.events.store.url import parse_url
 from ninelives.projections.stored.queries import Queries
-from ninelives.service.directory.accounts import Accounts
-from ninelives.service.directory.claims import Claims
-from ninelives.service.directory.open_games import OpenGames
-from ninelives.service.directory.rates import Rates
-from ninelives.service.directory.webhooks import Webhooks
+from ninelives.service.accounts.accounts import Accounts
+from ninelives.service.accounts.rates import Rates
+from ninelives.service.context import Context
+from ninelives.service.deadlines.uptime import Uptime, Witness
+from ninelives.service.games.games import Games
+from ninelives.service.games.open_games import OpenGames
 from ninelives.service.settings import Settings
-from ninelives.service.usecases.context import Context
-from ninelives.service.usecases.games import Games
+from ninelives.service.webhooks.webhooks import Webhooks
 
 
 def wire(

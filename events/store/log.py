@@ -12,9 +12,9 @@ from ninelives.events.record import Chain
 from ninelives.events.signing import Receipt, ReceiptKind, receipt_for
 from ninelives.events.store import keys
 from ninelives.events.store.client import Arg, BadKey, Script, Store, pairs
-from ninelives.events.store.dossier import MISSHAPEN, Dossier, check_chain, check_dossier, head_of
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.store.keyring import Keyring
+from ninelives.events.store.stored_game import MISSHAPEN, StoredGame, check_chain, check_stored_game, head_of
 
 _APPEND = Script(__package__, "append")
 _APPEND_ANNEX = Script(__package__, "append_annex")
@@ -94,7 +94,7 @@ class Log:
     def replicate(self, game_id: str) -> None:
         self._store.replicate(keys.game(game_id))
 
-    def load(self, game_id: str) -> Dossier | None:
+    def load(self, game_id: str) -> StoredGame | None:
         """The whole game, from Redis or else the archive, checked against its receipts."""
         if not keys.GAME_ID.fullmatch(game_id):
             return None
@@ -105,14 +105,14 @@ class Log:
             chain = _parsed(game_id, ReceiptKind.GAME, log)
             assert chain["receipt"]
             beside = _parsed(game_id, ReceiptKind.ANNEX, annex)
-            dossier = Dossier(game_id, chain["events"], chain["receipt"], beside, _texts(texts))
+            stored = StoredGame(game_id, chain["events"], chain["receipt"], beside, _texts(texts))
         elif edition is None:
             return None
         elif self.archive is None:
             raise Unavailable("the game is archived, and NINELIVES_ARCHIVE_URL is not set")
         else:
-            dossier = self.archive.read(game_id, edition.decode())
-        return check_dossier(dossier, self._keyring.vouches_for)
+            stored = self.archive.read(game_id, edition.decode())
+        return check_stored_game(stored, self._keyring.vouches_for)
 
     def after(self, game_id: str, head: Head) -> Chain | None:
         """What follows `head`, checked. None if Redis has no append that ends there."""
@@ -138,8 +138,8 @@ class Log:
         except MISSHAPEN:
             pass
         # It is archived, damaged or stored in other appends. A whole load tells which.
-        dossier = self.load(game_id)
-        entries = dossier.events[: head.seq] if dossier else []
+        stored = self.load(game_id)
+        entries = stored.events[: head.seq] if stored else []
         if not entries or entries[-1]["hash"] != head.hash:
             raise Unavailable("the game's log was replaced during the read")
         return entries[first_seq - 1 :]
@@ -148,8 +148,8 @@ class Log:
         """A game's annex, checked, and the free text that goes with it."""
         appends, texts = self._for(game_id, _LOAD_ANNEX(_keys_of(game_id))) or (None, [])
         if appends is None:
-            if dossier := self.load(game_id):
-                return dossier.annex, dossier.texts
+            if stored := self.load(game_id):
+                return stored.annex, stored.texts
             raise Unavailable("the game's log was replaced during the read")
         annex = _parsed(game_id, ReceiptKind.ANNEX, appends)
         if appends:
@@ -164,23 +164,23 @@ class Log:
     def unschedule(self, game_id: str, head: Head, schedule: str) -> None:
         self._for(game_id, _RESCHEDULE([keys.game(game_id), schedule], game_id, head.hash or "", ""))
 
-    def install(self, dossier: Dossier, due: Due) -> None:
+    def install(self, stored: StoredGame, due: Due) -> None:
         """Put a checked game into Redis, unless it is there."""
-        game_id, annex = dossier.game_id, dossier.annex
+        game_id, annex = stored.game_id, stored.annex
         command = _INSTALL(
             [*_keys_of(game_id), due.key(game_id)],
-            *(game_id, dossier.edition or "", due.at_ms, *_stored(dossier.events, dossier.receipt)),
+            *(game_id, stored.edition or "", due.at_ms, *_stored(stored.events, stored.receipt)),
             *(_stored(annex["events"], annex["receipt"]) if annex["receipt"] else (0, "", "", "")),
-            *(part for pair in dossier.texts.items() for part in pair),
+            *(part for pair in stored.texts.items() for part in pair),
         )
         self._for(game_id, command, write=True)
 
-    def evict(self, dossier: Dossier, edition: str) -> bool:
-        """Delete a game from Redis, if it is still exactly `dossier`."""
-        game_id = dossier.game_id
+    def evict(self, stored: StoredGame, edition: str) -> bool:
+        """Delete a game from Redis, if it is still exactly `stored`."""
+        game_id = stored.game_id
         command = _EVICT(
             [*_keys_of(game_id), keys.ended(keys.partition_of(game_id))],
-            *(game_id, edition, dossier.receipt["hash"], head_of(dossier.annex["receipt"]).hash or ""),
+            *(game_id, edition, stored.receipt["hash"], head_of(stored.annex["receipt"]).hash or ""),
         )
         return bool(self._for(game_id, command))
 

@@ -10,11 +10,11 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from ninelives.service.api.catalogue import ROUTES
 from ninelives.service.api.gateway import Gateway, Response
-from ninelives.service.api.live import Hub
 from ninelives.service.api.routes.play import act
 from ninelives.service.api.routing import Environ, Route
+from ninelives.service.context import Context
+from ninelives.service.games.followers import Followers
 from ninelives.service.refusals import Code, Refusal
-from ninelives.service.usecases.context import Context
 
 Wsgi = Callable[[Environ, Any], Iterable[bytes]]
 
@@ -24,7 +24,7 @@ class _Response(flask.Response):
     default_mimetype = None
 
 
-def create_app(ctx: Context, hub: Hub) -> Flask:
+def create_app(ctx: Context, hub: Followers) -> Flask:
     app = Flask(__name__, static_folder=None)
     # A redirect would make some clients turn a POST into a GET.
     app.url_map.merge_slashes = False

@@ -8,14 +8,14 @@ from contextlib import suppress
 import orjson
 
 from ninelives.events.store.errors import Unavailable
+from ninelives.service.accounts.accounts import Caller
 from ninelives.service.api import problems
-from ninelives.service.api.live import Hub, Waiter
 from ninelives.service.api.routing import Call
-from ninelives.service.directory.accounts import Caller
+from ninelives.service.context import Context
+from ninelives.service.games.followers import Followers, Waiter
+from ninelives.service.games.games import Game
+from ninelives.service.games.updates import check_cursor, update_for
 from ninelives.service.refusals import Code, Refusal
-from ninelives.service.usecases.context import Context
-from ninelives.service.usecases.games import Game
-from ninelives.service.usecases.updates import check_cursor, update_for
 
 # A reader that leaves this much unread for this long is dropped. It resumes from its cursor.
 SEND_BUFFER_BYTES = 64 * 1024
@@ -50,7 +50,7 @@ class Stream:
     def __init__(self, call: Call, game: Game, after: int) -> None:
         assert call.caller
         self._ctx: Context = call.ctx
-        self._hub: Hub = call.hub
+        self._hub: Followers = call.hub
         self._caller = call.caller
         self._request_id = call.request_id
         self._first = f"retry: {RECONNECT_MS}\n".encode() + self._frame(game, after)

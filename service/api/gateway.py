@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 import orjson
 
 from ninelives.service import metrics
+from ninelives.service.accounts.accounts import Caller
+from ninelives.service.accounts.tickets import caller_with_ticket
 from ninelives.service.api import intake, manners, problems
-from ninelives.service.api.live import Hub
 from ninelives.service.api.routing import JSON, Call, Environ, Reply, Route
 from ninelives.service.api.schemas.requests import Nothing
-from ninelives.service.api.tickets import caller_with_ticket
-from ninelives.service.directory.accounts import Caller
-from ninelives.service.directory.claims import Reservation
+from ninelives.service.context import Context
+from ninelives.service.games.followers import Followers
+from ninelives.service.idempotency import Reservation
 from ninelives.service.logs import log
 from ninelives.service.refusals import Code, Refusal
-from ninelives.service.usecases.context import Context
 
 REPLAYED = ("Idempotent-Replayed", "true")
 _STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in HTTPStatus}
@@ -33,7 +33,7 @@ class Response(NamedTuple):
 
 
 class Gateway:
-    def __init__(self, ctx: Context, hub: Hub) -> None:
+    def __init__(self, ctx: Context, hub: Followers) -> None:
         self._ctx = ctx
         self._hub = hub
         self._unkeyed = Reservation(ctx.reservations, None)

@@ -11,12 +11,12 @@ import orjson
 from marshmallow import Schema, ValidationError
 
 from ninelives.events.canonical import digest
+from ninelives.service.accounts.accounts import Account, Caller
 from ninelives.service.api.routing import Environ
 from ninelives.service.api.schemas.requests import Action
-from ninelives.service.directory.accounts import Account, Caller
-from ninelives.service.directory.claims import Reservation
+from ninelives.service.context import Context
+from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code, Refusal, invalid
-from ninelives.service.usecases.context import Context
 
 MAX_BODY_BYTES = 16 * 1024
 MAX_IDEMPOTENCY_KEY_CHARS = 255

@@ -15,6 +15,7 @@ from marshmallow import Schema
 
 from ninelives.events.chain import Json
 from ninelives.events.codec import ANNEX, GAME
+from ninelives.service.accounts.accounts import Role
 from ninelives.service.api import examples, problems
 from ninelives.service.api.catalogue import ROUTES
 from ninelives.service.api.gateway import REPLAYED
@@ -24,9 +25,8 @@ from ninelives.service.api.schemas.common import Problem
 from ninelives.service.api.schemas.events import data_schema, secret_schema
 from ninelives.service.api.schemas.kinds import Reply, Request
 from ninelives.service.api.schemas.people import MESSAGES
-from ninelives.service.directory.accounts import Role
-from ninelives.service.directory.webhooks import Topic
 from ninelives.service.refusals import Code
+from ninelives.service.webhooks.webhooks import Topic
 
 _ABOUT = """\
 An unofficial Exploding Kittens server. Two ideas carry the API:

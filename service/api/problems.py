@@ -8,9 +8,9 @@ import orjson
 
 from ninelives.events.chain import Json
 from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.service.games.failures import report_damage
 from ninelives.service.logs import log
 from ninelives.service.refusals import Code, Refusal
-from ninelives.service.usecases.failures import report_damage
 
 MEDIA_TYPE = "application/problem+json"
 

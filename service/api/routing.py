@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from marshmallow import Schema
 
-from ninelives.service.api.live import Hub
-from ninelives.service.directory.accounts import Account, Caller, Role
-from ninelives.service.directory.claims import Reservation
+from ninelives.service.accounts.accounts import Account, Caller, Role
+from ninelives.service.context import Context
+from ninelives.service.games.followers import Followers
+from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code
-from ninelives.service.usecases.context import Context
 
 Environ = dict[str, Any]
 JSON = "application/json"
@@ -21,7 +21,7 @@ class Call:
     """A request that has been admitted and validated."""
 
     ctx: Context
-    hub: Hub
+    hub: Followers
     environ: Environ
     request_id: str
     received_ms: int

@@ -10,12 +10,12 @@ from rich.progress import Progress
 
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.service.audit.terminal import printable
+from ninelives.service.backup import restore as restoring
+from ninelives.service.backup.backup import Track, back_up
+from ninelives.service.backup.file import BadBackup
+from ninelives.service.backup.lines import Omitted
 from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
 from ninelives.service.cli.files import rereadable, whole_file
-from ninelives.service.usecases import restore as restoring
-from ninelives.service.usecases.backup import Track, back_up
-from ninelives.service.usecases.backup_file import BadBackup
-from ninelives.service.usecases.backup_lines import Omitted
 
 file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
 

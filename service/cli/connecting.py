@@ -11,12 +11,12 @@ import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from ninelives.service.context import Context
 from ninelives.service.logs import configure_logs
 from ninelives.service.processes.data_folder import DEFAULT_FOLDER, DataFolder, FolderInUse
 from ninelives.service.processes.preflight import check_store
 from ninelives.service.processes.supervisor import stop_together
 from ninelives.service.settings import CannotStart, Settings, read_settings, unknown_variables
-from ninelives.service.usecases.context import Context
 from ninelives.service.wiring import wire
 
 data_dir_option = click.option(

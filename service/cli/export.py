@@ -12,7 +12,7 @@ from ninelives.projections.state import OVER, Status
 from ninelives.projections.stored.queries import GameFilter
 from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
 from ninelives.service.cli.files import whole_file
-from ninelives.service.usecases import listing, projecting
+from ninelives.service.games import listing, projecting
 
 
 def _time_ms(_: click.Context, __: click.Parameter, text: str | None) -> int | None:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
+from ninelives.service.accounts.accounts import STAFF, Role
+from ninelives.service.accounts.players import create_key, revoke_key
 from ninelives.service.audit.terminal import printable
 from ninelives.service.cli.connecting import connected, data_dir_option
-from ninelives.service.directory.accounts import STAFF, Role
-from ninelives.service.usecases.players import create_key, revoke_key
 
 _MAX_NAME_CHARS = 100
 

@@ -6,7 +6,7 @@ import click
 
 from ninelives.projections.stored.rebuild import RebuildRefused
 from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
-from ninelives.service.usecases import projecting
+from ninelives.service.games import projecting
 
 
 @click.group()

@@ -9,8 +9,8 @@ import redis
 
 from ninelives.events.store.errors import Unavailable
 from ninelives.service import metrics
+from ninelives.service.context import Context
 from ninelives.service.logs import log
-from ninelives.service.usecases.context import Context
 from ninelives.service.wiring import check_in
 
 _RETRY_MS = 250

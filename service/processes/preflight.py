@@ -11,10 +11,10 @@ from ninelives.events.store.meta import STORE_FORMAT
 from ninelives.events.store.node import Node
 from ninelives.events.store.topology import Topology
 from ninelives.events.store.url import describe, parse_url
+from ninelives.service.context import Context
 from ninelives.service.logs import log
 from ninelives.service.processes.programs import LEAST_VERSION
 from ninelives.service.settings import CannotStart, Settings
-from ninelives.service.usecases.context import Context
 from ninelives.service.wiring import check_in
 
 

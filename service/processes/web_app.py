@@ -7,15 +7,15 @@ from flask import Flask
 
 from ninelives.events.archive import open_archive
 from ninelives.events.store.errors import Unavailable
-from ninelives.events.store.uptime import BEAT_MS
 from ninelives.service.api.app import create_app
-from ninelives.service.api.live import Hub
+from ninelives.service.deadlines.uptime import BEAT_MS
+from ninelives.service.games.followers import Followers
 from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat
 from ninelives.service.settings import Settings
 from ninelives.service.wiring import check_in, wire
 
 
-def start_app(settings: Settings) -> tuple[Flask, Hub]:
+def start_app(settings: Settings) -> tuple[Flask, Followers]:
     """It starts even while Redis is away, and answers 503 until it is back."""
     archive = (
         open_archive(settings.archive_url, gevent.get_hub().threadpool.apply)
@@ -23,7 +23,7 @@ def start_app(settings: Settings) -> tuple[Flask, Hub]:
         else None
     )
     ctx = wire(settings, archive=archive)
-    hub = Hub(ctx)
+    hub = Followers(ctx)
     app = create_app(ctx, hub)
     with suppress(Unavailable):
         check_in(ctx)

@@ -11,12 +11,12 @@ from functools import partial
 import redis
 
 from ninelives.events.store.errors import Unavailable
+from ninelives.service.context import Context
 from ninelives.service.logs import configure_logs, log
 from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat, wait_for_redis
 from ninelives.service.processes.orphans import die_with_parent
 from ninelives.service.settings import Settings, read_settings
-from ninelives.service.usecases import receivers
-from ninelives.service.usecases.context import Context
+from ninelives.service.webhooks import receivers
 from ninelives.service.wiring import wire
 from ninelives.service.workers import dispatch, feeding, jobs
 from ninelives.service.workers.queues import CHORES, TIMERS, ChoreWorker, Queues, QueueWorker, TimerWorker

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ninelives.events.store import keys
 from ninelives.events.store.schedule import Schedule
-from ninelives.service.usecases import outbox
-from ninelives.service.usecases.context import Context
+from ninelives.service.context import Context
+from ninelives.service.webhooks import outbox
 from ninelives.service.workers import jobs
 from ninelives.service.workers.queues import CHORES, TIMERS, Queues, enqueue, is_full
 

@@ -7,8 +7,9 @@ from ninelives.projections.stored.generation import BUILDING, CURRENT, current_g
 from ninelives.projections.stored.rebuild import RebuildRefused
 from ninelives.projections.stored.runner import LINES_EACH
 from ninelives.service import metrics
-from ninelives.service.usecases import outbox, projecting
-from ninelives.service.usecases.context import Context
+from ninelives.service.context import Context
+from ninelives.service.games import projecting
+from ninelives.service.webhooks import outbox
 
 # Moves of one game within this time cost the read models one write.
 BATCH_MS = 200

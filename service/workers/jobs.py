@@ -8,14 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from ninelives.events.store import keys
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.schedule import Schedule
+from ninelives.service.context import Context
+from ninelives.service.deadlines.due import due_of
+from ninelives.service.deadlines.ticks import tick
+from ninelives.service.games.archiving import archive_game
+from ninelives.service.games.failures import report_failure
+from ninelives.service.games.games import Game
 from ninelives.service.logs import log
-from ninelives.service.usecases import outbox
-from ninelives.service.usecases.agenda import due_of
-from ninelives.service.usecases.archiving import archive_game
-from ninelives.service.usecases.context import Context
-from ninelives.service.usecases.failures import report_failure
-from ninelives.service.usecases.games import Game
-from ninelives.service.usecases.ticks import tick
+from ninelives.service.webhooks import outbox
 
 # A game whose work fails is left alone this long, so that it is reported without crowding out the others.
 FAILED_GAME_WAIT_MS = 60_000

@@ -165,7 +165,7 @@ def test_no_route_gives_anyone_the_seed_or_a_hidden_card_while_the_game_runs(ser
     current = scene(service, over=False, public=True)
     match = current.match
     hidden = {
-        entry["seq"]: entry["secret"] for entry in service.ctx.log.load(match.id).events if entry["secret"]
+        entry["seq"]: entry["secret"] for entry in service.wired.log.load(match.id).events if entry["secret"]
     }
     for kind in CALLERS:
         caller = caller_of(service, kind, match)

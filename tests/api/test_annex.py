@@ -1,4 +1,4 @@
-from ninelives.service.usecases.annexes import MAX_OTHER_REFUSALS
+from ninelives.service.games.annex import MAX_OTHER_REFUSALS
 from tests.support.http_games import Match, types_of
 from tests.support.waiting import wait_until
 

@@ -6,7 +6,7 @@ HURRIED = {"nope_ms": 100, "turn_ms": 100, "choice_ms": 100}
 
 def left_to_the_workers(service, match, condition):
     """Watches the store, since a read through the API would apply an overdue timeout itself."""
-    wait_until(lambda: condition(service.ctx.games.get(match.id).state), timeout_s=120)
+    wait_until(lambda: condition(service.wired.games.get(match.id).state), timeout_s=120)
 
 
 def test_games_whose_clients_all_vanish_end_by_themselves_and_no_deadline_fires_early(service):

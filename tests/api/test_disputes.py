@@ -1,6 +1,6 @@
 import pytest
 
-from ninelives.service.usecases.disputes import MAX_DISPUTES_EACH
+from ninelives.service.disputes.disputes import MAX_DISPUTES_EACH
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
 

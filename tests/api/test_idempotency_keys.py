@@ -2,8 +2,8 @@ import hmac
 
 import pytest
 
-from ninelives.service.directory.accounts import token_text
-from ninelives.service.directory.claims import REPLAYABLE_MS
+from ninelives.events.store.claims import REPLAYABLE_MS
+from ninelives.service.accounts.accounts import token_text
 from tests.support.http_games import Match
 
 
@@ -46,7 +46,7 @@ def test_a_request_that_was_invalid_does_not_use_up_its_key(service):
 
 
 def test_a_key_is_kept_for_24_hours_and_is_then_free(service):
-    player, store = service.player(), service.ctx.store
+    player, store = service.player(), service.wired.store
     before = set(store.scan("nl:reservation:*"))
     first = player.post("/v1/games", **keyed("k"))["view"]["id"]
     (stored,) = set(store.scan("nl:reservation:*")) - before
@@ -108,4 +108,4 @@ def test_a_replay_never_brings_an_erased_player_back(service):
     app.delete(f"/v1/app/players/{erased}")
     assert app.refused("POST", "/v1/app/players", body, **keyed("k"))["code"] == "not_found"
     assert app.post("/v1/app/players", body)["id"] != erased
-    assert service.ctx.accounts.fresh(erased) is None
+    assert service.wired.accounts.fresh(erased) is None

@@ -93,7 +93,7 @@ def test_a_worker_cancels_an_idle_lobby(new_service):
     service = new_service(lobby_idle_ms=300)
     match = Match.lobby([service.player()])
     # Looking through the API would apply the timeout too.
-    wait_until(lambda: service.ctx.games.get(match.id).state.over)
+    wait_until(lambda: service.wired.games.get(match.id).state.over)
     created, cancelled = match.record()["events"]
     assert (cancelled["type"], cancelled["data"]["reason"]) == ("game_cancelled", "idle")
     assert cancelled["at_ms"] >= created["at_ms"] + 300

@@ -1,6 +1,6 @@
 import pytest
 
-from ninelives.service.directory.accounts import MAX_TOKENS
+from ninelives.service.accounts.accounts import MAX_TOKENS
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
 
@@ -34,7 +34,7 @@ def test_erasing_a_player_ends_their_tokens_and_name_and_leaves_their_games_whol
     wait_until(lambda: tablet.send("GET", "/v1/me").status_code == 401)
     wait_until(lambda: match.view()["players"][1]["name"] is None)
     assert match.record() == record
-    assert service.ctx.accounts.fresh(leaver.id) is None
+    assert service.wired.accounts.fresh(leaver.id) is None
 
 
 def test_each_device_has_a_token_that_can_be_revoked_alone(service):

@@ -74,7 +74,7 @@ def test_a_filter_that_matches_little_gives_short_pages_whose_cursors_name_no_ga
     monkeypatch.setattr(queries, "MAX_SCANNED", 3)
     wanted, pages = GameFilter(player_id=players[0].id, also=lambda summary: summary.public), []
     while not pages or pages[-1].next_cursor:
-        pages.append(service.ctx.queries.games(wanted, Paging(pages[-1].next_cursor if pages else None, 2)))
+        pages.append(service.wired.queries.games(wanted, Paging(pages[-1].next_cursor if pages else None, 2)))
     assert [game_id for page in pages for game_id, _ in page.items] == [each.id for each in ended[::-6]]
     assert any(not page.items for page in pages)
     assert not any(each.id in page.next_cursor for each in ended for page in pages[:-1])

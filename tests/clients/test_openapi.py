@@ -8,8 +8,8 @@ from schemathesis.specs.openapi import definitions
 
 from ninelives.events.codec import ANNEX, GAME
 from ninelives.service.api.openapi import as_yaml
-from ninelives.service.directory.webhooks import Topic
 from ninelives.service.refusals import Code
+from ninelives.service.webhooks.webhooks import Topic
 
 FILE = Path(__file__).parents[2] / "openapi.yaml"
 

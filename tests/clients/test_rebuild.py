@@ -11,7 +11,8 @@ import pytest
 from ninelives.events.store import keys
 from ninelives.events.store.feeds import Feeds, order_of
 from ninelives.projections.stored.generation import Generation, current_generation
-from ninelives.service.usecases import outbox, projecting
+from ninelives.service.games import projecting
+from ninelives.service.webhooks import outbox
 from ninelives.service.workers import feeding
 from tests.clients.steps import app_game, app_players, void
 from tests.support.http_games import Match, at_once
@@ -23,12 +24,12 @@ DOOMED_RUNNER = """
 import os, signal, sys
 from ninelives.projections.stored.generation import Generation
 from ninelives.service.settings import read_settings
-from ninelives.service.usecases.projecting import runner_of
+from ninelives.service.games.projecting import runner_of
 from ninelives.service.wiring import check_in, wire
 
-ctx = wire(read_settings(os.environ))
-check_in(ctx)
-call = ctx.store.call
+wired = wire(read_settings(os.environ))
+check_in(wired)
+call = wired.store.call
 
 def doomed(*command):
     if not str(command[0]).startswith("EVAL"):
@@ -37,8 +38,8 @@ def doomed(*command):
         call(*command)
     os.kill(os.getpid(), signal.SIGKILL)
 
-ctx.store.call = doomed
-runner_of(ctx).step(Generation(sys.argv[1]))
+wired.store.call = doomed
+runner_of(wired).step(Generation(sys.argv[1]))
 """
 
 
@@ -91,7 +92,7 @@ def contents(service, generation):
 
 
 def caught_up(service, generation):
-    projecting.runner_of(service.ctx).catch_up(generation)
+    projecting.runner_of(service.wired).catch_up(generation)
     return contents(service, generation)
 
 
@@ -103,8 +104,8 @@ def empty(service, name):
 
 
 def rebuilt(service, track=iter):
-    projecting.rebuild(service.ctx, track)
-    return caught_up(service, current_generation(service.ctx.store))
+    projecting.rebuild(service.wired, track)
+    return caught_up(service, current_generation(service.wired.store))
 
 
 def test_a_rebuild_with_games_changing_under_it_equals_what_the_feeds_give(unfed):
@@ -133,20 +134,20 @@ def test_a_runner_killed_in_a_batch_has_saved_all_of_it_or_none(unfed, when):
 
 def test_runners_that_race_save_each_batch_once(unfed):
     live = empty(unfed, "live")
-    at_once(*[lambda: projecting.runner_of(unfed.ctx).catch_up(live)] * 4)
+    at_once(*[lambda: projecting.runner_of(unfed.wired).catch_up(live)] * 4)
     assert contents(unfed, live) == rebuilt(unfed)
 
 
 def test_lines_handed_over_twice_out_of_order_or_unreadable_change_nothing(unfed):
-    live, ctx = empty(unfed, "live"), unfed.ctx
+    live, wired = empty(unfed, "live"), unfed.wired
     once = caught_up(unfed, live)
-    lines = Feeds(ctx.store).after(dict.fromkeys(ctx.meta.partitions, "0-0"), 10_000)
+    lines = Feeds(wired.store).after(dict.fromkeys(wired.meta.partitions, "0-0"), 10_000)
     random.Random(6).shuffle(lines)
     for place, line in enumerate(lines):
         facts = line.facts if place % 10 else b"[99]"
         unfed.redis.ask("XADD", keys.feed(line.partition), "*", "game", line.game_id, "facts", facts)
         if place % 7 == 0:
-            assert projecting.runner_of(ctx).step(live)
+            assert projecting.runner_of(wired).step(live)
     assert caught_up(unfed, live) == once == rebuilt(unfed)
 
 
@@ -154,29 +155,29 @@ def test_feeds_are_not_trimmed_by_the_checkpoints_of_a_generation_that_was_just_
     new_service, monkeypatch
 ):
     service = new_service(workers=0)
-    ctx, traffic, checkpoints = service.ctx, Traffic(service), outbox.checkpoints
+    wired, traffic, checkpoints = service.wired, Traffic(service), outbox.checkpoints
     traffic.round()
     rebuilt(service)
-    old, new = current_generation(ctx.store), empty(service, "new")
-    outbox.fill(ctx)
+    old, new = current_generation(wired.store), empty(service, "new")
+    outbox.fill(wired)
 
-    def switch_over_first(ctx):
+    def switch_over_first(wired):
         service.redis.ask("SET", "nl:{views}:current", new.name)
-        return checkpoints(ctx)
+        return checkpoints(wired)
 
     monkeypatch.setattr(outbox, "checkpoints", switch_over_first)
-    feeding.trim_feeds(ctx)
+    feeding.trim_feeds(wired)
     assert caught_up(service, new) == contents(service, old)
 
 
 @pytest.mark.slow
 def test_the_command_rebuilds_under_live_traffic_and_a_killed_worker_loses_nothing(new_service):
     service = new_service(max_open_games=10_000)
-    ctx, traffic, done = service.ctx, Traffic(service), threading.Event()
+    wired, traffic, done = service.wired, Traffic(service), threading.Event()
 
     def as_the_worker_left_it():
-        generation, ends = current_generation(ctx.store), Feeds(ctx.store).ends(ctx.meta.partitions)
-        reached = projecting.runner_of(ctx).position(generation)[1]
+        generation, ends = current_generation(wired.store), Feeds(wired.store).ends(wired.meta.partitions)
+        reached = projecting.runner_of(wired).position(generation)[1]
         return all(order_of(reached[each]) >= order_of(ends[each]) for each in ends) and contents(
             service, generation
         )
@@ -197,10 +198,10 @@ def test_the_command_rebuilds_under_live_traffic_and_a_killed_worker_loses_nothi
     Match.started(traffic.open).concede_to(0)
     wait_until(lambda: traffic.open[0].get("/v1/standings")["items"], "the first standings")
     wait_until(lambda: not service.redis.ask("EXISTS", "nl:{views}:building"), "the worker's own build")
-    first = current_generation(ctx.store)
+    first = current_generation(wired.store)
     at_once(play, rebuild_and_kill)
     traffic.round()
     service.workers[0].start()
     assert service.redis.ask("KEYS", first.state.replace("state", "*")) == []
     assert wait_until(as_the_worker_left_it, "the worker to catch up") == rebuilt(service)
-    wait_until(lambda: not any(service.redis.ask("XLEN", keys.feed(each)) for each in ctx.meta.partitions))
+    wait_until(lambda: not any(service.redis.ask("XLEN", keys.feed(each)) for each in wired.meta.partitions))

@@ -8,7 +8,7 @@ import pytest
 import standardwebhooks
 
 from ninelives.service.api.schemas.people import MESSAGES
-from ninelives.service.usecases import outbox
+from ninelives.service.webhooks import outbox
 from tests.clients.receiver import Receiver
 from tests.clients.steps import app_game, app_players
 from tests.support.client import fits
@@ -50,7 +50,7 @@ def prompts_of(match):
 
 def waiting(service, webhook):
     """The ids of its messages that are still to be delivered."""
-    due = (service.redis.ask("ZRANGE", outbox.due_key(each), 0, -1) for each in service.ctx.meta.partitions)
+    due = (service.redis.ask("ZRANGE", outbox.due_key(each), 0, -1) for each in service.wired.meta.partitions)
     return [each.decode() for found in due for each in found if each.endswith(webhook["id"].encode())]
 
 
@@ -102,7 +102,7 @@ def test_a_nope_window_closes_while_a_receiver_hangs(new_service, receiver):
 
     def logged():
         # Straight from the log, since a read through the API would close the window itself.
-        return types_of(service.ctx.log.load(match.id).events)
+        return types_of(service.wired.log.load(match.id).events)
 
     wait_until(lambda: "nope_window_closed" in logged(), "the worker to close the window", 20)
     assert (failures(service, webhook), len(receiver.deliveries)) == ([], 1)
@@ -110,16 +110,16 @@ def test_a_nope_window_closes_while_a_receiver_hangs(new_service, receiver):
 
 def test_a_receiver_that_hung_is_rested_so_that_it_cannot_hold_up_others(by_hand, receiver):
     service = by_hand
-    app, ctx = service.key("app"), service.ctx
+    app, wired = service.key("app"), service.wired
     receiver.mood = "hang"
     with Receiver() as healthy:
         hung, sound = (app.post(PATH, {"url": each.url}) for each in (receiver, healthy))
         players = app_players(app, 2)
         for _ in range(3):
             app_game(app, players)
-        outbox.fill(ctx)
+        outbox.fill(wired)
         for message_id in waiting(service, hung) + waiting(service, sound):
-            outbox.deliver(ctx, message_id)
+            outbox.deliver(wired, message_id)
         assert (len(receiver.deliveries), len(waiting(service, hung))) == (1, 3)
         assert (len(healthy.deliveries), len(waiting(service, sound))) == (3, 0)
 
@@ -137,15 +137,15 @@ def test_a_redirect_or_an_endless_reply_is_a_failure_and_is_tried_again(tight, a
 
 def test_retries_back_off_to_an_hour_and_end_after_three_days(by_hand, receiver, monkeypatch):
     service = by_hand
-    app, ctx = service.key("app"), service.ctx
+    app, wired = service.key("app"), service.wired
     webhook, receiver.mood = app.post(PATH, {"url": receiver.url}), "fail"
     match = app_game(app, app_players(app, 2))
-    times = [ctx.clock.now_ms()]
-    monkeypatch.setattr(ctx.clock, "now_ms", lambda: times[-1])
-    outbox.fill(ctx)
+    times = [wired.clock.now_ms()]
+    monkeypatch.setattr(wired.clock, "now_ms", lambda: times[-1])
+    outbox.fill(wired)
     (message_id,) = waiting(service, webhook)
     while True:
-        outbox.deliver(ctx, message_id)
+        outbox.deliver(wired, message_id)
         if not (due_ms := service.redis.ask("ZSCORE", outbox.due_key(int(match.id[:3], 16)), message_id)):
             break
         times.append(int(float(due_ms)))

@@ -16,5 +16,5 @@ def new_process(redis):
         return made[-1]
 
     yield new
-    for ctx in made:
-        ctx.store.topology.close()
+    for wired in made:
+        wired.store.topology.close()

@@ -1,12 +1,12 @@
 """Games set up through the use cases, with no web process."""
 
 from ninelives.events.actions import Action, ActionType
-from ninelives.events.store.uptime import Service
 from ninelives.events.terms import Entrant, Options
-from ninelives.service.directory.accounts import Account, Role
+from ninelives.service.accounts.accounts import Account, Role
+from ninelives.service.deadlines.uptime import Service
+from ninelives.service.games import playing
+from ninelives.service.games.seating import new_game_id, open_game
 from ninelives.service.rules import commands as do
-from ninelives.service.usecases import playing
-from ninelives.service.usecases.seating import new_game_id, open_game
 
 PLAYERS = [Account(f"{seat:020}", Role.PLAYER, None, 0) for seat in range(3)]
 
@@ -16,19 +16,19 @@ class AlwaysUp:
         return Service.WAS_UP
 
 
-def started(ctx, turn_ms=600_000, game_id=None):
+def started(wired, turn_ms=600_000, game_id=None):
     entrants = tuple(Entrant(each.id) for each in PLAYERS)
     terms = do.Create(entrants, len(entrants), options=Options(turn_ms, turn_ms, turn_ms), auto_start=True)
-    return open_game(ctx, game_id or new_game_id(ctx), terms).state
+    return open_game(wired, game_id or new_game_id(wired), terms).state
 
 
-def move(ctx, state):
+def move(wired, state):
     """A draw or, after a Kitten, its placing. Gives the new state."""
     placing = state.kitten_out
     kind = ActionType.PLACE_KITTEN if placing else ActionType.DRAW
     action = Action(kind, state.prompt.id, position=len(state.draw_pile) if placing else None)
-    playing.act(ctx, PLAYERS[state.turn.seat], state.id, action, ctx.clock.now_ms())
-    return ctx.games.cached(state.id).state
+    playing.act(wired, PLAYERS[state.turn.seat], state.id, action, wired.clock.now_ms())
+    return wired.games.cached(state.id).state
 
 
 def stored(redis, key):

@@ -4,8 +4,8 @@ from ninelives.events.store import keys
 from ninelives.events.store.client import Store
 from ninelives.events.store.url import parse_url
 from ninelives.service.audit.verifier import verify
-from ninelives.service.usecases import playing
-from ninelives.service.usecases.annexes import note_staff_read
+from ninelives.service.games import playing
+from ninelives.service.games.annex import note_staff_read
 from tests.faults.staging import PLAYERS, move, rewrite, started, stored
 
 

@@ -6,7 +6,7 @@ from structlog.testing import capture_logs
 from ninelives.events.store import keys
 from ninelives.events.store.errors import Damaged
 from ninelives.events.store.schedule import Schedule
-from ninelives.service.usecases import projecting
+from ninelives.service.games import projecting
 from ninelives.service.workers import jobs
 from tests.faults.inspection import read_models
 from tests.faults.staging import AlwaysUp, move, rewrite, started, stored
@@ -48,21 +48,21 @@ AT_THE_HEAD = {
 EDITS = BEHIND_THE_HEAD | AT_THE_HEAD
 
 
-def under_way(ctx):
-    return move(ctx, move(ctx, started(ctx)))
+def under_way(wired):
+    return move(wired, move(wired, started(wired)))
 
 
-def run_timers(monkeypatch, ctx, game_ids):
+def run_timers(monkeypatch, wired, game_ids):
     """Gives the log's lines."""
-    monkeypatch.setattr(jobs, "context", lambda: ctx)
+    monkeypatch.setattr(jobs, "context", lambda: wired)
     with capture_logs() as lines:
         jobs.tick_games(game_ids)
     return [(line["event"], line.get("game_id")) for line in lines]
 
 
-def overdue(ctx):
-    state = started(ctx, turn_ms=100)
-    wait_until(lambda: ctx.clock.now_ms() > state.deadline_ms)
+def overdue(wired):
+    state = started(wired, turn_ms=100)
+    wait_until(lambda: wired.clock.now_ms() > state.deadline_ms)
     return state
 
 
@@ -74,30 +74,30 @@ def test_an_edited_game_is_reported_and_not_built_upon(redis, new_process, monke
     state, sound = under_way(warm), overdue(warm)
     EDITS[edit](redis, key := keys.game(state.id))
     edited = redis.ask("DUMP", key)
-    ctx = warm if cache == "warm" else new_process(witness=AlwaysUp())
+    wired = warm if cache == "warm" else new_process(witness=AlwaysUp())
 
     with pytest.raises(Damaged):
-        move(ctx, state)
-    assert run_timers(monkeypatch, ctx, [state.id, sound.id]) == [("game_damaged", state.id)]
-    assert ctx.games.get(sound.id).state.version > sound.version
-    _, damaged = projecting.rebuild(ctx)
+        move(wired, state)
+    assert run_timers(monkeypatch, wired, [state.id, sound.id]) == [("game_damaged", state.id)]
+    assert wired.games.get(sound.id).state.version > sound.version
+    _, damaged = projecting.rebuild(wired)
     assert [each.game_id for each in damaged] == [state.id]
-    assert read_models(ctx)["summaries"].keys() == {sound.id}
+    assert read_models(wired)["summaries"].keys() == {sound.id}
     assert redis.ask("DUMP", key) == edited
 
 
 @pytest.mark.parametrize("edit", BEHIND_THE_HEAD)
 def test_a_warm_cache_plays_on_from_the_true_game_and_never_the_edit(redis, new_process, edit):
-    ctx = new_process()
-    state = under_way(ctx)
-    true_events = ctx.log.load(state.id).events
+    wired = new_process()
+    state = under_way(wired)
+    true_events = wired.log.load(state.id).events
     EDITS[edit](redis, keys.game(state.id))
 
-    assert ctx.games.get(state.id).state == state
+    assert wired.games.get(state.id).state == state
     with pytest.raises(Damaged):
-        ctx.log.load(state.id)
+        wired.log.load(state.id)
     try:
-        served = ctx.games.entries_after(ctx.games.get(state.id), 0)
+        served = wired.games.entries_after(wired.games.get(state.id), 0)
     except Damaged:
         assert edit != "a signature forged"
     else:
@@ -105,29 +105,29 @@ def test_a_warm_cache_plays_on_from_the_true_game_and_never_the_edit(redis, new_
 
 
 def test_a_running_game_that_has_vanished_is_reported_once(redis, new_process, monkeypatch):
-    ctx = new_process()
-    state = started(ctx)
+    wired = new_process()
+    state = started(wired)
     redis.ask("DEL", keys.game(state.id))
-    assert run_timers(monkeypatch, ctx, [state.id]) == [("game_damaged", state.id)]
+    assert run_timers(monkeypatch, wired, [state.id]) == [("game_damaged", state.id)]
     assert redis.ask("ZCARD", keys.deadlines(0)) == 0
 
 
 @pytest.mark.parametrize(("score", "member"), [(0, "junk"), (0, ""), (0, b"\xff"), ("-inf", "junk")])
 def test_junk_on_the_schedule_holds_up_no_game(redis, new_process, monkeypatch, score, member):
-    ctx = new_process(witness=AlwaysUp())
-    sound, schedule = overdue(ctx), Schedule(ctx.store, ctx.meta, keys.deadlines)
+    wired = new_process(witness=AlwaysUp())
+    sound, schedule = overdue(wired), Schedule(wired.store, wired.meta, keys.deadlines)
     redis.ask("ZADD", keys.deadlines(0), score, member)
-    claimed = schedule.claim(schedule.earliest(), ctx.clock.now_ms(), 1_000, 10)
-    assert [event for event, _ in run_timers(monkeypatch, ctx, claimed)] == ["not_a_game"]
-    assert ctx.games.get(sound.id).state.version > sound.version
+    claimed = schedule.claim(schedule.earliest(), wired.clock.now_ms(), 1_000, 10)
+    assert [event for event, _ in run_timers(monkeypatch, wired, claimed)] == ["not_a_game"]
+    assert wired.games.get(sound.id).state.version > sound.version
 
 
 def test_a_game_that_cannot_be_fetched_holds_up_no_other(redis, new_process, monkeypatch):
-    ctx = new_process(witness=AlwaysUp())
-    sound, in_no_archive = overdue(ctx), "0" * 20
+    wired = new_process(witness=AlwaysUp())
+    sound, in_no_archive = overdue(wired), "0" * 20
     redis.ask("HSET", keys.archived(0), in_no_archive, "1")
-    assert run_timers(monkeypatch, ctx, [in_no_archive, sound.id]) == [("unavailable", in_no_archive)]
-    assert ctx.games.get(sound.id).state.version > sound.version
+    assert run_timers(monkeypatch, wired, [in_no_archive, sound.id]) == [("unavailable", in_no_archive)]
+    assert wired.games.get(sound.id).state.version > sound.version
 
 
 @pytest.mark.slow

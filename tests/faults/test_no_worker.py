@@ -21,9 +21,9 @@ def workerless(tmp_path_factory):
 
 def overdue_by(service, late_ms):
     match = Match.started(service.players(2), turn_ms=300)
-    prompt = service.ctx.games.get(match.id).state.prompt
+    prompt = service.wired.games.get(match.id).state.prompt
     wait_until(lambda: now_ms() > prompt.deadline_ms + late_ms)
-    assert service.ctx.games.get(match.id).state.prompt == prompt
+    assert service.wired.games.get(match.id).state.prompt == prompt
     return match, prompt
 
 
@@ -62,5 +62,5 @@ def test_a_game_with_timeouts_is_played_to_its_end_and_verifies(workerless):
         kind, fields = ("place_kitten", {"position": 0}) if placing else ("draw", {})
         assert match.send(seat, kind, view["prompt"]["id"], **fields).status_code in (200, 409)
     record = match.record()
-    assert verify(record, workerless.ctx.keyring.public_keys()).sound
+    assert verify(record, workerless.wired.keyring.public_keys()).sound
     assert list(deadlines_met(record["events"]))

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 import pytest
 
 from ninelives.events.store import keys
-from ninelives.events.store.uptime import STALL_MS, Service
 from ninelives.service.audit.verifier import verify
+from ninelives.service.deadlines.uptime import STALL_MS, Service
 from tests.faults.fault_run.saboteur import now_ms
 from tests.support.http_games import Match, types_of
 from tests.support.processes import running_service
@@ -86,7 +86,7 @@ def test_requests_get_a_503_and_everything_recovers_with_no_restart(breakable, o
     assert types_of(match.events()).count("card_drawn") == 1
     # Nobody reads this game, so it moves and is listed only if the worker has recovered.
     left_alone = Match.started(players, turn_ms=100, choice_ms=100)
-    games = breakable.ctx.games
+    games = breakable.wired.games
     wait_until(lambda: any(player.away for player in games.get(left_alone.id).state.players), "timeouts")
     wait_until(lambda: left_alone.id in players[0].send("GET", "/v1/me/games").text, "the list of games")
     assert "restarting" not in breakable.logs()
@@ -101,15 +101,15 @@ def test_requests_get_a_503_and_everything_recovers_with_no_restart(breakable, o
     ],
 )
 def test_a_prompt_whose_deadline_fell_in_an_outage_gets_its_time_again_once(breakable, outage):
-    ctx = breakable.ctx
+    wired = breakable.wired
     match = Match.started(breakable.players(2), turn_ms=TURN_MS)
-    prompt = ctx.games.get(match.id).state.prompt
+    prompt = wired.games.get(match.id).state.prompt
     with outage(breakable):
         until_ms = max(prompt.deadline_ms, now_ms() + STALL_MS) + 200
         wait_until(lambda: now_ms() > until_ms)
     breakable.webs[0].wait()
 
-    wait_until(lambda: ctx.games.get(match.id).state.prompt.id != prompt.id, "the second deadline")
+    wait_until(lambda: wired.games.get(match.id).state.prompt.id != prompt.id, "the second deadline")
     extended, drawn, *_ = match.events(after=prompt.id)
     assert extended["type"] == "prompt_extended"
     assert extended["at_ms"] > until_ms
@@ -120,7 +120,7 @@ def test_a_prompt_whose_deadline_fell_in_an_outage_gets_its_time_again_once(brea
     }
     assert (drawn["type"], drawn["data"]["by"]) == ("card_drawn", "deadline")
     assert drawn["at_ms"] >= extended["data"]["deadline_ms"]
-    verdict = verify(match.concede_to(0).record(), ctx.keyring.public_keys())
+    verdict = verify(match.concede_to(0).record(), wired.keyring.public_keys())
     assert verdict.sound and verdict.extensions[0] == extended["seq"]
 
 

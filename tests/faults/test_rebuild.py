@@ -4,15 +4,15 @@ from ninelives.events.store.client import Store
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.url import parse_url
 from ninelives.projections.stored.generation import BUILDING, CURRENT
-from ninelives.service.usecases import projecting
+from ninelives.service.games import projecting
 from tests.faults.inspection import read_models
 from tests.faults.staging import started
 
 
 def test_a_switch_that_times_out_and_lands_late_keeps_its_read_models(redis, new_process):
-    ctx, delayed = new_process(), []
-    state = started(ctx)
-    projecting.rebuild(ctx)
+    wired, delayed = new_process(), []
+    state = started(wired)
+    projecting.rebuild(wired)
 
     class Slow(Store):
         def call(self, *command):
@@ -26,4 +26,4 @@ def test_a_switch_that_times_out_and_lands_late_keeps_its_read_models(redis, new
     with pytest.raises(Unavailable):
         projecting.rebuild(new_process(store=Slow(parse_url(redis.url))))
     assert not delayed
-    assert read_models(ctx)["summaries"].keys() == {state.id}
+    assert read_models(wired)["summaries"].keys() == {state.id}

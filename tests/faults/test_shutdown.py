@@ -60,6 +60,6 @@ def test_a_request_in_flight_is_finished(new_service):
     reply = connection.getresponse()
 
     assert reply.status == 200
-    assert json.loads(reply.read())["receipt"] == service.ctx.games.get(match.id).receipt
+    assert json.loads(reply.read())["receipt"] == service.wired.games.get(match.id).receipt
     assert web.popen.wait(30) == 0
     connection.close()

@@ -10,8 +10,8 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from ninelives.service.usecases.archiving import archive_game
-from ninelives.service.usecases.backup import back_up
+from ninelives.service.backup.backup import back_up
+from ninelives.service.games.archiving import archive_game
 from tests.storage import world
 from tests.support.processes import Redis
 
@@ -39,15 +39,15 @@ def write(folder):
     with ExitStack() as stack:
         redis = Redis(Path(stack.enter_context(tempfile.TemporaryDirectory())))
         stack.callback(redis.kill)
-        ctx = world.context(stack, redis.url, archive_url=folder / "archive")
-        made = world.populate(ctx)
-        archive_game(ctx, made["games"]["disputed"])
-        made["signing_keys"] = ctx.keyring.public_keys()
-        made["heads"] = {name: ctx.log.load(each).receipt["hash"] for name, each in made["games"].items()}
-        made["statistics"] = ctx.queries.tally(made["ids"]["Ann"])._asdict()
+        wired = world.context(stack, redis.url, archive_url=folder / "archive")
+        made = world.populate(wired)
+        archive_game(wired, made["games"]["disputed"])
+        made["signing_keys"] = wired.keyring.public_keys()
+        made["heads"] = {name: wired.log.load(each).receipt["hash"] for name, each in made["games"].items()}
+        made["statistics"] = wired.queries.tally(made["ids"]["Ann"])._asdict()
         (folder / "world.json").write_text(json.dumps(made, indent=1) + "\n")
         with gzip.GzipFile(folder / "backup.ndjson.gz", "wb", mtime=0) as file:
-            back_up(ctx, file)
+            back_up(wired, file)
         with (folder / "redis.jsonl").open("w") as file:
             for key in sorted(redis.ask("KEYS", "*")):
                 for command in commands_for(redis, key):

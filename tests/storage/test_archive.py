@@ -15,10 +15,10 @@ from ninelives.events import archive
 from ninelives.events.archive import Archive, Folder
 from ninelives.events.store import keys, log
 from ninelives.events.store.errors import Damaged, Unavailable
-from ninelives.service.usecases import archiving, playing, projecting
-from ninelives.service.usecases.archiving import archive_game
-from ninelives.service.usecases.backup import back_up
-from ninelives.service.usecases.restore import check_backup, restore
+from ninelives.service.backup.backup import back_up
+from ninelives.service.backup.restore import check_backup, restore
+from ninelives.service.games import archiving, playing, projecting
+from ninelives.service.games.archiving import archive_game
 from ninelives.service.wiring import wire
 from tests.storage import world
 from tests.support.client import Client
@@ -31,34 +31,34 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def ctx(new_store, folder):
+def wired(new_store, folder):
     return new_store(archive_url=folder)
 
 
-def backup_of(ctx):
-    back_up(ctx, file := io.BytesIO())
+def backup_of(wired):
+    back_up(wired, file := io.BytesIO())
     return file
 
 
 def test_everything_works_the_same_on_an_archived_game(new_service, folder):
     service = new_service(workers=0, archive_url=folder, archive_after_ms=0)
-    ctx, made = service.ctx, world.populate(service.ctx)
+    wired, made = service.wired, world.populate(service.wired)
     over = [made["games"][name] for name in world.OVER]
 
     def outputs():
         exported = service.run("export", "-", "--status", "finished", "--status", "cancelled").stdout
         assert exported.count("\n") == len(over)
         # Less its header and trailer, which hold the time.
-        return world.every_read(service.url, made), exported, backup_of(ctx).getvalue().splitlines()[1:-1]
+        return world.every_read(service.url, made), exported, backup_of(wired).getvalue().splitlines()[1:-1]
 
     def archived():
-        return not any(world.in_redis(ctx, game_id) for game_id in over)
+        return not any(world.in_redis(wired, game_id) for game_id in over)
 
     before = outputs()
     service.add_worker()
     wait_until(archived, "the worker to archive", 60)
-    assert world.in_redis(ctx, made["games"]["running"]) and world.in_redis(ctx, made["games"]["lobby"])
-    assert projecting.rebuild(ctx) == (len(made["games"]), [])
+    assert world.in_redis(wired, made["games"]["running"]) and world.in_redis(wired, made["games"]["lobby"])
+    assert projecting.rebuild(wired) == (len(made["games"]), [])
     assert outputs() == before
 
     # A dispute and a ruling each bring the game back, and it leaves again as a new edition.
@@ -98,30 +98,32 @@ def archive_until_killed(settings, game_id, last_line):
 
     done = False
     try:
-        ctx = wire(settings)
+        wired = wire(settings)
         sys.settrace(trace)
-        done = archive_game(ctx, game_id)
+        done = archive_game(wired, game_id)
     finally:
         os._exit(0 if done else 1)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_kill_at_any_line_of_archiving_loses_nothing(ctx, folder):
-    players, stages = world.sign_up(ctx, 2), set()
+def test_a_kill_at_any_line_of_archiving_loses_nothing(wired, folder):
+    players, stages = world.sign_up(wired, 2), set()
     for last_line in count(1):
-        game_id = world.conceded(ctx, players)
-        world.dispute(ctx, players[1], game_id)
-        whole, ended = ctx.log.load(game_id).to_json(), keys.ended(keys.partition_of(game_id))
-        finished = archive_until_killed(ctx.settings, game_id, last_line)
-        assert ctx.log.load(game_id).to_json() == whole
-        in_redis = world.in_redis(ctx, game_id)
-        assert (ctx.store.call("ZSCORE", ended, game_id) is not None) == in_redis, "no worker would come back"
+        game_id = world.conceded(wired, players)
+        world.dispute(wired, players[1], game_id)
+        whole, ended = wired.log.load(game_id).to_json(), keys.ended(keys.partition_of(game_id))
+        finished = archive_until_killed(wired.settings, game_id, last_line)
+        assert wired.log.load(game_id).to_json() == whole
+        in_redis = world.in_redis(wired, game_id)
+        assert (wired.store.call("ZSCORE", ended, game_id) is not None) == in_redis, (
+            "no worker would come back"
+        )
         stages.add((any(folder.rglob(f"{game_id}-*")), in_redis))
-        archive_game(ctx, game_id)
-        assert not world.in_redis(ctx, game_id) and ctx.log.load(game_id).to_json() == whole
+        archive_game(wired, game_id)
+        assert not world.in_redis(wired, game_id) and wired.log.load(game_id).to_json() == whole
         # Each round starts from an archive that has never been used.
         shutil.rmtree(folder)
-        ctx.store.call("DEL", keys.archived(keys.partition_of(game_id)))
+        wired.store.call("DEL", keys.archived(keys.partition_of(game_id)))
         if finished:
             break
     assert stages == {(False, True), (True, True), (True, False)}
@@ -144,50 +146,50 @@ class Meddling(Folder):
     ],
     ids=["cut short", "changed"],
 )
-def test_a_game_stays_in_redis_unless_its_copy_reads_back(meddle, ctx, folder):
-    players = world.sign_up(ctx, 2)
-    game_id = world.conceded(ctx, players)
-    world.dispute(ctx, players[0], game_id)
-    ctx.log.archive = Archive(Meddling(folder, meddle))
+def test_a_game_stays_in_redis_unless_its_copy_reads_back(meddle, wired, folder):
+    players = world.sign_up(wired, 2)
+    game_id = world.conceded(wired, players)
+    world.dispute(wired, players[0], game_id)
+    wired.log.archive = Archive(Meddling(folder, meddle))
     with pytest.raises(Unavailable, match="something other"):
-        archive_game(ctx, game_id)
-    assert world.in_redis(ctx, game_id)
+        archive_game(wired, game_id)
+    assert world.in_redis(wired, game_id)
 
 
-def test_a_dispute_opened_while_the_copy_is_written_is_kept(ctx, folder):
-    players = world.sign_up(ctx, 2)
-    game_id = world.conceded(ctx, players)
-    ctx.log.archive = Archive(
-        Meddling(folder, lambda content: world.dispute(ctx, players[0], game_id) and content)
+def test_a_dispute_opened_while_the_copy_is_written_is_kept(wired, folder):
+    players = world.sign_up(wired, 2)
+    game_id = world.conceded(wired, players)
+    wired.log.archive = Archive(
+        Meddling(folder, lambda content: world.dispute(wired, players[0], game_id) and content)
     )
-    assert not archive_game(ctx, game_id)
-    ctx.log.archive = Archive(Folder(folder))
-    assert archive_game(ctx, game_id)
-    assert list(ctx.log.load(game_id).texts.values()) == [world.REASON]
+    assert not archive_game(wired, game_id)
+    wired.log.archive = Archive(Folder(folder))
+    assert archive_game(wired, game_id)
+    assert list(wired.log.load(game_id).texts.values()) == [world.REASON]
 
 
-def test_a_running_game_is_never_archived(ctx):
-    game_id = world.started(ctx, world.sign_up(ctx, 2))
-    assert not archive_game(ctx, game_id) and world.in_redis(ctx, game_id)
+def test_a_running_game_is_never_archived(wired):
+    game_id = world.started(wired, world.sign_up(wired, 2))
+    assert not archive_game(wired, game_id) and world.in_redis(wired, game_id)
 
 
-def test_a_restored_store_that_shares_the_archive_overwrites_nothing(ctx, new_store, folder):
-    players = world.sign_up(ctx, 2)
-    game_id = world.started(ctx, players)
-    drill, file = new_store(archive_url=folder), backup_of(ctx)
+def test_a_restored_store_that_shares_the_archive_overwrites_nothing(wired, new_store, folder):
+    players = world.sign_up(wired, 2)
+    game_id = world.started(wired, players)
+    drill, file = new_store(archive_url=folder), backup_of(wired)
     restore(drill, file, check_backup(file))
-    for store, loser in zip((ctx, drill), players, strict=True):
+    for store, loser in zip((wired, drill), players, strict=True):
         playing.concede(store, loser, game_id, store.clock.now_ms())
         assert archive_game(store, game_id)
-    assert [store.games.get(game_id).state.winner for store in (ctx, drill)] == [1, 0]
+    assert [store.games.get(game_id).state.winner for store in (wired, drill)] == [1, 0]
 
 
-def test_a_copy_that_is_older_edited_or_missing_is_reported(ctx, folder):
-    players = world.sign_up(ctx, 2)
-    game_id = world.conceded(ctx, players)
-    archive_game(ctx, game_id)
-    world.dispute(ctx, players[0], game_id)
-    archive_game(ctx, game_id)
+def test_a_copy_that_is_older_edited_or_missing_is_reported(wired, folder):
+    players = world.sign_up(wired, 2)
+    game_id = world.conceded(wired, players)
+    archive_game(wired, game_id)
+    world.dispute(wired, players[0], game_id)
+    archive_game(wired, game_id)
     older, latest = sorted(folder.rglob("*.json.gz"))
     edited = json.loads(gzip.decompress(latest.read_bytes()))
     edited["events"][2]["at_ms"] += 1
@@ -199,28 +201,28 @@ def test_a_copy_that_is_older_edited_or_missing_is_reported(ctx, folder):
     ]:
         latest.write_bytes(content)
         with pytest.raises(Damaged, match=words):
-            ctx.log.load(game_id)
+            wired.log.load(game_id)
     latest.unlink()
     with pytest.raises(Damaged, match="missing from the archive"):
-        ctx.log.load(game_id)
+        wired.log.load(game_id)
 
 
-def test_a_folder_whose_disk_is_not_mounted_is_away_and_takes_no_game(ctx, folder):
-    first, second = (world.conceded(ctx, world.sign_up(ctx, 2)) for _ in range(2))
-    archive_game(ctx, first)
+def test_a_folder_whose_disk_is_not_mounted_is_away_and_takes_no_game(wired, folder):
+    first, second = (world.conceded(wired, world.sign_up(wired, 2)) for _ in range(2))
+    archive_game(wired, first)
     disk = folder.rename(folder.with_name("disk"))
     folder.mkdir()
-    for attempt in (lambda: ctx.log.load(first), lambda: archive_game(ctx, second)):
+    for attempt in (lambda: wired.log.load(first), lambda: archive_game(wired, second)):
         with pytest.raises(Unavailable, match="mounted"):
             attempt()
     disk.replace(folder)
-    assert ctx.log.load(first) and archive_game(ctx, second)
+    assert wired.log.load(first) and archive_game(wired, second)
 
 
 def test_a_full_redis_still_archives(new_service, folder):
     service = new_service(webs=0, workers=0, archive_url=folder, archive_after_ms=0)
-    game_id = world.conceded(service.ctx, world.sign_up(service.ctx, 2))
+    game_id = world.conceded(service.wired, world.sign_up(service.wired, 2))
     service.redis.ask("CONFIG", "SET", "maxmemory", 1)
     service.add_worker()
-    wait_until(lambda: not world.in_redis(service.ctx, game_id), "the worker to archive", 60)
-    assert service.ctx.log.load(game_id).edition
+    wait_until(lambda: not world.in_redis(service.wired, game_id), "the worker to archive", 60)
+    assert service.wired.log.load(game_id).edition

@@ -7,9 +7,9 @@ import pytest
 from ninelives.events.store import keys
 from ninelives.events.store.errors import Unavailable
 from ninelives.projections.stored.generation import current_generation
+from ninelives.service.backup.backup import back_up
+from ninelives.service.games import projecting
 from ninelives.service.processes.data_folder import DataFolder
-from ninelives.service.usecases import projecting
-from ninelives.service.usecases.backup import back_up
 from tests.storage import traffic, world
 from tests.storage.servers import FAILOVER_S, Cluster, Migration
 from tests.storage.traffic import eventually, patiently
@@ -42,7 +42,7 @@ def test_games_spread_over_every_primary_and_go_on_through_a_failover(tmp_path, 
     service = new_service(
         redis_url=cluster.url, queue_redis_url=redis.url, webs=2, wait_replicas=1, **archive
     )
-    ctx, players, others = service.ctx, service.players(2), service.players(2)
+    wired, players, others = service.wired, service.players(2), service.players(2)
     # It is the URL's only host, so everyone must have learnt of the others.
     lost = cluster.primaries[0]
     matches = [start(match_on(cluster, server, players)) for server in cluster.primaries * 2]
@@ -64,11 +64,11 @@ def test_games_spread_over_every_primary_and_go_on_through_a_failover(tmp_path, 
         last = patiently(others[0], "POST", f"{watched.path}/concede")["view"]["version"]
         assert traffic.follow_to(stream, last) == list(range(version + 1, last + 1))
 
-    ctx.store.topology.refresh()
-    traffic.wait_for_a_timeout(ctx, start(timed).id)
-    eventually(lambda: ctx.queries.tally(players[0].id).played == len(matches), "the projections")
-    eventually(lambda: not any(world.in_redis(ctx, match.id) for match in matches), "the archiving")
-    traffic.assert_all_kept(ctx, receipts)
+    wired.store.topology.refresh()
+    traffic.wait_for_a_timeout(wired, start(timed).id)
+    eventually(lambda: wired.queries.tally(players[0].id).played == len(matches), "the projections")
+    eventually(lambda: not any(world.in_redis(wired, match.id) for match in matches), "the archiving")
+    traffic.assert_all_kept(wired, receipts)
     assert redis.ask("SCARD", "rq:workers") == 2
     assert '"request_failed"' not in service.logs() and '"loop_failed"' not in service.logs()
 
@@ -87,41 +87,41 @@ def test_a_game_and_its_stream_follow_their_slot_to_another_primary(tmp_path, st
             assert watched.view()["version"] == view["version"]
             assert watched.send(0, "draw").status_code == 503
             with pytest.raises(Unavailable, match="moving a slot"):
-                back_up(service.ctx, io.BytesIO())
+                back_up(service.wired, io.BytesIO())
             migration.finish()
         traffic.wait_for_listener(migration.target, watched.id)
         last = patiently(players[0], "POST", f"{watched.path}/concede")["view"]["version"]
         assert traffic.follow_to(stream, last) == list(range(view["version"] + 1, last + 1))
-    traffic.assert_all_kept(service.ctx, receipts)
+    traffic.assert_all_kept(service.wired, receipts)
     assert not migration.source.ask("KEYS", keys.EVERY_GAME)
-    eventually(lambda: service.ctx.queries.tally(players[0].id).played == 4, "the projections")
+    eventually(lambda: service.wired.queries.tally(players[0].id).played == 4, "the projections")
 
 
 def test_a_listing_of_keys_fails_if_a_slot_moved_under_it(tmp_path, stack):
     cluster = Cluster(tmp_path / "cluster", stack)
-    ctx = world.context(stack, cluster.url, partitions=1)
-    game_id = world.lobby(ctx, world.sign_up(ctx, 1))
-    listing = ctx.store.scan("nl:*")
+    wired = world.context(stack, cluster.url, partitions=1)
+    game_id = world.lobby(wired, world.sign_up(wired, 1))
+    listing = wired.store.scan("nl:*")
     next(listing)
     Migration(cluster, keys.game(game_id)).finish()
     with pytest.raises(Unavailable, match="moved a slot"):
         list(listing)
-    assert list(ctx.log.game_ids(ctx.meta.partitions)) == [game_id]
+    assert list(wired.log.game_ids(wired.meta.partitions)) == [game_id]
 
 
 def test_the_read_models_come_through_a_move_of_their_slot(tmp_path, stack):
     cluster = Cluster(tmp_path / "cluster", stack)
-    ctx = world.context(stack, cluster.url)
-    players = world.sign_up(ctx, 2)
-    world.started(ctx, players)
-    projecting.catch_up(ctx)
-    world.conceded(ctx, players)
-    migration = Migration(cluster, current_generation(ctx.store).state)
+    wired = world.context(stack, cluster.url)
+    players = world.sign_up(wired, 2)
+    world.started(wired, players)
+    projecting.catch_up(wired)
+    world.conceded(wired, players)
+    migration = Migration(cluster, current_generation(wired.store).state)
     with pytest.raises(Unavailable):
-        projecting.catch_up(ctx)
+        projecting.catch_up(wired)
     migration.finish()
-    projecting.catch_up(ctx)
-    assert ctx.queries.tally(players[0].id).won == 1
+    projecting.catch_up(wired)
+    assert wired.queries.tally(players[0].id).won == 1
 
 
 def test_a_backup_of_the_embedded_redis_restores_into_a_cluster(tmp_path, stack, new_service):
@@ -152,12 +152,12 @@ def test_a_backup_of_the_embedded_redis_restores_into_a_cluster(tmp_path, stack,
     assert done.returncode == 0, done.stderr
     service = new_service(redis_url=cluster.url, workers=0, signing_key="22" * 32)
     assert world.every_read(service.url, made) == told
-    assert old_keys.items() < service.ctx.keyring.public_keys().items()
+    assert old_keys.items() < service.wired.keyring.public_keys().items()
     guest = Client(service.url, made["tokens"]["Bo 🐈"])
     assert (
         guest.post("/v1/invites/lookup", {"invite_code": made["invite_code"]})["id"] == made["games"]["lobby"]
     )
-    running = world.play_out(service.ctx, made["games"]["running"])
+    running = world.play_out(service.wired, made["games"]["running"])
     assert guest.get(f"/v1/games/{running}/verdict")["sound"]
 
     environ = clean_environ(REDIS_URL=cluster.url, NINELIVES_SIGNING_KEY=SIGNING_KEY)

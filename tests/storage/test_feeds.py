@@ -4,7 +4,8 @@ import pytest
 
 from ninelives.events.store import keys
 from ninelives.projections.stored.rebuild import Rebuild
-from ninelives.service.usecases import outbox, projecting
+from ninelives.service.games import projecting
+from ninelives.service.webhooks import outbox
 from ninelives.service.workers.feeding import trim_feeds
 from tests.storage import world
 
@@ -12,40 +13,40 @@ READERS = [projecting.catch_up, outbox.fill]
 
 
 @pytest.fixture
-def ctx(new_store):
-    ctx = new_store(partitions=1)
-    projecting.rebuild(ctx)
-    return ctx
+def wired(new_store):
+    wired = new_store(partitions=1)
+    projecting.rebuild(wired)
+    return wired
 
 
-def lines(ctx):
-    return ctx.store.call("XRANGE", keys.feed(0), "-", "+")
+def lines(wired):
+    return wired.store.call("XRANGE", keys.feed(0), "-", "+")
 
 
 @pytest.mark.parametrize(("fast", "slow"), [READERS, READERS[::-1]])
-def test_a_feed_keeps_exactly_what_its_slowest_reader_has_not_read(fast, slow, ctx):
-    players = world.sign_up(ctx, 2)
-    world.conceded(ctx, players)
-    slow(ctx)
-    read = len(lines(ctx))
-    world.conceded(ctx, players)
-    unread = lines(ctx)[read:]
-    fast(ctx)
-    trim_feeds(ctx)
-    assert read and unread and lines(ctx) == unread
-    slow(ctx)
-    trim_feeds(ctx)
-    assert lines(ctx) == [] and ctx.queries.tally(players[0].id).won == 2
+def test_a_feed_keeps_exactly_what_its_slowest_reader_has_not_read(fast, slow, wired):
+    players = world.sign_up(wired, 2)
+    world.conceded(wired, players)
+    slow(wired)
+    read = len(lines(wired))
+    world.conceded(wired, players)
+    unread = lines(wired)[read:]
+    fast(wired)
+    trim_feeds(wired)
+    assert read and unread and lines(wired) == unread
+    slow(wired)
+    trim_feeds(wired)
+    assert lines(wired) == [] and wired.queries.tally(players[0].id).won == 2
 
 
-def test_a_rebuild_holds_the_feeds_back(ctx):
-    players = world.sign_up(ctx, 2)
-    with Rebuild(ctx.store, ctx.meta, lambda game_id: None) as fresh:
-        world.conceded(ctx, players)
+def test_a_rebuild_holds_the_feeds_back(wired):
+    players = world.sign_up(wired, 2)
+    with Rebuild(wired.store, wired.meta, lambda game_id: None) as fresh:
+        world.conceded(wired, players)
         for reader in READERS:
-            reader(ctx)
-        trim_feeds(ctx)
+            reader(wired)
+        trim_feeds(wired)
         fresh.run([])
-    assert ctx.queries.tally(players[0].id).won == 1
-    trim_feeds(ctx)
-    assert lines(ctx) == []
+    assert wired.queries.tally(players[0].id).won == 1
+    trim_feeds(wired)
+    assert lines(wired) == []

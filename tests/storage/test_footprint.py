@@ -2,8 +2,9 @@
 
 import pytest
 
-from ninelives.service.usecases import outbox, projecting
-from ninelives.service.usecases.archiving import archive_game
+from ninelives.service.games import projecting
+from ninelives.service.games.archiving import archive_game
+from ninelives.service.webhooks import outbox
 from ninelives.service.workers.feeding import trim_feeds
 from tests.storage import world
 
@@ -15,17 +16,17 @@ LARGE_STORE = ("--hash-max-listpack-entries", 0)
 LONG_HISTORIES = ("--zset-max-listpack-entries", 0)
 
 
-def bytes_each(ctx, tables):
+def bytes_each(wired, tables):
     """Summed key by key, since `used_memory` swings by megabytes with buffers and Lua's garbage."""
 
     def after(tables):
         for seated in tables:
-            assert archive_game(ctx, world.conceded(ctx, seated))
-        projecting.catch_up(ctx)
-        while outbox.fill(ctx):
+            assert archive_game(wired, world.conceded(wired, seated))
+        projecting.catch_up(wired)
+        while outbox.fill(wired):
             pass
-        trim_feeds(ctx)
-        [redis] = ctx.store.topology.primaries()
+        trim_feeds(wired)
+        [redis] = wired.store.topology.primaries()
         return sum(redis.exchange([("MEMORY", "USAGE", key, "SAMPLES", 0) for key in redis.ask("KEYS", "*")]))
 
     before = after(tables[:-GAMES])
@@ -35,15 +36,15 @@ def bytes_each(ctx, tables):
 
 
 def test_among_recurring_players_it_leaves_under_1_kb(new_store, tmp_path):
-    ctx = new_store(*LARGE_STORE, archive_url=tmp_path / "archive")
-    assert 0 < bytes_each(ctx, [world.sign_up(ctx, 4) for _ in range(10)] * (GAMES // 10 + 3)) < 1_000
+    wired = new_store(*LARGE_STORE, archive_url=tmp_path / "archive")
+    assert 0 < bytes_each(wired, [world.sign_up(wired, 4) for _ in range(10)] * (GAMES // 10 + 3)) < 1_000
 
 
 def test_among_players_with_long_histories_it_leaves_about_1_kb(new_store, tmp_path):
-    ctx = new_store(*LARGE_STORE, *LONG_HISTORIES, archive_url=tmp_path / "archive")
-    assert 0 < bytes_each(ctx, [world.sign_up(ctx, 4)] * (GAMES + 30)) < 1_200
+    wired = new_store(*LARGE_STORE, *LONG_HISTORIES, archive_url=tmp_path / "archive")
+    assert 0 < bytes_each(wired, [world.sign_up(wired, 4)] * (GAMES + 30)) < 1_200
 
 
 def test_a_first_game_also_starts_the_history_and_standing_of_each_player(new_store, tmp_path):
-    ctx = new_store(*LARGE_STORE, archive_url=tmp_path / "archive")
-    assert 0 < bytes_each(ctx, [world.sign_up(ctx, 4) for _ in range(GAMES + 30)]) < 1_000 + 4 * 500
+    wired = new_store(*LARGE_STORE, archive_url=tmp_path / "archive")
+    assert 0 < bytes_each(wired, [world.sign_up(wired, 4) for _ in range(GAMES + 30)]) < 1_000 + 4 * 500

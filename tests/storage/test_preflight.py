@@ -12,14 +12,14 @@ from tests.support.processes import SIGNING_KEY, clean_environ, ninelives
 
 
 def test_a_redis_that_could_evict_a_game_is_refused(redis, stack):
-    ctx = world.context(stack, redis.url)
+    wired = world.context(stack, redis.url)
     for policy in ("volatile-lru", "noeviction"):
         redis.ask("CONFIG", "SET", "maxmemory-policy", policy)
-        check_store(ctx)
+        check_store(wired)
     for policy in ("allkeys-lru", "allkeys-lfu", "allkeys-random"):
         redis.ask("CONFIG", "SET", "maxmemory-policy", policy)
         with pytest.raises(CannotStart, match=f"maxmemory-policy {policy}"):
-            check_store(ctx)
+            check_store(wired)
     done = ninelives("worker", environ=clean_environ(REDIS_URL=redis.url, NINELIVES_SIGNING_KEY=SIGNING_KEY))
     assert done.returncode == 1 and done.stderr.count("\n") == 1 and "noeviction" in done.stderr
 
@@ -40,10 +40,10 @@ def test_a_redis_that_could_lose_a_move_is_warned_about(setting, warnings, redis
 
 
 def test_a_store_of_a_later_format_is_refused(new_store):
-    ctx = new_store()
-    ctx.store.call("HSET", keys.META, "format", 2)
+    wired = new_store()
+    wired.store.call("HSET", keys.META, "format", 2)
     with pytest.raises(CannotStart, match="later release"):
-        check_store(ctx)
+        check_store(wired)
 
 
 def test_a_listing_of_keys_fails_if_redis_restarted_under_it(redis, stack):

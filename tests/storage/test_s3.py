@@ -6,7 +6,7 @@ import pytest
 
 from ninelives.events.archive import Bucket, open_archive
 from ninelives.events.store.errors import Damaged, Unavailable
-from ninelives.service.usecases.archiving import archive_game
+from ninelives.service.games.archiving import archive_game
 from tests.storage import world
 from tests.storage.servers import S3Server
 from tests.support.client import Client
@@ -33,22 +33,24 @@ def only_this_server(server, monkeypatch):
 
 def test_a_worker_archives_to_a_bucket_and_a_web_process_reads_from_it(server, new_service):
     service = new_service(workers=0, environ=server.variables, archive_url=URL, archive_after_ms=0)
-    ctx, made = service.ctx, world.populate(service.ctx)
+    wired, made = service.wired, world.populate(service.wired)
     over = [made["games"][name] for name in world.OVER]
     told = world.every_read(service.url, made)
     service.add_worker()
-    wait_until(lambda: not any(world.in_redis(ctx, game_id) for game_id in over), "the worker to archive", 60)
+    wait_until(
+        lambda: not any(world.in_redis(wired, game_id) for game_id in over), "the worker to archive", 60
+    )
     assert world.every_read(service.url, made) == told
-    name = f"{over[0][:3]}/{over[0][3:5]}/{over[0]}-{ctx.log.load(over[0]).edition}.json.gz"
+    name = f"{over[0][:3]}/{over[0][3:5]}/{over[0]}-{wired.log.load(over[0]).edition}.json.gz"
     assert Bucket("s3://games", lambda call: call()).get(f"some/prefix/{name}").startswith(b"\x1f\x8b")
 
     # While the bucket is away, its games get a 503, the others go on, and nothing leaves Redis.
     ann, backup = Client(service.url, made["tokens"]["Ann"]), service.folder / "backup.gz"
     server.kill()
     assert ann.refused("GET", f"/v1/games/{over[0]}")["code"] == "unavailable"
-    running = world.play_out(ctx, made["games"]["running"])
+    running = world.play_out(wired, made["games"]["running"])
     wait_until(lambda: "the archive cannot be written" in service.logs(), "the worker to try")
-    assert ann.get(f"/v1/games/{running}/verdict")["sound"] and world.in_redis(ctx, running)
+    assert ann.get(f"/v1/games/{running}/verdict")["sound"] and world.in_redis(wired, running)
     failed = service.run("backup", backup)
     assert failed.returncode == 1 and "the archive cannot be read" in failed.stderr and not backup.exists()
     server.start()
@@ -57,15 +59,15 @@ def test_a_worker_archives_to_a_bucket_and_a_web_process_reads_from_it(server, n
 
 
 def test_a_wrong_key_or_bucket_deletes_nothing(new_store, monkeypatch):
-    ctx = new_store(archive_url=URL)
-    game_id = world.conceded(ctx, world.sign_up(ctx, 2))
+    wired = new_store(archive_url=URL)
+    game_id = world.conceded(wired, world.sign_up(wired, 2))
     with pytest.raises(Damaged, match="missing from the archive"):
-        ctx.log.archive.read(game_id, "0-0")
+        wired.log.archive.read(game_id, "0-0")
     archives = [open_archive("s3://no-such-bucket")]
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "not-the-key")
-    for ctx.log.archive in [*archives, open_archive(URL)]:
+    for wired.log.archive in [*archives, open_archive(URL)]:
         with pytest.raises(Unavailable, match="cannot be written") as error:
-            archive_game(ctx, game_id)
-        assert world.in_redis(ctx, game_id) and "not-the-key" not in str(error.value)
+            archive_game(wired, game_id)
+        assert world.in_redis(wired, game_id) and "not-the-key" not in str(error.value)
     with pytest.raises(Unavailable, match="empty path segment"):
         open_archive("s3://games/a//b")

@@ -6,10 +6,12 @@ import shutil
 import pytest
 
 from ninelives.projections.stored.queries import GameFilter, Paging
+from ninelives.service.accounts import players
 from ninelives.service.audit.verifier import verify
+from ninelives.service.backup.restore import check_backup, restore
+from ninelives.service.disputes import disputes
+from ninelives.service.games import playing, projecting
 from ninelives.service.processes.preflight import check_store
-from ninelives.service.usecases import disputes, players, playing, projecting
-from ninelives.service.usecases.restore import check_backup, restore
 from tests.storage import world
 from tests.storage.samples import SETS
 from tests.support.processes import ninelives
@@ -20,53 +22,53 @@ def folder(request):
     return request.param
 
 
-def assert_holds_the_world(ctx, folder):
+def assert_holds_the_world(wired, folder):
     made = json.loads((folder / "world.json").read_text())
     games, ids = made["games"], made["ids"]
     for name, game_id in games.items():
-        dossier = ctx.log.load(game_id)
-        assert dossier.receipt["hash"] == made["heads"][name]
-        assert verify(dossier.record, made["signing_keys"], running=name not in world.OVER).sound
-    callers = {name: ctx.accounts.authenticate(token) for name, token in made["tokens"].items()}
+        stored = wired.log.load(game_id)
+        assert stored.receipt["hash"] == made["heads"][name]
+        assert verify(stored.record, made["signing_keys"], running=name not in world.OVER).sound
+    callers = {name: wired.accounts.authenticate(token) for name, token in made["tokens"].items()}
     assert {name for name, caller in callers.items() if not caller} == {"revoked", "Erased"}
     ann, auditor, app, user = (callers[name].account for name in ("Ann", "auditor", "app", "user"))
     assert (ann.name, auditor.role, auditor.live, user.app_id) == ("Ann", "auditor", True, app.app_id)
-    assert {each.id for each in ctx.accounts.key_accounts()} == {
+    assert {each.id for each in wired.accounts.key_accounts()} == {
         ids[name] for name in ("operator", "app", "auditor", "revoked")
     }
-    assert ctx.app_users.get(players.app_user(user)) == user.id
-    assert [each.secret for each in ctx.webhooks.of(app.app_id).values()] == ["whsec_c2VjcmV0"]
-    assert ctx.invites.get(made["invite_code"]) == games["lobby"]
-    ruled = disputes.disputes_of(ctx, auditor, games["disputed"])[-1]
+    assert wired.app_users.get(players.app_user(user)) == user.id
+    assert [each.secret for each in wired.webhooks.of(app.app_id).values()] == ["whsec_c2VjcmV0"]
+    assert wired.invites.get(made["invite_code"]) == games["lobby"]
+    ruled = disputes.disputes_of(wired, auditor, games["disputed"])[-1]
     assert (ruled["reason"], ruled["ruling"]["note"], ruled["ruling"]["voided"]) == (
         world.REASON,
         world.NOTE,
         True,
     )
-    projecting.catch_up(ctx)
-    assert made["statistics"].items() <= ctx.queries.tally(ann.id)._asdict().items()
-    assert set(dict(ctx.queries.games(GameFilter(), Paging(None, 20)).items)) == set(games.values())
+    projecting.catch_up(wired)
+    assert made["statistics"].items() <= wired.queries.tally(ann.id)._asdict().items()
+    assert set(dict(wired.queries.games(GameFilter(), Paging(None, 20)).items)) == set(games.values())
 
-    ctx.uptime.beat()
-    assert playing.concede(ctx, ann, games["running"], ctx.clock.now_ms()).state.winner == 1
-    assert verify(ctx.log.load(games["running"]).record, ctx.keyring.public_keys()).sound
+    wired.uptime.beat()
+    assert playing.concede(wired, ann, games["running"], wired.clock.now_ms()).state.winner == 1
+    assert verify(wired.log.load(games["running"]).record, wired.keyring.public_keys()).sound
 
 
 def test_the_backup_restores(folder, new_store):
-    ctx = new_store(signing_key="22" * 32)
+    wired = new_store(signing_key="22" * 32)
     with (folder / "backup.ndjson.gz").open("rb") as file:
-        assert restore(ctx, file, check_backup(file)) == []
-    assert_holds_the_world(ctx, folder)
+        assert restore(wired, file, check_backup(file)) == []
+    assert_holds_the_world(wired, folder)
 
 
 def test_the_raw_keys_and_their_archive_are_a_working_store(folder, redis, stack, tmp_path):
     for line in (folder / "redis.jsonl").read_text().splitlines():
         redis.ask(*json.loads(line))
-    ctx = world.context(
+    wired = world.context(
         stack, redis.url, archive_url=shutil.copytree(folder / "archive", tmp_path / "archive")
     )
-    check_store(ctx)
-    assert_holds_the_world(ctx, folder)
+    check_store(wired)
+    assert_holds_the_world(wired, folder)
 
 
 def test_an_archived_game_verifies_as_it_is(folder):

@@ -25,7 +25,7 @@ def group(tmp_path, stack):
 def test_games_streams_and_workers_follow_the_new_primary(cause, group, tmp_path, new_service):
     archive = {"archive_url": tmp_path / "archive", "archive_after_ms": 0}
     service = new_service(redis_url=group.url, webs=2, wait_replicas=1, **archive)
-    ctx, players, others = service.ctx, service.players(2), service.players(2)
+    wired, players, others = service.wired, service.players(2), service.players(2)
     matches = [Match.started(players) for _ in range(3)]
     watched, timed = Match.started(others), Match.lobby(others, turn_ms=300)
 
@@ -50,12 +50,12 @@ def test_games_streams_and_workers_follow_the_new_primary(cause, group, tmp_path
         last = patiently(others[0], "POST", f"{watched.path}/concede")["view"]["version"]
         assert traffic.follow_to(stream, last) == list(range(version + 1, last + 1))
 
-    ctx.store.topology.refresh()
+    wired.store.topology.refresh()
     patiently(others[0], "POST", f"{timed.path}/start")
-    traffic.wait_for_a_timeout(ctx, timed.id)
-    eventually(lambda: ctx.queries.tally(players[0].id).played == len(matches), "the projections")
-    eventually(lambda: not any(world.in_redis(ctx, match.id) for match in matches), "the archiving")
-    traffic.assert_all_kept(ctx, receipts)
+    traffic.wait_for_a_timeout(wired, timed.id)
+    eventually(lambda: wired.queries.tally(players[0].id).played == len(matches), "the projections")
+    eventually(lambda: not any(world.in_redis(wired, match.id) for match in matches), "the archiving")
+    traffic.assert_all_kept(wired, receipts)
     assert '"request_failed"' not in service.logs() and '"loop_failed"' not in service.logs()
 
 
@@ -69,21 +69,21 @@ def test_workers_leave_a_primary_that_hangs(group, new_service):
     hung.signal_family(signal.SIGCONT)
     hung.ask("REPLICAOF", *group.primary.node.address)
     hung.wait_to_follow(group.primary)
-    service.ctx.store.topology.refresh()
+    service.wired.store.topology.refresh()
     patiently(timed.players[0], "POST", f"{timed.path}/start")
-    traffic.wait_for_a_timeout(service.ctx, timed.id)
+    traffic.wait_for_a_timeout(service.wired, timed.id)
 
 
 def test_workers_go_on_when_every_sentinel_is_lost(group, new_service):
     service = new_service(redis_url=group.url)
     first, second = (Match.lobby(service.players(2), turn_ms=300) for _ in range(2))
     first.players[0].post(f"{first.path}/start")
-    traffic.wait_for_a_timeout(service.ctx, first.id)
+    traffic.wait_for_a_timeout(service.wired, first.id)
     for sentinel in group.sentinels:
         sentinel.kill()
     wait_until(lambda: '"check-in"' in service.logs(), "the loss to be noticed")
     second.players[0].post(f"{second.path}/start")
-    traffic.wait_for_a_timeout(service.ctx, second.id)
+    traffic.wait_for_a_timeout(service.wired, second.id)
 
 
 def test_a_client_is_told_when_a_failover_replaced_its_event(group, new_service):

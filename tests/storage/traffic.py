@@ -62,18 +62,18 @@ def playing(matches):
             game.result()
 
 
-def assert_all_kept(ctx, receipts):
-    records = {each: ctx.log.load(each).record for each in {receipt["game_id"] for receipt in receipts}}
+def assert_all_kept(wired, receipts):
+    records = {each: wired.log.load(each).record for each in {receipt["game_id"] for receipt in receipts}}
     for receipt in receipts:
         assert records[receipt["game_id"]]["events"][receipt["seq"] - 1]["hash"] == receipt["hash"]
     for record in records.values():
-        assert verify(record, ctx.keyring.public_keys()).sound
+        assert verify(record, wired.keyring.public_keys()).sound
 
 
-def wait_for_a_timeout(ctx, game_id):
+def wait_for_a_timeout(wired, game_id):
     """It looks in the store, since a read over HTTP would apply the timeout without a worker."""
     eventually(
-        lambda: any(each["data"].get("by") == "deadline" for each in ctx.log.load(game_id).events),
+        lambda: any(each["data"].get("by") == "deadline" for each in wired.log.load(game_id).events),
         "a worker to apply a timeout",
     )
 

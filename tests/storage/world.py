@@ -6,14 +6,16 @@ from ninelives.events.actions import Action, ActionType
 from ninelives.events.annex import Outcome
 from ninelives.events.store import keys
 from ninelives.events.terms import Options, Visibility
-from ninelives.service.directory.accounts import Role
-from ninelives.service.directory.claims import Reservation
-from ninelives.service.directory.webhooks import Webhook
+from ninelives.service.accounts import apps, players
+from ninelives.service.accounts.accounts import Role
+from ninelives.service.disputes import disputes
+from ninelives.service.games import lobbies, playing, projecting
+from ninelives.service.games.updates import update_for
+from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Refusal
 from ninelives.service.rules.bot import choose
 from ninelives.service.settings import read_settings
-from ninelives.service.usecases import apps, disputes, lobbies, players, playing, projecting
-from ninelives.service.usecases.updates import update_for
+from ninelives.service.webhooks.webhooks import Webhook
 from ninelives.service.wiring import check_in, wire
 from tests.support.client import Client
 from tests.support.http_games import UNHURRIED
@@ -24,106 +26,106 @@ OVER = ("played", "disputed", "cancelled")
 
 
 def context(stack, url, **settings):
-    ctx = wire(read_settings({"REDIS_URL": url, **variables(**{"signing_key": SIGNING_KEY} | settings)}))
-    stack.callback(ctx.store.topology.close)
-    check_in(ctx)
-    return ctx
+    wired = wire(read_settings({"REDIS_URL": url, **variables(**{"signing_key": SIGNING_KEY} | settings)}))
+    stack.callback(wired.store.topology.close)
+    check_in(wired)
+    return wired
 
 
-def unkeyed(ctx):
-    return Reservation(ctx.reservations, None)
+def unkeyed(wired):
+    return Reservation(wired.reservations, None)
 
 
-def sign_up(ctx, count):
-    return [players.sign_up(ctx, f"Player {seat}")[0] for seat in range(count)]
+def sign_up(wired, count):
+    return [players.sign_up(wired, f"Player {seat}")[0] for seat in range(count)]
 
 
-def lobby(ctx, seated, **options):
+def lobby(wired, seated, **options):
     terms = 5, Visibility.PRIVATE, Options(**UNHURRIED | options)
-    state = lobbies.create(ctx, seated[0], *terms, unkeyed(ctx)).state
+    state = lobbies.create(wired, seated[0], *terms, unkeyed(wired)).state
     for guest in seated[1:]:
-        lobbies.join(ctx, guest, state.id, state.invite_code, ctx.clock.now_ms())
+        lobbies.join(wired, guest, state.id, state.invite_code, wired.clock.now_ms())
     return state.id
 
 
-def started(ctx, seated, **options):
-    game_id = lobby(ctx, seated, **options)
-    lobbies.start(ctx, seated[0], game_id, 0, ctx.clock.now_ms())
+def started(wired, seated, **options):
+    game_id = lobby(wired, seated, **options)
+    lobbies.start(wired, seated[0], game_id, 0, wired.clock.now_ms())
     return game_id
 
 
-def conceded(ctx, seated):
-    game_id = started(ctx, seated)
+def conceded(wired, seated):
+    game_id = started(wired, seated)
     for loser in seated[1:]:
-        playing.concede(ctx, loser, game_id, ctx.clock.now_ms())
+        playing.concede(wired, loser, game_id, wired.clock.now_ms())
     return game_id
 
 
-def play_out(ctx, game_id):
-    while not (game := ctx.games.get(game_id)).state.over:
-        player = ctx.accounts.get(game.state.players[game.state.prompt.waiting_for[0]].id)
-        view = update_for(ctx, player, game, game.state.version)["view"]
+def play_out(wired, game_id):
+    while not (game := wired.games.get(game_id)).state.over:
+        player = wired.accounts.get(game.state.players[game.state.prompt.waiting_for[0]].id)
+        view = update_for(wired, player, game, game.state.version)["view"]
         action = choose(view, random.randrange) or Action(ActionType.ALLOW, game.state.prompt.id)
-        playing.act(ctx, player, game_id, action, ctx.clock.now_ms())
+        playing.act(wired, player, game_id, action, wired.clock.now_ms())
     return game_id
 
 
-def dispute(ctx, player, game_id):
-    return disputes.open_dispute(ctx, player, game_id, 2, REASON, unkeyed(ctx))["id"]
+def dispute(wired, player, game_id):
+    return disputes.open_dispute(wired, player, game_id, 2, REASON, unkeyed(wired))["id"]
 
 
-def in_redis(ctx, game_id):
-    return bool(ctx.store.call("EXISTS", keys.game(game_id), keys.annex(game_id), keys.texts(game_id)))
+def in_redis(wired, game_id):
+    return bool(wired.store.call("EXISTS", keys.game(game_id), keys.annex(game_id), keys.texts(game_id)))
 
 
-def all_games(ctx):
+def all_games(wired):
     """Every game, whole, wherever it is kept."""
-    return {each: ctx.log.load(each).to_json() for each in ctx.log.game_ids(ctx.meta.partitions)}
+    return {each: wired.log.load(each).to_json() for each in wired.log.game_ids(wired.meta.partitions)}
 
 
-def all_accounts(ctx):
-    accounts = map(ctx.accounts.fresh, ctx.accounts.ids())
+def all_accounts(wired):
+    accounts = map(wired.accounts.fresh, wired.accounts.ids())
     return {each.id: each._replace(tokens=set(each.tokens)) for each in accounts}
 
 
-def populate(ctx):
+def populate(wired):
     """Gives the tokens and ids by name, as plain JSON."""
-    made = {name: players.sign_up(ctx, name) for name in ("Ann", "Bo 🐈", "Erased")}
-    made |= {role.value: players.create_key(ctx, role, role.value) for role in (Role.OPERATOR, Role.APP)}
-    made["auditor"] = players.create_key(ctx, Role.AUDITOR, "Audit desk", live=True)
-    made["revoked"] = players.create_key(ctx, Role.AUDITOR, None)
+    made = {name: players.sign_up(wired, name) for name in ("Ann", "Bo 🐈", "Erased")}
+    made |= {role.value: players.create_key(wired, role, role.value) for role in (Role.OPERATOR, Role.APP)}
+    made["auditor"] = players.create_key(wired, Role.AUDITOR, "Audit desk", live=True)
+    made["revoked"] = players.create_key(wired, Role.AUDITOR, None)
     ann, bo, erased, operator, app, auditor, revoked = (account for account, _ in made.values())
-    players.revoke_key(ctx, revoked)
-    user, _ = apps.create_player(ctx, app, "user 1042", "App user", unkeyed(ctx))
-    made["user"] = user, players.issue_token(ctx, user, "Tablet", "", unkeyed(ctx))[1]
+    players.revoke_key(wired, revoked)
+    user, _ = apps.create_player(wired, app, "user 1042", "App user", unkeyed(wired))
+    made["user"] = user, players.issue_token(wired, user, "Tablet", "", unkeyed(wired))[1]
     # Its app has no games, so nothing is ever sent to it.
-    webhook = Webhook(ctx.new_id(), "http://127.0.0.1:9/hook", ["game.over"], "whsec_c2VjcmV0", 1)
-    ctx.webhooks.add(app.app_id, webhook)
+    webhook = Webhook(wired.new_id(), "http://127.0.0.1:9/hook", ["game.over"], "whsec_c2VjcmV0", 1)
+    wired.webhooks.add(app.app_id, webhook)
 
     games = {
-        "played": play_out(ctx, started(ctx, [ann, bo])),
-        "disputed": started(ctx, [ann, bo, erased]),
-        "cancelled": started(ctx, [ann, bo]),
-        "running": started(ctx, [ann, bo]),
-        "lobby": lobby(ctx, [ann]),
+        "played": play_out(wired, started(wired, [ann, bo])),
+        "disputed": started(wired, [ann, bo, erased]),
+        "cancelled": started(wired, [ann, bo]),
+        "running": started(wired, [ann, bo]),
+        "lobby": lobby(wired, [ann]),
     }
-    playing.cancel(ctx, operator, games["cancelled"], ctx.clock.now_ms())
+    playing.cancel(wired, operator, games["cancelled"], wired.clock.now_ms())
     for game_id in (games["disputed"], games["running"]):
         try:
-            playing.act(ctx, bo, game_id, Action(ActionType.DRAW, 1), ctx.clock.now_ms())
+            playing.act(wired, bo, game_id, Action(ActionType.DRAW, 1), wired.clock.now_ms())
         except Refusal:
-            dispute(ctx, bo, game_id)
-    play_out(ctx, games["disputed"])
+            dispute(wired, bo, game_id)
+    play_out(wired, games["disputed"])
     disputes.rule(
-        ctx, auditor, games["disputed"], dispute(ctx, ann, games["disputed"]), Outcome.UPHELD, NOTE, True
+        wired, auditor, games["disputed"], dispute(wired, ann, games["disputed"]), Outcome.UPHELD, NOTE, True
     )
-    players.erase(ctx, erased)
-    projecting.catch_up(ctx)
+    players.erase(wired, erased)
+    projecting.catch_up(wired)
     return {
         "games": games,
         "ids": {name: account.id for name, (account, _) in made.items()},
         "tokens": {name: token for name, (_, token) in made.items()},
-        "invite_code": ctx.games.get(games["lobby"]).state.invite_code,
+        "invite_code": wired.games.get(games["lobby"]).state.invite_code,
     }
 
 

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from ninelives.events.store.node import Node
 from ninelives.service.api.app import create_app
-from ninelives.service.api.live import Hub
+from ninelives.service.games.followers import Followers
 from ninelives.service.wiring import check_in, wire
 from tests.support.client import random_action
 
@@ -18,9 +18,9 @@ class RoundTrips(NamedTuple):
 
 def round_trips_of_a_move(settings):
     """The most that any move of a game takes, with the application in this process and no loops."""
-    ctx, rng = wire(settings), random.Random(0)
-    check_in(ctx)
-    http = create_app(ctx, Hub(ctx)).test_client()
+    wired, rng = wire(settings), random.Random(0)
+    check_in(wired)
+    http = create_app(wired, Followers(wired)).test_client()
     players = [http.post("/v1/players", json={"name": "Seat"}).json for _ in range(4)]
     headers = [{"Authorization": f"Bearer {player['token']}"} for player in players]
     view = http.post("/v1/games", headers=headers[0]).json["view"]
@@ -34,9 +34,9 @@ def round_trips_of_a_move(settings):
         seat, lull = view["prompt"]["waiting_for"][0], len(counts[False]) > len(counts[True])
         action = random_action(http.get(path, headers=headers[seat]).json, rng)
         for player in players:
-            (ctx.accounts.forget if lull else ctx.accounts.fresh)(player["id"])
+            (wired.accounts.forget if lull else wired.accounts.fresh)(player["id"])
         with patch.object(Node, "exchange", autospec=True, side_effect=Node.exchange) as exchange:
             view = http.post(f"{path}/actions", headers=headers[seat], json=action).json["view"]
         counts[lull].append(exchange.call_count)
-    ctx.store.topology.close()
+    wired.store.topology.close()
     return RoundTrips(max(counts[False]), max(counts[True]))

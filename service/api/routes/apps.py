@@ -4,18 +4,19 @@ from functools import partial
 
 from ninelives.events.chain import Json
 from ninelives.events.terms import Visibility
+from ninelives.service.accounts import apps, players
+from ninelives.service.accounts.accounts import Role
 from ninelives.service.api.routes.shapes import one_page, options_of, shown_account, shown_token
 from ninelives.service.api.routing import Call, Reply, Routes
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.games import Update
-from ninelives.service.directory.accounts import Role
-from ninelives.service.directory.webhooks import Topic
+from ninelives.service.games import lobbies
+from ninelives.service.games.updates import update_for
 from ninelives.service.refusals import Code
 from ninelives.service.rules.commands import Create
 from ninelives.service.rules.lobby import MIN_PLAYERS
-from ninelives.service.usecases import apps, lobbies, players
-from ninelives.service.usecases.updates import update_for
+from ninelives.service.webhooks.webhooks import Topic
 
 route = Routes("apps")
 app_route = partial(route, roles=[Role.APP])

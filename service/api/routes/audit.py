@@ -9,15 +9,15 @@ from ninelives.events.record import Record
 from ninelives.events.store.errors import Damaged
 from ninelives.projections.state import Status
 from ninelives.projections.stored.queries import GameFilter
+from ninelives.service.accounts.accounts import STAFF
 from ninelives.service.api import manners, problems
 from ninelives.service.api.routes.shapes import filter_of
 from ninelives.service.api.routing import Call, Reply, Routes
 from ninelives.service.api.schemas import evidence, queries
 from ninelives.service.api.schemas.games import Update
-from ninelives.service.directory.accounts import STAFF
+from ninelives.service.games import listing, playing, projecting, reading
+from ninelives.service.games.updates import update_for
 from ninelives.service.refusals import Code
-from ninelives.service.usecases import listing, playing, projecting, reading
-from ninelives.service.usecases.updates import update_for
 
 route = Routes("audit")
 

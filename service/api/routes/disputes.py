@@ -1,14 +1,14 @@
 """Disputes."""
 
 from ninelives.events.chain import Json
+from ninelives.service.accounts.accounts import STAFF
 from ninelives.service.api.routes.shapes import one_page, paging_of
 from ninelives.service.api.routing import Call, Routes
 from ninelives.service.api.schemas import queries, requests
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.evidence import Dispute, DisputeReport
-from ninelives.service.directory.accounts import STAFF
+from ninelives.service.disputes import disputes
 from ninelives.service.refusals import Code
-from ninelives.service.usecases import disputes
 
 route = Routes("disputes")
 

@@ -4,9 +4,9 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from ninelives.events.chain import Json
 from ninelives.service import metrics
+from ninelives.service.accounts.accounts import Role
 from ninelives.service.api.routing import Call, Reply, Routes
 from ninelives.service.api.schemas.common import Health
-from ninelives.service.directory.accounts import Role
 from ninelives.service.refusals import Code, Refusal
 
 route = Routes("operations")

@@ -2,14 +2,14 @@
 
 from ninelives.events.chain import Json
 from ninelives.projections.stored.generation import Order
+from ninelives.service.accounts.accounts import PLAYERS, STAFF, Role
 from ninelives.service.api.routes.shapes import filter_of, paging_of
 from ninelives.service.api.routing import Call, Routes
 from ninelives.service.api.schemas import people, queries
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.games import GameSummary
-from ninelives.service.directory.accounts import PLAYERS, STAFF, Role
+from ninelives.service.games import listing
 from ninelives.service.refusals import Code
-from ninelives.service.usecases import listing
 
 route = Routes("lists")
 GAMES = page_of(GameSummary)

@@ -5,16 +5,16 @@ from contextlib import contextmanager
 
 from ninelives.events.chain import Json
 from ninelives.events.terms import Visibility
+from ninelives.service.accounts.accounts import PLAYERS
 from ninelives.service.api.intake import address_of
 from ninelives.service.api.routes.shapes import options_of
 from ninelives.service.api.routing import Call, Routes
 from ninelives.service.api.schemas import requests
 from ninelives.service.api.schemas.games import GameSummary, Update
-from ninelives.service.directory.accounts import PLAYERS
+from ninelives.service.games import listing, lobbies, matching
+from ninelives.service.games.updates import update_for
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules.lobby import MAX_PLAYERS, MIN_PLAYERS
-from ninelives.service.usecases import listing, lobbies, matching
-from ninelives.service.usecases.updates import update_for
 
 route = Routes("lobbies")
 _SEATING = [Code.NOT_IN_LOBBY, Code.GAME_FULL, Code.LIMIT_REACHED]

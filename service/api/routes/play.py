@@ -3,6 +3,7 @@
 from ninelives.events.actions import Action
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
+from ninelives.service.accounts.tickets import issue_ticket
 from ninelives.service.api.following import Stream, wait_for_news
 from ninelives.service.api.gateway import REPLAYED
 from ninelives.service.api.intake import validated
@@ -10,16 +11,15 @@ from ninelives.service.api.routes.shapes import unless_held
 from ninelives.service.api.routing import Call, Reply, Routes
 from ninelives.service.api.schemas import queries, requests
 from ninelives.service.api.schemas.games import Ticket, Update, View
-from ninelives.service.api.tickets import issue_ticket
+from ninelives.service.games import playing, reading
+from ninelives.service.games.updates import update_for
 from ninelives.service.refusals import Code, Refusal, invalid
-from ninelives.service.usecases import playing, reading
-from ninelives.service.usecases.updates import update_for
 
 route = Routes("play")
 
 
-def _eyes(call: Call) -> reading.Eyes:
-    return reading.Eyes(call.query.get("seat"), "reveal" in call.query)
+def _cards_asked(call: Call) -> reading.CardsAsked:
+    return reading.CardsAsked(call.query.get("seat"), "reveal" in call.query)
 
 
 @route(
@@ -69,7 +69,7 @@ def get_view(call: Call, game_id: str) -> Reply:
 
     When staff see cards of a running game, the read is noted in its annex.
     """
-    view = reading.read_view(call.ctx, call.who, game_id, _eyes(call), call.query.get("at"))
+    view = reading.read_view(call.ctx, call.who, game_id, _cards_asked(call), call.query.get("at"))
     tag = digest({**view, "server_time_ms": None})[:32]
     return unless_held(call, tag, Reply(view, headers=[("Cache-Control", "private, no-cache")]))
 
@@ -89,9 +89,9 @@ def get_events(call: Call, game_id: str) -> Json:
     ctx, after, after_hash = call.ctx, call.query["after"], call.query.get("after_hash")
     game = ctx.games.read(game_id)
     if call.query["wait_ms"] and after == game.state.version and not game.state.over:
-        reading.check_reader(ctx, call.who, game, _eyes(call), after, after_hash)
+        reading.check_reader(ctx, call.who, game, _cards_asked(call), after, after_hash)
         game, after_hash = wait_for_news(call, game, call.query["wait_ms"]), game.receipt["hash"]
-    return reading.read_events(ctx, call.who, game, _eyes(call), after, after_hash)
+    return reading.read_events(ctx, call.who, game, _cards_asked(call), after, after_hash)
 
 
 @route(
@@ -119,7 +119,9 @@ def stream_game(call: Call, game_id: str) -> Reply:
         except Refusal:
             raise invalid("/Last-Event-ID", "Must be the id of an update.") from None
     game = call.ctx.games.read(game_id)
-    reading.check_reader(call.ctx, call.who, game, reading.Eyes(), cursor["after"], cursor.get("after_hash"))
+    reading.check_reader(
+        call.ctx, call.who, game, reading.CardsAsked(), cursor["after"], cursor.get("after_hash")
+    )
     if game.state.over and cursor["after"] == game.state.version:
         return Reply(status=204)
     headers = [("Cache-Control", "no-cache, no-store, no-transform"), ("X-Accel-Buffering", "no")]

@@ -1,15 +1,15 @@
 """Players and their tokens."""
 
 from ninelives.events.chain import Json
+from ninelives.service.accounts import players
+from ninelives.service.accounts.accounts import PLAYERS
 from ninelives.service.api.intake import address_of
 from ninelives.service.api.routes.shapes import one_page, shown_account, shown_token
 from ninelives.service.api.routing import Call, Environ, Routes
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
-from ninelives.service.directory.accounts import PLAYERS
+from ninelives.service.context import Context
 from ninelives.service.refusals import Code
-from ninelives.service.usecases import players
-from ninelives.service.usecases.context import Context
 
 route = Routes("players")
 

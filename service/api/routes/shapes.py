@@ -7,8 +7,8 @@ from werkzeug.http import parse_etags
 from ninelives.events.chain import Json
 from ninelives.events.terms import Options
 from ninelives.projections.stored.queries import GameFilter, Page, Paging
+from ninelives.service.accounts.accounts import Account, Token
 from ninelives.service.api.routing import Call, Reply
-from ninelives.service.directory.accounts import Account, Token
 
 
 def paging_of(call: Call) -> Paging:

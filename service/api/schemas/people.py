@@ -1,6 +1,7 @@
 """The replies about players, their tokens, and apps."""
 
 from ninelives.projections.state import OVER, PromptKind, Status
+from ninelives.service.accounts.accounts import Role
 from ninelives.service.api.schemas.kinds import (
     Reply,
     flag,
@@ -11,8 +12,7 @@ from ninelives.service.api.schemas.kinds import (
     open_enum,
     string,
 )
-from ninelives.service.directory.accounts import Role
-from ninelives.service.directory.webhooks import Topic
+from ninelives.service.webhooks.webhooks import Topic
 
 
 class NewPlayer(Reply):

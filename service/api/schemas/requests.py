@@ -20,8 +20,8 @@ from ninelives.service.api.schemas.kinds import (
     text,
     whole,
 )
-from ninelives.service.directory.webhooks import Topic
 from ninelives.service.rules.lobby import MAX_PLAYERS, MAX_PROMPT_MS, MIN_PLAYERS, MIN_PROMPT_MS
+from ninelives.service.webhooks.webhooks import Topic
 
 MAX_INVITE_CHARS = 64
 MAX_EXTERNAL_ID_CHARS = 200

@@ -14,7 +14,7 @@ MOST_LATE_MS = 3_000
 
 def lateness_with_a_worker_killed(service, kills, rng, games=30):
     """In milliseconds, least first: every deadline of games that were running at a kill."""
-    ctx, late_ms = service.ctx, []
+    wired, late_ms = service.wired, []
     for kill in range(kills):
         wait_until(lambda: _timer_workers(service) == len(service.workers), "both workers", timeout_s=90)
         players = [Client(each.url, each.token, checked=False) for each in service.players(2)]
@@ -24,8 +24,8 @@ def lateness_with_a_worker_killed(service, kills, rng, games=30):
         victim = service.workers[kill % 2]
         victim.kill()
         for game_id in game_ids:
-            wait_until(lambda: ctx.games.get(game_id).state.over, f"game {game_id} to end", 120)  # noqa: B023
-            log = ctx.log.load(game_id).events
+            wait_until(lambda: wired.games.get(game_id).state.over, f"game {game_id} to end", 120)  # noqa: B023
+            log = wired.log.load(game_id).events
             late_ms += [entry["at_ms"] - deadline_ms for deadline_ms, entry in deadlines_met(log)]
         victim.start()
     return sorted(late_ms)

@@ -10,7 +10,7 @@ from ninelives.events.store.feeds import Feeds, order_of
 from ninelives.projections.history import begins_append
 from ninelives.projections.reducer import fold
 from ninelives.projections.stored.generation import BUILDING, current_generation
-from ninelives.service.usecases.projecting import runner_of
+from ninelives.service.games.projecting import runner_of
 from tests.faults.fault_run.players import Tables
 from tests.faults.fault_run.saboteur import Saboteur
 from tests.faults.inspection import check_equal_to_a_rebuild, stored_signatures
@@ -24,30 +24,32 @@ _OUR_FAILURES = re.compile(r'.*"(?:request_failed|loop_failed|game_failed|game_d
 
 def play_under_faults(service, faults, tables, seed):
     """Gives counts of what was done and checked. The service must be new."""
-    ctx, saboteur = service.ctx, Saboteur(service, random.Random(seed))
-    wait_until(lambda: current_generation(ctx.store), "the workers", timeout_s=90)
+    wired, saboteur = service.wired, Saboteur(service, random.Random(seed))
+    wait_until(lambda: current_generation(wired.store), "the workers", timeout_s=90)
     games = Tables(service, tables, seed)
     saboteur.run(faults, check=games.playing)
     games.finish()
     wait_until(lambda: not games.playing(), "the last games to end", timeout_s=600)
 
     counts = saboteur.counts + games.counts + Counter(games=len(games.ledgers), outages=len(saboteur.outages))
-    assert set(ctx.log.game_ids(ctx.meta.partitions)) == games.ledgers.keys(), "a game was made twice or lost"
+    assert set(wired.log.game_ids(wired.meta.partitions)) == games.ledgers.keys(), (
+        "a game was made twice or lost"
+    )
     for game_id, ledger in games.ledgers.items():
         try:
-            counts += _check_game(ctx, game_id, ledger, saboteur.outages)
+            counts += _check_game(wired, game_id, ledger, saboteur.outages)
         except AssertionError as error:
             raise AssertionError(f"game {game_id}: {error}") from error
-    assert not any(ctx.store.call("ZCARD", keys.deadlines(each)) for each in ctx.meta.partitions)
-    wait_until(lambda: _is_projected(ctx), "the workers to bring the read models up to date", timeout_s=90)
-    check_equal_to_a_rebuild(ctx, games.ledgers)
+    assert not any(wired.store.call("ZCARD", keys.deadlines(each)) for each in wired.meta.partitions)
+    wait_until(lambda: _is_projected(wired), "the workers to bring the read models up to date", timeout_s=90)
+    check_equal_to_a_rebuild(wired, games.ledgers)
     assert not (failures := _OUR_FAILURES.findall(service.logs())), failures[:3]
     return counts
 
 
-def _check_game(ctx, game_id, ledger, outages):
-    record = ctx.log.load(game_id).record
-    counts = ledger.check(record, stored_signatures(ctx, game_id), ctx.keyring.public_keys())
+def _check_game(wired, game_id, ledger, outages):
+    record = wired.log.load(game_id).record
+    counts = ledger.check(record, stored_signatures(wired, game_id), wired.keyring.public_keys())
     log, state = record["events"], None
     for entry in log:
         if state and begins_append(GAME.decode(entry)):
@@ -60,8 +62,8 @@ def _check_game(ctx, game_id, ledger, outages):
     return counts
 
 
-def _is_projected(ctx):
-    _, reached = runner_of(ctx).position(current_generation(ctx.store))
-    ends = Feeds(ctx.store).ends(ctx.meta.partitions)
+def _is_projected(wired):
+    _, reached = runner_of(wired).position(current_generation(wired.store))
+    ends = Feeds(wired.store).ends(wired.meta.partitions)
     caught_up = all(order_of(reached[each]) >= order_of(end) for each, end in ends.items())
-    return caught_up and not ctx.store.call("EXISTS", BUILDING)
+    return caught_up and not wired.store.call("EXISTS", BUILDING)

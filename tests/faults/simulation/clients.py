@@ -6,13 +6,14 @@ from ninelives.events.actions import Action, ActionType
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.terms import Options, Visibility
 from ninelives.projections.state import Status
-from ninelives.service.directory.accounts import Account, Role
-from ninelives.service.directory.claims import Reservation
+from ninelives.service.accounts.accounts import Account, Role
+from ninelives.service.disputes import disputes
+from ninelives.service.games import lobbies, playing
+from ninelives.service.games.games import Game
+from ninelives.service.games.updates import update_for
+from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules.offers import offers
-from ninelives.service.usecases import disputes, lobbies, playing
-from ninelives.service.usecases.games import Game
-from ninelives.service.usecases.updates import update_for
 from tests.faults.ledger import ACKNOWLEDGED, UNKNOWN, Ledger
 from tests.faults.simulation.timeline import Crash
 from tests.support.pure_games import random_action
@@ -45,8 +46,8 @@ class Clients:
         options = Options(*times, special_combos=rng.random() < 0.8, early_close=rng.random() < 0.8)
         seats = rng.choice([2, 2, 2, 3, 3, 4, 5])
 
-        def call(ctx, _):
-            return lobbies.create(ctx, host, seats, Visibility.PRIVATE, options, _keyed(ctx, "game"))
+        def call(wired, _):
+            return lobbies.create(wired, host, seats, Visibility.PRIVATE, options, _keyed(wired, "game"))
 
         self._send(host, call, copies=rng.randint(1, 3))
 
@@ -79,8 +80,8 @@ class Clients:
         self._seated(host)
         for key in ("bot 1", "bot 2")[: rng.choice([0, 0, 1, 2])]:
 
-            def add_bot(ctx, received_ms, key=key):
-                return lobbies.add_bot(ctx, host, self._state.id, _keyed(ctx, key), received_ms)
+            def add_bot(wired, received_ms, key=key):
+                return lobbies.add_bot(wired, host, self._state.id, _keyed(wired, key), received_ms)
 
             self._send(host, add_bot, note=self.bots.setdefault(key, []).append)
         # The first start races the joins. Later ones are from whoever is host by then.
@@ -134,16 +135,16 @@ class Clients:
         elif luck < 0.008:
             key = f"dispute {state.version} {seat}"
 
-            def dispute(ctx, _):
-                disputes.open_dispute(ctx, who, state.id, state.version, "Why?", _keyed(ctx, key))
+            def dispute(wired, _):
+                disputes.open_dispute(wired, who, state.id, state.version, "Why?", _keyed(wired, key))
 
             self._send(who, dispute, note=self.disputes.setdefault(key, []).append)
         elif luck < 0.1 and state.players[seat].away:
             self._ask(who, playing.come_back)
 
     def _ask(self, who, use_case, *arguments, deed=None, **options):
-        def call(ctx, received_ms):
-            return use_case(ctx, who, self._state.id, *arguments, received_ms)
+        def call(wired, received_ms):
+            return use_case(wired, who, self._state.id, *arguments, received_ms)
 
         note = (lambda outcome: self.ledger.note(deed, outcome)) if deed else None
         action = arguments[0] if use_case is playing.act else None
@@ -172,14 +173,14 @@ class Clients:
 
     def _attempt(self, who, call, action):
         try:
-            ctx = self._world.web()
-            received_ms = ctx.clock.now_ms()
-            result = call(ctx, received_ms)
+            wired = self._world.web()
+            received_ms = wired.clock.now_ms()
+            result = call(wired, received_ms)
             if action:
                 self.ledger.saw(result.update, action.prompt)
                 self._world.counts["replays"] += result.replayed
             elif isinstance(result, Game):
-                self.ledger.saw(update_for(ctx, who, result), 0)
+                self.ledger.saw(update_for(wired, who, result), 0)
         except (Unavailable, Crash):
             return UNKNOWN
         except Refusal as refusal:
@@ -193,5 +194,5 @@ class Clients:
         return ACKNOWLEDGED
 
 
-def _keyed(ctx, key):
-    return Reservation(ctx.reservations, key, "same-body")
+def _keyed(wired, key):
+    return Reservation(wired.reservations, key, "same-body")

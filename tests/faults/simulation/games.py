@@ -4,10 +4,10 @@ import random
 from collections import Counter
 
 from ninelives.events.store import keys
-from ninelives.events.store.uptime import RECONNECT_MS
 from ninelives.projections.stored.generation import BUILDING
+from ninelives.service.deadlines.uptime import RECONNECT_MS
+from ninelives.service.games import projecting
 from ninelives.service.settings import Settings
-from ninelives.service.usecases import projecting
 from ninelives.service.wiring import check_in, wire
 from tests.faults.inspection import check_equal_to_a_rebuild, stored_signatures
 from tests.faults.ledger import ACKNOWLEDGED, UNKNOWN, check_no_turn_lost, deadlines_met
@@ -47,26 +47,26 @@ class Simulation:
     def _play(self, seed):
         world = World(random.Random(seed), self._settings, self._store, self._scripts)
         # This one meets no faults.
-        ctx = wire(self._settings, store=self._store)
-        check_in(ctx)
-        projecting.rebuild(ctx)
+        wired = wire(self._settings, store=self._store)
+        check_in(wired)
+        projecting.rebuild(wired)
         clients = Clients(world)
         clients.create()
         world.timeline.run(MOST_STEPS)
 
         state = world.server.state
         assert state.over, f"stuck: nothing is left to happen, and the game is {state.status}"
-        record = ctx.log.load(state.id).record
+        record = wired.log.load(state.id).record
         log, annex = record["events"], record["annex"]["events"]
-        counts = clients.ledger.check(record, stored_signatures(ctx, state.id), ctx.keyring.public_keys())
+        counts = clients.ledger.check(record, stored_signatures(wired, state.id), wired.keyring.public_keys())
         _check_keyed(clients.bots, [e for e in log if e["type"] == "player_joined" and e["data"]["bot"]])
         _check_keyed(clients.disputes, [entry for entry in annex if entry["type"] == "dispute_opened"])
         _check_outages(log, world.outages)
-        assert ctx.store.call("ZSCORE", keys.ended(0), state.id), "the game would never be archived"
+        assert wired.store.call("ZSCORE", keys.ended(0), state.id), "the game would never be archived"
         # The lock of a rebuild that crashed lapses by the real clock.
-        ctx.store.call("DEL", BUILDING)
-        projecting.catch_up(ctx)
-        check_equal_to_a_rebuild(ctx, [state.id])
+        wired.store.call("DEL", BUILDING)
+        projecting.catch_up(wired)
+        check_equal_to_a_rebuild(wired, [state.id])
 
         kinds = Counter(entry["type"] for entry in log)
         self.counts += world.counts + counts

@@ -4,16 +4,17 @@ import orjson
 
 from ninelives.events.store import keys
 from ninelives.events.store.client import Script, pairs
-from ninelives.events.store.uptime import BEAT_MS
 from ninelives.projections.reducer import fold
+from ninelives.service.deadlines.uptime import BEAT_MS
 from ninelives.service.workers.dispatch import TIMER_LEASE_MS
 from tests.support.invariants import check_invariants
 
 # How far a process's clock may be from Redis's.
 SKEW_MS = 20
-APPEND, BEAT, CLAIM, RESCHEDULE = (
-    Script("ninelives.events.store", name)([])[1] for name in ("append", "beat", "claim", "reschedule")
+APPEND, CLAIM, RESCHEDULE = (
+    Script("ninelives.events.store", name)([])[1] for name in ("append", "claim", "reschedule")
 )
+BEAT = Script("ninelives.service.deadlines", "beat")([])[1]
 _TIME = "redis.call('TIME')"
 _HEAD_CHECK = "if head ~= prev then"
 # Ways to break the service, each a script and edits to it, to show that the checks can fail.

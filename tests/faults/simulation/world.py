@@ -7,12 +7,12 @@ from ninelives.events.store import keys
 from ninelives.events.store.client import Store
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.schedule import Schedule
-from ninelives.events.store.uptime import BEAT_MS
 from ninelives.projections.stored.generation import current_generation
 from ninelives.projections.stored.rebuild import RebuildRefused
-from ninelives.service.usecases import projecting
-from ninelives.service.usecases.games import OVERDUE_MS
-from ninelives.service.usecases.ticks import tick
+from ninelives.service.deadlines.ticks import tick
+from ninelives.service.deadlines.uptime import BEAT_MS
+from ninelives.service.games import projecting
+from ninelives.service.games.games import OVERDUE_MS
 from ninelives.service.wiring import wire
 from ninelives.service.workers.dispatch import TIMER_LEASE_MS
 from tests.faults.simulation.server import BEAT, SKEW_MS, Server
@@ -38,7 +38,7 @@ class Process(Store):
         self.topology = world.store.topology
         self._world, self.alive = world, True
         self._skew_ms = world.rng.randint(-SKEW_MS, SKEW_MS)
-        self.ctx = wire(world.settings, store=self, clock=self, entropy=world.rng.randbytes)
+        self.wired = wire(world.settings, store=self, clock=self, entropy=world.rng.randbytes)
 
     def now_ms(self):
         return self._world.timeline.now_ms + self._skew_ms
@@ -143,9 +143,9 @@ class World:
         self.timeline.spawn(self._end_outage, after_ms=self.rng.randint(100, 8_000))
 
     def project(self):
-        ctx = self._one_of(self._workers)
+        wired = self._one_of(self._workers)
         with suppress(Unavailable):
-            projecting.runner_of(ctx).step(current_generation(ctx.store))
+            projecting.runner_of(wired).step(current_generation(wired.store))
 
     def rebuild(self):
         self.counts["rebuilds during play"] += 1
@@ -161,7 +161,7 @@ class World:
         place = self.rng.randrange(len(processes))
         if not (processes[place] and processes[place].alive):
             processes[place] = Process(self)
-        return processes[place].ctx
+        return processes[place].wired
 
     def _end_outage(self):
         self.redis_away = self.webs_down = False
@@ -193,9 +193,9 @@ class World:
         self.timeline.later(max(at_ms + late_ms - self.timeline.now_ms, least_ms), ring)
 
     def _dispatch(self):
-        ctx = self._one_of(self._workers)
-        schedule = Schedule(ctx.store, ctx.meta, keys.deadlines)
-        for game_id in schedule.claim(schedule.earliest(), ctx.clock.now_ms(), TIMER_LEASE_MS, 100):
+        wired = self._one_of(self._workers)
+        schedule = Schedule(wired.store, wired.meta, keys.deadlines)
+        for game_id in schedule.claim(schedule.earliest(), wired.clock.now_ms(), TIMER_LEASE_MS, 100):
             (jobs,) = self.rng.choices([0, 1, 2], [1, 16, 3])
             self.counts.update({"ticks lost": jobs == 0, "ticks doubled": jobs == 2})
             for _ in range(jobs):

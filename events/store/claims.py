@@ -1,0 +1,35 @@
+"""Names that the first to ask gets: invite codes, idempotency keys, stream tickets, quick-match tables."""
+
+from ninelives.events.canonical import digest
+from ninelives.events.store.client import Script, Store
+
+REPLAYABLE_MS = 24 * 3_600_000
+_SWAP_CLAIM = Script(__package__, "swap_claim")
+
+
+class Claims:
+    """A name is stored hashed, so it may be a secret, or a user's text of any length."""
+
+    def __init__(self, store: Store, kind: str) -> None:
+        self._store = store
+        self._kind = kind
+
+    def claim(self, name: str, value: str, for_ms: int | None) -> str:
+        """Gives the value that stands: this one, or an earlier."""
+        lifetime = ("PX", for_ms) if for_ms else ()
+        earlier: bytes | None = self._store.write("SET", self._key(name), value, "NX", "GET", *lifetime)
+        return value if earlier is None else earlier.decode()
+
+    def swap(self, name: str, old: str, new: str, for_ms: int) -> str:
+        standing: bytes = self._store.write(*_SWAP_CLAIM([self._key(name)], old, new, for_ms))
+        return standing.decode()
+
+    def get(self, name: str) -> str | None:
+        found: bytes | None = self._store.call("GET", self._key(name))
+        return None if found is None else found.decode()
+
+    def drop(self, name: str) -> None:
+        self._store.write("DEL", self._key(name))
+
+    def _key(self, name: str) -> str:
+        return f"nl:{self._kind}:{{{digest(name)[:32]}}}"

@@ -1,0 +1,1 @@
+"""Players, their tokens, the keys of staff and apps, and rate limits."""

@@ -1,0 +1,215 @@
+"""Accounts: players, and the keys of staff and apps. Each is one hash, with its tokens stored hashed."""
+
+import hashlib
+import hmac
+import re
+import time
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+import orjson
+
+from ninelives.events.store.bounded_hash import FieldSet, delete_field, set_field
+from ninelives.events.store.claims import REPLAYABLE_MS
+from ninelives.events.store.client import Script, Store, pairs
+from ninelives.service.cache import Cache
+
+MAX_TOKENS = 50
+ACCOUNT_ID = re.compile(r"[0-9a-z]{20}")
+# Tells other processes at once that an account has changed. If they miss it, their copy lapses anyway.
+CHANGES = "nl:{account-changes}"
+CACHE_S = 5.0
+_TOKEN = re.compile(rf"nl_({ACCOUNT_ID.pattern})_[0-9a-f]{{48}}")
+_CACHED_ACCOUNTS = 100_000
+_KEY_IDS = "nl:{key-ids}"
+_PREFIX = "nl:account:"
+_TOKEN_FIELD = "token:"
+_CREATE_ACCOUNT = Script(__package__, "create_account")
+
+
+class Role(StrEnum):
+    PLAYER = "player"
+    AUDITOR = "auditor"
+    OPERATOR = "operator"
+    APP = "app"
+
+
+PLAYERS = frozenset({Role.PLAYER})
+STAFF = frozenset({Role.AUDITOR, Role.OPERATOR})
+
+
+class Token(NamedTuple):
+    id: str
+    hash: str
+    name: str | None
+    created_ms: int
+
+
+class Account(NamedTuple):
+    id: str
+    role: Role
+    name: str | None
+    created_ms: int
+    # The app that this player belongs to, or that this key speaks for.
+    app_id: str | None = None
+    external_id: str | None = None
+    # Whether a staff key may see the cards of a running game.
+    live: bool = False
+    tokens: tuple[Token, ...] = ()
+
+
+class Caller(NamedTuple):
+    account: Account
+    token_id: str
+
+
+def token_text(account_id: str, secret: bytes) -> str:
+    """The account's id is in the token, so that finding it takes no index."""
+    return f"nl_{account_id}_{secret[:24].hex()}"
+
+
+def hash_of(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+class Accounts:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._cache: Cache[tuple[float, Account | None]] = Cache(_CACHED_ACCOUNTS)
+        self.forget = self._cache.drop
+
+    def authenticate(self, token: str) -> Caller | None:
+        if not (match := _TOKEN.fullmatch(token)):
+            return None
+        token_hash = hash_of(token)
+        # A token that the cached account lacks may have just been issued by another process.
+        for read in (self.get, self.fresh):
+            if account := read(match[1]):
+                for held in account.tokens:
+                    if hmac.compare_digest(held.hash, token_hash):
+                        return Caller(account, held.id)
+        return None
+
+    def holding(self, account_id: str, token_id: str) -> Caller | None:
+        """The caller, if that token still stands."""
+        for read in (self.get, self.fresh):
+            if (account := read(account_id)) and any(held.id == token_id for held in account.tokens):
+                return Caller(account, token_id)
+        return None
+
+    def get(self, account_id: str) -> Account | None:
+        cached = self._cache.get(account_id)
+        return cached[1] if cached and time.monotonic() < cached[0] else self.many([account_id])[account_id]
+
+    def fresh(self, account_id: str) -> Account | None:
+        self.forget(account_id)
+        return self.get(account_id) if ACCOUNT_ID.fullmatch(account_id) else None
+
+    def many(self, account_ids: Iterable[str]) -> dict[str, Account | None]:
+        """At most CACHE_S old, and in one round trip."""
+        now, found, missing = time.monotonic(), {}, []
+        for account_id in account_ids:
+            cached = self._cache.get(account_id)
+            if cached and now < cached[0]:
+                found[account_id] = cached[1]
+            else:
+                missing.append(account_id)
+        if missing:
+            replies = self._store.batch([("HGETALL", _key(account_id)) for account_id in missing])
+            for account_id, reply in zip(missing, replies, strict=True):
+                found[account_id] = account = _parsed(account_id, pairs(reply))
+                self._cache.put(account_id, (now + CACHE_S, account))
+        return found
+
+    def create(self, account: Account) -> bool:
+        """False if it exists, or was erased lately."""
+        if account.role is not Role.PLAYER:
+            self._store.write("SADD", _KEY_IDS, account.id)
+        profile = {
+            name: getattr(account, name) for name in ("role", "created_ms", "app_id", "external_id", "live")
+        }
+        tokens = [part for token in account.tokens for part in _stored(token)]
+        command = _CREATE_ACCOUNT(
+            [_key(account.id), _erased(account.id)],
+            "profile",
+            orjson.dumps(profile),
+            "name",
+            account.name or "",
+            *tokens,
+        )
+        created = bool(self._store.write(*command))
+        self.forget(account.id)
+        return created
+
+    def rename(self, account_id: str, name: str) -> FieldSet:
+        return self._set_field(account_id, "name", name)
+
+    def add_token(self, account_id: str, token: Token) -> FieldSet:
+        return self._set_field(account_id, *_stored(token))
+
+    def revoke_token(self, account_id: str, token_id: str) -> None:
+        delete_field(self._store, _key(account_id), _TOKEN_FIELD + token_id)
+        self._announce(account_id)
+
+    def erase(self, account_id: str) -> None:
+        # Marked first, so that a replay of the request that made the account cannot bring it back.
+        self._store.write("SET", _erased(account_id), "", "PX", REPLAYABLE_MS)
+        self._store.write("DEL", _key(account_id))
+        self._announce(account_id)
+
+    def key_accounts(self) -> list[Account]:
+        """Staff and app keys, revoked ones too, oldest first."""
+        found = (self.fresh(each.decode()) for each in self._store.call("SMEMBERS", _KEY_IDS))
+        return sorted(filter(None, found), key=lambda account: account.created_ms)
+
+    def ids(self) -> Iterator[str]:
+        """Every account, some perhaps twice."""
+        return (key[len(_PREFIX) + 1 : -1] for key in self._store.scan(_key("*")))
+
+    def _set_field(self, account_id: str, field: str, value: str | bytes) -> FieldSet:
+        # Beside its tokens, the hash holds the profile and the name.
+        result = set_field(self._store, _key(account_id), field, value, MAX_TOKENS + 2, must_exist=True)
+        self._announce(account_id)
+        return result
+
+    def _announce(self, account_id: str) -> None:
+        self.forget(account_id)
+        self._store.call("SPUBLISH", CHANGES, account_id)
+
+
+def _key(account_id: str) -> str:
+    return f"{_PREFIX}{{{account_id}}}"
+
+
+def _erased(account_id: str) -> str:
+    return f"nl:erased:{{{account_id}}}"
+
+
+def _stored(token: Token) -> tuple[str, bytes]:
+    return _TOKEN_FIELD + token.id, orjson.dumps(
+        {"hash": token.hash, "name": token.name, "created_ms": token.created_ms}
+    )
+
+
+def _parsed(account_id: str, stored: dict[str, bytes]) -> Account | None:
+    if not stored:
+        return None
+    profile = orjson.loads(stored["profile"])
+    tokens = []
+    for field, packed in stored.items():
+        if field.startswith(_TOKEN_FIELD):
+            token = orjson.loads(packed)
+            tokens.append(
+                Token(field.removeprefix(_TOKEN_FIELD), token["hash"], token["name"], token["created_ms"])
+            )
+    return Account(
+        account_id,
+        Role(profile["role"]),
+        stored["name"].decode() or None,
+        profile["created_ms"],
+        profile["app_id"],
+        profile["external_id"],
+        profile["live"],
+        tuple(tokens),
+    )

@@ -1,0 +1,29 @@
+"""Names are in no event, so they are looked up when shown. An erased player has none."""
+
+from collections.abc import Iterable
+from zlib import crc32
+
+from ninelives.service.context import Context
+
+BOT_PREFIX = "bot"
+_BOT_NAMES = (
+    *("Biscuit", "Clover", "Domino", "Fig", "Ginger", "Juniper", "Marble", "Mochi", "Nutmeg", "Olive"),
+    *("Pepper", "Pickle", "Quince", "Saffron", "Socks", "Sprout", "Tinsel", "Truffle", "Waffles", "Ziggy"),
+)
+
+
+def bot_name(bot_id: str) -> str:
+    return f"Bot {_BOT_NAMES[crc32(bot_id.encode()) % len(_BOT_NAMES)]}"
+
+
+def names_of(ctx: Context, ids: Iterable[str]) -> dict[str, str | None]:
+    names: dict[str, str | None] = {}
+    people = []
+    for each in ids:
+        if each.startswith(BOT_PREFIX):
+            names[each] = bot_name(each)
+        else:
+            people.append(each)
+    for each, account in ctx.accounts.many(people).items():
+        names[each] = account and account.name
+    return names

@@ -1,0 +1,151 @@
+"""What a backup holds, and the line of JSON for each thing. docs/storage.md specifies these for good."""
+
+from typing import Any, NamedTuple
+
+from ninelives.events.chain import Json
+from ninelives.events.signing import key_id_of
+from ninelives.events.store import keys
+from ninelives.events.store.stored_game import StoredGame, stored_game_from
+from ninelives.service.accounts.accounts import ACCOUNT_ID, MAX_TOKENS, Account, Role, Token
+from ninelives.service.audit.faults import quoted
+from ninelives.service.audit.shapes import Shape, is_hex, misfit
+from ninelives.service.webhooks.webhooks import Webhook
+
+
+class SigningKey(NamedTuple):
+    public_key: str
+
+
+class AppWebhook(NamedTuple):
+    app_id: str
+    webhook: Webhook
+
+
+class Omitted(NamedTuple):
+    """Something that was damaged in the store, and so is not in the backup."""
+
+    kind: str
+    id: str
+    reason: str
+
+
+Item = SigningKey | StoredGame | Account | AppWebhook | Omitted
+
+
+class Misshapen(ValueError):
+    """The message says what is wrong with a line."""
+
+
+def line_of(item: Item) -> Json:
+    """Fields are named one by one, so that a change to a type in memory cannot change the format."""
+    match item:
+        case SigningKey(public_key):
+            return {"type": "signing_key", "key_id": key_id_of(public_key), "public_key": public_key}
+        case StoredGame():
+            return {"type": "game", "record": item.to_json()}
+        case Account():
+            tokens = sorted(item.tokens, key=lambda token: (token.created_ms, token.id))
+            return {
+                "type": "account",
+                "id": item.id,
+                "role": item.role.value,
+                "name": item.name,
+                "created_ms": item.created_ms,
+                "app_id": item.app_id,
+                "external_id": item.external_id,
+                "live": item.live,
+                "tokens": [
+                    {"id": each.id, "sha256": each.hash, "name": each.name, "created_ms": each.created_ms}
+                    for each in tokens
+                ],
+            }
+        case AppWebhook(app_id, webhook):
+            return {
+                "type": "webhook",
+                "app_id": app_id,
+                "id": webhook.id,
+                "url": webhook.url,
+                "events": webhook.events,
+                "secret": webhook.secret,
+                "created_ms": webhook.created_ms,
+            }
+        case Omitted(kind, item_id, reason):
+            return {"type": "omitted", "kind": kind, "id": item_id, "reason": reason}
+
+
+def item_from(line: Json) -> Item:
+    """Raises Misshapen, or Damaged for a game. It checks shapes, and leaves a game's chains to the caller."""
+    kind = line["type"]
+    if kind not in _SHAPES:
+        raise Misshapen(f"its type, {quoted(kind)}, is not one that this release knows")
+    _require(line, {"type": _TEXT, **_SHAPES[kind]}, f"the {kind}")
+    match kind:
+        case "signing_key":
+            if line["key_id"] != key_id_of(line["public_key"]):
+                raise Misshapen("the signing key does not match its id")
+            return SigningKey(line["public_key"])
+        case "game":
+            game_id = line["record"].get("game_id")
+            if type(game_id) is not str or not keys.GAME_ID.fullmatch(game_id):
+                raise Misshapen("the record has no game id")
+            return stored_game_from(game_id, line["record"])
+        case "account":
+            for token in line["tokens"]:
+                _require(token, _TOKEN, "a token")
+            return Account(
+                line["id"],
+                Role(line["role"]),
+                line["name"],
+                line["created_ms"],
+                line["app_id"],
+                line["external_id"],
+                line["live"],
+                tuple(Token(t["id"], t["sha256"], t["name"], t["created_ms"]) for t in line["tokens"]),
+            )
+        case "webhook":
+            webhook = Webhook(line["id"], line["url"], line["events"], line["secret"], line["created_ms"])
+            return AppWebhook(line["app_id"], webhook)
+        case _:
+            return Omitted(line["kind"], line["id"], line["reason"])
+
+
+def _require(value: Any, shape: Shape, subject: str) -> None:
+    if reason := misfit(value, shape, subject):
+        raise Misshapen(reason)
+
+
+_TEXT = (lambda value: type(value) is str, "a string")
+_TEXT_OR_NULL = (lambda value: value is None or type(value) is str, "a string or null")
+_TIME = (lambda value: type(value) is int and 0 <= value < 2**53, "a time in milliseconds")
+_ID = (lambda value: type(value) is str and ACCOUNT_ID.fullmatch(value), "an id")
+_HEX = (lambda value: is_hex(value, 64), "64 lower-case hex digits")
+_TOKEN: Shape = {"id": _ID, "sha256": _HEX, "name": _TEXT_OR_NULL, "created_ms": _TIME}
+_SHAPES: dict[str, Shape] = {
+    "signing_key": {"key_id": _TEXT, "public_key": _HEX},
+    "game": {"record": (lambda value: type(value) is dict, "an object")},
+    "account": {
+        "id": _ID,
+        "role": (lambda value: value in tuple(Role), " or ".join(Role)),
+        "name": _TEXT_OR_NULL,
+        "created_ms": _TIME,
+        "app_id": (lambda value: value is None or _ID[0](value), "an id or null"),
+        "external_id": _TEXT_OR_NULL,
+        "live": (lambda value: type(value) is bool, "true or false"),
+        "tokens": (
+            lambda value: type(value) is list and len(value) <= MAX_TOKENS,
+            f"a list of at most {MAX_TOKENS}",
+        ),
+    },
+    "webhook": {
+        "app_id": _ID,
+        "id": _ID,
+        "url": _TEXT,
+        "events": (
+            lambda value: type(value) is list and all(type(each) is str for each in value),
+            "a list of strings",
+        ),
+        "secret": _TEXT,
+        "created_ms": _TIME,
+    },
+    "omitted": {"kind": _TEXT, "id": _TEXT, "reason": _TEXT},
+}

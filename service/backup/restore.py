@@ -1,0 +1,136 @@
+"""Filling an empty store from a backup. Every step is safe to repeat, so a restore can be resumed."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+from ninelives.events.signing import Receipt, is_signed_by, key_id_of
+from ninelives.events.store import keys
+from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.events.store.stored_game import StoredGame, check_stored_game
+from ninelives.projections.stored.rebuild import LOCK_MS, RebuildRefused
+from ninelives.service.accounts.accounts import Account
+from ninelives.service.accounts.players import app_user
+from ninelives.service.backup.backup import Track, untracked
+from ninelives.service.backup.file import BackupReader, BadBackup
+from ninelives.service.backup.lines import AppWebhook, Misshapen, Omitted, SigningKey, item_from
+from ninelives.service.context import Context
+from ninelives.service.deadlines.due import due_of
+from ninelives.service.games import projecting
+from ninelives.service.games.archiving import archive_game
+from ninelives.service.games.games import game_from
+
+_REBUILD_RETRY_S = 0.25
+
+
+class RestoreRefused(Exception):
+    """The store cannot take this backup. Nothing was written."""
+
+
+class Checked(NamedTuple):
+    """What is known of a backup that has been found sound."""
+
+    sha256: str
+    counts: Counter[str]
+    partitions: int
+    omitted: list[Omitted]
+
+
+def check_backup(file: IO[bytes]) -> Checked:
+    """Reads the whole file and needs no store. Raises BadBackup."""
+    reader, public_keys, game_ids, omitted = BackupReader(file), dict[str, str](), set[str](), []
+
+    def vouch(receipt: Receipt) -> bool:
+        return receipt["key_id"] in public_keys and is_signed_by(receipt, public_keys[receipt["key_id"]])
+
+    for number, line in reader:
+        try:
+            match item_from(line):
+                case SigningKey(public_key):
+                    public_keys[key_id_of(public_key)] = public_key
+                case StoredGame(game_id) as stored:
+                    if game_id in game_ids:
+                        raise Misshapen(f"game {game_id} is there twice")
+                    game_ids.add(game_id)
+                    game_from(check_stored_game(stored, vouch))
+                case Omitted() as item:
+                    omitted.append(item)
+                case _:
+                    pass
+        except (Misshapen, Damaged) as error:
+            raise BadBackup(f"at line {number}, {error}") from None
+    return Checked(
+        reader.sha256, reader.counts, max(map(keys.partition_of, game_ids), default=0) + 1, omitted
+    )
+
+
+def restore(ctx: Context, file: IO[bytes], checked: Checked, track: Track = untracked) -> list[Damaged]:
+    """Gives the games that did not read back from the store."""
+    _take_store(ctx, checked.sha256)
+    ctx.meta.refresh(at_least=checked.partitions)
+    ctx.uptime.mark_down_until(ctx.clock.now_ms())
+    # Accounts first: if the service is running, a game's clock starts when it is installed.
+    others = checked.counts.total() - checked.counts["game"]
+    for item in track(_items(file, checked, games=False), others, "Accounts"):
+        match item:
+            case SigningKey(public_key):
+                ctx.keyring.add(public_key)
+            case Account():
+                if item.external_id is not None:
+                    ctx.app_users.claim(app_user(item), item.id, for_ms=None)
+                ctx.accounts.create(item)
+            case AppWebhook(app_id, webhook):
+                ctx.webhooks.add(app_id, webhook)
+            case _:
+                pass
+    for stored in track(_items(file, checked, games=True), checked.counts["game"], "Games"):
+        _install(ctx, stored)
+    ctx.uptime.mark_down_until(ctx.clock.now_ms())
+    damaged = _rebuild(ctx, track)
+    ctx.meta.end_restore()
+    return damaged
+
+
+def _take_store(ctx: Context, sha256: str) -> None:
+    if ctx.meta.restoring() is None and (
+        any(ctx.accounts.ids()) or any(ctx.log.game_ids(ctx.meta.partitions))
+    ):
+        raise RestoreRefused("the store already has accounts or games. Restore into an empty one")
+    if ctx.meta.begin_restore(sha256) != sha256:
+        raise RestoreRefused(
+            "the store holds part of another backup. Finish that restore, or start again with an empty store"
+        )
+
+
+def _items(file: IO[bytes], checked: Checked, games: bool) -> Iterator[object]:
+    reader = BackupReader(file)
+    try:
+        yield from (item_from(line) for _, line in reader if (line["type"] == "game") == games)
+    except (Misshapen, Damaged):
+        raise BadBackup("it changed during the restore") from None
+    if reader.sha256 != checked.sha256:
+        raise BadBackup("it changed during the restore")
+
+
+def _install(ctx: Context, stored: StoredGame) -> None:
+    due = due_of(game_from(stored).state, ctx.settings.bot_delay_ms)
+    now_ms = ctx.clock.now_ms()
+    if not due.over:
+        # A running worker looks at it at once, and must find that nobody could have played it until now.
+        ctx.uptime.mark_down_until(now_ms)
+    ctx.log.install(stored, due)
+    if due.over and ctx.log.archive and due.at_ms + ctx.settings.archive_after_ms <= now_ms:
+        archive_game(ctx, stored.game_id)
+
+
+def _rebuild(ctx: Context, track: Track) -> list[Damaged]:
+    """Waits out the lock of a worker's first rebuild, or of a restore that was killed in this step."""
+    until_s = time.monotonic() + 2 * LOCK_MS / 1_000
+    while True:
+        try:
+            return projecting.rebuild(ctx, lambda ids: track(ids, len(ids), "Lists"))[1]
+        except RebuildRefused as refusal:
+            if time.monotonic() > until_s:
+                raise Unavailable(str(refusal)) from None
+            time.sleep(_REBUILD_RETRY_S)

@@ -1,1 +1,0 @@
-"""What is kept outside the log: accounts, tokens, short-lived claims, rates and webhooks."""

@@ -1,9 +1,0 @@
-#!lua
--- Sets one field of a hash that has a bound. A field that was struck out lately is not brought back.
-local hash, struck_out = unpack(KEYS)
-local field, value, most_fields, must_exist = unpack(ARGV)
-if must_exist == '1' and redis.call('EXISTS', hash) == 0 then return 'gone' end
-if redis.call('EXISTS', struck_out) == 1 then return 'gone' end
-if redis.call('HEXISTS', hash, field) == 0 and redis.call('HLEN', hash) >= tonumber(most_fields) then return 'full' end
-redis.call('HSET', hash, field, value)
-return 'ok'

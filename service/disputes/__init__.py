@@ -1,0 +1,1 @@
+"""Complaints, their evidence and their rulings."""

@@ -1,0 +1,67 @@
+"""Who may see a game, act in it, and look at which cards."""
+
+from ninelives.events.terms import Visibility
+from ninelives.projections.state import State
+from ninelives.projections.visibility import Sight
+from ninelives.service.accounts.accounts import STAFF, Account, Role
+from ninelives.service.games.games import no_such_game
+from ninelives.service.refusals import Code, Refusal
+
+
+def own_sight(who: Account, state: State) -> Sight:
+    """Their seat's, or else a spectator's. To anyone who may not see the game, it does not exist."""
+    if who.role is Role.PLAYER:
+        seat = state.seat_of(who.id)
+        if seat is not None or state.terms.visibility is Visibility.PUBLIC:
+            return Sight(seat)
+    elif who.role in STAFF or is_its_app(who, state):
+        return Sight()
+    raise no_such_game()
+
+
+def own_seat(who: Account, state: State) -> int:
+    if (seat := own_sight(who, state).seat) is None:
+        raise Refusal(Code.FORBIDDEN, "Only a player seated in this game may do this.")
+    return seat
+
+
+def is_its_app(who: Account, state: State) -> bool:
+    return who.role is Role.APP and who.app_id == state.terms.app_id
+
+
+def require_host(who: Account, state: State) -> None:
+    seat = own_sight(who, state).seat
+    if not is_its_app(who, state) and (seat is None or seat != state.host):
+        raise Refusal(Code.FORBIDDEN, "Only the host may do this.")
+
+
+def require_staff(who: Account, state: State) -> None:
+    own_sight(who, state)
+    if who.role not in STAFF:
+        raise Refusal(Code.FORBIDDEN, "This needs an auditor's or an operator's key.")
+
+
+def may_see_all(who: Account, state: State) -> bool:
+    seated = own_sight(who, state).seat is not None
+    if state.over:
+        return seated or who.role is not Role.PLAYER
+    return who.role in STAFF and who.live
+
+
+def require_all_cards(who: Account, state: State) -> None:
+    if may_see_all(who, state):
+        return
+    if state.over:
+        raise Refusal(Code.FORBIDDEN, "Only the game's players and staff may see its secrets.")
+    raise Refusal(
+        Code.FORBIDDEN, "Until the game is over, other seats' cards need a staff key made with --live."
+    )
+
+
+def require_over(who: Account, state: State) -> None:
+    own_sight(who, state)
+    if not state.over:
+        raise Refusal(
+            Code.FORBIDDEN, "This holds the server's seed, so nobody gets it until the game is over."
+        )
+    require_all_cards(who, state)

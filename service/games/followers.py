@@ -1,0 +1,179 @@
+"""Who in this process is waiting on which game. Streams and long polls of one game share its reads."""
+
+import select
+from typing import Any
+
+from gevent.event import Event
+from gevent.lock import Semaphore
+
+from ninelives.events.store import keys
+from ninelives.events.store.wakeups import Wakeups
+from ninelives.service import metrics
+from ninelives.service.accounts import accounts
+from ninelives.service.context import Context
+from ninelives.service.games.games import OVERDUE_MS, Game
+from ninelives.service.refusals import Code, Refusal
+
+_NEVER_MS = 2**53
+
+
+class Waiter:
+    __slots__ = ("account_id", "connection", "game_id", "watch", "woken")
+
+    def __init__(self, account_id: str, game_id: str, watch: "Watch", connection: Any) -> None:
+        self.account_id = account_id
+        self.game_id = game_id
+        self.watch = watch
+        self.connection = connection
+        self.woken = Event()
+
+    def wait(self, for_ms: int) -> None:
+        self.woken.wait(max(for_ms, 0) / 1_000)
+        self.woken.clear()
+
+
+class Watch:
+    __slots__ = ("game", "read_ms", "reading", "stale", "waiters")
+
+    def __init__(self, game: Game, now_ms: int) -> None:
+        self.game = game
+        self.read_ms = now_ms
+        self.stale = False
+        self.reading = Semaphore()
+        self.waiters: set[Waiter] = set()
+
+    def wake(self) -> None:
+        for waiter in self.waiters:
+            waiter.woken.set()
+
+
+class Followers:
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self._watches: dict[str, Watch] = {}
+        self._by_account: dict[str, list[Waiter]] = {}
+        self.wakeups = Wakeups(ctx.store, self._heard)
+        self.closing = False
+        self.requests_in_flight = 0
+
+    @property
+    def idle(self) -> bool:
+        return not self._watches and not self.requests_in_flight
+
+    def start(self) -> None:
+        self._ctx.games.on_append = self._appended
+        self.wakeups.subscribe(accounts.CHANGES)
+
+    def close(self) -> None:
+        """Ends every stream and long poll, so that their clients go to another process."""
+        self.closing = True
+        for watch in self._watches.values():
+            watch.wake()
+
+    def _check_room(self, account_id: str) -> None:
+        waiters, most = self._by_account.get(account_id, []), self._ctx.settings.max_streams
+        if len(waiters) >= most:
+            # A client that has hung up is otherwise noticed only at its next heartbeat.
+            for waiter in [each for each in tuple(waiters) if _has_hung_up(each.connection)]:
+                self.leave(waiter)
+            if len(self._by_account.get(account_id, ())) >= most:
+                raise Refusal(
+                    Code.RATE_LIMITED, f"A caller may have {most} streams and long polls open at once."
+                )
+
+    def join(self, account_id: str, game: Game, connection: Any) -> Waiter:
+        """Nothing may yield between the check and taking the place, or a burst would pass the bound."""
+        self._check_room(account_id)
+        game_id = game.state.id
+        known = self._watches.get(game_id)
+        watch = self._watches[game_id] = known or Watch(game, self._ctx.clock.now_ms())
+        watch.stale |= watch.game.receipt["hash"] != game.receipt["hash"]
+        waiter = Waiter(account_id, game_id, watch, connection)
+        watch.waiters.add(waiter)
+        self._by_account.setdefault(account_id, []).append(waiter)
+        metrics.OPEN_STREAMS.inc()
+        if not known:
+            # Redis's confirmation marks the watch stale, so nothing is missed before the subscription holds.
+            self.wakeups.subscribe(keys.game(game_id))
+        return waiter
+
+    def leave(self, waiter: Waiter) -> None:
+        watch = waiter.watch
+        if waiter not in watch.waiters:
+            return
+        watch.waiters.remove(waiter)
+        waiter.woken.set()
+        metrics.OPEN_STREAMS.dec()
+        own = self._by_account[waiter.account_id]
+        own.remove(waiter)
+        if not own:
+            del self._by_account[waiter.account_id]
+        if not watch.waiters:
+            del self._watches[waiter.game_id]
+            self.wakeups.unsubscribe(keys.game(waiter.game_id))
+
+    def serves(self, waiter: Waiter) -> bool:
+        return not self.closing and waiter in waiter.watch.waiters
+
+    def latest(self, waiter: Waiter) -> Game:
+        """Read from the log after a wake-up from elsewhere, and now and then in case one was dropped."""
+        watch = waiter.watch
+        if self._should_read(watch) or watch.reading.locked():
+            with watch.reading:
+                if self._should_read(watch):
+                    self._read(watch, waiter.game_id)
+        return watch.game
+
+    def overdue_ms(self, watch: Watch) -> int:
+        """When to read even with no wake-up, so as to apply a timeout that no worker has."""
+        return max(watch.game.state.deadline_ms or _NEVER_MS, watch.read_ms) + OVERDUE_MS + 1
+
+    def _should_read(self, watch: Watch) -> bool:
+        # A little under a heartbeat, so that a waiter's next heartbeat always finds a read due.
+        old_ms = watch.read_ms + self._ctx.settings.heartbeat_ms * 9 // 10
+        return watch.stale or self._ctx.clock.now_ms() >= min(old_ms, self.overdue_ms(watch))
+
+    def _read(self, watch: Watch, game_id: str) -> None:
+        before, watch.stale = watch.game, False
+        try:
+            game = self._ctx.games.read(game_id)
+        except BaseException:
+            watch.stale = True
+            raise
+        watch.read_ms = self._ctx.clock.now_ms()
+        # An append in this process may have got ahead of the read.
+        if watch.game is before or game.state.version > watch.game.state.version:
+            watch.game = game
+            if game.receipt["hash"] != before.receipt["hash"]:
+                watch.wake()
+
+    def _appended(self, game_id: str, game: Game | None) -> None:
+        if watch := self._watches.get(game_id):
+            if game and game.state.version > watch.game.state.version:
+                watch.game, watch.read_ms = game, self._ctx.clock.now_ms()
+            else:
+                watch.stale = True
+            watch.wake()
+
+    def _heard(self, channel: str, message: bytes | None) -> None:
+        if channel == accounts.CHANGES:
+            account_id = (message or b"").decode(errors="replace")
+            self._ctx.accounts.forget(account_id)
+            for waiter in self._by_account.get(account_id, ()):
+                waiter.woken.set()
+            return
+        watch = self._watches.get(channel.rpartition(":")[2])
+        # The message is the new head's hash, so that an append of our own needs no read.
+        head = (message or b"").decode(errors="replace")
+        if watch and head != watch.game.receipt["hash"] and head not in self._ctx.games.appending:
+            watch.stale = True
+            watch.wake()
+
+
+def _has_hung_up(connection: Any) -> bool:
+    """A waiting client sends nothing, so a connection with something to read has been closed."""
+    if connection.fileno() < 0:
+        return True
+    poller = select.poll()
+    poller.register(connection, select.POLLIN)
+    return bool(poller.poll(0))

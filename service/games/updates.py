@@ -1,0 +1,47 @@
+"""Views and Updates, for one pair of eyes."""
+
+from ninelives.events.chain import Json
+from ninelives.projections.state import State
+from ninelives.projections.view import public_view, view
+from ninelives.projections.visibility import Sight, shown_entries
+from ninelives.service.accounts.accounts import Account
+from ninelives.service.accounts.names import names_of
+from ninelives.service.cache import Cache
+from ninelives.service.context import Context
+from ninelives.service.games.access import own_sight
+from ninelives.service.games.games import Game
+from ninelives.service.refusals import Code, Refusal
+from ninelives.service.rules.offers import offered_actions
+
+# A move is shown to its author and then to each stream, and the public part is the same for them all.
+_LATELY_SHOWN: Cache[tuple[tuple[object, ...], Json]] = Cache(256)
+
+
+def view_of(ctx: Context, state: State, sight: Sight, voided: bool = False) -> Json:
+    inputs = state, names_of(ctx, [player.id for player in state.players]), voided and state.over
+    shown = _LATELY_SHOWN.get(state.id)
+    if shown is None or shown[0] != inputs:
+        _LATELY_SHOWN.put(state.id, shown := (inputs, public_view(*inputs)))
+    return view(shown[1], state, sight, offered_actions, ctx.clock.now_ms())
+
+
+def update_of(ctx: Context, game: Game, sight: Sight, after: int) -> Json:
+    return {
+        "events": shown_entries(ctx.games.entries_after(game, after), sight, game.state.over),
+        "view": view_of(ctx, game.state, sight, game.voided),
+        "receipt": game.receipt,
+    }
+
+
+def update_for(ctx: Context, who: Account, game: Game, after: int = 0) -> Json:
+    return update_of(ctx, game, own_sight(who, game.state), after)
+
+
+def check_cursor(ctx: Context, game: Game, seq: int, known_hash: str | None = None) -> None:
+    if seq > game.state.version:
+        detail = f"The game has {game.state.version} events, not {seq}. Fetch it afresh."
+        raise Refusal(Code.HISTORY_CHANGED, detail)
+    if known_hash and seq and ctx.games.entries_after(game, seq - 1)[0]["hash"] != known_hash:
+        raise Refusal(
+            Code.HISTORY_CHANGED, f"Event {seq} is not the one that you hold. Fetch the game afresh."
+        )

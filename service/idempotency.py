@@ -1,0 +1,42 @@
+"""What makes a request that creates something safe to send again."""
+
+from ninelives.events.store.claims import REPLAYABLE_MS, Claims
+from ninelives.service.refusals import Refusal, invalid
+
+
+class Reservation:
+    """The id of what a request creates. Requests with one Idempotency-Key all get the same id.
+
+    Creating a thing under an id that exists changes nothing, so two that arrive at once need no lock.
+    """
+
+    def __init__(self, claims: Claims, name: str | None, fingerprint: str = "") -> None:
+        self._claims = claims
+        self.name = name
+        self._fingerprint = fingerprint
+        self.replayed = False
+
+    def id(self, fresh: str) -> str:
+        if self.name is None:
+            return fresh
+        return self._settle(self._claims.claim(self.name, self._value(fresh), REPLAYABLE_MS), fresh)
+
+    def instead_of(self, old: str, fresh: str) -> str:
+        """For when the reserved id turned out to be of no use."""
+        if self.name is None:
+            return fresh
+        standing = self._claims.swap(self.name, self._value(old), self._value(fresh), REPLAYABLE_MS)
+        return self._settle(standing, fresh)
+
+    def misused(self) -> Refusal:
+        return invalid("/Idempotency-Key", "This key was used for a different request in the last 24 hours.")
+
+    def _value(self, reserved: str) -> str:
+        return f"{self._fingerprint} {reserved}"
+
+    def _settle(self, standing: str, fresh: str) -> str:
+        fingerprint, _, reserved = standing.partition(" ")
+        if fingerprint != self._fingerprint:
+            raise self.misused()
+        self.replayed = reserved != fresh
+        return reserved

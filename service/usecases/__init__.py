@@ -1,1 +1,0 @@
-"""What a caller can do, with no knowledge of HTTP or RQ."""
