@@ -1,0 +1,1 @@
+"""Figures across many games. docs/report.md explains each test."""

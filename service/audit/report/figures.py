@@ -1,0 +1,116 @@
+"""The report itself. `--json` prints it as it stands, so its field names are published."""
+
+from dataclasses import dataclass, field
+
+from ninelives.service.audit.report.collected import Cause, Game, Games, Omission
+from ninelives.service.audit.report.luck import MAIN_CHECKS, Check, Luck, Topic
+from ninelives.service.audit.report.pairs import Lead, Pairs
+
+REPORT_FORMAT = "ninelives-report/1"
+MAX_GAMES_NAMED = 10
+
+
+@dataclass
+class Totals:
+    games: int = 0
+    finished: int = 0
+    cancelled_after_deal: int = 0
+    cancelled_in_lobby: int = 0
+    voided: int = 0
+    players: int = 0
+    moves: int = 0
+    timeouts: int = 0
+    late_answers: int = 0
+    disputes: int = 0
+    first_ended_ms: int | None = None
+    last_ended_ms: int | None = None
+
+    def add(self, game: Game) -> None:
+        self.games += 1
+        self.finished += not game.cancelled
+        self.cancelled_after_deal += bool(game.cancelled and game.dealt)
+        self.cancelled_in_lobby += not game.dealt
+        self.voided += game.voided
+        for row in game.rows:
+            self.moves += row.moves
+            self.timeouts += row.timeouts
+            self.late_answers += row.late_answers
+            self.disputes += row.disputes
+        self.first_ended_ms = min(self.first_ended_ms or game.ended_ms, game.ended_ms)
+        self.last_ended_ms = max(self.last_ended_ms or game.ended_ms, game.ended_ms)
+
+
+@dataclass
+class Caused:
+    """How often someone stopped a game, and the first few games."""
+
+    role: str
+    by: str | None
+    count: int = 0
+    game_ids: list[str] = field(default_factory=list)
+
+    def add(self, game_id: str) -> None:
+        self.count += 1
+        if len(self.game_ids) < MAX_GAMES_NAMED and game_id not in self.game_ids:
+            self.game_ids.append(game_id)
+
+
+@dataclass(frozen=True)
+class Fairness:
+    topic: Topic
+    checks_made: int
+    flagged: bool
+    # Those that were flagged, and then the main ones.
+    checks: list[Check]
+
+
+@dataclass(frozen=True)
+class Report:
+    format: str
+    signer_checked: bool
+    totals: Totals
+    duplicates: int
+    left_out: dict[Cause, int]
+    omissions: list[Omission]
+    fairness: list[Fairness]
+    cancellations: list[Caused]
+    pairs_tested: int
+    leads: list[Lead]
+
+
+def report_on(games: Games) -> Report:
+    totals, luck, pairs = Totals(), Luck(), Pairs()
+    players: set[str] = set()
+    cancellations: dict[tuple[str, str | None], Caused] = {}
+    for game in games:
+        people = {row.seat: row.player_id for row in game.rows if not row.bot}
+        players.update(people.values())
+        totals.add(game)
+        if game.dealt:
+            luck.add(game.samples)
+            pairs.add(people, game.choices)
+        if game.dealt and game.cancelled:
+            who = game.cancelled.reason.value, game.cancelled.staff_id
+            cancellations.setdefault(who, Caused(*who)).add(game.id)
+    totals.players = len(players)
+    checks = luck.checks()
+    pairs_tested, leads = pairs.leads()
+    return Report(
+        format=REPORT_FORMAT,
+        signer_checked=games.signer_checked,
+        totals=totals,
+        duplicates=games.duplicates,
+        left_out=dict(games.left_out),
+        omissions=games.omissions,
+        fairness=[_fairness(topic, [each for each in checks if each.topic is topic]) for topic in Topic],
+        cancellations=sorted(cancellations.values(), key=lambda each: -each.count),
+        pairs_tested=pairs_tested,
+        leads=leads,
+    )
+
+
+def _fairness(topic: Topic, checks: list[Check]) -> Fairness:
+    flagged = [check for check in checks if check.flagged]
+    main = [each for each in checks if (each.measure, each.scope) in MAIN_CHECKS and not each.flagged]
+    usual = sorted(main, key=lambda each: (MAIN_CHECKS.index((each.measure, each.scope)), str(each.who)))
+    return Fairness(topic, len(checks), bool(flagged), flagged + usual)

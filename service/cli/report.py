@@ -1,0 +1,111 @@
+"""`ninelives report`: figures across saved games, with no server and no Redis."""
+
+import json
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from ninelives.service.audit.documents import Unreadable
+from ninelives.service.audit.evidence import key_from, keys_in
+from ninelives.service.audit.report.collected import Cause, Games
+from ninelives.service.audit.report.figures import Report, report_on
+from ninelives.service.audit.report.page import page_of
+from ninelives.service.audit.report.seats import SeatRow, csv_of
+from ninelives.service.audit.report.wording import sections
+from ninelives.service.audit.terminal import printable
+from ninelives.service.cli.files import whole_file
+from ninelives.service.cli.verify import EXIT_UNCHECKED, EXIT_UNSOUND
+
+_OUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option(
+    "--signing-keys",
+    "--keys",
+    "--public-key",
+    "given_keys",
+    metavar="FILE|HEX",
+    multiple=True,
+    help="A saved /v1/signing-keys reply, or a public key of the server's. Repeatable.",
+)
+@click.option("--csv", "csv_path", metavar="OUT", type=_OUT, help="Write a row for each seat of each game.")
+@click.option("--html", "html_path", metavar="OUT", type=_OUT, help="Write the report as a page with charts.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object, for scripts.")
+def report(
+    files: tuple[str, ...],
+    given_keys: tuple[str, ...],
+    csv_path: Path | None,
+    html_path: Path | None,
+    as_json: bool,
+) -> None:
+    """Look across games for biased deals, cancellations and collusion.
+
+    Each FILE holds one record or an export of many, gzipped or not; - is standard input, or as OUT,
+    standard output. Only sound records are counted, and each game once.
+
+    Exits with 1 if a record is unsound or a game has two histories; otherwise with 2 if anything else
+    was left out; otherwise with 0, whatever the figures say.
+    """
+    outputs = [path for path in (csv_path, html_path, Path("-") if as_json else None) if path]
+    _require_apart(outputs, [*files, *given_keys])
+    keys = _public_keys(given_keys)
+    with tempfile.TemporaryFile() as spool:
+        games = Games(spool, keys or None)
+        for name in files:
+            games.read(name)
+        found = report_on(games)
+        if as_json:
+            click.echo(json.dumps(asdict(found)))
+        else:
+            _print(found, err=Path("-") in outputs)
+        if csv_path and found.totals.games:
+            with whole_file(csv_path, compressed=csv_path.suffix == ".gz") as file:
+                file.write(csv_of([SeatRow._fields]))
+                file.writelines(csv_of(game.rows) for game in games)
+    if html_path and found.totals.games:
+        with whole_file(html_path, compressed=html_path.suffix == ".gz") as file:
+            file.write(page_of(found))
+    if (csv_path or html_path) and not found.totals.games:
+        click.echo("No game could be counted, so no file was written.", err=True)
+    if found.left_out:
+        unsound = found.left_out.keys() & {Cause.UNSOUND, Cause.TWO_HISTORIES}
+        raise click.exceptions.Exit(EXIT_UNSOUND if unsound else EXIT_UNCHECKED)
+
+
+def _require_apart(outputs: list[Path], inputs: list[str]) -> None:
+    """Checked first, so that a slip costs neither the evidence nor a long run."""
+    places = [path.resolve() for path in outputs]
+    if len(set(places)) < len(places):
+        raise click.UsageError("Two outputs would go to one place.")
+    read = {Path(name).resolve() for name in inputs if name != "-"}
+    for path, place in zip(outputs, places, strict=True):
+        if place in read:
+            raise click.UsageError(printable(f"{path} is an input, and would be overwritten."))
+        if not place.parent.is_dir():
+            raise click.UsageError(printable(f"Cannot write {path}: there is no folder {path.parent}."))
+        if str(path) != "-" and {".json", ".ndjson", ".jsonl"} & set(path.suffixes[-2:]):
+            raise click.UsageError(
+                printable(f"{path} is named like a record. Give OUT after --csv or --html.")
+            )
+
+
+def _public_keys(given: tuple[str, ...]) -> dict[str, str]:
+    keys: dict[str, str] = {}
+    for each in given:
+        try:
+            keys |= key_from(each) or keys_in(each)
+        except Unreadable as cause:
+            raise click.UsageError(
+                printable(f"{each} is not a key of 64 hex digits, and as a file {cause}")
+            ) from None
+    return keys
+
+
+def _print(found: Report, err: bool) -> None:
+    for title, summary, details in sections(found):
+        for line in (f"{title}: {summary}", *(f"  {detail}" for detail in details)):
+            click.echo(printable(line), err=err)
