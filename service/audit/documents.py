@@ -1,32 +1,26 @@
 """Streams the JSON values of a file, however it was saved, in bounded memory."""
 
-import codecs
-import gzip
 import json
 import math
 import re
-import sys
-import zlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import nullcontext
-from io import BufferedIOBase, BufferedReader, RawIOBase
-from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import IO, Any, NamedTuple
 
 from ninelives.service.audit.faults import quoted
+from ninelives.service.audit.saved_text import MAX_VALUE_MARKS, Allowance, marks_in, text_of
+from ninelives.service.audit.saved_text import Unreadable as Unreadable
 
 # A game of 200 events takes about 60,000 characters, or twice that when pretty-printed.
 MAX_VALUE_CHARS = 16_000_000
-_BLOCK_BYTES = 256 * 1024
+MAX_TEXT_CHARS = 1_000_000
 # If only this follows a parse error, it may be a word, a number or an escape that a read cut in two.
 _CUT = re.compile(r"[\w\\.+-]{0,12}")
-# Joining two files can leave a byte-order mark between values.
-_BLANKS = re.compile("[ \t\r\n\ufeff]*")
-
-
-class Unreadable(Exception):
-    """The message names the cause, and reads on from the file's name."""
+# Joining two files can leave a byte-order mark between values, and DOS ends a file with Control-Z.
+_BLANKS = re.compile("[ \t\r\n\ufeff\x1a]*")
+# What gets saved round JSON: the headers from `curl -i`, the fields of an event stream, Markdown's fences.
+_WRAPPING = re.compile(r"HTTP/[\d.]+ (\d{3}).*\n(?:[\w-]+:.*\n)*|(?:id:|event:|retry:|:|```).*|data:")
+_WRAPPING_CHARS = 64 * 1024
 
 
 class Document(NamedTuple):
@@ -34,12 +28,21 @@ class Document(NamedTuple):
     value: Any
 
 
-def documents_in(name: str) -> Iterator[Document]:
+def documents_in(name: str | IO[bytes]) -> Iterator[Document]:
     """Each top-level value, or each item of a top-level array. The name `-` is standard input."""
-    scanner = _Scanner(_text_of(name))
-    if not scanner.next_char():
-        raise Unreadable("it is empty")
-    while char := scanner.next_char():
+    yield from _documents(_Scanner(name))
+
+
+def json_or_text_in(name: str) -> Iterator[Document] | str:
+    """For a file that may hold plain text, such as a key. That is given whole, with plain line endings."""
+    scanner = _Scanner(name)
+    return _documents(scanner) if scanner.past_wrapping() in ("{", "[", "") else scanner.rest()
+
+
+def _documents(scanner: "_Scanner") -> Iterator[Document]:
+    if not scanner.past_wrapping():
+        raise Unreadable(scanner.refusal or "it is empty")
+    while char := scanner.past_wrapping():
         if char == "[":
             yield from scanner.items()
         else:
@@ -47,8 +50,11 @@ def documents_in(name: str) -> Iterator[Document]:
 
 
 class _Scanner:
-    def __init__(self, pieces: Iterator[str]) -> None:
-        self._pieces = pieces
+    def __init__(self, name: str | IO[bytes]) -> None:
+        self._allowance = Allowance()
+        self._pieces = text_of(name, self._allowance)
+        # Set while the last HTTP status that was skipped is not one of success.
+        self.refusal: str | None = None
         self._decoder = json.JSONDecoder(
             object_pairs_hook=_object, parse_float=_number, parse_constant=_constant
         )
@@ -66,7 +72,32 @@ class _Scanner:
                 return self._text[self._at : self._at + 1]
         raise Unreadable(f"it is too large: it has over {MAX_VALUE_CHARS:,} blanks in a row")
 
+    def past_wrapping(self) -> str:
+        """Like `next_char`, between top-level values."""
+        while (char := self.next_char()) not in ("{", "[", ""):
+            while len(self._text) - self._at < _WRAPPING_CHARS and self._read_more():
+                pass
+            if not (wrapping := _WRAPPING.match(self._text, self._at, self._at + _WRAPPING_CHARS)):
+                break
+            if status := wrapping[1]:
+                self.refusal = None if status[0] == "2" else f"the server answered {status}, and sent no JSON"
+            self._allowance.spend_on_value()
+            self._move_to(wrapping.end())
+        return char
+
+    def rest(self) -> str:
+        if self.refusal:
+            raise Unreadable(self.refusal)
+        while self._read_more():
+            if len(self._text) > MAX_TEXT_CHARS:
+                raise Unreadable(
+                    f"it is too large: it is not JSON, and has over {MAX_TEXT_CHARS:,} characters"
+                )
+        lines = (line.strip() for line in self._text[self._at :].splitlines())
+        return "\n".join(line for line in lines if not line.startswith("```")).strip() + "\n"
+
     def items(self) -> Iterator[Document]:
+        self._allowance.spend_on_value()
         opened = self._line
         self._at += 1
         mark = self.next_char()
@@ -81,9 +112,16 @@ class _Scanner:
         self._at += 1
 
     def value(self) -> Document:
+        self._allowance.spend_on_value()
         line = self._line
         if self._text[self._at] not in "{[":
             start = self._text[self._at : self._at + 30].partition("\n")[0].rstrip()
+            if self.refusal:
+                raise Unreadable(self.refusal)
+            if start.startswith(('"{', '"[')):
+                raise Unreadable(
+                    f"at line {line} it has JSON inside a string: save it without encoding it again"
+                )
             raise Unreadable(f"it is not a JSON object at line {line}, which has {quoted(start)}")
         while True:
             try:
@@ -114,17 +152,26 @@ class _Scanner:
     def _require_small(self, end: int) -> None:
         if end - self._at > MAX_VALUE_CHARS:
             size = f"over {MAX_VALUE_CHARS:,} characters"
-            raise Unreadable(f"it is too large: the value that begins at line {self._line} has {size}")
+        elif end - self._at > MAX_VALUE_MARKS and marks_in(self._text[self._at : end]) > MAX_VALUE_MARKS:
+            size = f"over {MAX_VALUE_MARKS:,} brackets and commas"
+        else:
+            return
+        raise Unreadable(f"it is too large: the value that begins at line {self._line} has {size}")
 
     def _read_more(self) -> bool:
         """Doubles what is in hand, so that parsing a long value afresh each time stays linear."""
         rest = self._text[self._at :]
         wanted = min(len(rest), MAX_VALUE_CHARS - len(rest))
-        pieces, read = [rest], 0
+        pieces, read, marks = [rest], 0, marks_in(rest)
         try:
-            while read <= wanted and (piece := next(self._pieces, None)) is not None:
+            while (
+                read <= wanted
+                and marks <= MAX_VALUE_MARKS
+                and (piece := next(self._pieces, None)) is not None
+            ):
                 pieces.append(piece)
                 read += len(piece)
+                marks += marks_in(piece)
         except Unreadable as error:
             if not read:
                 raise
@@ -165,49 +212,3 @@ def _constant(name: str) -> None:
 def _failing(error: Unreadable) -> Iterator[str]:
     yield ""
     raise error
-
-
-def _text_of(name: str) -> Iterator[str]:
-    try:
-        with (
-            nullcontext(cast(BufferedIOBase, sys.stdin.buffer))
-            if name == "-"
-            else Path(name).open("rb") as file
-        ):
-            stream: BufferedIOBase = file
-            head = stream.read(4)
-            if head.startswith(b"\x1f\x8b"):
-                stream = gzip.GzipFile(fileobj=BufferedReader(_Rewound(head, stream)))
-                head = stream.read(4)
-            if head == b"PK\x03\x04":
-                raise Unreadable("it is a zip archive: unpack it first")
-            decoder = codecs.getincrementaldecoder(json.detect_encoding(head))()
-            block = head + stream.read1(_BLOCK_BYTES)
-            while block:
-                yield decoder.decode(block)
-                block = stream.read1(_BLOCK_BYTES)
-    except EOFError:
-        raise Unreadable("it is cut short: its gzip data does not end") from None
-    except (gzip.BadGzipFile, zlib.error) as error:
-        raise Unreadable(f"its gzip data is damaged: {error}") from None
-    except UnicodeError:
-        raise Unreadable("it is not text in UTF-8 or UTF-16") from None
-    except OSError as error:
-        raise Unreadable(f"it cannot be read: {error.strerror}") from None
-    if decoder.getstate()[0]:
-        raise Unreadable("it is cut short, in the middle of a character")
-
-
-class _Rewound(RawIOBase):
-    """A stream with its first bytes put back, since a pipe cannot seek."""
-
-    def __init__(self, head: bytes, rest: BufferedIOBase) -> None:
-        self._head, self._rest = head, rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        block, self._head = self._head or self._rest.read1(len(buffer)), b""
-        buffer[: len(block)] = block
-        return len(block)

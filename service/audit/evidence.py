@@ -11,15 +11,22 @@ from ninelives.service.audit.shapes import RECEIPT, is_hex, misfit
 # Receipts are held in memory while the records stream past.
 MAX_RECEIPTS = 100_000
 MAX_KEYS = 10_000
+MAX_HOLLOW_RECORDS = 1_000
 _KEY_DIGITS = 64
 _SAID_CHARS = 300
 
 
 def records_in(name: str) -> Iterator[Document]:
     """Whatever calls itself a record, of any version. Reading stops at the first value that does not."""
+    hollow = 0
     for document in _replies_in(name, "record"):
         if not _text(document.value, "format").startswith("ninelives-record/"):
             raise _foreign(document, "a Nine Lives record")
+        hollow += not _has_hashed_event(document.value)
+        if hollow > MAX_HOLLOW_RECORDS:
+            raise Unreadable(
+                f"it has over {MAX_HOLLOW_RECORDS:,} values that name the format and hold no game"
+            )
         yield document
 
 
@@ -83,6 +90,12 @@ def _replies_in(name: str, wanted: str) -> Iterator[Document]:
         yield document
     if document is None:
         raise Unreadable(f"it holds no {wanted}")
+
+
+def _has_hashed_event(record: dict[str, Any]) -> bool:
+    events = record.get("events")
+    first = events[0] if isinstance(events, list) and events else None
+    return isinstance(first, dict) and is_hex(first.get("hash"), 64)
 
 
 def _text(value: dict[str, Any], name: str) -> str:

@@ -1,23 +1,24 @@
 """The frame of a backup: a header, typed lines, and a trailer with their counts and checksum."""
 
 import codecs
-import gzip
 import hashlib
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from typing import IO
 
 import orjson
 
 from ninelives.events.chain import Json
+from ninelives.service.audit.documents import documents_in
+from ninelives.service.audit.saved_text import MAX_VALUE_MARKS, Allowance, Unreadable, marks_in, unpacked
 
 BACKUP_FORMAT = "ninelives-backup/1"
 # A game with the fullest annex takes about 2 MB.
 MAX_LINE_BYTES = 32 * 1024 * 1024
 _END = "end"
+_CHANGED = "it was changed after it was written: its checksum or counts are wrong"
+_REFORMATTED = "it was reformatted, and its checksum no longer fits: use the file as it was written"
 
 
 class BadBackup(Exception):
@@ -58,6 +59,9 @@ class BackupReader:
         """Each typed line, with its number."""
         lines = _lines_of(self._file)
         _, header = next(lines, (0, b""))
+        if reformatted := header == b"{\n" or header.startswith((b"[", b"HTTP/")):
+            lines = _lines_as_written(self._file)
+            _, header = next(lines, (0, b""))
         _check_header(header)
         checksum, counts = hashlib.sha256(header), Counter[str]()
         for number, packed in lines:
@@ -68,7 +72,7 @@ class BackupReader:
                 raise BadBackup(f"it is damaged: line {number} is not a JSON object with a `type`")
             if line["type"] == _END:
                 if line.get("sha256") != checksum.hexdigest() or line.get("counts") != dict(counts):
-                    raise BadBackup("it was changed after it was written: its checksum or counts are wrong")
+                    raise BadBackup(_REFORMATTED if reformatted else _CHANGED)
                 if more := next(lines, None):
                     raise BadBackup(f"it goes on after its last line, at line {more[0]}")
                 self.sha256, self.counts = checksum.hexdigest(), counts
@@ -89,8 +93,8 @@ def _check_header(packed: bytes) -> None:
         raise BadBackup(f"it is a {found}, and this release reads {BACKUP_FORMAT}: upgrade Nine Lives")
     if found.startswith("ninelives-record/"):
         raise BadBackup("it holds game records, and is not a file that `ninelives backup` wrote")
-    if packed.startswith(b"PK\x03\x04"):
-        raise BadBackup("it is a zip archive: unpack it first")
+    if found.startswith("ninelives-ledger/"):
+        raise BadBackup("it is a saved ledger, and not a file that `ninelives backup` wrote")
     if packed.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise BadBackup("it is in UTF-16, and a backup is in UTF-8: use the file as it was written")
     raise BadBackup(f"it is not a backup: its first line does not name the format {BACKUP_FORMAT}")
@@ -106,19 +110,41 @@ def _object(packed: bytes) -> Json | None:
 
 def _lines_of(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     """Undoes what a download or an editor may have done: unpacking, a byte-order mark, CRLF, blank lines."""
+    file.seek(0)
+    allowance = Allowance()
     try:
-        file.seek(0)
-        compressed = file.read(2) == b"\x1f\x8b"
-        file.seek(0)
-        stream = gzip.GzipFile(fileobj=file, mode="rb") if compressed else file
-        for number, line in enumerate(iter(partial(stream.readline, MAX_LINE_BYTES + 1), b""), 1):
-            if len(line) > MAX_LINE_BYTES:
-                raise BadBackup(f"it is not a backup: line {number} is over {MAX_LINE_BYTES >> 20} MiB long")
+        for number, line in enumerate(_split(unpacked(file, allowance)), 1):
+            allowance.spend_on_value()
             if line := line.removeprefix(codecs.BOM_UTF8).strip():
                 yield number, line + b"\n"
-    except EOFError:
-        raise BadBackup("it is cut short: its gzip data does not end") from None
-    except (gzip.BadGzipFile, zlib.error) as error:
-        raise BadBackup(f"its gzip data is damaged: {error}") from None
-    except OSError as error:
-        raise BadBackup(f"it cannot be read: {error.strerror}") from None
+    except Unreadable as cause:
+        raise BadBackup(str(cause)) from None
+
+
+def _split(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    number, line, marks = 1, bytearray(), 0
+    for block in blocks:
+        end, *others = block.split(b"\n")
+        line += end
+        marks += marks_in(end)
+        if len(line) > MAX_LINE_BYTES:
+            raise BadBackup(f"it is not a backup: line {number} is over {MAX_LINE_BYTES >> 20} MiB long")
+        if marks > MAX_VALUE_MARKS:
+            raise BadBackup(
+                f"it is too large: line {number} has over {MAX_VALUE_MARKS:,} brackets and commas"
+            )
+        if others:
+            yield bytes(line)
+            yield from others[:-1]
+            number, line, marks = number + len(others), bytearray(others[-1]), marks_in(others[-1])
+    yield bytes(line)
+
+
+def _lines_as_written(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+    """Of a file that was pretty-printed, or made into one array. The checksum shows if these are right."""
+    file.seek(0)
+    try:
+        for number, value in documents_in(file):
+            yield number, orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE)
+    except (Unreadable, orjson.JSONEncodeError) as cause:
+        raise BadBackup(str(cause)) from None

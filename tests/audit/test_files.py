@@ -2,10 +2,12 @@
 
 import gzip
 import json
+import lzma
+import tarfile
 
 import pytest
 
-from ninelives.service.audit import documents
+from ninelives.service.audit import documents, saved_text
 from ninelives.service.cli.verify import verify
 from tests.audit.records import honest, run, saved, with_annex
 from tests.support.pure_games import SIGNER
@@ -14,6 +16,7 @@ RECORD = with_annex(honest()) | {"texts": {"d1:reason": "Zoë’s 🐱"}}  # noq
 LINE = json.dumps(RECORD, ensure_ascii=False)
 PRETTY = json.dumps(RECORD, indent=2, ensure_ascii=False)
 PROBLEM = {"title": "Unavailable", "status": 503, "code": "unavailable", "detail": "Redis went away."}
+HEADERS = "HTTP/2 200 \r\ncontent-type: application/json\r\nx-request-id: 7\r\n\r\n"
 FORMS = {
     "pretty": PRETTY.encode(),
     "keys sorted": json.dumps(RECORD, sort_keys=True).encode(),
@@ -21,6 +24,9 @@ FORMS = {
     "whole numbers with a point": json.dumps(json.loads(LINE, parse_int=float)).encode(),
     "gzip": gzip.compress(LINE.encode()),
     "gzip of UTF-16": gzip.compress(PRETTY.encode("utf-16")),
+    "curl -i": f"HTTP/1.1 100 Continue\r\n\r\n{HEADERS}{LINE}".encode(),
+    "curl -i in PowerShell": f"{HEADERS}{LINE}".encode("utf-16"),
+    "pasted from a chat": f"```json\n{PRETTY}\n```\n".encode(),
     "array": f" [\n{LINE}\n] ".encode(),
     **{name: PRETTY.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")},
     "UTF-16 big-endian with a mark": f"\ufeff{PRETTY}".encode("utf-16-be"),
@@ -41,6 +47,13 @@ BAD = {
     "not JSON at line 2": b'{\n"format" "ninelives-record/1", "events": []}',
     'not a JSON object at line 1, which has "<html>"': b"<html>\n<p>Bad gateway",
     "not text": b"\x89PNG\r\n\x1a\n",
+    "the server answered 502": b"HTTP/1.1 502 Bad Gateway\r\nServer: nginx\r\n\r\n<html>",
+    "the server answered 301": b"HTTP/1.1 301 Moved\r\nLocation: /there\r\n\r\n",
+    "JSON inside a string": json.dumps(LINE).encode(),
+    "gzipped twice": gzip.compress(gzip.compress(LINE.encode())),
+    "a tar archive": gzip.compress(tarfile.TarInfo("game.json").tobuf()),
+    "packed with xz": lzma.compress(LINE.encode()),
+    "gzip data that was saved as text": gzip.compress(b"{}").decode(errors="replace").encode(),
     "zip archive": b"PK\x03\x04rest",
     'an object with the fields ["name"]': b'{"name": "Lina"}',
     "it is an Update": b'{"events": [], "view": {}, "receipt": {}}',
@@ -71,7 +84,7 @@ def test_a_record_saved_in_another_way(form, tmp_path):
 @pytest.mark.parametrize("form", EXPORTS)
 @pytest.mark.parametrize("block_bytes", [7, 2**18])
 def test_an_export(form, block_bytes, monkeypatch):
-    monkeypatch.setattr(documents, "_BLOCK_BYTES", block_bytes)
+    monkeypatch.setattr(saved_text, "_BLOCK_BYTES", block_bytes)
     result = check(EXPORTS[form])
     assert (result.exit_code, result.output.splitlines()[-1]) == (0, "In all: 3 sound.")
 
@@ -79,8 +92,9 @@ def test_an_export(form, block_bytes, monkeypatch):
 def test_a_value_may_be_split_between_reads_at_any_character(tmp_path, monkeypatch):
     value = {"a": [True, False, None, -12.5e30, 'é🐱\\"'], "b": {}}
     path = saved(tmp_path / "values", value, [value, value])
+    monkeypatch.setattr(saved_text, "_HEAD_BYTES", 4)
     for block_bytes in range(1, path.stat().st_size):
-        monkeypatch.setattr(documents, "_BLOCK_BYTES", block_bytes)
+        monkeypatch.setattr(saved_text, "_BLOCK_BYTES", block_bytes)
         assert list(documents.documents_in(str(path))) == [(1, value), (2, value), (2, value)]
 
 
@@ -93,12 +107,22 @@ def test_a_bad_file(cause):
 
 
 @pytest.mark.parametrize(
-    "filler", [b'{"a": "' + b"x" * 16_000_000 + b'"}', b" " * 17_000_000], ids=["value", "blanks"]
+    ("start", "filler", "cause"),
+    [
+        (b'{"a": "', b"x", "over 16,000,000 characters"),
+        (b"", b"\n", "blanks in a row"),
+        (b"", b"[]", "far more lines or values"),
+        (b"", b":\n", "far more lines or values"),
+        (b'{"a": [', b"{},", "too large"),
+        (b"", b"[]" + b" " * 500_000, "unpacks to over 150 times"),
+        (b"", b'{"format": "ninelives-record/2"}', "hold no game"),
+    ],
+    ids=["text", "blanks", "arrays", "comments", "objects", "spaced values", "hollow records"],
 )
-def test_a_small_file_that_unpacks_to_a_huge_one(filler):
-    result = check(gzip.compress(filler, 1))
+def test_a_small_file_that_unpacks_to_a_huge_one(start, filler, cause):
+    result = check(gzip.compress(start) + gzip.compress(filler * (2**20 // len(filler))) * 200)
     assert result.exit_code == 2
-    assert "too large" in result.output
+    assert cause in result.output
 
 
 def test_a_file_that_cannot_be_opened(tmp_path):

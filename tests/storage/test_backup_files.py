@@ -4,10 +4,14 @@ import gzip
 import hashlib
 import json
 from collections import Counter
+from io import BytesIO
+from random import Random
 
 import pytest
 from click.testing import CliRunner
 
+from ninelives.events.store.keys import new_game_id
+from ninelives.service.audit.saved_text import Allowance, unpacked
 from ninelives.service.cli.main import main
 from tests.storage.samples import SETS
 
@@ -37,11 +41,23 @@ def game(lines):
     return next(line["record"] for line in lines if line.get("record", {}).get("texts"))
 
 
+def pretty(**options):
+    return "\n".join(json.dumps(json.loads(line), indent=2, **options) for line in LINES).encode()
+
+
+def omission(game_id):
+    return json.dumps({"type": "omitted", "kind": "game", "id": game_id, "reason": "lost"}).encode() + b"\n"
+
+
 BAD = {
     "empty": (b"", "it is empty"),
     "text": (b"hello\n", "it is not a backup"),
     "binary": (bytes(range(256)), "it is not a backup"),
     "endless line": (gzip.compress(b"0" * (33 << 20), 1), "line 1 is over 32 MiB"),
+    "blank lines": (gzip.compress(LINES[0] + b"\n" * 2**22), "far more lines"),
+    "crowded line": (LINES[0] + b'{"type": [' + b"{}," * 2**20, "line 2 has over 2,000,000 brackets"),
+    "endless omissions": (gzip.compress(LINES[0] + omission("a") * 200_000), "far more lines"),
+    "pretty-printed and sorted": (pretty(sort_keys=True), "it was reformatted"),
     "a record": (RECORD, "it holds game records"),
     "zip": (b"PK\x03\x04 and so on", "unpack it first"),
     "UTF-16": (PLAIN.decode().encode("utf-16"), "it is in UTF-16"),
@@ -80,6 +96,8 @@ SOUND = {
     "as written": PACKED,
     "unpacked": PLAIN,
     "through Notepad": b"\xef\xbb\xbf" + PLAIN.replace(b"\n", b"\r\n") + b"\r\n",
+    "pretty-printed": pretty(),
+    "as one array": b"[" + b",".join(LINES) + b"]",
     "written by another program": resealed(lambda lines: None),
 }
 
@@ -107,6 +125,16 @@ def test_a_sound_file_passes_the_check(name, tmp_path):
     (tmp_path / "file").write_bytes(SOUND[name])
     result = run(tmp_path, "--check", tmp_path / "file")
     assert result.exit_code == 0 and "It holds 5 games, 7 accounts, 1 webhook." in result.output
+
+
+def test_a_backup_of_a_store_that_lost_its_whole_archive_is_not_too_repetitive():
+    ids = sorted(new_game_id(16, Random(n).randbytes) for n in range(5_000))
+    packed = gzip.compress(b"".join(map(omission, ids)), 9)
+    allowance = Allowance()
+    for _ in range(50):
+        for _ in b"".join(unpacked(BytesIO(packed), allowance)).splitlines():
+            allowance.spend_on_value()
+    assert allowance.saved_bytes == 50 * len(packed)
 
 
 def test_a_missing_file_or_a_folder_is_named(tmp_path):
