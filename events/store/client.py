@@ -10,13 +10,15 @@ from redis import exceptions as errors
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.node import Command, Node
 from ninelives.events.store.topology import Topology
-from ninelives.events.store.url import RedisUrl
+from ninelives.events.store.url import RedisUrl, describe
 
 Arg = str | bytes | int
 WAIT_MS = 1_000
 _MAX_REDIRECTS = 3
 # Errors that one bad key causes. Any other, such as OOM, READONLY or CLUSTERDOWN, is the server's state.
 _KEY_ERRORS = ("WRONGTYPE", "equal or smaller than the target stream")
+# Redis refuses a script with this first line whenever it would refuse a write.
+_WRITE_NOTHING = ("EVAL", "#!lua\nreturn 1", 0)
 
 
 class BadKey(Exception):
@@ -97,9 +99,28 @@ class Store:
         if self.topology.placement() != placement:
             raise Unavailable("Redis restarted, failed over or moved a slot while its keys were listed")
 
-    def ping(self) -> None:
+    def publish(self, channel: str, message: str) -> None:
+        """A wake-up is only a hint, so one that fails does not fail the write that it tells of."""
+        self.batch([("SPUBLISH", channel, message)], partial=True)
+
+    def ping(self) -> bool:
+        """Raises unless every primary answers, and is one. Gives whether all of them would take a write."""
+        writable = True
         for node in self.topology.primaries():
-            node.ask("PING")
+            (reply,) = node.exchange([_WRITE_NOTHING])
+            if isinstance(reply, errors.ReadOnlyError):
+                raise Unavailable(f"Redis at {describe(node.address)} is a replica")
+            writable &= reply == 1
+        return writable
+
+    def memory_ratio(self) -> float:
+        """How much of its `maxmemory` the fullest primary has used, or 0 if none has a limit."""
+        memories = [node.info("memory") for node in self.topology.primaries()]
+        limited = [each for each in memories if int(each.get("maxmemory", 0))]
+        return max((int(each["used_memory"]) / int(each["maxmemory"]) for each in limited), default=0)
+
+    def close(self) -> None:
+        self.topology.close()
 
     def _send(self, command: Command, then: Sequence[Command]) -> list[Any]:
         node = self.topology.node_for(_key_of(command))

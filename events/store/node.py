@@ -1,74 +1,116 @@
-"""One Redis server, and a bounded pool of connections to it."""
+"""One Redis server, reached through redis-py's client and pool."""
 
 import queue
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from types import SimpleNamespace
 from typing import Any
 
 import hiredis
 import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.url import Address, describe
 
 Command = tuple[str | bytes | int, ...]
-MAX_CONNECTIONS = 64
+MIN_CONNECTIONS, MAX_CONNECTIONS = 2, 64
+# A pool takes this fraction of the server's `maxclients`, since every process has one.
+_SHARES = 16
+IDLE_S = 30
 # Short, so that a Redis that hangs gives callers a prompt error.
 TIMEOUT_S = 2.0
+OPTIONS: dict[str, Any] = {
+    "socket_timeout": TIMEOUT_S,
+    "socket_connect_timeout": TIMEOUT_S,
+    "protocol": 2,
+    "driver_info": None,
+}
+# Words in an error, and what to tell the operator.
+_ADVICE = {
+    "AuthenticationError": "wants another user name or password",
+    "max number of clients": "has no room for a connection: raise maxclients, or lower ?max_connections=",
+    "mismatch": "has a certificate for another name: use that name, or add ?ssl_check_hostname=false",
+    "certificate verify failed": "is not trusted (certificate verify failed): add ?ssl_ca_certs=FILE to "
+    "its URL, or ?ssl_cert_reqs=none if its host publishes no certificate",
+}
 
 
-_pack: Callable[[Any], bytes] = hiredis.pack_command
+class _Pool(redis.BlockingConnectionPool):
+    def __init__(self, **options: Any) -> None:
+        # redis-py's own packer encodes each argument in Python, which hiredis then does not need.
+        packer = SimpleNamespace(pack=lambda *command: [hiredis.pack_command(command)])
+        super().__init__(timeout=TIMEOUT_S, command_packer=packer, **options)  # type: ignore[no-untyped-call]
+        self._used_s: dict[Any, float] = {}
+
+    def ensure_connection(self, connection: Any) -> None:
+        """Skips redis-py's poll, which costs as much as a command. A dead connection gets a retry."""
+        self._used_s[connection] = time.monotonic()
+
+    def grow_to(self, size: int) -> None:
+        with self._free() as free:
+            free += [None] * (size - self.max_connections)
+            self.pool.maxsize = self.max_connections = max(size, self.max_connections)
+
+    def close_idle(self, idle_s: float) -> None:
+        with self._free() as free:
+            for connection in filter(None, free):
+                if time.monotonic() - self._used_s[connection] >= idle_s:
+                    connection.disconnect()
+
+    @contextmanager
+    def _free(self) -> Iterator[list[Any]]:
+        """Holds the free places, the last used first, away from other threads. None is an empty place."""
+        free = []
+        with suppress(queue.Empty):
+            while True:
+                free.append(self.pool.get_nowait())
+        try:
+            yield free
+        finally:
+            for each in reversed(free):
+                self.pool.put_nowait(each)
 
 
 class Node:
-    """Uses redis-py's connections directly.
-
-    Its pool and client cost more CPU than the append itself, and cannot keep a WAIT on the
-    connection that wrote.
-    """
-
     def __init__(self, address: Address, options: dict[str, Any], tls: bool) -> None:
-        self.address = address
-        self._options = options
-        self._tls = tls
-        self._idle: list[Any] = []
-        # A token for each connection that may be in use. A queue of them is far cheaper than a Semaphore.
-        self._free: queue.SimpleQueue[None] = queue.SimpleQueue()
-        for _ in range(MAX_CONNECTIONS):
-            self._free.put(None)
+        self.address = host, port = address
+        # How often the address was found to lead to a replica. Connections from before then are stale.
+        self.demotions = 0
+        kind = redis.SSLConnection if tls else redis.Connection if port else redis.UnixDomainSocketConnection
+        where = {"host": host, "port": port, "socket_keepalive": True} if port else {"path": host}
+        self._options = {**OPTIONS, **where, **options, "connection_class": kind}
+        size = self._options.pop("max_connections", None)
+        self._sized = size is not None
+        # Redis may have restarted, or dropped idle clients. All our commands are safe to send twice.
+        retry = Retry(NoBackoff(), 1, (redis.ConnectionError,))
+        self._pool = _Pool(max_connections=size or MIN_CONNECTIONS, retry=retry, **self._options)
+        self._client = redis.Redis(connection_pool=self._pool)
+        self._client.response_callbacks.clear()
 
-    def connection(self) -> Any:
-        """A new connection, outside the pool. It connects when first used."""
-        host, port = self.address
-        timeouts = {"socket_timeout": TIMEOUT_S, "socket_connect_timeout": TIMEOUT_S}
-        options = {**timeouts, "protocol": 2, "driver_info": None, **self._options}
-        if not port:
-            return redis.UnixDomainSocketConnection(path=host, **options)  # type: ignore[abstract, no-untyped-call]
-        kind = redis.SSLConnection if self._tls else redis.Connection
-        return kind(host=host, port=port, socket_keepalive=True, **options)
+    def client(self, **options: Any) -> redis.Redis:
+        """An ordinary client with a pool of its own, for RQ or a subscriber."""
+        retry = Retry(NoBackoff(), 1, (redis.ConnectionError, redis.TimeoutError, redis.ReadOnlyError))
+        return redis.Redis.from_pool(redis.ConnectionPool(retry=retry, **self._options | options))
 
     def exchange(self, commands: Sequence[Command]) -> list[Any]:
-        """One round trip. An error that Redis replies with stands in the list, in its command's place."""
+        """One round trip on one connection. An error that Redis replies with stands in the list."""
         try:
-            self._free.get(timeout=TIMEOUT_S)
-        except queue.Empty:
-            raise Unavailable(f"every connection to Redis at {describe(self.address)} is busy") from None
-        try:
-            packed = b"".join(map(_pack, commands))
-            if (idle := self._take_idle()) is not None:
-                try:
-                    return self._send(idle, packed, len(commands))
-                except redis.ConnectionError:
-                    # Redis has restarted or dropped idle clients. All our commands are safe to send twice.
-                    self.close()
-            return self._send(self.connection(), packed, len(commands))
-        except redis.AuthenticationError as error:
-            raise Unavailable(
-                f"Redis at {describe(self.address)} wants another user name or password"
-            ) from error
+            if not self._sized:
+                most = _fields(self._client.execute_command("INFO", "clients")).get("maxclients")  # type: ignore[no-untyped-call]
+                self._pool.grow_to(min(int(most) // _SHARES, MAX_CONNECTIONS) if most else MAX_CONNECTIONS)
+                self._sized = True
+            replies = self._pipeline(commands)
+            if redis.ReadOnlyError in map(type, replies):
+                # After a failover behind one address, only new connections reach the new primary.
+                self.demotions += 1
+                self.close()
+                replies = self._pipeline(commands)
+            return replies
         except (redis.RedisError, OSError) as error:
-            raise Unavailable(f"Redis at {describe(self.address)} is not answering: {error}") from error
-        finally:
-            self._free.put(None)
+            raise failure(f"Redis at {describe(self.address)}", error) from error
 
     def ask(self, *command: str | bytes | int) -> Any:
         (reply,) = self.exchange([command])
@@ -77,26 +119,28 @@ class Node:
         return reply
 
     def info(self, *sections: str) -> dict[str, str]:
-        lines = self.ask("INFO", *sections).decode(errors="replace").splitlines()
-        return dict(line.split(":", 1) for line in lines if ":" in line)
+        return _fields(self.ask("INFO", *sections))
+
+    def close_idle(self) -> None:
+        self._pool.close_idle(IDLE_S)
 
     def close(self) -> None:
-        while (idle := self._take_idle()) is not None:
-            idle.disconnect()
+        """Connections in use are closed when their commands end."""
+        self._pool.update_active_connections_for_reconnect()
+        self._pool.close_idle(0)
 
-    def _take_idle(self) -> Any:
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return None
+    def _pipeline(self, commands: Sequence[Command]) -> list[Any]:
+        pipeline = self._client.pipeline(transaction=False)
+        for command in commands:
+            pipeline.pipeline_execute_command(*command)
+        return pipeline.execute(raise_on_error=False)
 
-    def _send(self, connection: Any, packed: bytes, count: int) -> list[Any]:
-        connection.send_packed_command([packed], check_health=False)
-        replies = []
-        for _ in range(count):
-            try:
-                replies.append(connection.read_response())
-            except redis.ResponseError as error:
-                replies.append(error)
-        self._idle.append(connection)
-        return replies
+
+def failure(server: str, error: Exception) -> Unavailable:
+    said = f"{type(error).__name__} {error}"
+    advice = next((_ADVICE[words] for words in _ADVICE if words in said), f"is not answering: {error}")
+    return Unavailable(f"{server} {advice}")
+
+
+def _fields(info: bytes) -> dict[str, str]:
+    return dict(line.split(":", 1) for line in info.decode(errors="replace").splitlines() if ":" in line)

@@ -1,30 +1,32 @@
-"""Which server holds a key: the only one, the primary that the Sentinels name, or a cluster's."""
+"""Which server holds a key: the only one, the primary that the Sentinels name, or a cluster's.
+
+redis-py's cluster client does not serve. It cannot send WAIT on the connection that wrote, and each
+refresh of its map rebuilds a table of 16,384 slots, which would hold up moves once a second.
+"""
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
-from typing import TypeVar
 
 from redis.crc import key_slot
+from redis.sentinel import MasterNotFoundError, Sentinel
 
 from ninelives.events.store.errors import Unavailable
-from ninelives.events.store.node import Node
+from ninelives.events.store.node import OPTIONS, Node, failure
 from ninelives.events.store.url import Address, RedisUrl
 
-T = TypeVar("T")
+# Each primary with the first slot of a range that it holds, in slot order.
+Layout = list[tuple[int, Node]]
 
 
 class Topology:
     def __init__(self, url: RedisUrl) -> None:
         self.url = url
         self._nodes: dict[Address, Node] = {}
-        # Each primary with the first slot of a range that it holds, in slot order.
-        self._ranges: list[tuple[int, Node]] = []
-        # The servers that can say where the primaries are.
-        if url.mode == "sentinel":
-            self._guides = [Node(address, url.sentinel_options, url.tls) for address in url.addresses]
-        else:
-            self._guides = [self.node(address) for address in url.addresses]
+        self._layout: Layout = []
+        # The members of a cluster that can be asked for its layout, the likeliest to answer first.
+        self._members = list(url.addresses)
+        watchers = url.addresses if url.mode == "sentinel" else ()
+        self._sentinel = Sentinel(watchers, sentinel_kwargs=OPTIONS | url.sentinel_options | {"ssl": url.tls})
 
     def node(self, address: Address) -> Node:
         if address not in self._nodes:
@@ -32,27 +34,27 @@ class Topology:
         return self._nodes[address]
 
     def node_for(self, key: str) -> Node:
-        ranges = self.layout()
-        if len(ranges) == 1:
-            return ranges[0][1]
-        return ranges[bisect_right(ranges, key_slot(key.encode()), key=lambda each: each[0]) - 1][1]
+        layout = self.layout()
+        if len(layout) == 1:
+            return layout[0][1]
+        return layout[bisect_right(layout, key_slot(key.encode()), key=lambda each: each[0]) - 1][1]
 
-    def layout(self) -> list[tuple[int, Node]]:
-        return self._ranges or self.refresh()
+    def layout(self) -> Layout:
+        return self._layout or self.refresh()
 
     def primaries(self) -> list[Node]:
         return list(dict.fromkeys(node for _, node in self.layout()))
 
-    def refresh(self) -> list[tuple[int, Node]]:
-        match self.url.mode:
-            case "single":
-                self._ranges = [(0, self._guides[0])]
-            case "sentinel":
-                self._ranges = [(0, self._ask_guides(self._primary_named_by))]
-            case "cluster":
-                self._ranges = self._ask_guides(self._ranges_named_by)
-                self._guides = list(dict.fromkeys([*self._guides, *self.primaries()]))
-        return self._ranges
+    def refresh(self) -> Layout:
+        """Asks where the primaries are now, and closes connections that have been idle."""
+        for node in list(self._nodes.values()):
+            node.close_idle()
+        if self.url.mode == "cluster":
+            self._layout = self._cluster_layout()
+        else:
+            address = self._named_primary() if self.url.mode == "sentinel" else self.url.addresses[0]
+            self._layout = [(0, self.node(address))]
+        return self._layout
 
     def placement(self) -> object:
         """A value that changes if keys move between servers, or a server restarts."""
@@ -65,31 +67,32 @@ class Topology:
         return layout, [node.info("server").get("run_id") for node in self.primaries()]
 
     def close(self) -> None:
-        for node in (*self._nodes.values(), *self._guides):
+        self._sentinel.close()
+        for node in self._nodes.values():
             node.close()
 
-    def _ask_guides(self, ask: Callable[[Node], T]) -> T:
-        failures = []
-        for guide in list(self._guides):
+    def _named_primary(self) -> Address:
+        """Not `master_for`, whose new connections fail while no Sentinel answers."""
+        try:
+            address: Address = self._sentinel.discover_master(self.url.service)
+        except MasterNotFoundError as error:
+            # It lists each Sentinel that failed, with its options and then its error.
+            if causes := re.findall(r"> - (.*?)(?=, <|$)", str(error)):
+                raise failure(f"The Sentinel at {self.url!r}", Exception(causes[0])) from None
+            raise Unavailable(
+                f"the Sentinels know no primary named {self.url.service!r} that is up"
+            ) from None
+        return address
+
+    def _cluster_layout(self) -> Layout:
+        cause = Unavailable("the cluster has no slots assigned")
+        for asked in self._members:
             try:
-                return ask(guide)
+                slots = sorted(self.node(asked).ask("CLUSTER", "SLOTS"), key=lambda each: each[0])
             except Unavailable as error:
-                failures.append(error)
-                self._guides = [*(other for other in self._guides if other is not guide), guide]
-        raise failures[0]
-
-    def _primary_named_by(self, sentinel: Node) -> Node:
-        found = sentinel.ask("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self.url.service)
-        if not found:
-            raise Unavailable(f"the Sentinels know no primary named {self.url.service!r}")
-        return self.node((found[0].decode(), int(found[1])))
-
-    def _ranges_named_by(self, member: Node) -> list[tuple[int, Node]]:
-        slots = sorted(member.ask("CLUSTER", "SLOTS"), key=lambda each: each[0])
-        if not slots:
-            raise Unavailable("the cluster has no slots assigned")
-        # An empty host means the one that was asked.
-        return [
-            (first, self.node(((host or b"").decode() or member.address[0], port)))
-            for first, _, (host, port, *_), *_ in slots
-        ]
+                cause, slots = error, []
+            # An empty host means the one that was asked.
+            if found := [(first, ((at[0] or b"").decode() or asked[0], at[1])) for first, _, at, *_ in slots]:
+                self._members = list(dict.fromkeys([asked, *self._members, *(at for _, at in found)]))
+                return [(first, self.node(address)) for first, address in found]
+        raise cause

@@ -1,5 +1,6 @@
 """Redis URLs: those of redis-py, plus `+cluster` and `+sentinel` schemes that list several hosts."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -10,7 +11,7 @@ Address = tuple[str, int]
 
 _MODES: dict[str, Mode] = {"": "single", "cluster": "cluster", "sentinel": "sentinel"}
 _TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs", "ssl_check_hostname")
-_OPTIONS = ("db", "sentinel_username", "sentinel_password", *_TLS_OPTIONS)
+_OPTIONS = ("db", "max_connections", "sentinel_username", "sentinel_password", *_TLS_OPTIONS)
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,12 +72,17 @@ def parse_url(text: str) -> RedisUrl:
         raise ValueError("must end with a database number, or with the host")
     if mode == "cluster" and int(db):
         raise ValueError("names a database, and a cluster has only database 0")
+    options = {"username": unquote(username) or None, "password": unquote(password) or None, "db": int(db)}
+    if (most := query.get("max_connections")) is not None:
+        if not re.fullmatch(r"[1-9][0-9]{0,2}", most):
+            raise ValueError("must set max_connections to a whole number from 1 to 999")
+        options["max_connections"] = int(most)
 
     tls = _tls_options(query) if transport == "rediss" else {}
     return RedisUrl(
         mode,
         addresses,
-        {"username": unquote(username) or None, "password": unquote(password) or None, "db": int(db), **tls},
+        options | tls,
         {"username": query.get("sentinel_username"), "password": query.get("sentinel_password"), **tls},
         unquote(service),
         transport == "rediss",

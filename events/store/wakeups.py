@@ -80,22 +80,24 @@ class _Reader:
                 self._connection.send_command(*command)
 
     def _run(self) -> None:
+        # redis-py's PubSub would poll before each read, and never notices a PING that has no answer.
+        connection = self._node.client().connection_pool.make_connection()
         while True:
             if self._channels:
-                connection = self._node.connection()
                 with suppress(*_LOST):
                     self._listen(connection)
                 self._connection = None
-                connection.disconnect()
+                connection.disconnect()  # type: ignore[no-untyped-call]
             time.sleep(_RECONNECT_S)
 
     def _listen(self, connection: Any) -> None:
+        demotions = self._node.demotions
         connection.connect()
         self._connection = connection
         for channel in list(self._channels):
             self._send("SSUBSCRIBE", channel)
         pinged = False
-        while True:
+        while self._node.demotions == demotions:
             try:
                 reply = connection.read_response(timeout=_PING_S, disconnect_on_error=False)
             except redis.TimeoutError:

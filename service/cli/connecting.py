@@ -56,7 +56,7 @@ def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False
             if not folder.redis_answers():
                 _run_redis(folder, settings, stack)
         ctx = wire(settings)
-        stack.callback(ctx.store.topology.close)
+        stack.callback(ctx.store.close)
         check_store(ctx, to_restore)
         yield ctx
 

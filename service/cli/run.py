@@ -98,7 +98,8 @@ def _check(settings: Settings, queue: bool) -> None:
     preflight.check_archive(settings)
     ctx = wire(settings)
     preflight.check_store(ctx)
-    ctx.store.topology.close()
+    preflight.check_channels(ctx.store)
+    ctx.store.close()
     if queue:
         preflight.check_queue(settings)
 

@@ -3,9 +3,13 @@
 import errno
 import os
 import socket
-from contextlib import suppress
+from contextlib import closing, suppress
+
+from redis.exceptions import NoPermissionError
 
 from ninelives.events.archive import folder_of
+from ninelives.events.store import keys
+from ninelives.events.store.client import Store
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.meta import STORE_FORMAT
 from ninelives.events.store.node import Node
@@ -64,6 +68,17 @@ def check_store(ctx: Context, to_restore: bool = False) -> None:
         )
 
 
+def check_channels(store: Store) -> None:
+    """Without them, a stream would hear of another process's moves only at its next heartbeat."""
+    channel = keys.game("0" * 20)
+    (reply,) = store.topology.node_for(channel).exchange([("SPUBLISH", channel, "")])
+    if isinstance(reply, NoPermissionError):
+        raise CannotStart(
+            "The user in REDIS_URL may not use the channels that wake streams. "
+            "Add `&nl:* +@pubsub` to its ACL."
+        )
+
+
 def check_queue(settings: Settings) -> None:
     url = parse_url(settings.queue_redis_url or settings.redis_url or "")
     if url.mode == "cluster":
@@ -71,7 +86,9 @@ def check_queue(settings: Settings) -> None:
             "RQ does not run on a cluster. Set NINELIVES_QUEUE_REDIS_URL to a Redis that is not one."
         )
     try:
-        Topology(url).primaries()[0].ask("PING")
+        with closing(Topology(url)) as topology:
+            # A key like RQ's, which an ACL may forbid.
+            topology.primaries()[0].ask("EXISTS", "rq:workers")
     except Unavailable as error:
         raise CannotStart(f"Cannot use NINELIVES_QUEUE_REDIS_URL: {str(error).rstrip('.')}.") from None
 
@@ -98,11 +115,19 @@ def _check_server(node: Node, clustered: bool) -> None:
         raise CannotStart(f"{where} is part of a cluster. Use a redis+cluster:// URL.")
     if info.get("role") == "slave" or "sentinel" in (info.get("redis_mode"), info.get("server_mode")):
         raise CannotStart(f"{where} is not a primary. Name the primary, or use a redis+sentinel:// URL.")
-    # The volatile policies are safe for games, since no game's key has a time to live.
-    if (policy := info.get("maxmemory_policy", "")).startswith("allkeys"):
+    policy = info.get("maxmemory_policy", "")
+    if policy.startswith("allkeys"):
         raise CannotStart(
             f"{where} has maxmemory-policy {policy}, which could delete a game. Set it to noeviction."
         )
+    if policy.startswith("volatile"):
+        if info.get("maxmemory", "0") != "0":
+            raise CannotStart(
+                f"{where} has maxmemory-policy {policy}, which could delete invite codes, and the "
+                "idempotency keys that keep a retry from being done twice. Set it to noeviction."
+            )
+        # With no limit nothing is evicted, until someone sets one.
+        log.warning("redis_may_evict", redis=describe(node.address), advice="set maxmemory-policy noeviction")
     if info.get("aof_enabled") != "1":
         log.warning(
             "redis_does_not_persist",

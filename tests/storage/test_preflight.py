@@ -16,7 +16,9 @@ def test_a_redis_that_could_evict_a_game_is_refused(redis, stack):
     for policy in ("volatile-lru", "noeviction"):
         redis.ask("CONFIG", "SET", "maxmemory-policy", policy)
         check_store(wired)
-    for policy in ("allkeys-lru", "allkeys-lfu", "allkeys-random"):
+    redis.ask("CONFIG", "SET", "maxmemory", "1gb")
+    check_store(wired)
+    for policy in ("allkeys-lru", "allkeys-lfu", "allkeys-random", "volatile-lru", "volatile-ttl"):
         redis.ask("CONFIG", "SET", "maxmemory-policy", policy)
         with pytest.raises(CannotStart, match=f"maxmemory-policy {policy}"):
             check_store(wired)
@@ -29,6 +31,7 @@ def test_a_redis_that_could_evict_a_game_is_refused(redis, stack):
     [
         (("appendfsync", "always"), []),
         (("appendfsync", "everysec"), ["redis_may_lose_recent_moves"]),
+        (("maxmemory-policy", "volatile-lru"), ["redis_may_evict"]),
         (("appendonly", "no"), ["redis_does_not_persist"]),
     ],
 )

@@ -191,7 +191,7 @@ class Service:
             self.add_web()
         # The use cases, on the same store, for setting up and looking inside.
         self.wired = wire(read_settings(self.environ))
-        stack.callback(self.wired.store.topology.close)
+        stack.callback(self.wired.store.close)
         check_in(self.wired)
 
     @property
