@@ -18,6 +18,7 @@ _MODULES = {
     "keys": "keys",
     "verify": "verify",
     "replay": "replay",
+    "report": "report",
     "export": "export",
     "backup": "backup",
     "restore": "backup",
