@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ninelives.events.actions import Action
-from ninelives.events.base import Event, SeatEvent
+from ninelives.events.base import Event, SeatEvent, added
 
 
 class Outcome(StrEnum):
@@ -17,6 +17,7 @@ class ActionRefused(SeatEvent):
     """A seat's action was refused with `code`. `late_by_ms` is set if it missed its prompt's deadline."""
 
     TYPE = "action_refused"
+    V, CHANGES = 2, (added(think_ms=None),)
     SECRET = ("action",)
     game_seq: int
     prompt: int
@@ -24,6 +25,7 @@ class ActionRefused(SeatEvent):
     received_ms: int
     late_by_ms: int | None
     action: Action
+    think_ms: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

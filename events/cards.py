@@ -24,5 +24,20 @@ Cards = tuple[Card, ...]
 CATS = frozenset(
     {Card.TACOCAT, Card.CATTERMELON, Card.HAIRY_POTATO_CAT, Card.BEARD_CAT, Card.RAINBOW_RALPHING_CAT}
 )
-COPIES = dict.fromkeys(Card, 4) | {Card.DEFUSE: 6, Card.SEE_THE_FUTURE: 5, Card.NOPE: 5}
+# The deck of rules version 1. A new card goes into the deck of a new rule set, and never in here.
+COPIES = {
+    Card.EXPLODING_KITTEN: 4,
+    Card.DEFUSE: 6,
+    Card.ATTACK: 4,
+    Card.SKIP: 4,
+    Card.FAVOR: 4,
+    Card.SHUFFLE: 4,
+    Card.SEE_THE_FUTURE: 5,
+    Card.NOPE: 5,
+    Card.TACOCAT: 4,
+    Card.CATTERMELON: 4,
+    Card.HAIRY_POTATO_CAT: 4,
+    Card.BEARD_CAT: 4,
+    Card.RAINBOW_RALPHING_CAT: 4,
+}
 DECK: Cards = tuple(sorted(card for card, copies in COPIES.items() for _ in range(copies)))

@@ -1,9 +1,9 @@
 """The events of a game's log. They record outcomes, so that folding them needs no rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from ninelives.events.base import Event, SeatEvent
+from ninelives.events.base import Event, SeatEvent, added
 from ninelives.events.cards import Card, Cards
 from ninelives.events.terms import Entrant, Options, Visibility
 
@@ -18,21 +18,28 @@ class CancelReason(StrEnum):
     IDLE = "idle"
     APP = "app"
     OPERATOR = "operator"
+    NOT_READY = "not_ready"
 
 
 @dataclass(frozen=True, slots=True)
 class Answered(SeatEvent):
-    """A seat's answer to a prompt, or the server's in its place."""
+    """A seat's answer to a prompt, or the server's in its place. `think_ms` is the client's word."""
 
+    V, CHANGES = 2, (added(think_ms=None),)
     prompt: int
     by: By
+    think_ms: int | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
 class GameCreated(Event):
-    """A lobby was opened, with `players` seated. The secret is shown to nobody until the game is over."""
+    """A lobby was opened, with `players` seated. The secret is shown to nobody until the game is over.
+
+    `seed_hash` is the first player's sealed seed. `options` holds those that its rule set has.
+    """
 
     TYPE = "game_created"
+    V, CHANGES = 2, (added(seed_hash=None),)
     SECRET = ("server_seed",)
     rules_version: int
     random_version: int
@@ -47,6 +54,7 @@ class GameCreated(Event):
     rematch_of: str | None
     lobby_idle_ms: int
     server_seed: str
+    seed_hash: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +65,12 @@ class PlayerJoined(SeatEvent):
     """
 
     TYPE = "player_joined"
+    V, CHANGES = 2, (added(seed_hash=None),)
     player_id: str
     bot: bool
     quick_match: bool
     seed: str | None
+    seed_hash: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,8 +99,56 @@ class PlayerRemoved(SeatEvent):
 
 
 @dataclass(frozen=True, slots=True)
+class SeedSealed(SeatEvent):
+    """A player committed to a seed, in place of any that they had sealed. It leaves with them."""
+
+    TYPE = "seed_sealed"
+    player_id: str
+    seed_hash: str
+
+
+@dataclass(frozen=True, slots=True)
+class ReadyCheckOpened(Event):
+    """Seats, seeds and a named first seat are frozen until the sealed seeds are revealed."""
+
+    TYPE = "ready_check_opened"
+    waiting_for: tuple[int, ...]
+    deadline_ms: int
+    first_seat: int | None
+    automatic: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SeedRevealed(SeatEvent):
+    """A player answered the ready check. If it fails, `next_seed_hash` becomes their sealed seed."""
+
+    TYPE = "seed_revealed"
+    player_id: str
+    seed: str
+    next_seed_hash: str
+
+
+@dataclass(frozen=True, slots=True)
+class ReadyCheckFailed(Event):
+    """These seats did not answer in time. Their players are unseated, and the later seats move down."""
+
+    TYPE = "ready_check_failed"
+    seats: tuple[int, ...]
+    player_ids: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class LobbyExtended(Event):
+    """The service was down, so the ready check, or else the idle lobby, has its whole time again."""
+
+    TYPE = "lobby_extended"
+    missed_deadline_ms: int
+    deadline_ms: int
+
+
+@dataclass(frozen=True, slots=True)
 class GameStarted(Event):
-    """Seats are final, and the deal follows. `automatic` means that the table filled."""
+    """Seats are final, and the deal follows. `automatic` means that the table filled, or became ready."""
 
     TYPE = "game_started"
     first_seat: int
@@ -298,15 +356,20 @@ class PlayerWentAway(SeatEvent):
 
 @dataclass(frozen=True, slots=True)
 class PlayerReturned(SeatEvent):
-    """A seat is no longer away: it acted, or else it said that it was back."""
+    """A seat is no longer away: it acted, or else it said that it was back.
+
+    A seat `on_notice` is away again at its next timeout, and must then act to return.
+    """
 
     TYPE = "player_returned"
+    V, CHANGES = 2, (added(on_notice=False),)
     acted: bool
+    on_notice: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class PromptExtended(Event):
-    """The open prompt's deadline fell while the service was down, so it has its whole time again."""
+    """The service was down during the open prompt, so it has its whole time again."""
 
     TYPE = "prompt_extended"
     prompt: int
@@ -355,6 +418,11 @@ GameEvent = (
     | SeedAdded
     | PlayerLeft
     | PlayerRemoved
+    | SeedSealed
+    | ReadyCheckOpened
+    | SeedRevealed
+    | ReadyCheckFailed
+    | LobbyExtended
     | GameStarted
     | HandDealt
     | PileDealt

@@ -1,4 +1,4 @@
-"""What is derived from a game's server seed, apart from its random stream."""
+"""What is derived from a seed, apart from the random stream."""
 
 import hashlib
 import hmac
@@ -11,6 +11,11 @@ INVITE_LENGTH = 8
 
 def commitment_to(server_seed: str) -> str:
     return hashlib.sha256(bytes.fromhex(server_seed)).hexdigest()
+
+
+def hash_of_seed(seed: str) -> str:
+    """What a player seals: the hash of the seed's text, and not of the bytes that its digits spell."""
+    return hashlib.sha256(seed.encode()).hexdigest()
 
 
 def invite_code_of(server_seed: str) -> str:

@@ -9,13 +9,23 @@ class Visibility(StrEnum):
     PUBLIC = "public"
 
 
+class Deal(StrEnum):
+    ONE_DEFUSE = "one_defuse"
+    BOOKLET = "booklet"
+
+
 @dataclass(frozen=True, slots=True)
 class Options:
+    """A new option goes last, and its default is how the earlier rule sets play."""
+
     nope_ms: int = 5_000
     turn_ms: int = 60_000
     choice_ms: int = 20_000
     special_combos: bool = True
     early_close: bool = True
+    deal: Deal = Deal.ONE_DEFUSE
+    grace_ms: int = 0
+    ready_check: bool = False
 
 
 @dataclass(frozen=True, slots=True)

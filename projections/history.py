@@ -1,6 +1,7 @@
 """Questions about the past, answered from a game's log alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ninelives.events import game as ev
 from ninelives.events.actions import Action, ActionType
@@ -13,13 +14,16 @@ from ninelives.projections.state import State
 _OPENS_A_PROMPT = {
     kind.TYPE for kind in (ev.TurnOpened, ev.NopeWindowOpened, ev.FavorAsked, ev.KittenDefused)
 }
-_MOVES_A_DEADLINE = {ev.PromptExtended.TYPE, ev.GameResumed.TYPE}
 _CAUSES = (
     ev.GameCreated
     | ev.PlayerJoined
     | ev.SeedAdded
     | ev.PlayerLeft
     | ev.PlayerRemoved
+    | ev.SeedSealed
+    | ev.SeedRevealed
+    | ev.ReadyCheckFailed
+    | ev.LobbyExtended
     | ev.Answered
     | ev.PlayerConceded
     | ev.PromptExtended
@@ -28,16 +32,21 @@ _CAUSES = (
 )
 
 
+class TimeAllowed(NamedTuple):
+    deadline_ms: int
+    length_ms: int
+
+
 def begins_append(event: ev.GameEvent) -> bool:
     """An append is one cause and then its consequences, so a record needs no marks between appends."""
-    if isinstance(event, ev.GameStarted):
+    if isinstance(event, ev.GameStarted | ev.ReadyCheckOpened):
         return not event.automatic
     if isinstance(event, ev.NopeWindowClosed):
         return event.by is ev.By.DEADLINE
     if isinstance(event, ev.PlayerReturned):
         return not event.acted
     if isinstance(event, ev.GameCancelled):
-        return event.reason is not ev.CancelReason.EMPTY
+        return event.reason not in (ev.CancelReason.EMPTY, ev.CancelReason.NOT_READY)
     return isinstance(event, _CAUSES)
 
 
@@ -85,21 +94,31 @@ def answer_of(seat: int, prompt: int, entries: Sequence[Entry]) -> Action | None
     return None
 
 
-def deadline_of(prompt: int, entries: Sequence[Entry]) -> int | None:
-    """The last deadline that a prompt had. None if `entries` opens no such prompt, or it is paused."""
-    if not entries or entries[0]["seq"] > prompt:
-        return None
-    deadline_ms = None
+def clock_changes(entries: Iterable[Entry]) -> Iterator[tuple[int, int, TimeAllowed | None]]:
+    """For each event that sets a prompt's clock: its seq, the prompt, and the time allowed unless paused."""
+    prompt = length_ms = 0
     for entry in entries:
-        if entry["seq"] < prompt:
-            continue
-        if (entry["type"] in _OPENS_A_PROMPT) != (entry["seq"] == prompt):
-            break
-        if entry["seq"] == prompt or entry["type"] in _MOVES_A_DEADLINE:
+        kind, seq = entry["type"], entry["seq"]
+        if kind in _OPENS_A_PROMPT:
+            prompt = seq
+        if prompt and kind == ev.GamePaused.TYPE:
+            yield seq, prompt, None
+        elif prompt and (seq == prompt or kind in (ev.PromptExtended.TYPE, ev.GameResumed.TYPE)):
             deadline_ms = entry["data"]["deadline_ms"]
-        elif entry["type"] == ev.GamePaused.TYPE:
-            deadline_ms = None
-    return deadline_ms
+            if kind != ev.GameResumed.TYPE:
+                length_ms = deadline_ms - entry["at_ms"]
+            yield seq, prompt, TimeAllowed(deadline_ms, length_ms)
+
+
+def time_allowed(prompt: int, entries: Sequence[Entry]) -> TimeAllowed | None:
+    """A prompt's last deadline and length. None if `entries` opens no such prompt, or it is paused."""
+    found = [allowed for _, each, allowed in clock_changes(entries) if each == prompt]
+    return found[-1] if found else None
+
+
+def deadline_of(prompt: int, entries: Sequence[Entry]) -> int | None:
+    allowed = time_allowed(prompt, entries)
+    return allowed and allowed.deadline_ms
 
 
 def is_over(log: Sequence[Entry]) -> bool:

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 from ninelives.events import game as ev
 from ninelives.events.cards import Card, Cards
 from ninelives.events.chain import Entry
-from ninelives.events.codec import GAME
+from ninelives.events.codec import GAME, Undecodable
 from ninelives.events.seeds import invite_code_of
-from ninelives.projections.state import Play, Player, Prompt, PromptKind, State, Status, Turn
+from ninelives.projections.state import Play, Player, Prompt, PromptKind, ReadyCheck, State, Status, Turn
 
 E = TypeVar("E", bound=ev.GameEvent)
 # A table rather than a `match`, which would try thirty classes in turn for every event.
@@ -16,7 +16,7 @@ STEPS: dict[type, Callable[[State, Any], State]] = {}
 
 
 def begin(game_id: str, created: ev.GameCreated, at_ms: int) -> State:
-    return State(
+    state = State(
         id=game_id,
         terms=created,
         invite_code=invite_code_of(created.server_seed),
@@ -24,6 +24,7 @@ def begin(game_id: str, created: ev.GameCreated, at_ms: int) -> State:
         at_ms=at_ms,
         players=tuple(Player(entrant.player_id, entrant.bot) for entrant in created.players),
     )
+    return _seal(state, 0, created.seed_hash)
 
 
 def evolve(state: State, event: ev.GameEvent, at_ms: int) -> State:
@@ -31,7 +32,10 @@ def evolve(state: State, event: ev.GameEvent, at_ms: int) -> State:
 
 
 def fold(game_id: str, entries: Iterable[Entry], state: State | None = None) -> State:
-    """Apply unfiltered entries to `state`, or build a state from the first entry on."""
+    """Apply unfiltered entries to `state`, or build a state from the first entry on.
+
+    Raises TooNew or Undecodable for an entry that cannot be read. Any other error is a bug here.
+    """
     for entry in entries:
         event = GAME.decode(entry)
         if state is not None:
@@ -41,7 +45,7 @@ def fold(game_id: str, entries: Iterable[Entry], state: State | None = None) -> 
         else:
             break
     if state is None:
-        raise ValueError("a log begins with game_created")
+        raise Undecodable("a log begins with game_created")
     return state
 
 
@@ -57,10 +61,11 @@ def _on(kind: type[E]) -> Callable[[Callable[[State, E], State]], None]:
 
 @_on(ev.PlayerJoined)
 def _(state: State, event: ev.PlayerJoined) -> State:
-    return state._replace(
+    state = state._replace(
         players=(*state.players, Player(event.player_id, event.bot, event.quick_match)),
         seeds=state.seeds if event.seed is None else (*state.seeds, (event.player_id, event.seed)),
     )
+    return _seal(state, event.seat, event.seed_hash)
 
 
 @_on(ev.SeedAdded)
@@ -78,9 +83,53 @@ def _(state: State, event: ev.PlayerRemoved) -> State:
     return _unseat(state, event.seat)._replace(removed=(*state.removed, event.player_id))
 
 
+@_on(ev.SeedSealed)
+def _(state: State, event: ev.SeedSealed) -> State:
+    return _seal(state, event.seat, event.seed_hash)
+
+
+@_on(ev.ReadyCheckOpened)
+def _(state: State, event: ev.ReadyCheckOpened) -> State:
+    frozen = [player.seed_hash for player in state.players if player.seed_hash is not None]
+    check = ReadyCheck(event.waiting_for, event.deadline_ms, state.at_ms, event.first_seat)
+    return state._replace(ready_check=check, spent_hashes=(*state.spent_hashes, *frozen))
+
+
+@_on(ev.SeedRevealed)
+def _(state: State, event: ev.SeedRevealed) -> State:
+    check = state.ready_check
+    assert check
+    check = check._replace(waiting_for=_not(event.seat, check.waiting_for), revealed=(*check.revealed, event))
+    state = state._replace(ready_check=check, reveals=(*state.reveals, event))
+    if check.waiting_for:
+        return state
+    # By seat, since the order of the answers could be chosen once the seeds are known.
+    seeds = [(each.player_id, each.seed) for each in sorted(check.revealed, key=lambda each: each.seat)]
+    return state._replace(seeds=(*state.seeds, *seeds))
+
+
+@_on(ev.ReadyCheckFailed)
+def _(state: State, event: ev.ReadyCheckFailed) -> State:
+    assert state.ready_check
+    for answer in state.ready_check.revealed:
+        state = state._replace(players=_changed(state, answer.seat, seed_hash=answer.next_seed_hash))
+    for seat in reversed(event.seats):
+        state = _unseat(state, seat)
+    return state._replace(ready_check=None, failed_checks=state.failed_checks + 1)
+
+
+@_on(ev.LobbyExtended)
+def _(state: State, event: ev.LobbyExtended) -> State:
+    # An idle lobby's clock runs from its last event, which this now is.
+    check = state.ready_check
+    return state._replace(
+        ready_check=check and check._replace(deadline_ms=event.deadline_ms, since_ms=state.at_ms)
+    )
+
+
 @_on(ev.GameStarted)
 def _(state: State, event: ev.GameStarted) -> State:
-    return state._replace(status=Status.PLAYING, started_ms=state.at_ms)
+    return state._replace(status=Status.PLAYING, started_ms=state.at_ms, ready_check=None)
 
 
 @_on(ev.HandDealt)
@@ -240,12 +289,13 @@ def _(state: State, event: ev.PlayerWentAway) -> State:
 
 @_on(ev.PlayerReturned)
 def _(state: State, event: ev.PlayerReturned) -> State:
-    return state._replace(players=_changed(state, event.seat, away=False, timeouts_in_a_row=0))
+    players = _changed(state, event.seat, away=False, timeouts_in_a_row=0, on_notice=event.on_notice)
+    return state._replace(players=players)
 
 
 @_on(ev.PromptExtended)
 def _(state: State, event: ev.PromptExtended) -> State:
-    return _restart_clock(state, event.deadline_ms)
+    return _restart_clock(state, event.deadline_ms, length_ms=event.deadline_ms - state.at_ms)
 
 
 @_on(ev.GamePaused)
@@ -263,7 +313,9 @@ def _(state: State, event: ev.GameResumed) -> State:
 
 @_on(ev.GameFinished)
 def _(state: State, event: ev.GameFinished) -> State:
-    return _end(state, Status.FINISHED)._replace(winner=event.winner)
+    return _end(state, Status.FINISHED)._replace(
+        winner=event.winner, players=_changed(state, event.winner, place=1)
+    )
 
 
 @_on(ev.GameCancelled)
@@ -275,6 +327,13 @@ def _changed(state: State, seat: int, **changes: Any) -> tuple[Player, ...]:
     players = list(state.players)
     players[seat] = players[seat]._replace(**changes)
     return tuple(players)
+
+
+def _seal(state: State, seat: int, seed_hash: str | None) -> State:
+    if seed_hash is None:
+        return state
+    sealings = (*state.sealings, state.players[seat].id)
+    return state._replace(players=_changed(state, seat, seed_hash=seed_hash), sealings=sealings)
 
 
 def _unseat(state: State, seat: int) -> State:
@@ -289,21 +348,27 @@ def _not(seat: int, seats: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _prompt(state: State, kind: PromptKind, waiting_for: tuple[int, ...], deadline_ms: int) -> Prompt:
-    return Prompt(state.version, kind, waiting_for, deadline_ms, state.at_ms, state.version)
+    seq, now_ms = state.version, state.at_ms
+    return Prompt(seq, kind, waiting_for, deadline_ms, now_ms, seq, (), deadline_ms - now_ms)
 
 
-def _restart_clock(state: State, deadline_ms: int) -> State:
+def _restart_clock(state: State, deadline_ms: int, **changes: Any) -> State:
     assert state.prompt
-    prompt = state.prompt._replace(deadline_ms=deadline_ms, since_ms=state.at_ms, since_seq=state.version)
+    prompt = state.prompt._replace(
+        deadline_ms=deadline_ms, since_ms=state.at_ms, since_seq=state.version, **changes
+    )
     return state._replace(prompt=prompt)
 
 
 def _answered(state: State, event: ev.Answered) -> State:
-    before = state.players[event.seat].timeouts_in_a_row
-    after = before + 1 if event.by is ev.By.DEADLINE else 0
-    if after == before:
-        return state
-    return state._replace(players=_changed(state, event.seat, timeouts_in_a_row=after))
+    player = state.players[event.seat]
+    if event.by is ev.By.DEADLINE:
+        return state._replace(
+            players=_changed(state, event.seat, timeouts_in_a_row=player.timeouts_in_a_row + 1)
+        )
+    if player.timeouts_in_a_row or player.on_notice:
+        return state._replace(players=_changed(state, event.seat, timeouts_in_a_row=0, on_notice=False))
+    return state
 
 
 def _without(hand: Cards, cards: Cards) -> Cards:
@@ -330,11 +395,15 @@ def _move(state: State, card: Card, giver: int, taker: int) -> State:
 
 def _eliminate(state: State, seat: int, cards: Cards, conceded: bool) -> State:
     return state._replace(
-        players=_changed(state, seat, hand=(), alive=False, away=False, conceded=conceded),
+        players=_changed(
+            state, seat, hand=(), alive=False, away=False, conceded=conceded, place=len(state.living)
+        ),
         discard_pile=state.discard_pile + cards,
         kitten_out=state.kitten_out and Card.EXPLODING_KITTEN not in cards,
     )
 
 
 def _end(state: State, status: Status) -> State:
-    return state._replace(status=status, turn=None, play=None, prompt=None, paused_until_ms=None)
+    return state._replace(
+        status=status, turn=None, play=None, prompt=None, paused_until_ms=None, ready_check=None
+    )

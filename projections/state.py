@@ -8,7 +8,8 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from ninelives.events.cards import Card, Cards
-from ninelives.events.game import GameCreated
+from ninelives.events.game import GameCreated, SeedRevealed
+from ninelives.events.shapes import SHAPES, Shapes
 
 
 class Status(StrEnum):
@@ -40,6 +41,11 @@ class Player(NamedTuple):
     timeouts_in_a_row: int = 0
     # (position, card) for what this seat can be sure of in the draw pile, top first.
     known: tuple[tuple[int, Card], ...] = ()
+    # 1 for the winner, 2 for the last to go out, and so on. None while they are still in.
+    place: int | None = None
+    seed_hash: str | None = None
+    # Said that they were back, and has not acted since.
+    on_notice: bool = False
 
 
 class Turn(NamedTuple):
@@ -65,6 +71,16 @@ class Prompt(NamedTuple):
     since_ms: int
     since_seq: int
     allowed: tuple[int, ...] = ()
+    # The whole time that it gives, which a pause does not change.
+    length_ms: int = 0
+
+
+class ReadyCheck(NamedTuple):
+    waiting_for: tuple[int, ...]
+    deadline_ms: int
+    since_ms: int
+    first_seat: int | None
+    revealed: tuple[SeedRevealed, ...] = ()
 
 
 class State(NamedTuple):
@@ -93,6 +109,16 @@ class State(NamedTuple):
     # How often chance has been used since the deal, which picks the next random stream.
     chances: int = 0
     winner: int | None = None
+    ready_check: ReadyCheck | None = None
+    failed_checks: int = 0
+    # Over all checks: who sealed a seed, once for each time; the hashes that were frozen; and the answers.
+    sealings: tuple[str, ...] = ()
+    spent_hashes: tuple[str, ...] = ()
+    reveals: tuple[SeedRevealed, ...] = ()
+
+    @property
+    def shapes(self) -> Shapes:
+        return SHAPES[self.terms.rules_version]
 
     @property
     def over(self) -> bool:
@@ -116,12 +142,18 @@ class State(NamedTuple):
 
     @property
     def deadline_ms(self) -> int | None:
-        """When the game moves on by itself. Only a game that is over has no such time."""
+        """When the game moves on by itself, after any grace. Only a game that is over has no such time."""
         if self.status is Status.LOBBY:
-            return self.at_ms + self.terms.lobby_idle_ms
+            return self.ready_check.deadline_ms if self.ready_check else self.at_ms + self.terms.lobby_idle_ms
         if self.status is Status.PAUSED:
             return self.paused_until_ms
-        return self.prompt.deadline_ms if self.prompt else None
+        return self.prompt.deadline_ms + self.terms.options.grace_ms if self.prompt else None
+
+    @property
+    def since_ms(self) -> int:
+        """When the clock that runs to `deadline_ms` last started."""
+        running = self.prompt if self.status is Status.PLAYING else self.ready_check
+        return running.since_ms if running else self.at_ms
 
     def seated_by_app(self, player_id: str) -> bool:
         """True even if they have since left."""

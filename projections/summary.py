@@ -40,6 +40,11 @@ class Summary(NamedTuple):
     winner: int | None
     voided: bool
     hosted_by_app: bool = False
+    rules_version: int = 1
+    # By seat. None until somebody is out.
+    places: list[int | None] | None = None
+    # The deadline of the open ready check, whose seats are in `waiting_for`.
+    ready_by_ms: int | None = None
 
     @property
     def over(self) -> bool:
@@ -47,7 +52,12 @@ class Summary(NamedTuple):
 
     @property
     def options(self) -> Options:
+        """A row has those of its rule set. An enum may be its bare string, so compare with `==`."""
         return Options(*self.option_values[:_OPTION_COUNT])
+
+    def place_of(self, seat: int) -> int | None:
+        """A row from before places were kept knows only the winner's, until the lists are rebuilt."""
+        return self.places[seat] if self.places else 1 if seat == self.winner else None
 
     @property
     def humans(self) -> dict[int, str]:
@@ -77,13 +87,15 @@ class Facts(NamedTuple):
 def facts_of(state: State, annex: Chain | None = None) -> Facts:
     """An append leaves out the annex: only a game that is over can be voided, and then none follows."""
     terms, options, prompt = state.terms, state.terms.options, state.prompt
+    asking = prompt if state.status is Status.PLAYING else state.ready_check
+    places = [player.place for player in state.players]
     summary = Summary(
         state.version,
         state.status,
         terms.visibility is Visibility.PUBLIC,
         terms.app_id,
         terms.max_players,
-        [options.nope_ms, options.turn_ms, options.choice_ms, options.special_combos, options.early_close],
+        [getattr(options, name) for name in state.shapes.options],
         state.auto_start,
         [player.id for player in state.players],
         [seat for seat, player in enumerate(state.players) if player.bot],
@@ -91,10 +103,13 @@ def facts_of(state: State, annex: Chain | None = None) -> Facts:
         state.created_ms,
         state.at_ms,
         (prompt.id, prompt.kind, prompt.deadline_ms, prompt.since_seq == state.version) if prompt else None,
-        list(prompt.waiting_for) if prompt and state.status is Status.PLAYING else [],
+        list(asking.waiting_for) if asking else [],
         state.winner,
         annex is not None and is_voided(annex),
         terms.hosted_by_app,
+        terms.rules_version,
+        places if any(places) else None,
+        state.ready_check and state.ready_check.deadline_ms,
     )
     disputes = disputes_in(annex["events"]) if annex else {}
     return Facts(

@@ -14,12 +14,14 @@ Offers = Callable[[State, int], list[Json]]
 def public_view(state: State, names: Mapping[str, str | None], voided: bool) -> Json:
     """The part that is the same for everyone, which can be built once for all of a game's streams."""
     terms, turn, prompt, play = state.terms, state.turn, state.prompt, state.play
+    check = state.ready_check
     return {
         "id": state.id,
         "version": state.version,
         "status": state.status,
         "visibility": terms.visibility,
         "max_players": terms.max_players,
+        "rules_version": terms.rules_version,
         "options": plain(terms.options),
         "seed_commitment": terms.seed_commitment,
         "host": state.host,
@@ -33,6 +35,7 @@ def public_view(state: State, names: Mapping[str, str | None], voided: bool) -> 
                 "alive": player.alive,
                 "away": player.away,
                 "cards": len(player.hand),
+                "place": player.place,
             }
             for seat, player in enumerate(state.players)
         ],
@@ -48,6 +51,7 @@ def public_view(state: State, names: Mapping[str, str | None], voided: bool) -> 
             "deadline_ms": prompt.deadline_ms,
             "play": play and play._asdict(),
         },
+        "ready_check": check and {"waiting_for": check.waiting_for, "deadline_ms": check.deadline_ms},
         "winner": state.winner,
         "voided": voided,
     }

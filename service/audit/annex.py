@@ -1,16 +1,31 @@
 """Checks that the events of an annex make sense beside their game."""
 
-from ninelives.events.annex import AnnexEvent, DisputeOpened, DisputeRuled, SecretsRead
+from bisect import bisect_right
+from collections import defaultdict
+
+from ninelives.events.annex import ActionRefused, AnnexEvent, DisputeOpened, DisputeRuled, SecretsRead
 from ninelives.events.chain import Entry
 from ninelives.events.codec import ANNEX, Undecodable
+from ninelives.projections.history import TimeAllowed, clock_changes
 from ninelives.projections.state import State
 from ninelives.service.audit.chains import unknown_type
 from ninelives.service.audit.differences import difference
 from ninelives.service.audit.faults import Fault, Place, quoted
+from ninelives.service.refusals import Code
+from ninelives.service.rules.lateness import late_by
+
+# For each prompt, the time that it allowed from each event on.
+_Clocks = dict[int, list[tuple[int, TimeAllowed | None]]]
 
 
-def annex_fault(annex: list[Entry], game: State) -> Fault | None:
-    """`annex` must be well shaped, and `game` is the state at the end of the log."""
+def annex_fault(annex: list[Entry], game: State, log: list[Entry] | None = None) -> Fault | None:
+    """`annex` must be well shaped, and `game` is the state at the end of the log.
+
+    Given the verified `log`, refusals are held against the deadlines in it.
+    """
+    clocks: _Clocks = defaultdict(list)
+    for seq, prompt, allowed in clock_changes(log if annex and log else ()):
+        clocks[prompt].append((seq, allowed))
     ruled: dict[str, bool] = {}
     for entry in annex:
         if fault := unknown_type(Place.ANNEX, entry, ANNEX.types):
@@ -19,7 +34,15 @@ def annex_fault(annex: list[Entry], game: State) -> Fault | None:
             event = ANNEX.decode(entry)
         except Undecodable as error:
             return Fault(Place.ANNEX, entry["seq"], str(error))
-        if reason := difference(entry, event) or _stray(event, game) or _out_of_turn(event, ruled):
+        if event.TYPE not in game.shapes.versions:
+            return Fault(Place.ANNEX, entry["seq"], f"the game's rules have no event {event.TYPE}")
+        if (
+            reason := difference(entry, game.shapes.written(event))
+            or _stray(event, game)
+            or _out_of_turn(event, ruled)
+        ):
+            return Fault(Place.ANNEX, entry["seq"], reason)
+        if log and isinstance(event, ActionRefused) and (reason := _miscounted(event, game, clocks)):
             return Fault(Place.ANNEX, entry["seq"], reason)
         if isinstance(event, DisputeOpened | DisputeRuled):
             ruled[event.dispute_id] = isinstance(event, DisputeRuled)
@@ -40,6 +63,26 @@ def _stray(event: AnnexEvent, game: State) -> str | None:
         if player_id not in game.former and game.seat_of(player_id) is None:
             return f"the dispute is opened by {quoted(player_id)}, who was never in the game"
     return None
+
+
+def _miscounted(refused: ActionRefused, game: State, clocks: _Clocks) -> str | None:
+    prompt, claimed_ms = refused.prompt, refused.late_by_ms
+    if refused.action.prompt != prompt:
+        return f"it is about prompt {prompt}, and its action answers prompt {refused.action.prompt}"
+    if (refused.code == Code.TOO_LATE) != (claimed_ms is not None):
+        return f"its `code` is {quoted(refused.code)}, and its `late_by_ms` is {quoted(claimed_ms)}"
+    changes = clocks[prompt]
+    known = bisect_right(changes, refused.game_seq, key=lambda change: change[0])
+    allowed = changes[known - 1][1] if known else None
+    if allowed is None:
+        return None if claimed_ms is None else f"it is called late, and prompt {prompt} had no deadline then"
+    late_ms = late_by(allowed, game.terms.options.grace_ms, refused.received_ms, refused.think_ms)
+    if late_ms == claimed_ms:
+        return None
+    past_ms = refused.received_ms - allowed.deadline_ms
+    when = f"{abs(past_ms)} ms {'after' if past_ms > 0 else 'before'} the deadline of prompt {prompt}"
+    excused = ", within the grace" * (past_ms > 0 and late_ms is None)
+    return f"its `late_by_ms` is {quoted(claimed_ms)}, and it was received {when}{excused}"
 
 
 def _out_of_turn(event: AnnexEvent, ruled: dict[str, bool]) -> str | None:

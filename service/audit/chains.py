@@ -37,7 +37,7 @@ def intact_part(place: Place, game_id: str, entries: list[Any]) -> tuple[list[En
 
 def unknown_type(place: Place, entry: Entry, types: Mapping[str, type[Event]]) -> Fault | None:
     kind = types.get(entry["type"])
-    if kind is not None and entry["v"] == kind.V:
+    if kind is not None and 1 <= entry["v"] <= kind.V:
         return None
     reason = f"this release knows no event {quoted(entry['type'])} of version {entry['v']}"
     return Fault(place, entry["seq"], reason, unknown_version=True)

@@ -25,6 +25,8 @@ def difference(entry: Entry, event: Event) -> str | None:
     """None if the entry says exactly what the event does. Its time is not compared here."""
     if entry["type"] != event.TYPE:
         return f"it is {entry['type']}, where the rules call for {event.TYPE}"
+    if entry["v"] != event.v:
+        return f"it is version {entry['v']} of {event.TYPE}, and the game's rules write version {event.v}"
     data, hidden = encode(event)
     secret = entry["secret"]
     # As bytes, because in Python true equals 1.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ninelives.events import game as ev
 from ninelives.events.base import SeatEvent
 from ninelives.events.chain import Entry
-from ninelives.events.codec import GAME, Undecodable
+from ninelives.events.codec import GAME, TooNew, Undecodable
 from ninelives.events.seeds import SEED_BYTES
 from ninelives.projections.history import action_of, begins_append
 from ninelives.projections.state import State
@@ -15,10 +15,9 @@ from ninelives.service.audit.faults import Fault, Place
 from ninelives.service.audit.shapes import is_hex
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
-from ninelives.service.rules.chance import RANDOM_VERSION
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.draft import Draft
-from ninelives.service.rules.lobby import RULES_VERSION, create
+from ninelives.service.rules.lobby import create
 
 
 class Rerun(NamedTuple):
@@ -38,7 +37,7 @@ def rerun(game_id: str, log: list[Entry], running: bool) -> Rerun:
     due: list[tuple[int, ev.GameEvent]] = []
     last_ms = 0
     for seq, entry in enumerate(log, 1):
-        if fault := unknown_type(Place.GAME, entry, GAME.types) or _unknown_rules(entry):
+        if fault := unknown_type(Place.GAME, entry, GAME.types):
             return Rerun(state, fault)
         try:
             if entry["at_ms"] < last_ms:
@@ -49,6 +48,8 @@ def rerun(game_id: str, log: list[Entry], running: bool) -> Rerun:
                 draft = _decide(state, entry, decided_ms) if state else _create(game_id, entry)
                 due = draft.events[::-1]
             _compare(entry, *due.pop())
+        except TooNew as newer:
+            return Rerun(state, Fault(Place.GAME, seq, str(newer), unknown_version=True))
         except (_Wrong, Undecodable) as wrong:
             return Rerun(state, Fault(Place.GAME, seq, str(wrong)))
         except Refusal as refusal:
@@ -62,16 +63,6 @@ def rerun(game_id: str, log: list[Entry], running: bool) -> Rerun:
     else:
         return Rerun(state, None)
     return Rerun(state, Fault(Place.GAME, len(log) + 1, reason))
-
-
-def _unknown_rules(entry: Entry) -> Fault | None:
-    if entry["seq"] > 1:
-        return None
-    for name, known in (("rules_version", RULES_VERSION), ("random_version", RANDOM_VERSION)):
-        found = entry["data"].get(name)
-        if type(found) is int and found != known:
-            return Fault(Place.GAME, 1, f"its {name} is {found}, and this release knows {known}", True)
-    return None
 
 
 def _create(game_id: str, entry: Entry) -> Draft:
@@ -90,6 +81,8 @@ def _create(game_id: str, entry: Entry) -> Draft:
         auto_start=event.auto_start,
         rematch_of=event.rematch_of,
         lobby_idle_ms=event.lobby_idle_ms,
+        rules_version=event.rules_version,
+        seed_hash=event.seed_hash,
     )
     return create(game_id, event.server_seed, command, entry["at_ms"])
 
@@ -98,7 +91,9 @@ def _decide(state: State, entry: Entry, decided_ms: int) -> Draft:
     if state.deadline_ms is None:
         raise _Wrong("it comes after the end of the game")
     command = _command_behind(GAME.decode(entry), state)
-    draft = decide(state, command, entry["at_ms"], decided_ms)
+    # A request that was overtaken bears the time of the event before it, so it may have come any earlier.
+    received_ms = entry["at_ms"] if entry["at_ms"] > state.at_ms else 0
+    draft = decide(state, command, received_ms, decided_ms)
     if draft.events:
         return draft
     if isinstance(command, do.Expire | do.Extend):
@@ -111,22 +106,29 @@ def _command_behind(cause: ev.GameEvent, state: State) -> do.Command:
     if not begins_append(cause):
         raise _Wrong(f"it is {cause.TYPE}, and nothing has happened that calls for one")
     if isinstance(cause, ev.PlayerJoined):
-        return do.Join(cause.player_id, cause.bot, cause.quick_match, cause.seed)
+        return do.Join(cause.player_id, cause.bot, cause.quick_match, cause.seed, cause.seed_hash)
     # The rules trust their caller for this, and seat -1 would pass for the last seat.
     if isinstance(cause, SeatEvent) and not 0 <= cause.seat < len(state.players):
         raise _Wrong(f"nobody sits at seat {cause.seat}")
     match cause:
         case ev.Answered():
             action = action_of(cause)
-            return do.Answer(cause.seat, action) if action else do.Expire()
+            return do.Answer(cause.seat, action, cause.think_ms) if action else do.Expire()
         case (
             ev.NopeWindowClosed()
+            | ev.ReadyCheckFailed()
             | ev.GameResumed(staff_id=None)
             | ev.GameCancelled(reason=ev.CancelReason.IDLE)
         ):
             return do.Expire()
         case ev.SeedAdded():
             return do.AddSeed(cause.seat, cause.seed)
+        case ev.SeedSealed():
+            return do.SealSeed(cause.seat, cause.seed_hash)
+        case ev.SeedRevealed():
+            return do.Reveal(cause.seat, cause.seed, cause.next_seed_hash)
+        case ev.ReadyCheckOpened():
+            return do.Start(cause.first_seat)
         case ev.PlayerLeft():
             return do.Leave(cause.seat)
         case ev.PlayerRemoved():
@@ -137,7 +139,7 @@ def _command_behind(cause: ev.GameEvent, state: State) -> do.Command:
             return do.Concede(cause.seat)
         case ev.PlayerReturned():
             return do.ComeBack(cause.seat)
-        case ev.PromptExtended():
+        case ev.PromptExtended() | ev.LobbyExtended():
             return do.Extend()
         case ev.GamePaused():
             return do.Pause(cause.staff_id)

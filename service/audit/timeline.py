@@ -2,18 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from datetime import datetime, timedelta
 
 from ninelives.events.annex import ActionRefused, DisputeOpened, DisputeRuled
 from ninelives.events.chain import Entry
 from ninelives.projections.state import State, Status
 from ninelives.projections.visibility import Sight, shown_annex, shown_cards, shown_entries, shown_own
-from ninelives.service.audit.findings import counted
+from ninelives.service.audit.findings import counted, day_and_time
 from ninelives.service.audit.sentences import card_name, grouped, in_order, play, seats, sentence
 
 _TEXTS = {DisputeOpened.TYPE: "reason", DisputeRuled.TYPE: "note"}
 _TEXT_CHARS = 4_000
-_EPOCH = datetime(1970, 1, 1)
 
 
 def timeline(
@@ -32,7 +30,7 @@ def timeline(
     for event in shown_entries(log[: state.version], sight, state.over):
         for entry in (event, *asides[event["seq"]]):
             refused = entry["type"] == ActionRefused.TYPE
-            day, time = _day_and_time(entry["data"]["received_ms"] if refused else entry["at_ms"])
+            day, time = day_and_time(entry["data"]["received_ms"] if refused else entry["at_ms"])
             if day != last_day:
                 yield from ("", last_day := day)
             # A seat's part of the annex is numbered afresh, so the annex's numbers are left out.
@@ -52,6 +50,9 @@ def _free_text(entry: Entry, texts: Mapping[str, object]) -> Iterator[str]:
 def _table(state: State, sight: Sight) -> Iterator[str]:
     result = state.status if state.winner is None else f"won by seat {state.winner}"
     yield f"The table after event {state.version}: {result}"
+    if check := state.ready_check:
+        until = " ".join(day_and_time(check.deadline_ms))
+        yield f"  A ready check is open, waiting for {seats(check.waiting_for)}, until {until}"
     if state.started_ms is None:
         return
     own, revealed = shown_own(state, sight), shown_cards(state, sight)
@@ -76,13 +77,5 @@ def _table(state: State, sight: Sight) -> Iterator[str]:
     if prompt := state.prompt:
         waiting = f", waiting for {seats(prompt.waiting_for)}" if prompt.waiting_for else ""
         paused = state.status is Status.PAUSED
-        until = "its clock stopped" if paused else f"until {' '.join(_day_and_time(prompt.deadline_ms))}"
+        until = "its clock stopped" if paused else f"until {' '.join(day_and_time(prompt.deadline_ms))}"
         yield f"  Prompt {prompt.id} ({prompt.kind}) is open{waiting}, {until}"
-
-
-def _day_and_time(at_ms: int) -> tuple[str, str]:
-    try:
-        moment = _EPOCH + timedelta(milliseconds=at_ms)
-    except OverflowError:
-        return "beyond the calendar", f"{at_ms} ms"
-    return moment.date().isoformat(), moment.time().isoformat("milliseconds")

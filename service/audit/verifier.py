@@ -8,7 +8,7 @@ from ninelives.events import game as ev
 from ninelives.events.chain import Entry
 from ninelives.events.record import RECORD_FORMAT, Record, is_voided
 from ninelives.events.signing import Receipt
-from ninelives.projections.state import State
+from ninelives.projections.state import State, Status
 from ninelives.service.audit.annex import annex_fault
 from ninelives.service.audit.chains import Keys, contradictions, head_fault, intact_part, receipt_objection
 from ninelives.service.audit.faults import Fault, Place, quoted
@@ -45,6 +45,20 @@ class Verdict:
     extensions: tuple[int, ...] = ()
     pauses: tuple[int, ...] = ()
     voided: bool = False
+    lobby_extensions: tuple[int, ...] = ()
+    rules_version: int | None = None
+    # The players whose sealed seeds are in the deal, which was therefore beyond anyone's choosing.
+    sealed_by: tuple[str, ...] = ()
+    # Each failed check was a chance to turn a deal down. A player is listed once for each that they missed.
+    failed_checks: int = 0
+    checks_missed_by: tuple[str, ...] = ()
+    # `cancelled_by` is the key of the app or operator, and None where the rules ended the game.
+    cancel_reason: str | None = None
+    cancelled_by: str | None = None
+    cancelled_ms: int | None = None
+    cancelled_after_deal: bool = False
+    # A ready check was open, so the server may have known the deal that was not made.
+    cancelled_in_check: bool = False
 
 
 def verify(
@@ -117,7 +131,7 @@ def _annex_faults(
     game_id, annex = record["game_id"], record["annex"]
     entries, broken = intact_part(Place.ANNEX, game_id, annex["events"])
     yield broken
-    senseless = annex_fault(entries, game) if game else None
+    senseless = annex_fault(entries, game, record["events"]) if game else None
     yield senseless
     if not broken:
         yield head_fault(Place.ANNEX, game_id, entries, annex["receipt"], keys)
@@ -141,14 +155,35 @@ def _described(verdict: Verdict, state: State | None, log: list[Entry]) -> Verdi
     if state is None:
         return verdict
     right = log[: state.version]
+    failed = [entry["data"] for entry in right if entry["type"] == ev.ReadyCheckFailed.TYPE]
+    sealers = [player.id for player in state.players if player.seed_hash is not None]
+    if state.status is Status.CANCELLED:
+        verdict = _with_cancellation(verdict, state, right)
     return replace(
         verdict,
         events=state.version,
         status=state.status.value,
         winner=state.winner,
-        seeded_by=tuple(player_id for player_id, _ in state.seeds),
+        seeded_by=tuple(dict(state.seeds)),
         extensions=tuple(entry["seq"] for entry in right if entry["type"] == ev.PromptExtended.TYPE),
+        lobby_extensions=tuple(entry["seq"] for entry in right if entry["type"] == ev.LobbyExtended.TYPE),
         pauses=tuple(entry["seq"] for entry in right if entry["type"] == ev.GamePaused.TYPE),
+        rules_version=state.terms.rules_version,
+        sealed_by=() if state.started_ms is None else tuple(sealers),
+        failed_checks=len(failed),
+        checks_missed_by=tuple(player_id for each in failed for player_id in each["player_ids"]),
+    )
+
+
+def _with_cancellation(verdict: Verdict, state: State, log: list[Entry]) -> Verdict:
+    dealt, types = state.started_ms is not None, [entry["type"] for entry in log]
+    return replace(
+        verdict,
+        cancel_reason=log[-1]["data"]["reason"],
+        cancelled_by=log[-1]["data"]["staff_id"],
+        cancelled_ms=state.at_ms,
+        cancelled_after_deal=dealt,
+        cancelled_in_check=not dealt and types.count(ev.ReadyCheckOpened.TYPE) > state.failed_checks,
     )
 
 

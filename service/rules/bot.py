@@ -131,7 +131,7 @@ def _victim(view: Json, pick: Pick) -> int | None:
 
 def _least_missed(hand: Cards) -> Card:
     """The cheapest card, and of the cats one that breaks no pair."""
-    held = [card for card in _CHEAPEST_FIRST if card in hand]
+    held = [card for card in (*_CHEAPEST_FIRST, *hand) if card in hand]
     return next((card for card in held if card in CATS and hand.count(card) == 1), held[0])
 
 

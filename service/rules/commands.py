@@ -18,6 +18,10 @@ class Create:
     rematch_of: str | None = None
     lobby_idle_ms: int = 3_600_000
     hosted_by_app: bool = False
+    # None for the oldest rule set that has what is asked for.
+    rules_version: int | None = None
+    # The first player's sealed seed.
+    seed_hash: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +30,26 @@ class Join:
     bot: bool = False
     quick_match: bool = False
     seed: str | None = None
+    seed_hash: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class AddSeed:
     seat: int
     seed: str
+
+
+@dataclass(frozen=True, slots=True)
+class SealSeed:
+    seat: int
+    seed_hash: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    seat: int
+    seed: str
+    next_seed_hash: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +71,8 @@ class Start:
 class Answer:
     seat: int
     action: Action
+    # Kept out of the action, so that a repeat that differs only in this is the same action.
+    think_ms: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,12 +87,12 @@ class ComeBack:
 
 @dataclass(frozen=True, slots=True)
 class Expire:
-    """The deadline of the lobby, the prompt or the pause has come."""
+    """The deadline of the lobby, its ready check, the prompt or the pause has come."""
 
 
 @dataclass(frozen=True, slots=True)
 class Extend:
-    """The prompt's deadline came while the service was down."""
+    """The deadline has come, but the service was down for too much of the time allowed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +117,8 @@ Command = (
     | Extend
     | Join
     | AddSeed
+    | SealSeed
+    | Reveal
     | Leave
     | Remove
     | Start

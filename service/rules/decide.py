@@ -2,11 +2,13 @@
 
 from ninelives.events import game as ev
 from ninelives.events.actions import Action, ActionType
-from ninelives.projections.state import State
+from ninelives.projections.history import TimeAllowed
+from ninelives.projections.state import State, Status
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules import lobby, online, plays, turns
 from ninelives.service.rules.draft import Draft
+from ninelives.service.rules.lateness import late_by
 from ninelives.service.rules.objections import objection
 from ninelives.service.rules.offers import offers
 
@@ -20,11 +22,14 @@ def decide(state: State, command: do.Command, received_ms: int, now_ms: int) -> 
     if isinstance(command, _BY_THE_CLOCK):
         if deadline_ms is None or draft.received_ms < deadline_ms:
             return draft
+    elif isinstance(command, do.Answer) and (late_ms := _answer_late_by(state, command, received_ms)):
+        raise too_late(late_ms)
     elif deadline_ms is not None and draft.received_ms > deadline_ms:
         raise too_late(draft.received_ms - deadline_ms)
 
     match command:
-        case do.Answer(seat, action):
+        case do.Answer(seat, action, think_ms):
+            draft.think_ms = think_ms
             _answer(draft, seat, action)
         case do.Expire():
             online.expire(draft)
@@ -34,6 +39,10 @@ def decide(state: State, command: do.Command, received_ms: int, now_ms: int) -> 
             lobby.join(draft, command)
         case do.AddSeed(seat, seed):
             lobby.add_seed(draft, seat, seed)
+        case do.SealSeed(seat, seed_hash):
+            lobby.seal_seed(draft, seat, seed_hash)
+        case do.Reveal(seat, seed, next_seed_hash):
+            lobby.reveal(draft, seat, seed, next_seed_hash)
         case do.Leave(seat):
             lobby.unseat(draft, seat, ev.PlayerLeft)
         case do.Remove(seat):
@@ -55,6 +64,15 @@ def decide(state: State, command: do.Command, received_ms: int, now_ms: int) -> 
 
 def too_late(late_by_ms: int) -> Refusal:
     return Refusal(Code.TOO_LATE, f"This arrived {late_by_ms} ms after the deadline.", late_by_ms=late_by_ms)
+
+
+def _answer_late_by(state: State, answer: do.Answer, received_ms: int) -> int | None:
+    """By its own arrival: another seat's answer in the grace may have been stored ahead of a timely one."""
+    prompt = state.prompt
+    if prompt is None or prompt.id != answer.action.prompt or state.status is not Status.PLAYING:
+        return None
+    allowed = TimeAllowed(prompt.deadline_ms, prompt.length_ms)
+    return late_by(allowed, state.terms.options.grace_ms, received_ms, answer.think_ms)
 
 
 def _answer(draft: Draft, seat: int, action: Action) -> None:

@@ -12,15 +12,18 @@ class Draft:
     Its consequences bear the time of the decision, so that a slow request never shortens the next prompt.
     """
 
-    __slots__ = ("events", "now_ms", "received_ms", "state")
+    __slots__ = ("events", "now_ms", "received_ms", "state", "think_ms")
 
     def __init__(self, state: State, received_ms: int, now_ms: int) -> None:
         self.state = state
         self.received_ms = max(received_ms, state.at_ms)
         self.now_ms = max(now_ms, self.received_ms)
         self.events: list[tuple[int, GameEvent]] = []
+        # What came with the action that is being decided.
+        self.think_ms: int | None = None
 
     def emit(self, event: GameEvent) -> None:
+        event = self.state.shapes.written(event)
         self.events.append((at_ms := self.at_ms, event))
         self.state = evolve(self.state, event, at_ms)
 

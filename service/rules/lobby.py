@@ -1,35 +1,31 @@
 """The lobby, and the deal that ends it."""
 
 from ninelives.events import game as ev
-from ninelives.events.cards import COPIES, DECK, Card
 from ninelives.events.seeds import commitment_to
-from ninelives.events.terms import Visibility
 from ninelives.projections.reducer import begin
 from ninelives.projections.state import State, Status
 from ninelives.service.refusals import Code, Refusal, invalid
-from ninelives.service.rules import turns
-from ninelives.service.rules.chance import RANDOM_VERSION, Purpose
+from ninelives.service.rules import ready, turns
+from ninelives.service.rules.chance import Purpose
 from ninelives.service.rules.commands import Create, Join
 from ninelives.service.rules.draft import Draft
+from ninelives.service.rules.rule_sets import VERSION_1, rules_of
+from ninelives.service.rules.terms import check_terms as check_terms
+from ninelives.service.rules.terms import rules_for
 
-RULES_VERSION = 1
-MIN_PLAYERS, MAX_PLAYERS = 2, 5
-MAX_LOBBY_EVENTS = 200
-MAX_PROMPT_MS = 7 * 24 * 3_600_000
-MIN_PROMPT_MS = {
-    Visibility.PRIVATE: {"nope_ms": 100, "turn_ms": 100, "choice_ms": 100},
-    Visibility.PUBLIC: {"nope_ms": 2_000, "turn_ms": 10_000, "choice_ms": 5_000},
-}
-_DEALT_EACH = 7
-_SPARE_DEFUSES = 2
-_PLAIN_CARDS = tuple(card for card in DECK if card not in (Card.EXPLODING_KITTEN, Card.DEFUSE))
+# Those of a game that asks for nothing newer. The rules themselves read the game's own rule set.
+RULES_VERSION = VERSION_1.version
+MIN_PLAYERS, MAX_PLAYERS = VERSION_1.min_players, VERSION_1.max_players
+MAX_LOBBY_EVENTS = VERSION_1.max_lobby_events
+MIN_PROMPT_MS, MAX_PROMPT_MS = VERSION_1.min_prompt_ms, VERSION_1.max_prompt_ms
 
 
 def create(game_id: str, server_seed: str, command: Create, now_ms: int) -> Draft:
     check_terms(command)
+    rules = rules_for(command)
     created = ev.GameCreated(
-        rules_version=RULES_VERSION,
-        random_version=RANDOM_VERSION,
+        rules_version=rules.version,
+        random_version=rules.shapes.random_version,
         seed_commitment=commitment_to(server_seed),
         visibility=command.visibility,
         max_players=command.max_players,
@@ -41,38 +37,27 @@ def create(game_id: str, server_seed: str, command: Create, now_ms: int) -> Draf
         rematch_of=command.rematch_of,
         lobby_idle_ms=command.lobby_idle_ms,
         server_seed=server_seed,
+        seed_hash=command.seed_hash,
     )
+    created = rules.shapes.written(created)
     draft = Draft(begin(game_id, created, now_ms), now_ms, now_ms)
     draft.events.append((now_ms, created))
     _start_if_full(draft)
     return draft
 
 
-def check_terms(command: Create) -> None:
-    if not MIN_PLAYERS <= command.max_players <= MAX_PLAYERS:
-        raise invalid("/max_players", f"Must be from {MIN_PLAYERS} to {MAX_PLAYERS}.")
-    if (
-        not 1
-        <= len({each.player_id for each in command.players})
-        == len(command.players)
-        <= command.max_players
-    ):
-        raise invalid("/player_ids", f"Must be 1 to {command.max_players} different players.")
-    for name, least_ms in MIN_PROMPT_MS[command.visibility].items():
-        if not least_ms <= getattr(command.options, name) <= MAX_PROMPT_MS:
-            detail = f"Must be from {least_ms} to {MAX_PROMPT_MS} in a {command.visibility} game."
-            raise invalid(f"/options/{name}", detail)
-
-
 def join(draft: Draft, command: Join) -> None:
-    state = draft.state
-    if state.seat_of(command.player_id) is not None:
+    state, seed_hash = draft.state, command.seed_hash
+    if (seat := state.seat_of(command.player_id)) is not None:
+        # It may be a retry, which must succeed however far the table has got.
+        if seed_hash is not None and _is_open(state) and seed_hash not in state.spent_hashes:
+            seal_seed(draft, seat, seed_hash)
         return
     if command.player_id in state.removed:
         raise Refusal(Code.FORBIDDEN, "The host removed you from this game.")
     if state.terms.hosted_by_app and not command.bot and not state.seated_by_app(command.player_id):
         raise Refusal(Code.FORBIDDEN, "This table is only for the players that its app seated.")
-    if command.bot and command.seed is not None:
+    if command.bot and (command.seed, seed_hash) != (None, None):
         raise invalid("/seed", "A bot brings no seed.")
     require_lobby(state)
     if len(state.players) == state.terms.max_players:
@@ -84,7 +69,10 @@ def join(draft: Draft, command: Join) -> None:
         seed = None
     else:
         _require_unseeded(state, command.player_id)
-    draft.emit(ev.PlayerJoined(len(state.players), command.player_id, command.bot, command.quick_match, seed))
+    if seed_hash is not None:
+        ready.require_sealable(state, command.player_id, seed_hash)
+    seat = len(state.players)
+    draft.emit(ev.PlayerJoined(seat, command.player_id, command.bot, command.quick_match, seed, seed_hash))
     _start_if_full(draft)
 
 
@@ -99,6 +87,25 @@ def add_seed(draft: Draft, seat: int, seed: str) -> None:
     draft.emit(ev.SeedAdded(seat, player_id, seed))
 
 
+def seal_seed(draft: Draft, seat: int, seed_hash: str) -> None:
+    state = draft.state
+    player = state.players[seat]
+    if player.seed_hash == seed_hash:
+        return
+    require_lobby(state)
+    if player.bot:
+        raise invalid("/seed_hash", "A bot brings no seed.")
+    ready.require_sealable(state, player.id, seed_hash)
+    _require_room_in_log(state)
+    draft.emit(ev.SeedSealed(seat, player.id, seed_hash))
+
+
+def reveal(draft: Draft, seat: int, seed: str, next_seed_hash: str) -> None:
+    ready.reveal(draft, seat, seed, next_seed_hash)
+    if (check := draft.state.ready_check) and not check.waiting_for:
+        _deal(draft, check.first_seat, automatic=True)
+
+
 def unseat(draft: Draft, seat: int, how: type[ev.PlayerLeft | ev.PlayerRemoved]) -> None:
     require_lobby(draft.state)
     draft.emit(how(seat, draft.state.players[seat].id))
@@ -108,32 +115,34 @@ def unseat(draft: Draft, seat: int, how: type[ev.PlayerLeft | ev.PlayerRemoved])
 
 def start(draft: Draft, first_seat: int | None) -> None:
     state = draft.state
-    if state.started_ms is not None:
+    if state.started_ms is not None or state.ready_check:
         return
     require_lobby(state)
-    if len(state.players) < MIN_PLAYERS:
-        raise Refusal(Code.NOT_ENOUGH_PLAYERS, f"A game needs at least {MIN_PLAYERS} players.")
+    if len(state.players) < (least := rules_of(state).min_players):
+        raise Refusal(Code.NOT_ENOUGH_PLAYERS, f"A game needs at least {least} players.")
     if first_seat is not None and first_seat not in range(len(state.players)):
         raise invalid("/first_seat", f"Must be a taken seat, from 0 to {len(state.players) - 1}.")
-    _deal(draft, first_seat, automatic=False)
+    _check_or_deal(draft, first_seat, automatic=False)
 
 
 def _start_if_full(draft: Draft) -> None:
     if draft.state.auto_start and len(draft.state.players) == draft.state.terms.max_players:
-        _deal(draft, None, automatic=True)
+        _check_or_deal(draft, None, automatic=True)
+
+
+def _check_or_deal(draft: Draft, named_seat: int | None, automatic: bool) -> None:
+    if not ready.open_check(draft, named_seat, automatic):
+        _deal(draft, named_seat, automatic)
 
 
 def _deal(draft: Draft, named_seat: int | None, automatic: bool) -> None:
     seats = len(draft.state.players)
     first_seat = draft.chance(Purpose.FIRST_SEAT).below(seats) if named_seat is None else named_seat
     draft.emit(ev.GameStarted(first_seat, named_seat is not None, automatic))
-    cards = draft.chance(Purpose.DEAL).shuffled(_PLAIN_CARDS)
-    for seat in range(seats):
-        hand = tuple(sorted((Card.DEFUSE, *cards[seat * _DEALT_EACH : (seat + 1) * _DEALT_EACH])))
+    rules = rules_of(draft.state)
+    hands, pile = rules.deals[draft.state.terms.options.deal](rules.deck, seats, draft.chance)
+    for seat, hand in enumerate(hands):
         draft.emit(ev.HandDealt(seat, len(hand), hand))
-    defuses = (Card.DEFUSE,) * min(_SPARE_DEFUSES, COPIES[Card.DEFUSE] - seats)
-    kittens = (Card.EXPLODING_KITTEN,) * (seats - 1)
-    pile = draft.chance(Purpose.PILE).shuffled(cards[seats * _DEALT_EACH :] + defuses + kittens)
     draft.emit(ev.PileDealt(len(pile), pile))
     turns.open_turn(draft, first_seat)
 
@@ -143,6 +152,12 @@ def require_lobby(state: State) -> None:
         raise Refusal(
             Code.NOT_IN_LOBBY, f"This is possible only in the lobby, and the game is {state.status}."
         )
+    if state.ready_check:
+        raise Refusal(Code.NOT_IN_LOBBY, "Seats and seeds are frozen until the ready check ends.")
+
+
+def _is_open(state: State) -> bool:
+    return state.status is Status.LOBBY and state.ready_check is None
 
 
 def _require_unseeded(state: State, player_id: str) -> None:
@@ -151,6 +166,6 @@ def _require_unseeded(state: State, player_id: str) -> None:
 
 
 def _require_room_in_log(state: State) -> None:
-    if state.version >= MAX_LOBBY_EVENTS:
-        detail = f"This lobby has had its {MAX_LOBBY_EVENTS} events. It can still be started or left."
+    if state.version >= (most := rules_of(state).max_lobby_events):
+        detail = f"This lobby has had its {most} events. It can still be started or left."
         raise Refusal(Code.LIMIT_REACHED, detail)

@@ -7,9 +7,9 @@ from ninelives.events.actions import Action, ActionType
 from ninelives.events.cards import CATS, Card, Cards
 from ninelives.events.chain import Json
 from ninelives.projections.state import PromptKind, State, Status
+from ninelives.service.rules.rule_sets import VERSION_1, rules_of
 
-PLAYED_ALONE = frozenset({Card.ATTACK, Card.SKIP, Card.FAVOR, Card.SHUFFLE, Card.SEE_THE_FUTURE})
-NAMEABLE = tuple(sorted(card for card in Card if card is not Card.EXPLODING_KITTEN))
+PLAYED_ALONE, NAMEABLE = frozenset(VERSION_1.effects), VERSION_1.nameable
 CHOICES = ("target", "named", "card", "position")
 
 
@@ -65,13 +65,15 @@ def offered_actions(state: State, seat: int) -> list[Json]:
 def _plays(state: State, seat: int) -> list[Offer]:
     hand, special = state.players[seat].hand, state.terms.options.special_combos
     opponents = tuple([other for other in state.living if other != seat])
-    plays = []
+    rules, plays = rules_of(state), []
     for card in dict.fromkeys(hand):
         copies = hand.count(card)
-        if card in PLAYED_ALONE:
-            plays.append(Offer(ActionType.PLAY, (card,), {"target": opponents} if card is Card.FAVOR else {}))
+        if effect := rules.effects.get(card):
+            plays.append(
+                Offer(ActionType.PLAY, (card,), {"target": opponents} if effect.takes_target else {})
+            )
         if copies >= 2 and (special or card in CATS):
             plays.append(Offer(ActionType.PLAY, (card,) * 2, {"target": opponents}))
         if copies >= 3 and special:
-            plays.append(Offer(ActionType.PLAY, (card,) * 3, {"target": opponents, "named": NAMEABLE}))
+            plays.append(Offer(ActionType.PLAY, (card,) * 3, {"target": opponents, "named": rules.nameable}))
     return plays

@@ -4,9 +4,10 @@ from ninelives.events import game as ev
 from ninelives.events.cards import Card
 from ninelives.projections.state import PromptKind, State, Status
 from ninelives.service.refusals import Code, Refusal
-from ninelives.service.rules import plays, turns
+from ninelives.service.rules import plays, ready, turns
 from ninelives.service.rules.chance import Purpose
 from ninelives.service.rules.draft import Draft
+from ninelives.service.rules.rule_sets import rules_of
 from ninelives.service.rules.timing import deadline_for
 
 # A pause ends by itself, so that a forgotten one leaves no game stuck.
@@ -15,7 +16,9 @@ MAX_PAUSE_MS = 24 * 3_600_000
 
 def expire(draft: Draft) -> None:
     state = draft.state
-    if state.status is Status.LOBBY:
+    if state.ready_check:
+        ready.fail_check(draft)
+    elif state.status is Status.LOBBY:
         draft.emit(ev.GameCancelled(ev.CancelReason.IDLE, staff_id=None))
     elif state.status is Status.PAUSED:
         resume(draft, staff_id=None)
@@ -37,8 +40,21 @@ def _answer_in_their_place(draft: Draft) -> None:
             turns.place_kitten(draft, position, ev.By.DEADLINE)
 
 
+def can_extend(state: State) -> bool:
+    """A pause cannot be extended, nor a lobby whose rule set has no event for it."""
+    if state.status is Status.LOBBY:
+        return ev.LobbyExtended.TYPE in state.shapes.versions
+    return state.status is Status.PLAYING
+
+
 def extend(draft: Draft) -> None:
-    require_playing(draft.state)
+    state = draft.state
+    if state.status is Status.LOBBY and can_extend(state):
+        assert state.deadline_ms is not None
+        length_ms = state.terms.options.choice_ms if state.ready_check else state.terms.lobby_idle_ms
+        draft.emit(ev.LobbyExtended(state.deadline_ms, draft.at_ms + length_ms))
+        return
+    require_playing(state)
     prompt = draft.prompt
     if prompt.kind is PromptKind.NOPE:
         deadline_ms = draft.at_ms + draft.state.terms.options.nope_ms
@@ -70,7 +86,9 @@ def come_back(draft: Draft, seat: int) -> None:
     if draft.state.started_ms is not None and not draft.state.players[seat].away:
         return
     require_playing(draft.state)
-    draft.emit(ev.PlayerReturned(seat, acted=False))
+    if draft.state.players[seat].on_notice:
+        raise Refusal(Code.LIMIT_REACHED, "You came back and missed another deadline. Make a move to return.")
+    draft.emit(ev.PlayerReturned(seat, acted=False, on_notice=rules_of(draft.state).back_on_notice))
 
 
 def pause(draft: Draft, staff_id: str) -> None:

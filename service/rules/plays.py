@@ -1,14 +1,13 @@
-"""Plays, their Nope windows, and what they do."""
+"""Plays and their Nope windows."""
 
 from ninelives.events import game as ev
 from ninelives.events.cards import Card, Cards
-from ninelives.projections.state import PromptKind
-from ninelives.service.rules import turns
-from ninelives.service.rules.chance import Purpose
+from ninelives.service.rules import effects, turns
 from ninelives.service.rules.draft import Draft
-from ninelives.service.rules.timing import deadline_for, record_answer
+from ninelives.service.rules.rule_sets import rules_of
+from ninelives.service.rules.timing import record_answer
 
-CARDS_FORESEEN = 3
+CARDS_FORESEEN = effects.CARDS_FORESEEN
 
 
 def play(draft: Draft, cards: Cards, target: int | None, named: Card | None) -> None:
@@ -44,10 +43,12 @@ def close_window(draft: Draft, by: ev.By) -> None:
     draft.emit(ev.NopeWindowClosed(draft.prompt.id, by, nopes, cancelled))
     if cancelled:
         turns.go_on(draft)
-    elif draft.play.target is None:
-        _resolve_alone(draft)
+    elif len(cards := draft.play.cards) == 1:
+        rules_of(draft.state).effects[cards[0]].apply(draft)
+    elif len(cards) == 2:
+        effects.pair(draft)
     else:
-        _resolve_against(draft, draft.play.target)
+        effects.triple(draft)
 
 
 def _open_window(draft: Draft, laid_by: int) -> None:
@@ -59,33 +60,3 @@ def _open_window(draft: Draft, laid_by: int) -> None:
         ev.NopeWindowOpened(tuple(present) if options.early_close else (), draft.at_ms + options.nope_ms)
     )
     close_window_if_settled(draft)
-
-
-def _resolve_alone(draft: Draft) -> None:
-    seat, (card,), pile = draft.play.seat, draft.play.cards, draft.state.draw_pile
-    if card is Card.ATTACK:
-        turns.attack(draft)
-    elif card is Card.SKIP:
-        turns.end_one_turn(draft)
-    elif card is Card.SHUFFLE:
-        draft.emit(ev.PileShuffled(seat, draft.chance(Purpose.SHUFFLE).shuffled(pile)))
-        turns.go_on(draft)
-    else:
-        top = pile[:CARDS_FORESEEN]
-        draft.emit(ev.FutureSeen(seat, len(top), top))
-        turns.go_on(draft)
-
-
-def _resolve_against(draft: Draft, target: int) -> None:
-    seat, cards, _, named, _ = draft.play
-    hand = draft.state.players[target].hand
-    if named is not None:
-        draft.emit(ev.CardDemanded(seat, target, named, hit=named in hand))
-    elif not hand:
-        draft.emit(ev.PlayFizzled(seat, target))
-    elif len(cards) == 2:
-        draft.emit(ev.CardStolen(seat, target, draft.chance(Purpose.STEAL).pick(hand)))
-    else:
-        draft.emit(ev.FavorAsked(seat, target, deadline_for(draft, PromptKind.FAVOR, target)))
-        return
-    turns.go_on(draft)

@@ -1,5 +1,7 @@
 """How long prompts last, and who is away."""
 
+from dataclasses import replace
+
 from ninelives.events import game as ev
 from ninelives.projections.state import PromptKind, State
 from ninelives.service.rules.draft import Draft
@@ -22,9 +24,9 @@ def deadline_for(draft: Draft, kind: PromptKind, seat: int) -> int:
 def record_answer(draft: Draft, answer: ev.GameEvent) -> None:
     """Emit an answer, and what it shows of the seat's presence."""
     assert isinstance(answer, ev.Answered)
-    draft.emit(answer)
+    draft.emit(answer if draft.think_ms is None else replace(answer, think_ms=draft.think_ms))
     player = draft.state.players[answer.seat]
     if player.away and answer.by is ev.By.PLAYER:
         draft.emit(ev.PlayerReturned(answer.seat, acted=True))
-    elif not player.away and player.timeouts_in_a_row >= TIMEOUTS_TO_BE_AWAY:
+    elif not player.away and player.timeouts_in_a_row >= (1 if player.on_notice else TIMEOUTS_TO_BE_AWAY):
         draft.emit(ev.PlayerWentAway(answer.seat))

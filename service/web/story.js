@@ -14,7 +14,12 @@ const TONES = {
   player_conceded: "out",
   game_finished: "saved",
 };
-const CANCELLED = { empty: "everyone left", idle: "the lobby stood idle", app: "its app ended it" };
+const CANCELLED = {
+  empty: "everyone left",
+  idle: "the lobby stood idle",
+  app: "its app ended it",
+  not_ready: "too many ready checks failed",
+};
 const REFUSED = {
   too_late: "too late",
   stale_prompt: "the game had moved on",
@@ -32,6 +37,11 @@ export const SENTENCES = {
   seed_added: (d, _, by) => say`${by(d.player_id)} adds a seed to the shuffle.`,
   player_left: (d, _, by) => say`${by(d.player_id)} leaves.`,
   player_removed: (d, _, by) => say`${by(d.player_id)} is removed by the host.`,
+  seed_sealed: (d, _, by) => say`${by(d.player_id)} seals a seed.`,
+  ready_check_opened: () => "The table freezes until the sealed seeds are revealed.",
+  seed_revealed: (d, _, by) => say`${by(d.player_id)} is ready.`,
+  ready_check_failed: () => "The ready check fails, and those who missed it are unseated.",
+  lobby_extended: () => "The server was down, so the clock starts again.",
   game_started: (d, at) => say`The cards are dealt. ${at(d.first_seat)} goes first.`,
   hand_dealt: (d, at) => say`${at(d.seat)} is dealt ${d.count} cards${inOrder(d.cards)}.`,
   pile_dealt: (d) => `The draw pile has ${d.count} cards.`,

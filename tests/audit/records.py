@@ -15,10 +15,12 @@ from ninelives.events.chain import EMPTY, entry_hash
 from ninelives.events.record import record_of
 from ninelives.events.sealing import seal
 from ninelives.events.signing import ReceiptKind
+from ninelives.projections.history import clock_changes
 from ninelives.service.audit.verifier import verify
 from tests.support.pure_games import SIGNER, random_game, record_from
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "records"
+FIXTURES_2 = FIXTURES.with_name("records-2")
 KEYS = {SIGNER.key_id: SIGNER.public_key}
 ANNEX = (
     ActionRefused(
@@ -86,8 +88,19 @@ def resigned(record):
     return record
 
 
+def late_nope(log, game_seq=20, late_by_ms=40):
+    """The annex's first event, with a prompt and a time that are true of this log."""
+    clocks = {prompt: allowed for _, prompt, allowed in clock_changes(log[:game_seq])}
+    prompt = max(prompt for prompt, allowed in clocks.items() if allowed)
+    received_ms = clocks[prompt].deadline_ms + late_by_ms
+    return ActionRefused(
+        1, game_seq, prompt, "too_late", received_ms, late_by_ms, Action(ActionType.NOPE, prompt)
+    )
+
+
 def with_annex(record, events=ANNEX, signer=SIGNER):
     game_id, log = record["game_id"], record["events"]
+    events = [late_nope(log) if event is ANNEX[0] else event for event in events]
     timed = [(log[min(event.game_seq, len(log)) - 1]["at_ms"], event) for event in events]
     entries = seal(game_id, EMPTY, timed, random.Random(0).randbytes)
     annex = {"events": entries, "receipt": signer.sign(ReceiptKind.ANNEX, game_id, entries[-1])}

@@ -307,10 +307,10 @@ def test_a_bad_receipt_is_not_blamed_on_the_record(receipt, words):
     ("edit", "seq"),
     [
         (lambda record: record.update(format="ninelives-record/2"), None),
-        (lambda record: record["events"][0]["data"].update(rules_version=2), 1),
+        (lambda record: record["events"][0]["data"].update(rules_version=99), 1),
         (lambda record: record["events"][0]["data"].update(random_version=2), 1),
         (lambda record: record["events"][20].update(type="card_wished_for"), 21),
-        (lambda record: record["events"][20].update(v=2), 21),
+        (lambda record: record["events"][20].update(v=99), 21),
     ],
 )
 def test_an_unknown_version_is_neither_sound_nor_unsound(edit, seq):
@@ -322,5 +322,5 @@ def test_an_unknown_version_is_neither_sound_nor_unsound(edit, seq):
 
 def test_an_unknown_version_hides_no_bad_signature():
     record = honest()
-    record["events"][0]["data"]["rules_version"] = 2
+    record["events"][0]["data"]["rules_version"] = 99
     assert_unsound(rehashed(record), len(record["events"]), "was changed")

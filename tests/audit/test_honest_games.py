@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -10,8 +11,8 @@ from ninelives.events.codec import ANNEX, GAME
 from ninelives.service.audit.evidence import records_in
 from ninelives.service.audit.verifier import verify
 from ninelives.service.cli.verify import verify as verify_command
-from tests.audit.records import FIXTURES, KEYS, run
-from tests.support.pure_games import random_game, record_from
+from tests.audit.records import FIXTURES, FIXTURES_2, KEYS, run
+from tests.support.pure_games import random_game, random_game_2, record_from
 
 # These files stand for records that people hold. Add to them, and never write them again.
 KEPT = {
@@ -20,6 +21,10 @@ KEPT = {
     "disputed.json.gz": ("finished", 108, 1, True),
     "three-players.json.gz": ("finished", 259, 2, False),
     "five-players.json.gz": ("finished", 217, 4, False),
+}
+KEPT_2 = {
+    "sealed.json.gz": ("finished", 228, 0, False),
+    "never-ready.json.gz": ("cancelled", 17, None, False),
 }
 
 
@@ -38,19 +43,50 @@ def test_a_thousand_random_games():
     assert min(seen[what] for what in ("timeout", "player_conceded", "game_paused", "prompt_extended")) > 100
 
 
-@pytest.mark.parametrize("name", KEPT)
+def test_random_games_of_version_2():
+    seen = Counter()
+    for seed in range(150):
+        drafts = random_game_2(seed)
+        end = drafts[-1].state
+        verdict = verify(record_from(end.id, [timed for draft in drafts for timed in draft.events]), KEYS)
+        assert (verdict.sound, verdict.events, verdict.rules_version) == (True, end.version, 2), (
+            seed,
+            verdict,
+        )
+        in_grace = [
+            d
+            for before, d in pairwise(drafts)
+            if before.state.prompt
+            and before.state.prompt.deadline_ms < d.received_ms < before.state.deadline_ms
+        ]
+        seen.update(sealed=bool(verdict.sealed_by), failed=verdict.failed_checks, in_grace=len(in_grace))
+    assert min(seen.values()) > 20
+
+
+@pytest.mark.parametrize("name", KEPT | KEPT_2)
 def test_a_kept_record(name):
-    result = run(verify_command, FIXTURES / name, "--keys", FIXTURES / "signing-keys.json", "--json")
+    result = run(
+        verify_command,
+        (FIXTURES if name in KEPT else FIXTURES_2) / name,
+        "--keys",
+        FIXTURES / "signing-keys.json",
+        "--json",
+    )
     verdict = json.loads(result.output)
     assert (result.exit_code, verdict["sound"], verdict["signer_checked"]) == (0, True, True)
-    assert (verdict["status"], verdict["events"], verdict["winner"], verdict["voided"]) == KEPT[name]
+    assert (verdict["status"], verdict["events"], verdict["winner"], verdict["voided"]) == (KEPT | KEPT_2)[
+        name
+    ]
 
 
-def test_the_kept_records_hold_every_type_of_event():
+def test_the_kept_records_hold_every_version_of_every_event():
     assert {path.name for path in FIXTURES.iterdir()} == {*KEPT, "signing-keys.json"}
-    records = [record for name in KEPT for _, record in records_in(str(FIXTURES / name))]
-    assert {entry["type"] for record in records for entry in record["events"]} == set(GAME.types)
-    assert {entry["type"] for record in records for entry in record["annex"]["events"]} == set(ANNEX.types)
+    assert {path.name for path in FIXTURES_2.iterdir()} == set(KEPT_2)
+    paths = [*(FIXTURES / name for name in KEPT), *FIXTURES_2.iterdir()]
+    records = [record for path in paths for _, record in records_in(str(path))]
+    held = {(e["type"], e["v"]) for record in records for e in record["events"] + record["annex"]["events"]}
+    kinds = (GAME.types | ANNEX.types).values()
+    assert held == {(kind.TYPE, v) for kind in kinds for v in range(1, kind.V + 1)}
 
 
 def test_a_kept_record_has_a_seed_given_with_a_join():

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import json
 import re
-from dataclasses import fields
+from dataclasses import MISSING
 from itertools import count
 from pathlib import Path
 
@@ -12,8 +12,9 @@ import pytest
 import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
+from ninelives.events.base import stored_fields
 from ninelives.events.codec import ANNEX, GAME
-from ninelives.events.terms import Entrant
+from ninelives.events.terms import Deal, Entrant, Options
 from ninelives.service.audit.evidence import key_from, records_in
 from ninelives.service.audit.verifier import verify
 from ninelives.service.cli.replay import replay
@@ -31,7 +32,7 @@ def blocks(language):
     return re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.M | re.S)
 
 
-RECORD, STREAM, DEAL = map(json.loads, blocks("json"))
+RECORD, STREAM, DEAL, BOOKLET = map(json.loads, blocks("json"))
 PUBLIC_KEY = re.search(r"public key is\s`([0-9a-f]{64})`", PAGE)[1]
 INPUTS = STREAM["server_seed"], STREAM["game_id"], STREAM["seeds"]
 CARDS = [
@@ -120,6 +121,23 @@ def test_the_deal_vector():
     assert {"first_seat": state.turn.seat, "hands": hands, "pile": list(state.draw_pile)} == DEAL
 
 
+def test_the_booklet_vector():
+    server_seed, game_id, [seed] = INPUTS
+    plain = [card for card in CARDS if card not in ("defuse", "exploding_kitten")]
+    cards = shuffle(words(*INPUTS, "deal", 0), sorted([*plain, "defuse", "defuse"]))
+    assert BOOKLET["seed_hash"] == sha256(seed.encode())
+    assert BOOKLET["hands"] == [sorted([*cards[at : at + 7], "defuse"]) for at in (0, 7)]
+    assert BOOKLET["pile"] == shuffle(words(*INPUTS, "pile", 0), [*cards[14:], "exploding_kitten"])
+
+    options = Options(deal=Deal.BOOKLET, ready_check=True)
+    terms = do.Create((Entrant("p0"), Entrant("p1")), options=options, seed_hash=BOOKLET["seed_hash"])
+    state = create(game_id, server_seed, terms, 0).state
+    for command in (do.Start(), do.Reveal(0, seed, sha256(b"another"))):
+        state = decide(state, command, 0, 0).state
+    assert [list(player.hand) for player in state.players] == BOOKLET["hands"]
+    assert (state.turn.seat, list(state.draw_pile)) == (BOOKLET["first_seat"], BOOKLET["pile"])
+
+
 def test_the_page_foretells_every_use_of_chance_in_whole_games():
     purposes = set()
     [(_, seeded_with_a_join)] = records_in(str(FIXTURES / "five-players.json.gz"))
@@ -180,9 +198,12 @@ def chances_in(log, hands, pile):
 
 @pytest.mark.parametrize("kind", [*GAME.types.values(), *ANNEX.types.values()], ids=lambda kind: kind.TYPE)
 def test_each_event_is_listed_with_its_fields(kind):
-    row = re.search(rf"^\| `{kind.TYPE}` \|(.*?)\|(.*?)\|.*\|$", PAGE, re.M)
+    row = re.search(rf"^\| `{kind.TYPE}` \| (`.*?)\|(.*?)\|.*\|$", PAGE, re.M)
     public, secret = (re.findall(r"`(\w+)`", cell) for cell in row.groups())
-    assert public == [field.name for field in fields(kind) if field.name not in kind.SECRET]
+    later = re.findall(rf"^\| [^|]*`{kind.TYPE}`[^|]* \| `(\w+)`: ", PAGE, re.M)
+    stored = [field for field in stored_fields(kind) if field.name not in kind.SECRET]
+    assert public == [field.name for field in stored if field.default is MISSING]
+    assert later == [field.name for field in stored if field.default is not MISSING]
     assert secret == list(kind.SECRET)
 
 

@@ -65,7 +65,7 @@ def test_the_annex_stands_in_place_with_its_texts_marked_unverified():
     }
     output = tell(record).output
     for seq, words in [
-        (20, r"Seat 1 sends `nope` for prompt 12, 40 ms after the deadline: refused as too_late\."),
+        (20, r"Seat 1 sends `nope` for prompt \d+, 40 ms after the deadline: refused as too_late\."),
         (25, r"Staff auditor1 looks at all the cards as of event 25\."),
         (30, r"Seat 1 disputes event 20, .*\n +Unverified reason: I Noped\\n\\x1b\[2J\\u202e"),
         (

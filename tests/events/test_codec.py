@@ -1,4 +1,4 @@
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from types import UnionType
 from typing import get_args, get_origin
 
@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ninelives.events import game as ev
-from ninelives.events.base import SeatEvent
+from ninelives.events.base import Change, SeatEvent, added, stored_fields
 from ninelives.events.cards import Card
-from ninelives.events.codec import GAME, Codec, Undecodable, encode
+from ninelives.events.codec import GAME, Codec, TooNew, Undecodable, encode
+from ninelives.events.shapes import SHAPES
 from tests.events.samples import CODECS, sealed
 
 PLAYED = ev.CardsPlayed(0, 7, ev.By.PLAYER, (Card.FAVOR,), 1, None)
@@ -21,7 +22,7 @@ def values(hint):
     if get_origin(hint) is tuple:
         return st.lists(values(get_args(hint)[0]), max_size=4).map(tuple)
     if is_dataclass(hint):
-        return st.builds(hint, *[values(field.type) for field in fields(hint)])
+        return st.builds(hint, **{field.name: values(field.type) for field in stored_fields(hint)})
     return {int: st.integers(0, 2**53 - 1), str: st.text("0123456789abcdef")}.get(hint, st.from_type(hint))
 
 
@@ -32,7 +33,9 @@ def values(hint):
 @settings(max_examples=15, derandomize=True, database=None, deadline=None)
 @given(st.data())
 def test_every_event_comes_back_from_storage_as_it_went_in(codec, kind, data):
-    event = data.draw(values(kind))
+    event = replace(data.draw(values(kind)), v=kind.V)
+    if kind is ev.GameCreated:
+        event = replace(event, rules_version=max(SHAPES), random_version=1)
     # By repr, since a bare string equals its enum member and yet fails the rules' `is`.
     assert repr(codec.decode(sealed(event))) == repr(event)
 
@@ -66,10 +69,21 @@ def test_an_entry_without_its_secret_names_the_missing_field():
         GAME.decode(sealed(ev.CardDrawn(0, 7, ev.By.PLAYER, Card.SKIP)) | {"secret": None})
 
 
-@pytest.mark.parametrize("change", [{"type": "card_juggled"}, {"v": 2}, {"v": 0}])
-def test_an_unknown_type_or_version_is_refused(change):
-    with pytest.raises(Undecodable, match="not an event type of this release"):
+@pytest.mark.parametrize(
+    ("change", "raised"), [({"type": "card_juggled"}, TooNew), ({"v": 3}, TooNew), ({"v": 0}, Undecodable)]
+)
+def test_an_unknown_type_or_version_is_refused(change, raised):
+    with pytest.raises(Undecodable, match="not an event type of this release") as caught:
         GAME.decode(sealed(PLAYED) | change)
+    assert caught.type is raised
+
+
+def test_an_earlier_version_is_read_in_the_newest_shape_and_written_back_as_it_was():
+    timed = replace(PLAYED, think_ms=800)
+    old, new = sealed(timed), sealed(replace(timed, v=2))
+    assert new["data"] == old["data"] | {"think_ms": 800}
+    assert (GAME.decode(old), GAME.decode(new)) == (PLAYED, timed)
+    assert [sealed(GAME.decode(entry)) for entry in (old, new)] == [old, new]
 
 
 @dataclass(frozen=True)
@@ -108,3 +122,24 @@ def test_an_old_version_is_upcast_step_by_step_and_its_entry_stays_as_hashed(sto
 def test_a_gap_in_the_upcasters_is_refused():
     with pytest.raises(Undecodable, match="'peeked' v1"):
         Codec([Peeked], {("peeked", 1): UPCASTERS["peeked", 1]}).decode(sealed(PeekedV1(1, Card.SKIP)))
+
+
+@dataclass(frozen=True)
+class Changing(SeatEvent):
+    TYPE, V, SECRET = "peeked", 3, ("cards",)
+    CHANGES = (
+        Change(UPCASTERS["peeked", 1], lambda new: {"seat": new["seat"], "card": new["cards"][0]}, ("card",)),
+        added(count=1),
+    )
+    cards: tuple[Card, ...]
+    count: int
+
+
+def test_a_secret_that_was_renamed_stays_secret_in_each_version():
+    stored = [sealed(Changing(1, (Card.SKIP,), 1, v=v)) for v in (1, 2, 3)]
+    assert [(entry["data"], entry["secret"]["data"]) for entry in stored] == [
+        ({"seat": 1}, {"card": "skip"}),
+        ({"seat": 1}, {"cards": ["skip"]}),
+        ({"seat": 1, "count": 1}, {"cards": ["skip"]}),
+    ]
+    assert {Codec([Changing]).decode(entry) for entry in stored} == {Changing(1, (Card.SKIP,), 1)}

@@ -48,7 +48,7 @@ def near_misses(rng, state):
 
 def refusal_of(state, seat, action):
     try:
-        decide(state, do.Answer(seat, action), state.at_ms, state.at_ms)
+        decide(state, do.Answer(seat, action, think_ms=0), state.at_ms, state.at_ms)
     except Refusal as refusal:
         return refusal.code, refusal.detail, refusal.extras
     return None

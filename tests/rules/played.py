@@ -3,14 +3,15 @@
 from functools import cache
 from itertools import pairwise
 
-from tests.support.pure_games import random_game, record_from
+from tests.support.pure_games import random_game, random_game_2, record_from
 
 GAMES = 100
 
 
 @cache
 def game(seed):
-    return random_game(seed)
+    """One in three is of rules version 2."""
+    return random_game_2(seed) if seed % 3 == 2 else random_game(seed)
 
 
 @cache

@@ -17,7 +17,7 @@ def test_every_offered_action_is_accepted_and_recorded_as_it_was_sent():
     for state, _ in played.steps(range(15)):
         for seat in range(len(state.players)):
             for action in on_offer(state, seat):
-                draft = decide(state, do.Answer(seat, action), state.at_ms, state.at_ms)
+                draft = decide(state, do.Answer(seat, action, think_ms=0), state.at_ms, state.at_ms)
                 _, answer = draft.events[0]
                 assert (answer.seat, action_of(answer)) == (seat, action)
                 check_invariants(draft.state)

@@ -16,6 +16,9 @@ def test_the_defaults():
         "choice_ms": 20_000,
         "special_combos": True,
         "early_close": True,
+        "deal": "one_defuse",
+        "grace_ms": 0,
+        "ready_check": False,
     }
 
 

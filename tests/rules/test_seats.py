@@ -81,8 +81,9 @@ def test_a_summary_is_read_from_a_longer_or_a_shorter_row():
     summary = facts_of(Game(1, app_id="app", hosted_by_app=True).state).summary
     row = orjson.loads(orjson.dumps(tuple(summary)))
     assert summary_from([*row, "later"]) == summary
-    assert summary_from(row[:-1]) == summary._replace(hosted_by_app=False) != summary
-    assert summary._replace(option_values=[1, 2, 3, False, False, 9]).options == Options(
-        1, 2, 3, False, False
-    )
+    row_of_1_0 = 17
+    assert summary_from(row[: row_of_1_0 - 1]) == summary._replace(hosted_by_app=False) != summary
+    assert summary._replace(
+        option_values=[1, 2, 3, False, False, "one_defuse", 0, False, 9]
+    ).options == Options(1, 2, 3, False, False)
     assert summary._replace(option_values=[1, 2]).options == Options(1, 2)

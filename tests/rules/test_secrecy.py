@@ -55,7 +55,7 @@ def twin_command(rng, event, twin, seat):
             action = replace(action, position=rng.randint(0, len(twin.draw_pile)))
         if isinstance(event, ev.CardGiven) and seat not in (event.seat, event.to):
             action = replace(action, card=rng.choice(twin.players[event.seat].hand))
-        return do.Answer(event.seat, action)
+        return do.Answer(event.seat, action, event.think_ms)
     match event:
         case ev.PlayerConceded():
             return do.Concede(event.seat)
@@ -118,6 +118,7 @@ def compare_twins(seeds):
         if list(lawfully_learned(other, seat)) == list(lawfully_learned(real, seat)):
             assert shown(other.events, seat) == shown(real.events, seat), "the events differ"
             assert view_of(other.state, seat) == view_of(real.state, seat), "the views differ"
+            assert other.state.deadline_ms == real.state.deadline_ms, "the timeouts differ"
             compared.update(type(event) for _, event in real.events)
     return compared
 

@@ -55,7 +55,7 @@ def test_a_hand_is_known_to_its_player_only():
     table = Table("skip", "defuse")
     assert table.who_sees(ev.HandDealt) == [1]
     assert table.view(1)["you"]["hand"] == ("defuse",)
-    assert "defuse" not in str(table.view(0))
+    assert "defuse" not in str(table.view(0) | {"options": None})
 
 
 def test_a_drawn_card_is_known_to_its_player_only():

@@ -1,5 +1,6 @@
 """What is true of every game between appends, stated without the help of the code that it checks."""
 
+import hashlib
 from collections import Counter
 
 from ninelives.events.cards import Card
@@ -15,6 +16,7 @@ KITTENS_LEFT_OUT = {2: 3, 3: 2, 4: 1, 5: 0}
 def check_invariants(state):
     """Raises AssertionError, naming what is wrong, unless a really dealt game can be in this state."""
     assert (state.deadline_ms is None) == state.over, "only a game that is over has no deadline"
+    _check_seals(state)
     if state.started_ms is not None:
         _check_cards(state)
         _check_players(state)
@@ -28,6 +30,19 @@ def check_invariants(state):
         assert state.winner is None, "an unfinished game has a winner"
 
 
+def _check_seals(state):
+    sealed = {seat: player for seat, player in enumerate(state.players) if player.seed_hash}
+    if check := state.ready_check:
+        assert state.status is Status.LOBBY, "a ready check is open outside the lobby"
+        assert check.waiting_for and set(check.waiting_for) <= set(sealed), "a check waits for no sealed seed"
+    if state.started_ms is not None:
+        mixed_in = {(player_id, hashlib.sha256(seed.encode()).hexdigest()) for player_id, seed in state.seeds}
+        assert {(p.id, p.seed_hash) for p in sealed.values()} <= mixed_in, "a sealed seed is not in the deal"
+    elif not check and not state.over:
+        shown = {hashlib.sha256(each.seed.encode()).hexdigest() for each in state.reveals}
+        assert shown.isdisjoint(p.seed_hash for p in sealed.values()), "a seed that was shown is still sealed"
+
+
 def _check_cards(state):
     seats = len(state.players)
     found = Counter(state.draw_pile + state.discard_pile)
@@ -39,6 +54,10 @@ def _check_cards(state):
 
 
 def _check_players(state):
+    places = sorted(player.place for player in state.players if not player.alive)
+    assert places == list(range(len(state.living) + 1, len(state.players) + 1)), "wrong places for those out"
+    for seat in state.living:
+        assert state.players[seat].place == (1 if seat == state.winner else None), "a place while still in"
     for seat, player in enumerate(state.players):
         assert KITTEN not in player.hand, f"seat {seat} holds a Kitten"
         assert list(player.hand) == sorted(player.hand), f"seat {seat}'s hand is not sorted"

@@ -1,13 +1,15 @@
 """Whole games played through the pure rules, with no Redis."""
 
 import random
+from dataclasses import replace
 
 from ninelives.events.actions import Action
 from ninelives.events.chain import EMPTY
 from ninelives.events.record import record_of
 from ninelives.events.sealing import seal
+from ninelives.events.seeds import hash_of_seed
 from ninelives.events.signing import ReceiptKind, Signer
-from ninelives.events.terms import Entrant, Options
+from ninelives.events.terms import Deal, Entrant, Options
 from ninelives.projections.state import Status
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
@@ -28,7 +30,7 @@ def random_command(rng, state):
     if state.status is Status.PAUSED:
         return rng.choice([do.Resume("staff"), do.Expire()])
     able = [seat for seat in state.living if offers(state, seat)]
-    away = [seat for seat in state.living if state.players[seat].away]
+    away = [seat for seat in state.living if state.players[seat].away and not state.players[seat].on_notice]
     luck = rng.random()
     if luck < 0.004:
         return do.Concede(rng.choice(state.living))
@@ -67,6 +69,71 @@ def random_game(seed, seats=None):
     send(do.Start(rng.choice([None, 0])))
     while not drafts[-1].state.over:
         send(random_command(rng, drafts[-1].state))
+    return drafts
+
+
+class SealedSeeds:
+    """What the players keep to themselves: the seed behind each hash that they sent."""
+
+    def __init__(self, rng):
+        self._rng, self._seeds = rng, {}
+
+    def new_hash(self):
+        seed = self._rng.randbytes(16).hex()
+        self._seeds[hash_of_seed(seed)] = seed
+        return hash_of_seed(seed)
+
+    def reveal(self, state, seat):
+        return do.Reveal(seat, self._seeds[state.players[seat].seed_hash], self.new_hash())
+
+
+def random_lobby_command(rng, state, sealed):
+    """Fills the table and starts it, with seals, missed ready checks and outages on the way."""
+    luck, seats = rng.random(), range(len(state.players))
+    if luck < 0.05:
+        return do.Extend()
+    if state.ready_check:
+        return do.Expire() if luck < 0.2 else sealed.reveal(state, rng.choice(state.ready_check.waiting_for))
+    seed_hash = sealed.new_hash() if state.terms.options.ready_check and rng.random() < 0.6 else None
+    if luck < 0.2 and seed_hash:
+        return do.SealSeed(rng.choice(seats), seed_hash)
+    if len(seats) == state.terms.max_players:
+        return do.Start(rng.choice([None, 0]))
+    absent = next(name for name in map("player{}".format, range(5)) if state.seat_of(name) is None)
+    return do.Join(absent, seed_hash=seed_hash)
+
+
+def random_game_2(seed):
+    """Like `random_game`, under rules version 2 and with a mix of its options. A few are never dealt."""
+    rng = random.Random(seed)
+    sealed = SealedSeeds(rng)
+    options = Options(
+        early_close=rng.random() < 0.8,
+        deal=rng.choice(list(Deal)),
+        grace_ms=rng.choice([0, 300, 2_000]),
+        ready_check=rng.random() < 0.7,
+    )
+    terms = do.Create(
+        (Entrant("player0"),),
+        rng.randint(2, 5),
+        options=options,
+        auto_start=rng.random() < 0.5,
+        rules_version=2,
+        seed_hash=sealed.new_hash() if options.ready_check and rng.random() < 0.5 else None,
+    )
+    drafts = [create(rng.randbytes(10).hex(), rng.randbytes(32).hex(), terms, 1_798_166_400_000)]
+    while not (state := drafts[-1].state).over:
+        in_lobby = state.status is Status.LOBBY
+        command = random_lobby_command(rng, state, sealed) if in_lobby else random_command(rng, state)
+        received_ms = min(state.at_ms + rng.randint(0, 900), state.deadline_ms)
+        if isinstance(command, do.Expire | do.Extend):
+            received_ms = state.deadline_ms + rng.randint(0, 50)
+        elif isinstance(command, do.Answer):
+            if rng.random() < 0.2:
+                received_ms = max(received_ms, state.deadline_ms - rng.randint(0, options.grace_ms))
+            if received_ms > state.prompt.deadline_ms or rng.random() < 0.5:
+                command = replace(command, think_ms=rng.randint(0, state.prompt.length_ms))
+        drafts.append(decide(state, command, received_ms, received_ms + rng.randint(0, 2)))
     return drafts
 
 

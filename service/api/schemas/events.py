@@ -9,6 +9,7 @@ from typing import Any, get_args, get_origin
 
 from marshmallow import Schema, fields
 
+from ninelives.events.base import stored_fields
 from ninelives.events.terms import Options
 from ninelives.service.api.schemas import games
 from ninelives.service.api.schemas.kinds import (
@@ -19,28 +20,37 @@ from ninelives.service.api.schemas.kinds import (
     millis,
     nested,
     open_enum,
+    optional,
     string,
 )
 
 
 @cache
 def data_schema(kind: Any) -> type[Schema]:
-    public = [field for field in dataclasses.fields(kind) if field.name not in kind.SECRET]
-    return _schema(f"{kind.__name__}Data", f"`{kind.TYPE}`, version {kind.V}. {kind.__doc__}", public)
+    public = [field for field in stored_fields(kind) if field.name not in kind.SECRET]
+    versions = (
+        "version 1" if kind.V == 1 else f"versions 1 to {kind.V}, of which the later add the optional fields"
+    )
+    return _schema(f"{kind.__name__}Data", f"`{kind.TYPE}`, {versions}. {kind.__doc__}", public, later=True)
 
 
 @cache
 def secret_schema(kind: Any) -> type[Schema] | None:
-    hidden = [field for field in dataclasses.fields(kind) if field.name in kind.SECRET]
+    hidden = [field for field in stored_fields(kind) if field.name in kind.SECRET]
     return (
         _schema(f"{kind.__name__}Secret", f"The `secret.data` of `{kind.TYPE}`.", hidden) if hidden else None
     )
 
 
-def _schema(name: str, doc: str, members: Iterable[dataclasses.Field[Any]]) -> type[Schema]:
-    return type(
-        name, (Reply,), {"__doc__": doc, **{each.name: _field(each.name, each.type) for each in members}}
-    )
+def _schema(
+    name: str, doc: str, members: Iterable[dataclasses.Field[Any]], later: bool = False
+) -> type[Schema]:
+    """With `later`, a field that has a default came with a later version, so an event may lack it."""
+    made = {}
+    for each in members:
+        field = _field(each.name, each.type)
+        made[each.name] = optional(field) if later and each.default is not dataclasses.MISSING else field
+    return type(name, (Reply,), {"__doc__": doc, **made})
 
 
 @cache

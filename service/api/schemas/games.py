@@ -6,7 +6,7 @@ from ninelives.events.actions import ActionType
 from ninelives.events.cards import Card
 from ninelives.events.codec import ANNEX, GAME
 from ninelives.events.signing import ReceiptKind
-from ninelives.events.terms import Visibility
+from ninelives.events.terms import Deal, Visibility
 from ninelives.projections.state import PromptKind, Status
 from ninelives.service.api.schemas.kinds import (
     Reply,
@@ -27,11 +27,16 @@ def card(description: str = "", null: bool = False) -> fields.String:
 
 
 class Options(Reply):
+    """Views and lists have them all. `game_created` has only those of its rules version."""
+
     nope_ms = millis()
     turn_ms = millis()
     choice_ms = millis()
     special_combos = flag()
     early_close = flag()
+    deal = optional(open_enum(Deal))
+    grace_ms = optional(millis("How long after a deadline an action with a timely `think_ms` still counts."))
+    ready_check = optional(flag("Players may seal seeds, which they reveal before the deal."))
 
 
 class Seat(Reply):
@@ -39,6 +44,7 @@ class Seat(Reply):
     player_id = string()
     name = string("Null if the player has been erased.", null=True)
     bot = flag()
+    place = optional(integer("1 for the winner, 2 for the last to go out. Null while still in.", null=True))
 
 
 class SeatView(Seat):
@@ -68,6 +74,13 @@ class Prompt(Reply):
     since_ms = millis("When its clock last started.")
     deadline_ms = millis("While the game is paused, the deadline that it will have if the pause runs out.")
     play = nested(Play, "Set for `nope` and `favor`.", null=True)
+
+
+class ReadyCheck(Reply):
+    """Seats and seeds are frozen. Keep this Update's receipt, and only then reveal your seed."""
+
+    waiting_for = list_of(integer(), "The seats whose sealed seeds are still to be revealed.")
+    deadline_ms = millis()
 
 
 class OfferBody(Reply):
@@ -113,6 +126,7 @@ class _Game(Reply):
     status = open_enum(Status)
     visibility = open_enum(Visibility)
     max_players = integer()
+    rules_version = optional(integer("The rule set that the game is played under."))
     options = nested(Options)
     auto_start = flag("The game starts by itself when full.")
     winner = integer("A seat.", null=True)
@@ -131,6 +145,7 @@ class View(_Game):
     discard_pile = list_of(card(), "Oldest first.")
     turn = nested(Turn, null=True)
     prompt = nested(Prompt, null=True)
+    ready_check = optional(nested(ReadyCheck, null=True))
     you = nested(You, "Null for a spectator.", null=True)
     revealed = nested(Revealed, "Only with `reveal=all`.", null=True)
 

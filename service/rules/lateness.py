@@ -1,0 +1,39 @@
+"""Whether an action came in time, and what the annex keeps of one that was refused."""
+
+from collections.abc import Sequence
+
+from ninelives.events.annex import ActionRefused
+from ninelives.events.chain import Entry
+from ninelives.projections.history import TimeAllowed, time_allowed
+from ninelives.projections.state import State
+from ninelives.service.refusals import Refusal
+from ninelives.service.rules.commands import Answer
+
+
+def late_by(allowed: TimeAllowed, grace_ms: int, received_ms: int, think_ms: int | None) -> int | None:
+    """None if it is in time. Lateness counts from the deadline itself, and not from the end of the grace."""
+    late_ms = received_ms - allowed.deadline_ms
+    excused = late_ms <= grace_ms and think_ms is not None and think_ms <= allowed.length_ms
+    return None if late_ms <= 0 or excused else late_ms
+
+
+def missed_by(state: State, answer: Answer, received_ms: int, since_prompt: Sequence[Entry]) -> int | None:
+    """`late_by` for any prompt, open or past. `since_prompt` is the log from the event that opened it."""
+    allowed = time_allowed(answer.action.prompt, since_prompt)
+    return allowed and late_by(allowed, state.terms.options.grace_ms, received_ms, answer.think_ms)
+
+
+def refused_event(state: State, answer: Answer, refusal: Refusal, received_ms: int) -> ActionRefused:
+    action, late_by_ms = answer.action, refusal.extras.get("late_by_ms")
+    return state.shapes.written(
+        ActionRefused(
+            answer.seat,
+            state.version,
+            action.prompt,
+            refusal.code.value,
+            received_ms,
+            late_by_ms,
+            action,
+            answer.think_ms,
+        )
+    )
