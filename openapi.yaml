@@ -1883,9 +1883,12 @@ components:
         late_by_ms:
           type: [integer, 'null']
           format: int64
+        think_ms:
+          type: [integer, 'null']
+          format: int64
       required: [code, game_seq, late_by_ms, prompt, received_ms, seat]
-      description: '`action_refused`, version 1. A seat''s action was refused with `code`. `late_by_ms` is set if
-        it missed its prompt''s deadline.'
+      description: '`action_refused`, versions 1 to 2, of which the later add the optional fields. A seat''s action
+        was refused with `code`. `late_by_ms` is set if it missed its prompt''s deadline.'
     ActionRefusedSecret:
       type: object
       properties:
@@ -1915,18 +1918,20 @@ components:
           type: [integer, 'null']
         type:
           type: string
-          description: One of `game_created`, `player_joined`, `seed_added`, `player_left`, `player_removed`, `game_started`,
-            `hand_dealt`, `pile_dealt`, `turn_opened`, `cards_played`, `nope_window_opened`, `nope_played`, `play_allowed`,
-            `nope_window_closed`, `pile_shuffled`, `future_seen`, `favor_asked`, `card_given`, `card_stolen`, `card_demanded`,
-            `play_fizzled`, `card_drawn`, `kitten_defused`, `kitten_placed`, `player_exploded`, `player_conceded`,
-            `player_went_away`, `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`,
-            `game_cancelled`, `action_refused`, `secrets_read`, `dispute_opened`, `dispute_ruled`; more may be added.
-          x-extensible-enum: [game_created, player_joined, seed_added, player_left, player_removed, game_started,
-            hand_dealt, pile_dealt, turn_opened, cards_played, nope_window_opened, nope_played, play_allowed, nope_window_closed,
-            pile_shuffled, future_seen, favor_asked, card_given, card_stolen, card_demanded, play_fizzled, card_drawn,
-            kitten_defused, kitten_placed, player_exploded, player_conceded, player_went_away, player_returned,
-            prompt_extended, game_paused, game_resumed, game_finished, game_cancelled, action_refused, secrets_read,
-            dispute_opened, dispute_ruled]
+          description: One of `game_created`, `player_joined`, `seed_added`, `player_left`, `player_removed`, `seed_sealed`,
+            `ready_check_opened`, `seed_revealed`, `ready_check_failed`, `lobby_extended`, `game_started`, `hand_dealt`,
+            `pile_dealt`, `turn_opened`, `cards_played`, `nope_window_opened`, `nope_played`, `play_allowed`, `nope_window_closed`,
+            `pile_shuffled`, `future_seen`, `favor_asked`, `card_given`, `card_stolen`, `card_demanded`, `play_fizzled`,
+            `card_drawn`, `kitten_defused`, `kitten_placed`, `player_exploded`, `player_conceded`, `player_went_away`,
+            `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`,
+            `action_refused`, `secrets_read`, `dispute_opened`, `dispute_ruled`; more may be added.
+          x-extensible-enum: [game_created, player_joined, seed_added, player_left, player_removed, seed_sealed,
+            ready_check_opened, seed_revealed, ready_check_failed, lobby_extended, game_started, hand_dealt, pile_dealt,
+            turn_opened, cards_played, nope_window_opened, nope_played, play_allowed, nope_window_closed, pile_shuffled,
+            future_seen, favor_asked, card_given, card_stolen, card_demanded, play_fizzled, card_drawn, kitten_defused,
+            kitten_placed, player_exploded, player_conceded, player_went_away, player_returned, prompt_extended,
+            game_paused, game_resumed, game_finished, game_cancelled, action_refused, secrets_read, dispute_opened,
+            dispute_ruled]
         v: {type: integer, description: The version of the type's shape.}
         at_ms: {type: integer, format: int64}
         data:
@@ -1969,8 +1974,12 @@ components:
           type: string
           description: One of `player`, `deadline`; more may be added.
           x-extensible-enum: [player, deadline]
+        think_ms:
+          type: [integer, 'null']
+          format: int64
       required: [by, prompt, seat]
-      description: '`card_drawn`, version 1. A seat drew the top card.'
+      description: '`card_drawn`, versions 1 to 2, of which the later add the optional fields. A seat drew the top
+        card.'
     CardDrawnSecret:
       type: object
       properties:
@@ -1992,9 +2001,13 @@ components:
           type: string
           description: One of `player`, `deadline`; more may be added.
           x-extensible-enum: [player, deadline]
+        think_ms:
+          type: [integer, 'null']
+          format: int64
         to: {type: integer}
       required: [by, prompt, seat, to]
-      description: '`card_given`, version 1. A seat answered a Favor.'
+      description: '`card_given`, versions 1 to 2, of which the later add the optional fields. A seat answered a
+        Favor.'
     CardGivenSecret:
       type: object
       properties:
@@ -2035,6 +2048,9 @@ components:
           type: string
           description: One of `player`, `deadline`; more may be added.
           x-extensible-enum: [player, deadline]
+        think_ms:
+          type: [integer, 'null']
+          format: int64
         cards:
           type: array
           items:
@@ -2054,8 +2070,8 @@ components:
           x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
             cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
       required: [by, cards, named, prompt, seat, target]
-      description: '`cards_played`, version 1. A card or a combination was laid. It has no effect until its Nope
-        window closes.'
+      description: '`cards_played`, versions 1 to 2, of which the later add the optional fields. A card or a combination
+        was laid. It has no effect until its Nope window closes.'
     Chain:
       type: object
       properties:
@@ -2177,18 +2193,20 @@ components:
         seq: {type: integer, description: '1, 2, 3 and so on, with no gap.'}
         type:
           type: string
-          description: One of `game_created`, `player_joined`, `seed_added`, `player_left`, `player_removed`, `game_started`,
-            `hand_dealt`, `pile_dealt`, `turn_opened`, `cards_played`, `nope_window_opened`, `nope_played`, `play_allowed`,
-            `nope_window_closed`, `pile_shuffled`, `future_seen`, `favor_asked`, `card_given`, `card_stolen`, `card_demanded`,
-            `play_fizzled`, `card_drawn`, `kitten_defused`, `kitten_placed`, `player_exploded`, `player_conceded`,
-            `player_went_away`, `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`,
-            `game_cancelled`, `action_refused`, `secrets_read`, `dispute_opened`, `dispute_ruled`; more may be added.
-          x-extensible-enum: [game_created, player_joined, seed_added, player_left, player_removed, game_started,
-            hand_dealt, pile_dealt, turn_opened, cards_played, nope_window_opened, nope_played, play_allowed, nope_window_closed,
-            pile_shuffled, future_seen, favor_asked, card_given, card_stolen, card_demanded, play_fizzled, card_drawn,
-            kitten_defused, kitten_placed, player_exploded, player_conceded, player_went_away, player_returned,
-            prompt_extended, game_paused, game_resumed, game_finished, game_cancelled, action_refused, secrets_read,
-            dispute_opened, dispute_ruled]
+          description: One of `game_created`, `player_joined`, `seed_added`, `player_left`, `player_removed`, `seed_sealed`,
+            `ready_check_opened`, `seed_revealed`, `ready_check_failed`, `lobby_extended`, `game_started`, `hand_dealt`,
+            `pile_dealt`, `turn_opened`, `cards_played`, `nope_window_opened`, `nope_played`, `play_allowed`, `nope_window_closed`,
+            `pile_shuffled`, `future_seen`, `favor_asked`, `card_given`, `card_stolen`, `card_demanded`, `play_fizzled`,
+            `card_drawn`, `kitten_defused`, `kitten_placed`, `player_exploded`, `player_conceded`, `player_went_away`,
+            `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`,
+            `action_refused`, `secrets_read`, `dispute_opened`, `dispute_ruled`; more may be added.
+          x-extensible-enum: [game_created, player_joined, seed_added, player_left, player_removed, seed_sealed,
+            ready_check_opened, seed_revealed, ready_check_failed, lobby_extended, game_started, hand_dealt, pile_dealt,
+            turn_opened, cards_played, nope_window_opened, nope_played, play_allowed, nope_window_closed, pile_shuffled,
+            future_seen, favor_asked, card_given, card_stolen, card_demanded, play_fizzled, card_drawn, kitten_defused,
+            kitten_placed, player_exploded, player_conceded, player_went_away, player_returned, prompt_extended,
+            game_paused, game_resumed, game_finished, game_cancelled, action_refused, secrets_read, dispute_opened,
+            dispute_ruled]
         v: {type: integer, description: The version of the type's shape.}
         at_ms: {type: integer, format: int64}
         data:
@@ -2225,6 +2243,11 @@ components:
         seed_added: {data: '#/components/schemas/SeedAddedData'}
         player_left: {data: '#/components/schemas/PlayerLeftData'}
         player_removed: {data: '#/components/schemas/PlayerRemovedData'}
+        seed_sealed: {data: '#/components/schemas/SeedSealedData'}
+        ready_check_opened: {data: '#/components/schemas/ReadyCheckOpenedData'}
+        seed_revealed: {data: '#/components/schemas/SeedRevealedData'}
+        ready_check_failed: {data: '#/components/schemas/ReadyCheckFailedData'}
+        lobby_extended: {data: '#/components/schemas/LobbyExtendedData'}
         game_started: {data: '#/components/schemas/GameStartedData'}
         hand_dealt: {data: '#/components/schemas/HandDealtData', secret: '#/components/schemas/HandDealtSecret'}
         pile_dealt: {data: '#/components/schemas/PileDealtData', secret: '#/components/schemas/PileDealtSecret'}
@@ -2297,8 +2320,8 @@ components:
       properties:
         reason:
           type: string
-          description: One of `empty`, `idle`, `app`, `operator`; more may be added.
-          x-extensible-enum: [empty, idle, app, operator]
+          description: One of `empty`, `idle`, `app`, `operator`, `not_ready`; more may be added.
+          x-extensible-enum: [empty, idle, app, operator, not_ready]
         staff_id:
           type: [string, 'null']
       required: [reason, staff_id]
@@ -2326,10 +2349,15 @@ components:
         rematch_of:
           type: [string, 'null']
         lobby_idle_ms: {type: integer, format: int64}
+        seed_hash:
+          type: [string, 'null']
       required: [app_id, auto_start, hosted_by_app, lobby_idle_ms, max_players, options, players, random_version,
         rematch_of, rules_version, seed_commitment, visibility]
-      description: '`game_created`, version 1. A lobby was opened, with `players` seated. The secret is shown to
-        nobody until the game is over.'
+      description: '`game_created`, versions 1 to 2, of which the later add the optional fields. A lobby was opened,
+        with `players` seated. The secret is shown to nobody until the game is over.
+
+
+        `seed_hash` is the first player''s sealed seed. `options` holds those that its rule set has.'
     GameCreatedSecret:
       type: object
       properties:
@@ -2395,7 +2423,7 @@ components:
         automatic: {type: boolean}
       required: [automatic, first_seat, first_seat_named]
       description: '`game_started`, version 1. Seats are final, and the deal follows. `automatic` means that the
-        table filled.'
+        table filled, or became ready.'
     GameSummary:
       type: object
       properties:
@@ -2410,6 +2438,7 @@ components:
           description: One of `private`, `public`; more may be added.
           x-extensible-enum: [private, public]
         max_players: {type: integer}
+        rules_version: {type: integer, description: The rule set that the game is played under.}
         options: {$ref: '#/components/schemas/Options'}
         auto_start: {type: boolean, description: The game starts by itself when full.}
         winner:
@@ -2522,8 +2551,12 @@ components:
           type: string
           description: One of `player`, `deadline`; more may be added.
           x-extensible-enum: [player, deadline]
+        think_ms:
+          type: [integer, 'null']
+          format: int64
       required: [by, prompt, seat]
-      description: '`kitten_placed`, version 1. The Kitten went back into the draw pile. Position 0 is the top.'
+      description: '`kitten_placed`, versions 1 to 2, of which the later add the optional fields. The Kitten went
+        back into the draw pile. Position 0 is the top.'
     KittenPlacedSecret:
       type: object
       properties:
@@ -2542,6 +2575,14 @@ components:
           x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
             cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
       required: [card, position]
+    LobbyExtendedData:
+      type: object
+      properties:
+        missed_deadline_ms: {type: integer, format: int64}
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, missed_deadline_ms]
+      description: '`lobby_extended`, version 1. The service was down, so the ready check, or else the idle lobby,
+        has its whole time again.'
     NewAppGame:
       type: object
       properties:
@@ -2688,8 +2729,11 @@ components:
           type: string
           description: One of `player`, `deadline`; more may be added.
           x-extensible-enum: [player, deadline]
+        think_ms:
+          type: [integer, 'null']
+          format: int64
       required: [by, prompt, seat]
-      description: '`nope_played`, version 1. A seat laid a Nope.'
+      description: '`nope_played`, versions 1 to 2, of which the later add the optional fields. A seat laid a Nope.'
     NopeWindowClosedData:
       type: object
       properties:
@@ -2745,7 +2789,15 @@ components:
         choice_ms: {type: integer, format: int64}
         special_combos: {type: boolean}
         early_close: {type: boolean}
+        deal:
+          type: string
+          description: One of `one_defuse`, `booklet`; more may be added.
+          x-extensible-enum: [one_defuse, booklet]
+        grace_ms: {type: integer, description: How long after a deadline an action with a timely `think_ms` still
+            counts., format: int64}
+        ready_check: {type: boolean, description: 'Players may seal seeds, which they reveal before the deal.'}
       required: [choice_ms, early_close, nope_ms, special_combos, turn_ms]
+      description: Views and lists have them all. `game_created` has only those of its rules version.
     OptionsInput:
       type: object
       properties:
@@ -2852,8 +2904,12 @@ components:
           type: string
           description: One of `player`, `deadline`; more may be added.
           x-extensible-enum: [player, deadline]
+        think_ms:
+          type: [integer, 'null']
+          format: int64
       required: [by, prompt, seat]
-      description: '`play_allowed`, version 1. A seat will not Nope in this window.'
+      description: '`play_allowed`, versions 1 to 2, of which the later add the optional fields. A seat will not
+        Nope in this window.'
     PlayFizzledData:
       type: object
       properties:
@@ -2901,9 +2957,11 @@ components:
         quick_match: {type: boolean}
         seed:
           type: [string, 'null']
+        seed_hash:
+          type: [string, 'null']
       required: [bot, player_id, quick_match, seat, seed]
-      description: '`player_joined`, version 1. A player or bot took the next seat, and mixed `seed` into the shuffle
-        unless it is null.
+      description: '`player_joined`, versions 1 to 2, of which the later add the optional fields. A player or bot
+        took the next seat, and mixed `seed` into the shuffle unless it is null.
 
 
         While someone who came by quick match is seated, the game starts by itself when full.'
@@ -2938,9 +2996,13 @@ components:
       properties:
         seat: {type: integer}
         acted: {type: boolean}
+        on_notice: {type: boolean}
       required: [acted, seat]
-      description: '`player_returned`, version 1. A seat is no longer away: it acted, or else it said that it was
-        back.'
+      description: '`player_returned`, versions 1 to 2, of which the later add the optional fields. A seat is no
+        longer away: it acted, or else it said that it was back.
+
+
+        A seat `on_notice` is away again at its next timeout, and must then act to return.'
     PlayerWentAwayData:
       type: object
       properties:
@@ -3008,8 +3070,8 @@ components:
         missed_deadline_ms: {type: integer, format: int64}
         deadline_ms: {type: integer, format: int64}
       required: [deadline_ms, missed_deadline_ms, prompt]
-      description: '`prompt_extended`, version 1. The open prompt''s deadline fell while the service was down, so
-        it has its whole time again.'
+      description: '`prompt_extended`, version 1. The service was down during the open prompt, so it has its whole
+        time again.'
     QuickMatch:
       type: object
       properties:
@@ -3030,6 +3092,41 @@ components:
             open.
           examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
       additionalProperties: false
+    ReadyCheck:
+      type: object
+      properties:
+        waiting_for:
+          type: array
+          description: The seats whose sealed seeds are still to be revealed.
+          items: {type: integer}
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, waiting_for]
+      description: Seats and seeds are frozen. Keep this Update's receipt, and only then reveal your seed.
+    ReadyCheckFailedData:
+      type: object
+      properties:
+        seats:
+          type: array
+          items: {type: integer}
+        player_ids:
+          type: array
+          items: {type: string}
+      required: [player_ids, seats]
+      description: '`ready_check_failed`, version 1. These seats did not answer in time. Their players are unseated,
+        and the later seats move down.'
+    ReadyCheckOpenedData:
+      type: object
+      properties:
+        waiting_for:
+          type: array
+          items: {type: integer}
+        deadline_ms: {type: integer, format: int64}
+        first_seat:
+          type: [integer, 'null']
+        automatic: {type: boolean}
+      required: [automatic, deadline_ms, first_seat, waiting_for]
+      description: '`ready_check_opened`, version 1. Seats, seeds and a named first seat are frozen until the sealed
+        seeds are revealed.'
     Receipt:
       type: object
       properties:
@@ -3183,6 +3280,9 @@ components:
           type: [string, 'null']
           description: Null if the player has been erased.
         bot: {type: boolean}
+        place:
+          type: [integer, 'null']
+          description: 1 for the winner, 2 for the last to go out. Null while still in.
       required: [bot, name, player_id, seat]
     SeatMustAct:
       type: object
@@ -3222,6 +3322,9 @@ components:
           type: [string, 'null']
           description: Null if the player has been erased.
         bot: {type: boolean}
+        place:
+          type: [integer, 'null']
+          description: 1 for the winner, 2 for the last to go out. Null while still in.
         alive: {type: boolean}
         away: {type: boolean, description: 'Missed three deadlines in a row, and has not acted since.'}
         cards: {type: integer, description: The size of the hand.}
@@ -3268,6 +3371,25 @@ components:
         seed: {type: string}
       required: [player_id, seat, seed]
       description: '`seed_added`, version 1. A player mixed a seed into the shuffle. It stays in, even if they leave.'
+    SeedRevealedData:
+      type: object
+      properties:
+        seat: {type: integer}
+        player_id: {type: string}
+        seed: {type: string}
+        next_seed_hash: {type: string}
+      required: [next_seed_hash, player_id, seat, seed]
+      description: '`seed_revealed`, version 1. A player answered the ready check. If it fails, `next_seed_hash`
+        becomes their sealed seed.'
+    SeedSealedData:
+      type: object
+      properties:
+        seat: {type: integer}
+        player_id: {type: string}
+        seed_hash: {type: string}
+      required: [player_id, seat, seed_hash]
+      description: '`seed_sealed`, version 1. A player committed to a seed, in place of any that they had sealed.
+        It leaves with them.'
     SigningKey:
       type: object
       properties:
@@ -3430,13 +3552,17 @@ components:
           status: playing
           visibility: private
           max_players: 2
-          options: {nope_ms: 5000, turn_ms: 60000, choice_ms: 20000, special_combos: true, early_close: true}
+          rules_version: 1
+          options: {nope_ms: 5000, turn_ms: 60000, choice_ms: 20000, special_combos: true, early_close: true, deal: one_defuse,
+            grace_ms: 0, ready_check: false}
           seed_commitment: 60bf07c488aad18fda339df07e4fbc47b4f00be71711936f18d04d352ad01890
           host: 0
           auto_start: true
           players:
-          - {seat: 0, player_id: 7c19e04b5a2fd8836e10, name: Player one, bot: false, alive: true, away: false, cards: 9}
-          - {seat: 1, player_id: d24a6f90c13be7754b82, name: Player two, bot: false, alive: true, away: false, cards: 8}
+          - {seat: 0, player_id: 7c19e04b5a2fd8836e10, name: Player one, bot: false, alive: true, away: false, cards: 9,
+            place: null}
+          - {seat: 1, player_id: d24a6f90c13be7754b82, name: Player two, bot: false, alive: true, away: false, cards: 8,
+            place: null}
           draw_pile: 34
           discard_pile: []
           turn: {seat: 1, turns_left: 1, under_attack: false}
@@ -3447,6 +3573,7 @@ components:
             since_ms: 1798166402150
             deadline_ms: 1798166462150
             play: null
+          ready_check: null
           winner: null
           voided: false
           server_time_ms: 1798166402150
@@ -3501,6 +3628,7 @@ components:
           description: One of `private`, `public`; more may be added.
           x-extensible-enum: [private, public]
         max_players: {type: integer}
+        rules_version: {type: integer, description: The rule set that the game is played under.}
         options: {$ref: '#/components/schemas/Options'}
         auto_start: {type: boolean, description: The game starts by itself when full.}
         winner:
@@ -3537,6 +3665,10 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/Prompt'}
           - {type: 'null'}
+        ready_check:
+          anyOf:
+          - {$ref: '#/components/schemas/ReadyCheck'}
+          - {type: 'null'}
         you:
           description: Null for a spectator.
           anyOf:
@@ -3556,13 +3688,17 @@ components:
         status: playing
         visibility: private
         max_players: 2
-        options: {nope_ms: 5000, turn_ms: 60000, choice_ms: 20000, special_combos: true, early_close: true}
+        rules_version: 1
+        options: {nope_ms: 5000, turn_ms: 60000, choice_ms: 20000, special_combos: true, early_close: true, deal: one_defuse,
+          grace_ms: 0, ready_check: false}
         seed_commitment: 60bf07c488aad18fda339df07e4fbc47b4f00be71711936f18d04d352ad01890
         host: 0
         auto_start: true
         players:
-        - {seat: 0, player_id: 7c19e04b5a2fd8836e10, name: Player one, bot: false, alive: true, away: false, cards: 9}
-        - {seat: 1, player_id: d24a6f90c13be7754b82, name: Player two, bot: false, alive: true, away: false, cards: 8}
+        - {seat: 0, player_id: 7c19e04b5a2fd8836e10, name: Player one, bot: false, alive: true, away: false, cards: 9,
+          place: null}
+        - {seat: 1, player_id: d24a6f90c13be7754b82, name: Player two, bot: false, alive: true, away: false, cards: 8,
+          place: null}
         draw_pile: 34
         discard_pile: []
         turn: {seat: 1, turns_left: 1, under_attack: false}
@@ -3573,6 +3709,7 @@ components:
           since_ms: 1798166402150
           deadline_ms: 1798166462150
           play: null
+        ready_check: null
         winner: null
         voided: false
         server_time_ms: 1798166402150
