@@ -35,8 +35,12 @@ class Signer:
 
     def sign(self, kind: ReceiptKind, game_id: str, last: Entry) -> Receipt:
         receipt = receipt_for(kind, game_id, last, self.key_id, signature="")
-        receipt["signature"] = self._key.sign(_signed_bytes(receipt)).hex()
+        receipt["signature"] = self.sign_bytes(_signed_bytes(receipt)).hex()
         return receipt
+
+    def sign_bytes(self, message: bytes) -> bytes:
+        """Each sort of message must name its own kind, so that none can pass for another."""
+        return self._key.sign(message)
 
 
 def receipt_for(kind: ReceiptKind, game_id: str, last: Entry, key_id: str, signature: str) -> Receipt:
@@ -56,8 +60,15 @@ def key_id_of(public_key: str) -> str:
 
 def is_signed_by(receipt: Receipt, public_key: str) -> bool:
     try:
-        key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(public_key))
-        key.verify(bytes.fromhex(receipt["signature"]), _signed_bytes(receipt))
+        signature, key = bytes.fromhex(receipt["signature"]), bytes.fromhex(public_key)
+    except ValueError:
+        return False
+    return is_signature(signature, _signed_bytes(receipt), key)
+
+
+def is_signature(signature: bytes, message: bytes, public_key: bytes) -> bool:
+    try:
+        Ed25519PublicKey.from_public_bytes(public_key).verify(signature, message)
     except (InvalidSignature, ValueError):
         return False
     return True

@@ -1,0 +1,131 @@
+"""Checkpoints as signed notes: c2sp.org/signed-note, tlog-checkpoint and tlog-cosignature."""
+
+import hashlib
+import re
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ninelives.events.signing import Signer, is_signature
+
+# Go's reader takes 100 signatures, and a rotation of our key adds one.
+MAX_SIGNATURES = 100
+MAX_WITNESSES = 64
+ORIGIN = re.compile(r"(?!.*://)[A-Za-z0-9][A-Za-z0-9._:/~-]{0,199}")
+_LOG, _WITNESS = b"\x01", b"\x04"
+_BODY = re.compile(r"([^\x00-\x1f]+)\n(0|[1-9][0-9]{0,17})\n([A-Za-z0-9+/]{43}=)\n(?:[^\x00-\x1f]+\n)*")
+_SIGNATURE = re.compile(r"— ([^\s+]+) ((?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{2}==)?)")
+_KEY = re.compile(r"([^\s+]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})")
+
+
+class NoteKey(NamedTuple):
+    name: str
+    algorithm: bytes
+    public_key: bytes
+
+    @property
+    def id(self) -> bytes:
+        return hashlib.sha256(f"{self.name}\n".encode() + self.algorithm + self.public_key).digest()[:4]
+
+    def __str__(self) -> str:
+        """A verifier key, as other tools take it."""
+        return f"{self.name}+{self.id.hex()}+{b64encode(self.algorithm + self.public_key).decode()}"
+
+
+class Cosigner(NamedTuple):
+    """A witness, and where it takes checkpoints."""
+
+    key: NoteKey
+    url: str
+
+
+class Checkpoint(NamedTuple):
+    origin: str
+    size: int
+    root: bytes
+    # The text that is signed, and the lines that sign it.
+    body: str
+    signatures: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.body + "\n" + "".join(f"{line}\n" for line in self.signatures)
+
+    def signed(self, signer: Signer) -> "Checkpoint":
+        key = log_key(self.origin, signer.public_key)
+        signature = b64encode(key.id + signer.sign_bytes(self.body.encode())).decode()
+        return self.with_signatures([f"— {key.name} {signature}"])
+
+    def with_signatures(self, lines: Iterable[str]) -> "Checkpoint":
+        """A key that has signed already keeps its line."""
+        by_key: dict[tuple[str, bytes], str] = {}
+        for line in (*self.signatures, *lines):
+            _, name, encoded = line.split(" ")
+            by_key.setdefault((name, b64decode(encoded)[:4]), line)
+        return self._replace(signatures=tuple(by_key.values())[-MAX_SIGNATURES:])
+
+    def signature_by(self, key: NoteKey) -> str | None:
+        """The line with that key's signature or cosignature, if there is a true one."""
+        for line in self.signatures:
+            _, name, encoded = line.split(" ")
+            if name == key.name and (raw := b64decode(encoded))[:4] == key.id:
+                message, signature = self.body, raw[4:]
+                if key.algorithm == _WITNESS:
+                    message = f"cosignature/v1\ntime {int.from_bytes(raw[4:12])}\n{self.body}"
+                    signature = raw[12:]
+                if is_signature(signature, message.encode(), key.public_key):
+                    return line
+        return None
+
+    def is_signed_by_any(self, public_keys: Iterable[str]) -> bool:
+        return any(self.signature_by(log_key(self.origin, each)) for each in public_keys)
+
+
+def checkpoint_of(origin: str, size: int, root: bytes) -> Checkpoint:
+    return Checkpoint(origin, size, root, f"{origin}\n{size}\n{b64encode(root).decode()}\n")
+
+
+def checkpoint_from(note: object) -> Checkpoint:
+    """Checks no signature. Raises ValueError."""
+    body, _, rest = note.rpartition("\n\n") if isinstance(note, str) else ("", "", "")
+    if not (found := _BODY.fullmatch(body + "\n")) or not body.replace("\n", "").isprintable():
+        raise ValueError("it is not a checkpoint: a name, a size, a hash, an empty line and signatures")
+    lines = rest.removesuffix("\n").split("\n")
+    if len(lines) > MAX_SIGNATURES:
+        raise ValueError(f"its checkpoint has over {MAX_SIGNATURES} signatures")
+    if not all(line.isprintable() and _SIGNATURE.fullmatch(line) for line in lines):
+        raise ValueError("a signature of its checkpoint is not an em dash, a name and base64 on one line")
+    return Checkpoint(found[1], int(found[2]), b64decode(found[3]), found[0], tuple(lines))
+
+
+def log_key(origin: str, public_key: str) -> NoteKey:
+    return NoteKey(origin, _LOG, bytes.fromhex(public_key))
+
+
+def note_key_from(text: str) -> NoteKey | None:
+    if not text.isprintable() or not (found := _KEY.fullmatch(text)):
+        return None
+    raw = b64decode(found[3])
+    key = NoteKey(found[1], raw[:1], raw[1:])
+    return key if key.algorithm in (_LOG, _WITNESS) and key.id.hex() == found[2] else None
+
+
+def witness_key_from(text: str) -> NoteKey | None:
+    """Some witnesses publish their key in the form of a log's, and cosign with it all the same."""
+    key = note_key_from(text.strip())
+    return key and key._replace(algorithm=_WITNESS)
+
+
+def cosigners_from(text: str) -> tuple[Cosigner, ...]:
+    """Pairs of a key and a URL. The ValueError reads on from the name of a setting."""
+    words, found = text.replace(",", " ").split(), {}
+    for place in range(0, len(words), 2):
+        key, url = witness_key_from(words[place]), "".join(words[place + 1 : place + 2])
+        if key is None or not re.fullmatch(r"https?://[^/\s]+\S*", url):
+            raise ValueError(
+                "must give each witness's key (NAME+ID+BASE64), a space and its URL, with commas between; "
+                f"witness {place // 2 + 1} has no such {'URL' if key else 'key'}"
+            )
+        found[key] = Cosigner(key, url.rstrip("/").removesuffix("/add-checkpoint"))
+    if len(found) > MAX_WITNESSES:
+        raise ValueError(f"must name at most {MAX_WITNESSES} witnesses")
+    return tuple(found.values())
