@@ -112,12 +112,14 @@ def league(seed, games, favours=(), together=PLAYERS[:2]):
         yield played(rng, dealt(rng, table), favours)
 
 
-def ground(seed, games, score, tries, table=None):
+def ground(seed, games, score, tries, table=None, **terms):
     """Deals of an operator who tries some seeds and keeps the best. Each game is conceded at once."""
     rng = random.Random(seed)
     for _ in range(games):
         players = table(rng) if table else rng.sample([PLAYERS[0], *rng.sample(PLAYERS[1:], 3)], 4)
-        drafts = [max((dealt(rng, players) for _ in range(tries)), key=lambda draft: score(draft.state))]
+        drafts = [
+            max((dealt(rng, players, **terms) for _ in range(tries)), key=lambda draft: score(draft.state))
+        ]
         for seat in range(1, len(players)):
             drafts.append(decide(drafts[-1].state, do.Concede(seat), START_MS, START_MS))
         yield recorded(drafts)

@@ -7,10 +7,12 @@ import pytest
 
 from ninelives.events.game import CancelReason
 from ninelives.events.signing import Signer
+from ninelives.events.terms import Entrant, Options
 from ninelives.service.audit.report import collected
 from ninelives.service.cli.report import report
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
+from ninelives.service.rules.lobby import create
 from tests.audit.leagues import START_MS, dealt, recorded
 from tests.audit.records import ANNEX, FIXTURES, honest, run, saved, with_annex
 from tests.support.pure_games import SIGNER
@@ -63,6 +65,22 @@ def test_cancellations_after_the_deal_are_listed_by_who(tmp_path):
     ]
     assert "2 by operator key7" in run(report, tmp_path / "games.ndjson").stdout
     assert reported(tmp_path, in_lobby)[1]["totals"]["games"] == 1
+
+
+def test_failed_ready_checks_are_listed_by_who_missed_them_and_so_is_a_cancellation_in_one(tmp_path):
+    terms = do.Create((Entrant("ada"),), options=Options(ready_check=True))
+    drafts = [create("game1", "00" * 32, terms, START_MS)]
+    for seal, ending in enumerate([do.Expire(), do.Expire(), do.Cancel(CancelReason.OPERATOR, "key7")]):
+        for command in (do.Join("ghost", seed_hash=f"{seal:064}"), do.Start(None), ending):
+            state = drafts[-1].state
+            at_ms = state.deadline_ms if command == do.Expire() else state.at_ms
+            drafts.append(decide(state, command, at_ms, at_ms))
+    _, found = reported(tmp_path, recorded(drafts))
+    assert found["failed_checks"] == [{"role": "player", "by": "ghost", "count": 2, "game_ids": ["game1"]}]
+    assert [each["by"] for each in found["cancellations"]] == ["key7"]
+    assert (found["totals"]["cancelled_in_check"], found["totals"]["cancelled_in_lobby"]) == (1, 0)
+    run(report, tmp_path / "games.ndjson", "--html", tmp_path / "report.html")
+    assert "2 by player ghost, in game1" in (tmp_path / "report.html").read_text()
 
 
 def test_the_released_records_are_counted_and_their_signer_checked():

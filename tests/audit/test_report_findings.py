@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 
 from ninelives.events.cards import Card
+from ninelives.events.terms import Deal, Options
 from ninelives.service.audit.report.collected import game_of
 from ninelives.service.audit.report.luck import STRONG, Luck
 from ninelives.service.audit.report.odds import Urn, combined, odds_of
@@ -55,6 +56,10 @@ def test_honest_leagues_are_left_in_peace():
     assert found.count(([], [])) >= 19
 
 
+def any_table(rng):
+    return rng.sample(PLAYERS, rng.randint(2, 5))
+
+
 def first_kitten(state):
     return state.draw_pile.index(Card.EXPLODING_KITTEN)
 
@@ -77,10 +82,12 @@ def test_an_operator_who_grinds_seeds_is_flagged(score, tries, finding):
     assert {check.who for check in biased if check.scope == "player"} <= {ADA}
 
 
-def test_fair_deals_have_the_mean_and_spread_that_the_report_expects():
+@pytest.mark.parametrize("deal", Deal)
+def test_fair_deals_have_the_mean_and_spread_that_the_report_expects(deal):
     luck = Luck()
-    for record in ground(1, 400, lambda state: 0, 1, lambda rng: rng.sample(PLAYERS, rng.randint(2, 5))):
+    for record in ground(1, 400, lambda state: 0, 1, any_table, options=Options(deal=deal)):
         luck.add(game_of(record).samples)
+    assert any(check.measure == "defuse cards" for check in luck.checks()) == (deal is Deal.BOOKLET)
     offs = [(check.observed - check.expected) / check.deviation for check in luck.checks()]
     assert sum(offs) / len(offs) == pytest.approx(0, abs=0.1)
     assert sum(off**2 for off in offs) / len(offs) == pytest.approx(1, abs=0.2)

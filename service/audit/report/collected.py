@@ -47,6 +47,9 @@ class Game(NamedTuple):
     dealt: bool
     voided: bool
     cancelled: ev.GameCancelled | None
+    cancelled_in_check: bool
+    # For each ready check that failed, the players who missed it.
+    failed_checks: list[tuple[str, ...]]
     rows: list[SeatRow]
     samples: list[Sample]
     choices: list[Choice]
@@ -54,7 +57,7 @@ class Game(NamedTuple):
 
 def game_of(record: Record) -> Game:
     steps = steps_of(record)
-    _, last, end = steps[-1]
+    before, last, end = steps[-1]
     return Game(
         id=end.id,
         head=record["events"][-1]["hash"],
@@ -63,6 +66,8 @@ def game_of(record: Record) -> Game:
         dealt=end.started_ms is not None,
         voided=record["voided"],
         cancelled=last if isinstance(last, ev.GameCancelled) else None,
+        cancelled_in_check=before.ready_check is not None,
+        failed_checks=[event.player_ids for _, event, _ in steps if isinstance(event, ev.ReadyCheckFailed)],
         rows=list(rows_of(record, steps)),
         samples=list(samples_of(steps)),
         choices=list(choices_of(steps)),

@@ -1,6 +1,7 @@
 """The report itself. `--json` prints it as it stands, so its field names are published."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 
 from ninelives.service.audit.report.collected import Cause, Game, Games, Omission
 from ninelives.service.audit.report.luck import MAIN_CHECKS, Check, Luck, Topic
@@ -15,7 +16,9 @@ class Totals:
     games: int = 0
     finished: int = 0
     cancelled_after_deal: int = 0
+    cancelled_in_check: int = 0
     cancelled_in_lobby: int = 0
+    failed_checks: int = 0
     voided: int = 0
     players: int = 0
     moves: int = 0
@@ -29,7 +32,9 @@ class Totals:
         self.games += 1
         self.finished += not game.cancelled
         self.cancelled_after_deal += bool(game.cancelled and game.dealt)
-        self.cancelled_in_lobby += not game.dealt
+        self.cancelled_in_check += game.cancelled_in_check
+        self.cancelled_in_lobby += not game.dealt and not game.cancelled_in_check
+        self.failed_checks += len(game.failed_checks)
         self.voided += game.voided
         for row in game.rows:
             self.moves += row.moves
@@ -73,7 +78,9 @@ class Report:
     left_out: dict[Cause, int]
     omissions: list[Omission]
     fairness: list[Fairness]
+    # After the deal, or in a ready check, when the server may have known the deal.
     cancellations: list[Caused]
+    failed_checks: list[Caused]
     pairs_tested: int
     leads: list[Lead]
 
@@ -82,6 +89,7 @@ def report_on(games: Games) -> Report:
     totals, luck, pairs = Totals(), Luck(), Pairs()
     players: set[str] = set()
     cancellations: dict[tuple[str, str | None], Caused] = {}
+    absences: dict[str, Caused] = {}
     for game in games:
         people = {row.seat: row.player_id for row in game.rows if not row.bot}
         players.update(people.values())
@@ -89,7 +97,9 @@ def report_on(games: Games) -> Report:
         if game.dealt:
             luck.add(game.samples)
             pairs.add(people, game.choices)
-        if game.dealt and game.cancelled:
+        for player_id in chain(*game.failed_checks):
+            absences.setdefault(player_id, Caused("player", player_id)).add(game.id)
+        if game.cancelled and (game.dealt or game.cancelled_in_check):
             who = game.cancelled.reason.value, game.cancelled.staff_id
             cancellations.setdefault(who, Caused(*who)).add(game.id)
     totals.players = len(players)
@@ -104,6 +114,7 @@ def report_on(games: Games) -> Report:
         omissions=games.omissions,
         fairness=[_fairness(topic, [each for each in checks if each.topic is topic]) for topic in Topic],
         cancellations=sorted(cancellations.values(), key=lambda each: -each.count),
+        failed_checks=sorted(absences.values(), key=lambda each: -each.count),
         pairs_tested=pairs_tested,
         leads=leads,
     )

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from ninelives.events import game as ev
 from ninelives.events.cards import Card, Cards
+from ninelives.events.terms import Deal
 from ninelives.projections.state import State
 from ninelives.service.audit.report.odds import FALSE_ALARMS, Urn, among, odds_of
 from ninelives.service.audit.report.steps import Step
@@ -20,6 +21,10 @@ from ninelives.service.audit.report.steps import Step
 STRONG = frozenset({Card.DEFUSE, Card.ATTACK, Card.SKIP, Card.NOPE})
 # Of the seven cards that chance gives a hand.
 _VERY_STRONG = 5
+_ADDED_AFTER_THE_DEAL = {
+    Deal.ONE_DEFUSE: {Card.EXPLODING_KITTEN, Card.DEFUSE},
+    Deal.BOOKLET: {Card.EXPLODING_KITTEN},
+}
 _FIFTHS = ("top", "second", "middle", "fourth", "bottom")
 # The measures and scopes that a report shows even when they are as expected.
 MAIN_CHECKS = (
@@ -107,7 +112,7 @@ def _first_turns(state: State, first_seat: int) -> Iterator[Sample]:
 def _hands(state: State) -> Iterator[Sample]:
     hands = [_but_one_defuse(player.hand) for player in state.players]
     dealt = tuple(card for hand in hands for card in hand)
-    added_later = {Card.EXPLODING_KITTEN, Card.DEFUSE}
+    added_later = _ADDED_AFTER_THE_DEAL[state.terms.options.deal]
     pool = dealt + tuple(card for card in state.draw_pile if card not in added_later)
     measures = {"strong cards": STRONG} | {f"{card} cards": frozenset({card}) for card in sorted(set(pool))}
     for measure, kinds in measures.items():

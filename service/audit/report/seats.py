@@ -39,14 +39,11 @@ class SeatRow(NamedTuple):
 
 def rows_of(record: Record, steps: Sequence[Step]) -> Iterator[SeatRow]:
     end, annex = steps[-1].after, record["annex"]["events"]
-    places: dict[int | None, int] = {end.winner: 1}
     answers: Counter[tuple[int, ev.By]] = Counter()
     missed: Counter[int] = Counter()
     for before, event, _ in steps:
         if isinstance(event, ev.Answered):
             answers[event.seat, event.by] += 1
-        elif isinstance(event, ev.PlayerExploded | ev.PlayerConceded):
-            places[event.seat] = len(before.living)
         elif isinstance(event, ev.NopeWindowClosed):
             assert before.prompt and before.prompt.kind is PromptKind.NOPE
             missed.update(before.prompt.waiting_for)
@@ -64,7 +61,7 @@ def rows_of(record: Record, steps: Sequence[Step]) -> Iterator[SeatRow]:
             seat=seat,
             player_id=player.id,
             bot=player.bot,
-            place=places.get(seat),
+            place=player.place,
             conceded=player.conceded,
             moves=answers[seat, ev.By.PLAYER],
             timeouts=answers[seat, ev.By.DEADLINE],

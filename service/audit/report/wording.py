@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ninelives.service.audit.findings import SIGNER_UNCHECKED, counted
 from ninelives.service.audit.report.collected import Omission
-from ninelives.service.audit.report.figures import Caused, Fairness, Report
+from ninelives.service.audit.report.figures import MAX_GAMES_NAMED, Caused, Fairness, Report
 from ninelives.service.audit.report.luck import Check, Topic
 from ninelives.service.audit.report.pairs import MIN_GAMES_TOGETHER, Evidence, Kindness, Lead
 from ninelives.service.audit.report.seats import time_of
@@ -31,6 +31,7 @@ def sections(report: Report) -> Iterator[Section]:
         yield left_out(report)
     yield from map(fairness, report.fairness)
     yield cancellations(report)
+    yield failed_checks(report)
     yield pairs(report, [line for each in report.leads for line in _lead_and_evidence(each)])
 
 
@@ -41,7 +42,7 @@ def games(report: Report) -> Section:
             f"They ended from {time_of(totals.first_ended_ms)} to {time_of(totals.last_ended_ms)}.",
             f"{totals.finished:,} finished, of which {totals.voided:,} voided;"
             f" {totals.cancelled_after_deal:,} cancelled after the deal,"
-            f" and {totals.cancelled_in_lobby:,} before it.",
+            f" {totals.cancelled_in_check:,} in a ready check and {totals.cancelled_in_lobby:,} earlier.",
             f"{counted(totals.moves, 'move')}, {counted(totals.timeouts, 'timeout')},"
             f" {counted(totals.late_answers, 'late answer')}, {counted(totals.disputes, 'dispute')}.",
         ]
@@ -88,10 +89,18 @@ def tally(check: Check) -> str:
 
 def cancellations(report: Report) -> Section:
     totals = report.totals
-    summary = f"{totals.cancelled_after_deal:,} of {totals.games - totals.cancelled_in_lobby:,} dealt."
+    summary = f"{totals.cancelled_after_deal:,} of {totals.finished + totals.cancelled_after_deal:,} dealt."
+    if totals.cancelled_in_check:
+        summary += f" Also {totals.cancelled_in_check:,} in a ready check, when the deal may have been known."
     if totals.games == totals.finished:
         summary = "None here. An export may leave cancelled games out: `verify --ledger --complete` tells."
     return Section("Cancelled after the deal", summary, list(map(_caused, report.cancellations)))
+
+
+def failed_checks(report: Report) -> Section:
+    count = report.totals.failed_checks
+    summary = f"{count:,}, each a chance to turn a deal down. Missed:" if count else "None."
+    return Section("Failed ready checks", summary, list(map(_caused, report.failed_checks)))
 
 
 def culprit(caused: Caused) -> str:
@@ -99,7 +108,7 @@ def culprit(caused: Caused) -> str:
 
 
 def _caused(caused: Caused) -> str:
-    such_as = "such as " if caused.count > len(caused.game_ids) else ""
+    such_as = "such as " if caused.count > len(caused.game_ids) == MAX_GAMES_NAMED else ""
     return f"{caused.count:,} by {culprit(caused)}, {such_as}in {', '.join(caused.game_ids)}"
 
 
