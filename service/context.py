@@ -10,7 +10,9 @@ from ninelives.events.store.clock import Clock
 from ninelives.events.store.keyring import Keyring
 from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
-from ninelives.projections.stored.queries import Queries
+from ninelives.projections.stored.dispute_lists import DisputeLists
+from ninelives.projections.stored.game_lists import GameLists
+from ninelives.projections.stored.standings import Standings
 from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.accounts.rates import Rates
 from ninelives.service.deadlines.uptime import Uptime
@@ -35,7 +37,9 @@ class Context:
     uptime: Uptime
     log: Log
     games: Games
-    queries: Queries
+    game_lists: GameLists
+    standings: Standings
+    dispute_lists: DisputeLists
     accounts: Accounts
     open_games: OpenGames
     rates: Rates

@@ -12,7 +12,9 @@ from ninelives.events.store.keyring import Keyring
 from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
 from ninelives.events.store.url import parse_url
-from ninelives.projections.stored.queries import Queries
+from ninelives.projections.stored.dispute_lists import DisputeLists
+from ninelives.projections.stored.game_lists import GameLists
+from ninelives.projections.stored.standings import Standings
 from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.accounts.rates import Rates
 from ninelives.service.context import Context
@@ -53,7 +55,9 @@ def wire(
         uptime=uptime,
         log=log,
         games=Games(log, clock, witness or uptime, signer, entropy, settings),
-        queries=Queries(store),
+        game_lists=GameLists(store),
+        standings=Standings(store),
+        dispute_lists=DisputeLists(store),
         accounts=Accounts(store),
         open_games=OpenGames(store),
         rates=Rates(store, clock, settings.rate_limits),

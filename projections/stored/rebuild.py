@@ -2,12 +2,13 @@
 
 import secrets
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ninelives.events.store.client import Script, Store
 from ninelives.events.store.feeds import Feeds
 from ninelives.events.store.meta import Meta
 from ninelives.projections.stored.generation import BUILDING, CURRENT, GENERATIONS, Generation
+from ninelives.projections.stored.model import ReadModel
 from ninelives.projections.stored.runner import FactsFromLog, Runner
 from ninelives.projections.summary import Facts
 
@@ -25,11 +26,11 @@ class RebuildRefused(Exception):
 class Rebuild:
     """A context manager. Entering takes the lock and notes where the feeds end; list the games after that."""
 
-    def __init__(self, store: Store, meta: Meta, from_log: FactsFromLog) -> None:
+    def __init__(self, store: Store, meta: Meta, models: Sequence[ReadModel], from_log: FactsFromLog) -> None:
         self._store = store
         self._meta = meta
         self._from_log = from_log
-        self._runner = Runner(store, meta, from_log)
+        self._runner = Runner(store, meta, models, from_log)
         self._generation = Generation(secrets.token_hex(3))
 
     def __enter__(self) -> "Rebuild":

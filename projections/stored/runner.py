@@ -7,9 +7,9 @@ import orjson
 from ninelives.events.store.client import Script, Store, pairs
 from ninelives.events.store.feeds import START, Feeds, Line, order_of
 from ninelives.events.store.meta import Meta
-from ninelives.projections.stored import changes
-from ninelives.projections.stored.generation import Generation, read_summaries, read_tallies
-from ninelives.projections.summary import Facts, Summary, unpack_facts
+from ninelives.projections.stored.generation import Generation, read_summaries
+from ninelives.projections.stored.model import Change, ReadModel
+from ninelives.projections.summary import Facts, unpack_facts
 
 # Folds a game's facts from its log. None if there is no such game, or it is damaged.
 FactsFromLog = Callable[[str], Facts | None]
@@ -18,7 +18,8 @@ _COMMIT = Script(__package__, "commit")
 
 
 class Runner:
-    def __init__(self, store: Store, meta: Meta, from_log: FactsFromLog) -> None:
+    def __init__(self, store: Store, meta: Meta, models: Sequence[ReadModel], from_log: FactsFromLog) -> None:
+        self._models = models
         self._store = store
         self._meta = meta
         self._feeds = Feeds(store)
@@ -68,7 +69,13 @@ class Runner:
         reached: Mapping[int, str],
     ) -> bool:
         """False, with nothing written, if the generation has moved on from `revision`."""
-        writes = [*self._game_writes(generation, batch), *self._dispute_writes(generation, batch)]
+        changes = self._changes(generation, batch)
+        writes = [
+            ["HSET", generation.summaries, game_id, orjson.dumps(tuple(new)).decode()]
+            for game_id, old, new, _ in changes
+            if new is not old
+        ]
+        writes += [write for model in self._models for write in model.writes(generation, changes)]
         writes += [
             ["HSET", generation.state, str(partition), position] for partition, position in reached.items()
         ]
@@ -76,37 +83,13 @@ class Runner:
         written = [generation.state, *{write[1] for write in writes}]
         return bool(self._store.call(*_COMMIT(written, revision, orjson.dumps(writes))))
 
-    def _game_writes(self, generation: Generation, batch: Sequence[tuple[str, Facts]]) -> list[changes.Write]:
+    def _changes(self, generation: Generation, batch: Sequence[tuple[str, Facts]]) -> list[Change]:
+        """One for each game, however often it comes in the batch."""
         stored = read_summaries(self._store, generation, list({game_id for game_id, _ in batch}))
-        newest: dict[str, Summary] = {}
-        for game_id, (summary, _) in batch:
-            known = newest.get(game_id) or stored.get(game_id)
-            if known is None or summary.supersedes(known):
-                newest[game_id] = summary
-        credited = {
-            player_id
-            for game_id, summary in newest.items()
-            for player_id in changes.credits(summary) | changes.credits(stored.get(game_id))
-        }
-        tallies = read_tallies(self._store, generation, list(credited))
-        writes: list[changes.Write] = []
-        for game_id, summary in newest.items():
-            writes += changes.index_writes(generation, game_id, stored.get(game_id), summary)
-            writes += changes.tally_writes(generation, stored.get(game_id), summary, tallies)
-        return writes
-
-    def _dispute_writes(
-        self, generation: Generation, batch: Sequence[tuple[str, Facts]]
-    ) -> list[changes.Write]:
-        ruled: dict[str, bool] = {}
-        for game_id, facts in batch:
-            for dispute in facts.disputes:
-                member = changes.dispute_member(game_id, dispute)
-                ruled[member] = ruled.get(member, False) or dispute.ruled
-        if ruled:
-            scores = self._store.call("ZMSCORE", generation.disputes(ruled=True), *ruled)
-            ruled = {
-                member: now or score is not None
-                for (member, now), score in zip(ruled.items(), scores, strict=True)
-            }
-        return list(changes.dispute_writes(generation, ruled))
+        changes: dict[str, Change] = {}
+        for game_id, (summary, disputes) in batch:
+            old = stored.get(game_id)
+            known = changes.get(game_id) or Change(game_id, old, old or summary, [])
+            new = summary if summary.supersedes(known.new) else known.new
+            changes[game_id] = Change(game_id, old, new, known.disputes + disputes)
+        return list(changes.values())

@@ -9,7 +9,7 @@ import orjson
 
 from ninelives.events.store.errors import Damaged
 from ninelives.projections.state import OVER, Status
-from ninelives.projections.stored.queries import GameFilter
+from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
 from ninelives.service.cli.files import whole_file
 from ninelives.service.games import listing, projecting

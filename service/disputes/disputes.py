@@ -7,7 +7,7 @@ from ninelives.events.store.errors import Damaged
 from ninelives.projections.disputes import Dispute, disputes_in
 from ninelives.projections.history import state_at, state_before
 from ninelives.projections.state import PromptKind, State, Status
-from ninelives.projections.stored.queries import Page, Paging
+from ninelives.projections.stored.model import Page, Paging
 from ninelives.projections.visibility import SPECTATOR, Sight, shown_annex, shown_entries
 from ninelives.service.accounts.accounts import STAFF, Account
 from ninelives.service.accounts.names import names_of
@@ -84,7 +84,7 @@ def disputes_of(ctx: Context, who: Account, game_id: str) -> list[Json]:
 
 
 def list_disputes(ctx: Context, ruled: bool, paging: Paging) -> Page[Json]:
-    page = ctx.queries.disputes(ruled, paging)
+    page = ctx.dispute_lists.disputes(ruled, paging)
     items = []
     for game_id, dispute_id in page.items:
         try:

@@ -9,8 +9,9 @@ from ninelives.events.store.errors import Damaged
 from ninelives.events.terms import Visibility
 from ninelives.projections.history import is_over
 from ninelives.projections.state import OVER
-from ninelives.projections.stored.generation import Order
-from ninelives.projections.stored.queries import GameFilter, Listed, Page, Paging
+from ninelives.projections.stored.game_lists import GameFilter, Listed
+from ninelives.projections.stored.model import Page, Paging
+from ninelives.projections.stored.standings import Order
 from ninelives.projections.summary import Summary, facts_of
 from ninelives.service.accounts.accounts import STAFF, Account, Role
 from ninelives.service.accounts.names import names_of
@@ -27,16 +28,16 @@ def summary_of(ctx: Context, who: Account, game: Game) -> Json:
 
 
 def lobbies(ctx: Context, who: Account, paging: Paging) -> Page[Json]:
-    return _shown(ctx, who, ctx.queries.lobbies(who.app_id, paging))
+    return _shown(ctx, who, ctx.game_lists.lobbies(who.app_id, paging))
 
 
 def open_games(ctx: Context, who: Account, paging: Paging) -> Page[Json]:
-    return _shown(ctx, who, ctx.queries.open_games(who.id, paging))
+    return _shown(ctx, who, ctx.game_lists.open_games(who.id, paging))
 
 
 def games(ctx: Context, who: Account, wanted: GameFilter, paging: Paging) -> Page[Json]:
     """For staff, every game. For an app, its own."""
-    return _shown(ctx, who, ctx.queries.games(wanted._replace(app_id=who.app_id), paging))
+    return _shown(ctx, who, ctx.game_lists.games(wanted._replace(app_id=who.app_id), paging))
 
 
 def history(ctx: Context, who: Account, player_id: str, paging: Paging) -> Page[Json]:
@@ -44,16 +45,16 @@ def history(ctx: Context, who: Account, player_id: str, paging: Paging) -> Page[
         return who.role is not Role.PLAYER or summary.public or who.id in summary.player_ids
 
     wanted = GameFilter(tuple(OVER), _player(ctx, who, player_id).id, also=visible)
-    return _shown(ctx, who, ctx.queries.games(wanted, paging))
+    return _shown(ctx, who, ctx.game_lists.games(wanted, paging))
 
 
 def statistics(ctx: Context, who: Account, player_id: str) -> Json:
     player = _player(ctx, who, player_id)
-    return {"player_id": player.id, "name": player.name, **ctx.queries.tally(player.id)._asdict()}
+    return {"player_id": player.id, "name": player.name, **ctx.standings.tally(player.id)._asdict()}
 
 
 def standings(ctx: Context, who: Account, order: Order, paging: Paging) -> Page[Json]:
-    page = ctx.queries.standings(who.app_id, order, paging)
+    page = ctx.standings.ranked(who.app_id, order, paging)
     names = names_of(ctx, [player_id for _, player_id, _ in page.items])
     rows = [
         {
@@ -72,7 +73,7 @@ def matching_ids(ctx: Context, wanted: GameFilter) -> Iterator[str]:
     """A page at a time, so that memory stays flat."""
     paging = Paging(None, _EXPORT_PAGE)
     while True:
-        page = ctx.queries.games(wanted, paging)
+        page = ctx.game_lists.games(wanted, paging)
         yield from (game_id for game_id, _ in page.items)
         if page.next_cursor is None:
             return

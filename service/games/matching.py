@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.terms import Entrant, Options, Visibility
 from ninelives.projections.state import State, Status
-from ninelives.projections.stored.queries import Paging
+from ninelives.projections.stored.model import Paging
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.context import Context
 from ninelives.service.games.access import own_seat
@@ -124,7 +124,7 @@ def _tables(ctx: Context, who: Account, terms: do.Create) -> Iterator[str]:
     """The lobbies that fit: one the player already waits in, then the fullest, then the oldest."""
     fitting = [
         (who.id not in summary.player_ids, -len(summary.player_ids), summary.created_ms, game_id)
-        for game_id, summary in ctx.queries.lobbies(who.app_id, Paging(None, _LOBBIES_CONSIDERED)).items
+        for game_id, summary in ctx.game_lists.lobbies(who.app_id, Paging(None, _LOBBIES_CONSIDERED)).items
         if (summary.max_players, summary.options) == (terms.max_players, terms.options)
     ]
     yield from (game_id for *_, game_id in sorted(fitting))

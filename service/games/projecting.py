@@ -21,7 +21,9 @@ Track = Callable[[list[str]], Iterable[str]]
 
 
 def runner_of(ctx: Context) -> Runner:
-    return Runner(ctx.store, ctx.meta, partial(facts_from_log, ctx))
+    return Runner(
+        ctx.store, ctx.meta, (ctx.game_lists, ctx.standings, ctx.dispute_lists), partial(facts_from_log, ctx)
+    )
 
 
 def facts_from_log(ctx: Context, game_id: str) -> Facts | None:
@@ -62,7 +64,7 @@ def rebuild(ctx: Context, track: Track = iter) -> tuple[int, list[Damaged]]:
             damaged.append(damage)
             return None
 
-    with Rebuild(ctx.store, ctx.meta, from_log) as fresh:
+    with Rebuild(ctx.store, ctx.meta, (ctx.game_lists, ctx.standings, ctx.dispute_lists), from_log) as fresh:
         game_ids = fresh.listed(ctx.log.game_ids(ctx.meta.partitions))
         fresh.run(track(game_ids))
     return len(game_ids), damaged

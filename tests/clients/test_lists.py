@@ -1,7 +1,8 @@
 import pytest
 
-from ninelives.projections.stored import queries
-from ninelives.projections.stored.queries import GameFilter, Paging
+from ninelives.projections.stored import game_lists
+from ninelives.projections.stored.game_lists import GameFilter
+from ninelives.projections.stored.model import Paging
 from tests.clients.steps import app_game, app_players, every_item, void, wait_for_list
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
@@ -71,10 +72,12 @@ def test_a_filter_that_matches_little_gives_short_pages_whose_cursors_name_no_ga
         Match.started(players, visibility="private" if n % 6 else "public").concede_to(0) for n in range(13)
     ]
     wait_for_list(players[0], f"/v1/players/{players[0].id}/history", latest_first(ended, -1), limit=50)
-    monkeypatch.setattr(queries, "MAX_SCANNED", 3)
+    monkeypatch.setattr(game_lists, "MAX_SCANNED", 3)
     wanted, pages = GameFilter(player_id=players[0].id, also=lambda summary: summary.public), []
     while not pages or pages[-1].next_cursor:
-        pages.append(service.wired.queries.games(wanted, Paging(pages[-1].next_cursor if pages else None, 2)))
+        pages.append(
+            service.wired.game_lists.games(wanted, Paging(pages[-1].next_cursor if pages else None, 2))
+        )
     assert [game_id for page in pages for game_id, _ in page.items] == [each.id for each in ended[::-6]]
     assert any(not page.items for page in pages)
     assert not any(each.id in page.next_cursor for each in ended for page in pages[:-1])

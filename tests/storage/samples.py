@@ -44,7 +44,7 @@ def write(folder):
         archive_game(wired, made["games"]["disputed"])
         made["signing_keys"] = wired.keyring.public_keys()
         made["heads"] = {name: wired.log.load(each).receipt["hash"] for name, each in made["games"].items()}
-        made["statistics"] = wired.queries.tally(made["ids"]["Ann"])._asdict()
+        made["statistics"] = wired.standings.tally(made["ids"]["Ann"])._asdict()
         (folder / "world.json").write_text(json.dumps(made, indent=1) + "\n")
         with gzip.GzipFile(folder / "backup.ndjson.gz", "wb", mtime=0) as file:
             back_up(wired, file)

@@ -179,7 +179,9 @@ def test_a_restore_cut_off_at_any_command_is_finished_by_running_it_again(
         wired.store.call("PEXPIRE", BUILDING, 1)
         restore_into(wired, file)
         assert (world.all_games(wired), world.all_accounts(wired)) == whole
-        assert wired.queries.tally(seated[0].id).won == 1 and wired.invites.get(lobby.invite_code) == lobby.id
+        assert (
+            wired.standings.tally(seated[0].id).won == 1 and wired.invites.get(lobby.invite_code) == lobby.id
+        )
         assert wired.app_users.get(players.app_user(user)) == user.id and wired.meta.restoring() is None
         wired.store.topology.close()
     assert allowed > 20

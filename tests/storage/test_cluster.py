@@ -66,7 +66,7 @@ def test_games_spread_over_every_primary_and_go_on_through_a_failover(tmp_path, 
 
     wired.store.topology.refresh()
     traffic.wait_for_a_timeout(wired, start(timed).id)
-    eventually(lambda: wired.queries.tally(players[0].id).played == len(matches), "the projections")
+    eventually(lambda: wired.standings.tally(players[0].id).played == len(matches), "the projections")
     eventually(lambda: not any(world.in_redis(wired, match.id) for match in matches), "the archiving")
     traffic.assert_all_kept(wired, receipts)
     assert redis.ask("SCARD", "rq:workers") == 2
@@ -94,7 +94,7 @@ def test_a_game_and_its_stream_follow_their_slot_to_another_primary(tmp_path, st
         assert traffic.follow_to(stream, last) == list(range(view["version"] + 1, last + 1))
     traffic.assert_all_kept(service.wired, receipts)
     assert not migration.source.ask("KEYS", keys.EVERY_GAME)
-    eventually(lambda: service.wired.queries.tally(players[0].id).played == 4, "the projections")
+    eventually(lambda: service.wired.standings.tally(players[0].id).played == 4, "the projections")
 
 
 def test_a_listing_of_keys_fails_if_a_slot_moved_under_it(tmp_path, stack):
@@ -121,7 +121,7 @@ def test_the_read_models_come_through_a_move_of_their_slot(tmp_path, stack):
         projecting.catch_up(wired)
     migration.finish()
     projecting.catch_up(wired)
-    assert wired.queries.tally(players[0].id).won == 1
+    assert wired.standings.tally(players[0].id).won == 1
 
 
 def test_a_backup_of_the_embedded_redis_restores_into_a_cluster(tmp_path, stack, new_service):

@@ -36,17 +36,17 @@ def test_a_feed_keeps_exactly_what_its_slowest_reader_has_not_read(fast, slow, w
     assert read and unread and lines(wired) == unread
     slow(wired)
     trim_feeds(wired)
-    assert lines(wired) == [] and wired.queries.tally(players[0].id).won == 2
+    assert lines(wired) == [] and wired.standings.tally(players[0].id).won == 2
 
 
 def test_a_rebuild_holds_the_feeds_back(wired):
     players = world.sign_up(wired, 2)
-    with Rebuild(wired.store, wired.meta, lambda game_id: None) as fresh:
+    with Rebuild(wired.store, wired.meta, [wired.standings], lambda game_id: None) as fresh:
         world.conceded(wired, players)
         for reader in READERS:
             reader(wired)
         trim_feeds(wired)
         fresh.run([])
-    assert wired.queries.tally(players[0].id).won == 1
+    assert wired.standings.tally(players[0].id).won == 1
     trim_feeds(wired)
     assert lines(wired) == []

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from ninelives.projections.stored.queries import GameFilter, Paging
+from ninelives.projections.stored.game_lists import GameFilter
+from ninelives.projections.stored.model import Paging
 from ninelives.service.accounts import players
 from ninelives.service.audit.verifier import verify
 from ninelives.service.backup.restore import check_backup, restore
@@ -46,8 +47,8 @@ def assert_holds_the_world(wired, folder):
         True,
     )
     projecting.catch_up(wired)
-    assert made["statistics"].items() <= wired.queries.tally(ann.id)._asdict().items()
-    assert set(dict(wired.queries.games(GameFilter(), Paging(None, 20)).items)) == set(games.values())
+    assert made["statistics"].items() <= wired.standings.tally(ann.id)._asdict().items()
+    assert set(dict(wired.game_lists.games(GameFilter(), Paging(None, 20)).items)) == set(games.values())
 
     wired.uptime.beat()
     assert playing.concede(wired, ann, games["running"], wired.clock.now_ms()).state.winner == 1

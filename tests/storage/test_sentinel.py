@@ -53,7 +53,7 @@ def test_games_streams_and_workers_follow_the_new_primary(cause, group, tmp_path
     wired.store.topology.refresh()
     patiently(others[0], "POST", f"{timed.path}/start")
     traffic.wait_for_a_timeout(wired, timed.id)
-    eventually(lambda: wired.queries.tally(players[0].id).played == len(matches), "the projections")
+    eventually(lambda: wired.standings.tally(players[0].id).played == len(matches), "the projections")
     eventually(lambda: not any(world.in_redis(wired, match.id) for match in matches), "the archiving")
     traffic.assert_all_kept(wired, receipts)
     assert '"request_failed"' not in service.logs() and '"loop_failed"' not in service.logs()

@@ -8,7 +8,7 @@ from ninelives.events.chain import Json
 from ninelives.events.record import Record
 from ninelives.events.store.errors import Damaged
 from ninelives.projections.state import Status
-from ninelives.projections.stored.queries import GameFilter
+from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.service.accounts.accounts import STAFF
 from ninelives.service.api import manners, problems
 from ninelives.service.api.routes.shapes import filter_of

@@ -1,7 +1,7 @@
 """Lists. They come from stored read models, and lag the games by under a second."""
 
 from ninelives.events.chain import Json
-from ninelives.projections.stored.generation import Order
+from ninelives.projections.stored.standings import Order
 from ninelives.service.accounts.accounts import PLAYERS, STAFF, Role
 from ninelives.service.api.routes.shapes import filter_of, paging_of
 from ninelives.service.api.routing import Call, Routes

@@ -6,7 +6,8 @@ from werkzeug.http import parse_etags
 
 from ninelives.events.chain import Json
 from ninelives.events.terms import Options
-from ninelives.projections.stored.queries import GameFilter, Page, Paging
+from ninelives.projections.stored.game_lists import GameFilter
+from ninelives.projections.stored.model import Page, Paging
 from ninelives.service.accounts.accounts import Account, Token
 from ninelives.service.api.routing import Call, Reply
 

@@ -5,7 +5,7 @@ from typing import Any
 from marshmallow import EXCLUDE, ValidationError, fields, validate
 
 from ninelives.projections.state import OVER, Status
-from ninelives.projections.stored.generation import Order
+from ninelives.projections.stored.standings import Order
 from ninelives.service.api.schemas.kinds import MAX_INT32, MAX_SAFE, QueryInt, Request, between
 
 MAX_WAIT_MS = 30_000

@@ -1,38 +1,23 @@
-"""Pages of the read models."""
+"""Lists of games: by status, by player or app, and the lobbies that are open to all."""
 
-from collections.abc import Callable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from ninelives.events.store.client import Store
 from ninelives.projections.state import OVER, Status
 from ninelives.projections.stored.generation import (
     MAX_TIME_MS,
     TIME_DIGITS,
     Generation,
-    Order,
-    Tally,
     by_time,
-    current_generation,
     read_summaries,
-    read_tallies,
 )
+from ninelives.projections.stored.model import Change, Page, Paging, ReadModel, Write, moves, next_cursor
 from ninelives.projections.summary import Summary
 
-T = TypeVar("T")
 Listed = tuple[str, Summary]
 # A filter that matches little gives a short page and a cursor, rather than reading on without bound.
 MAX_SCANNED = 1_000
 _SCAN_STEP = 100
-
-
-class Paging(NamedTuple):
-    cursor: str | None
-    limit: int
-
-
-class Page(NamedTuple, Generic[T]):
-    items: list[T]
-    next_cursor: str | None
 
 
 class GameFilter(NamedTuple):
@@ -49,18 +34,22 @@ class GameFilter(NamedTuple):
         )
 
 
-class Queries:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+class GameLists(ReadModel):
+    def writes(self, generation: Generation, changes: Sequence[Change]) -> Iterator[Write]:
+        for game_id, old, new, _ in changes:
+            if old is None:
+                yield from moves(set(), _places(generation, game_id, new))
+            elif (old.status, old.player_ids, old.listed_ms) != (new.status, new.player_ids, new.listed_ms):
+                yield from moves(_places(generation, game_id, old), _places(generation, game_id, new))
 
     def games(self, wanted: GameFilter, paging: Paging) -> Page[Listed]:
         """Newest first."""
 
         def read(generation: Generation) -> Page[Listed]:
             if owner := wanted.player_id or wanted.app_id:
-                indexes = {generation.games_of(owner, status in OVER) for status in wanted.statuses}
+                indexes = {_games_of(generation, owner, status in OVER) for status in wanted.statuses}
             else:
-                indexes = {generation.with_status(status) for status in wanted.statuses}
+                indexes = {generation.key("status", status) for status in wanted.statuses}
             return self._newest(generation, indexes, wanted, paging)
 
         return self._from_current(read)
@@ -68,7 +57,7 @@ class Queries:
     def lobbies(self, app_id: str | None, paging: Paging) -> Page[Listed]:
         """Public lobbies with a free seat, newest first."""
         return self._from_current(
-            lambda each: self._newest(each, {each.lobbies(app_id)}, GameFilter(), paging)
+            lambda each: self._newest(each, {each.key("lobbies", app_id or "")}, GameFilter(), paging)
         )
 
     def open_games(self, player_id: str, paging: Paging) -> Page[Listed]:
@@ -79,7 +68,7 @@ class Queries:
             return f"{int(not waiting)}{by_time(summary.created_ms, game_id)}"
 
         def read(generation: Generation) -> Page[Listed]:
-            members = self._store.call("ZRANGE", generation.games_of(player_id, over=False), 0, -1)
+            members = self._store.call("ZRANGE", _games_of(generation, player_id, over=False), 0, -1)
             found = read_summaries(
                 self._store, generation, [member[TIME_DIGITS:].decode() for member in members]
             )
@@ -89,58 +78,9 @@ class Queries:
                 if player_id in each[1].player_ids and not each[1].over
             }
             rest = sorted(key for key in placed if key > (paging.cursor or ""))
-            return Page([placed[key] for key in rest[: paging.limit]], _cursor(rest, paging))
+            return Page([placed[key] for key in rest[: paging.limit]], next_cursor(rest, paging))
 
         return self._from_current(read)
-
-    def standings(self, app_id: str | None, order: Order, paging: Paging) -> Page[tuple[int, str, Tally]]:
-        """Rank, player id and statistics, best first."""
-
-        def read(generation: Generation) -> Page[tuple[int, str, Tally]]:
-            index = generation.standings(app_id, order)
-            members = self._ascending(index, paging)
-            shown = [member.partition(".") for member in members[: paging.limit]]
-            # Players with the same record share a rank.
-            ahead = self._store.batch([("ZLEXCOUNT", index, "-", f"({record}") for record, _, _ in shown])
-            tallies = read_tallies(self._store, generation, [player_id for _, _, player_id in shown])
-            return Page(
-                [(count + 1, *each) for count, each in zip(ahead, tallies.items(), strict=True)],
-                _cursor(members, paging),
-            )
-
-        return self._from_current(read)
-
-    def disputes(self, ruled: bool, paging: Paging) -> Page[tuple[str, str]]:
-        """Game id and dispute id, oldest first."""
-
-        def read(generation: Generation) -> Page[tuple[str, str]]:
-            members = self._ascending(generation.disputes(ruled), paging)
-            ids = [member[TIME_DIGITS:].partition(".") for member in members[: paging.limit]]
-            return Page([(game_id, dispute_id) for game_id, _, dispute_id in ids], _cursor(members, paging))
-
-        return self._from_current(read)
-
-    def tally(self, player_id: str) -> Tally:
-        page = self._from_current(
-            lambda each: Page([read_tallies(self._store, each, [player_id])[player_id]], None)
-        )
-        return page.items[0] if page.items else Tally()
-
-    def _from_current(self, read: Callable[[Generation], Page[T]]) -> Page[T]:
-        generation = current_generation(self._store)
-        if generation is None:
-            return Page([], None)
-        page = read(generation)
-        # A rebuild may have switched over, and begun to delete what was just read.
-        latest = current_generation(self._store)
-        return page if latest in (None, generation) else read(latest or generation)
-
-    def _ascending(self, index: str, paging: Paging) -> list[str]:
-        start = f"({paging.cursor}" if paging.cursor else "-"
-        return [
-            each.decode()
-            for each in self._store.call("ZRANGEBYLEX", index, start, "+", "LIMIT", 0, paging.limit + 1)
-        ]
 
     def _newest(
         self, generation: Generation, indexes: set[str], wanted: GameFilter, paging: Paging
@@ -175,5 +115,17 @@ def _between(passed: str, coming: str) -> str:
     return next(passed[:size] for size in range(1, len(passed) + 1) if passed[:size] > coming[:size])
 
 
-def _cursor(members: list[str], paging: Paging) -> str | None:
-    return members[paging.limit - 1] if len(members) > paging.limit else None
+def _places(generation: Generation, game_id: str, summary: Summary) -> set[tuple[str, str]]:
+    owners = [*summary.humans.values(), *([summary.app_id] if summary.app_id else [])]
+    indexes = [
+        generation.key("status", summary.status),
+        *(_games_of(generation, each, summary.over) for each in owners),
+    ]
+    open_to_all = summary.public and not summary.hosted_by_app
+    if summary.status == Status.LOBBY and open_to_all and len(summary.player_ids) < summary.max_players:
+        indexes.append(generation.key("lobbies", summary.app_id or ""))
+    return {(index, by_time(summary.listed_ms, game_id)) for index in indexes}
+
+
+def _games_of(generation: Generation, player_or_app_id: str, over: bool) -> str:
+    return generation.key("over" if over else "open", player_or_app_id)

@@ -1,0 +1,69 @@
+"""What a stored read model is: writes for each batch of changes, and queries of the current generation."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from ninelives.events.store.client import Store
+from ninelives.projections.stored.generation import Generation, current_generation
+from ninelives.projections.summary import DisputeLine, Summary
+
+T = TypeVar("T")
+# A Redis command whose one key comes second.
+Write = list[str]
+
+
+class Change(NamedTuple):
+    """News of one game. If its summary came twice, or after a newer one, `new` is `old`."""
+
+    game_id: str
+    old: Summary | None
+    new: Summary
+    disputes: list[DisputeLine]
+
+
+class Paging(NamedTuple):
+    cursor: str | None
+    limit: int
+
+
+class Page(NamedTuple, Generic[T]):
+    items: list[T]
+    next_cursor: str | None
+
+
+class ReadModel(ABC):
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @abstractmethod
+    def writes(self, generation: Generation, changes: Sequence[Change]) -> Iterable[Write]:
+        """The difference between old and new. It is saved with the checkpoints, or not at all."""
+
+    def _from_current(self, read: Callable[[Generation], Page[T]]) -> Page[T]:
+        generation = current_generation(self._store)
+        if generation is None:
+            return Page([], None)
+        page = read(generation)
+        # A rebuild may have switched over, and begun to delete what was just read.
+        latest = current_generation(self._store)
+        return page if latest in (None, generation) else read(latest or generation)
+
+    def _ascending(self, index: str, paging: Paging) -> list[str]:
+        start = f"({paging.cursor}" if paging.cursor else "-"
+        return [
+            each.decode()
+            for each in self._store.call("ZRANGEBYLEX", index, start, "+", "LIMIT", 0, paging.limit + 1)
+        ]
+
+
+def next_cursor(members: list[str], paging: Paging) -> str | None:
+    return members[paging.limit - 1] if len(members) > paging.limit else None
+
+
+def moves(before: set[tuple[str, str]], after: set[tuple[str, str]]) -> Iterator[Write]:
+    """Turns one set of (index, member) pairs into another."""
+    for index, member in before - after:
+        yield ["ZREM", index, member]
+    for index, member in after - before:
+        yield ["ZADD", index, "0", member]

@@ -1,0 +1,102 @@
+"""Each player's statistics, and the standings that they give."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+import orjson
+
+from ninelives.projections.state import Status
+from ninelives.projections.stored.generation import Generation
+from ninelives.projections.stored.model import Change, Page, Paging, ReadModel, Write, moves, next_cursor
+from ninelives.projections.summary import Summary
+
+_MAX_COUNT = 16**8 - 1
+
+
+class Order(StrEnum):
+    WINS = "wins"
+    PLAYED = "played"
+
+
+class Tally(NamedTuple):
+    """A player's statistics. Voided games count nowhere, and only the first three rank a player."""
+
+    played: int = 0
+    won: int = 0
+    conceded: int = 0
+    played_with_bots: int = 0
+    won_with_bots: int = 0
+
+
+class Standings(ReadModel):
+    def writes(self, generation: Generation, changes: Sequence[Change]) -> Iterator[Write]:
+        credited = [(each.new.app_id, _credits(each.old), _credits(each.new)) for each in changes]
+        tallies = self._tallies(
+            generation, list({key for _, lost, gained in credited for key in lost | gained})
+        )
+        for app_id, lost, gained in credited:
+            for player_id in lost | gained:
+                before = tallies[player_id]
+                parts = zip(before, lost.get(player_id, Tally()), gained.get(player_id, Tally()), strict=True)
+                tallies[player_id] = after = Tally(*(had - less + more for had, less, more in parts))
+                if any(after):
+                    yield ["HSET", generation.key("tallies"), player_id, orjson.dumps(tuple(after)).decode()]
+                else:
+                    yield ["HDEL", generation.key("tallies"), player_id]
+                yield from moves(*(_ranks(generation, app_id, player_id, each) for each in (before, after)))
+
+    def ranked(self, app_id: str | None, order: Order, paging: Paging) -> Page[tuple[int, str, Tally]]:
+        """Rank, player id and statistics, best first."""
+
+        def read(generation: Generation) -> Page[tuple[int, str, Tally]]:
+            index = _index(generation, app_id, order)
+            members = self._ascending(index, paging)
+            shown = [member.partition(".") for member in members[: paging.limit]]
+            # Players with the same record share a rank.
+            ahead = self._store.batch([("ZLEXCOUNT", index, "-", f"({record}") for record, _, _ in shown])
+            tallies = self._tallies(generation, [player_id for _, _, player_id in shown])
+            return Page(
+                [(count + 1, *each) for count, each in zip(ahead, tallies.items(), strict=True)],
+                next_cursor(members, paging),
+            )
+
+        return self._from_current(read)
+
+    def tally(self, player_id: str) -> Tally:
+        page = self._from_current(lambda each: Page([self._tallies(each, [player_id])[player_id]], None))
+        return page.items[0] if page.items else Tally()
+
+    def _tallies(self, generation: Generation, player_ids: list[str]) -> dict[str, Tally]:
+        found = self._store.call("HMGET", generation.key("tallies"), *player_ids) if player_ids else []
+        return {
+            key: Tally(*orjson.loads(each or "[]")[: len(Tally._fields)])
+            for key, each in zip(player_ids, found, strict=True)
+        }
+
+
+def _credits(summary: Summary | None) -> dict[str, Tally]:
+    """What a game adds to each of its players' statistics."""
+    if summary is None or summary.status != Status.FINISHED or summary.voided:
+        return {}
+    return {
+        player_id: Tally(played_with_bots=1, won_with_bots=int(seat == summary.winner))
+        if summary.bots
+        else Tally(played=1, won=int(seat == summary.winner), conceded=int(seat in summary.conceded))
+        for seat, player_id in summary.humans.items()
+    }
+
+
+def _ranks(generation: Generation, app_id: str | None, player_id: str, tally: Tally) -> set[tuple[str, str]]:
+    if not tally.played:
+        return set()
+    # Best first. Among equal wins, fewer games is better; among equal games, more wins.
+    most_won, most_played = f"{_MAX_COUNT - tally.won:08x}", f"{_MAX_COUNT - tally.played:08x}"
+    return {
+        (_index(generation, app_id, Order.WINS), f"{most_won}{tally.played:08x}.{player_id}"),
+        (_index(generation, app_id, Order.PLAYED), f"{most_played}{most_won}.{player_id}"),
+    }
+
+
+def _index(generation: Generation, app_id: str | None, order: Order) -> str:
+    return generation.key("standings", order, app_id or "")
