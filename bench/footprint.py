@@ -9,8 +9,6 @@ from bench.machine import measured, status_kb
 from bench.stock import stock
 from bench.tables import Load
 from ninelives.events.store import keys
-from ninelives.service.games import projecting
-from ninelives.service.games.archiving import archive_game
 from tests.support.processes import NINELIVES, clean_environ
 
 GAMES_WEIGHED = 200
@@ -37,7 +35,7 @@ def game_size():
             service.redis("MEMORY", "USAGE", keys.game(each), "SAMPLES", 0) / 1_000 for each in game_ids
         ]
         for game_id in game_ids:
-            archive_game(service.wired, game_id)
+            service.wired.archiver.archive_game(game_id)
         archived = [path.stat().st_size / 1_000 for path in service.data.archive.rglob("*.gz")]
     for where, sizes in (("in Redis", in_redis), ("archived", archived)):
         yield (
@@ -58,7 +56,7 @@ def records():
         export, stocked = service.folder / "games.ndjson.gz", 0
         for count in (1_000, 10_000):
             stocked += len(stock(service, count - stocked, moves=None))
-            projecting.rebuild(service.wired)
+            service.wired.projector.rebuild()
             commands = {
                 "export": [export, "--data-dir", service.data.path],
                 "verify": [export, "--public-key", service.wired.signer.public_key],

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ninelives.service.processes.data_folder import DataFolder
 from ninelives.service.settings import Settings
-from ninelives.service.wiring import check_in, wire
+from ninelives.service.wiring import Services
 from tests.support.serving import Serve
 
 # On a real disk, which a temporary folder may not be, since every move waits for a sync.
@@ -23,12 +23,12 @@ class Measured(Serve):
         super().__init__(self.data.path, folder / "serve.log", **settings)
         self.port = int(self.url.rpartition(":")[2])
         # The use cases, on the same store, for setting up and looking inside.
-        self.wired = wire(
+        self.wired = Services(
             Settings(
                 self.data.redis_url, signing_key=self.data.signing_key(), archive_url=str(self.data.archive)
             )
         )
-        check_in(self.wired)
+        self.wired.check_in()
 
     def start(self):
         started_s = time.monotonic()

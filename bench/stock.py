@@ -12,9 +12,7 @@ from ninelives.events.signing import ReceiptKind
 from ninelives.events.store.stored_game import StoredGame
 from ninelives.events.terms import Entrant, Options
 from ninelives.projections.state import PromptKind, State
-from ninelives.service.accounts.players import sign_up
 from ninelives.service.deadlines.due import due_of
-from ninelives.service.games.seating import new_game_id
 from ninelives.service.rules.commands import Answer, Create
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.lobby import create
@@ -57,10 +55,10 @@ def stock(service, count, moves, due_ms=None):
     at_ms = due_ms - HOUR_MS if due_ms else wired.clock.now_ms()
     with without_syncing(service):
         while len(games) < count:
-            players = [sign_up(wired, f"Seat {seat}") for seat in range(SEATS)]
+            players = [wired.players.sign_up(f"Seat {seat}") for seat in range(SEATS)]
             entrants = tuple(Entrant(account.id) for account, _ in players)
             terms = Create(entrants, SEATS, options=Options(HOUR_MS, HOUR_MS, HOUR_MS), auto_start=True)
-            drafts = [create(new_game_id(wired), rng.randbytes(32).hex(), terms, at_ms)]
+            drafts = [create(wired.seating.new_game_id(), rng.randbytes(32).hex(), terms, at_ms)]
             while not (state := drafts[-1].state).over:
                 if moves is not None and len(drafts) > moves and state.prompt.kind is PromptKind.TURN:
                     break

@@ -1,79 +1,138 @@
-"""The composition root."""
+"""The composition root. Only the edges see it: blueprints, jobs, processes and commands."""
 
 import os
 
 from ninelives.events.archive import Archive, open_archive
 from ninelives.events.sealing import Entropy
 from ninelives.events.signing import Signer
+from ninelives.events.store import keys
+from ninelives.events.store.appending import Appender
 from ninelives.events.store.claims import Claims
 from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock, RedisClock
 from ninelives.events.store.keyring import Keyring
 from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
+from ninelives.events.store.schedule import Schedule
 from ninelives.events.store.url import parse_url
 from ninelives.projections.stored.dispute_lists import DisputeLists
 from ninelives.projections.stored.game_lists import GameLists
 from ninelives.projections.stored.standings import Standings
 from ninelives.service.accounts.accounts import Accounts
+from ninelives.service.accounts.players import Players
 from ninelives.service.accounts.rates import Rates
-from ninelives.service.context import Context
-from ninelives.service.deadlines.uptime import Uptime, Witness
+from ninelives.service.accounts.tickets import Tickets
+from ninelives.service.backup.backup import Backup
+from ninelives.service.backup.restore import Restore
+from ninelives.service.deadlines.ticks import Ticks
+from ninelives.service.deadlines.timeouts import Timeouts
+from ninelives.service.deadlines.timers import Timers
+from ninelives.service.deadlines.uptime import Availability, Uptime
+from ninelives.service.disputes.disputes import Disputes
+from ninelives.service.disputes.evidence import Evidence
+from ninelives.service.erasure import Erasure
+from ninelives.service.games.annex import Annexes
+from ninelives.service.games.archiving import Archiver
+from ninelives.service.games.followers import Followers
 from ninelives.service.games.games import Games
+from ninelives.service.games.listing import Listing
+from ninelives.service.games.lobbies import Lobbies
+from ninelives.service.games.matching import Matching
 from ninelives.service.games.open_games import OpenGames
+from ninelives.service.games.playing import Playing
+from ninelives.service.games.projecting import Projector
+from ninelives.service.games.reading import Reading
+from ninelives.service.games.seating import Seating
+from ninelives.service.games.updates import Updates
 from ninelives.service.settings import Settings
+from ninelives.service.webhooks.deliveries import Deliveries
+from ninelives.service.webhooks.outbox import Outbox, due_key
+from ninelives.service.webhooks.registration import Registration
 from ninelives.service.webhooks.webhooks import Webhooks
 
 
-def wire(
-    settings: Settings,
-    *,
-    store: Store | None = None,
-    clock: Clock | None = None,
-    witness: Witness | None = None,
-    archive: Archive | None = None,
-    entropy: Entropy = os.urandom,
-) -> Context:
+class Services:
     """Connects to nothing yet. A simulation passes its own parts."""
-    assert settings.redis_url
-    store = store or Store(parse_url(settings.redis_url), settings.wait_replicas)
-    clock = clock or RedisClock(store)
-    meta, keyring = Meta(store, settings.partitions), Keyring(store)
-    uptime = Uptime(store, meta)
-    signer = Signer(settings.signing_key) if settings.signing_key else None
-    log = Log(
-        store, keyring, archive or (open_archive(settings.archive_url) if settings.archive_url else None)
-    )
-    return Context(
-        settings=settings,
-        store=store,
-        meta=meta,
-        clock=clock,
-        entropy=entropy,
-        signer=signer,
-        keyring=keyring,
-        uptime=uptime,
-        log=log,
-        games=Games(log, clock, witness or uptime, signer, entropy, settings),
-        game_lists=GameLists(store),
-        standings=Standings(store),
-        dispute_lists=DisputeLists(store),
-        accounts=Accounts(store),
-        open_games=OpenGames(store),
-        rates=Rates(store, clock, settings.rate_limits),
-        webhooks=Webhooks(store),
-        invites=Claims(store, "invite"),
-        reservations=Claims(store, "reservation"),
-        tickets=Claims(store, "ticket"),
-        tables=Claims(store, "table"),
-        app_users=Claims(store, "app-user"),
-    )
 
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        store: Store | None = None,
+        clock: Clock | None = None,
+        availability: Availability | None = None,
+        archive: Archive | None = None,
+        entropy: Entropy = os.urandom,
+    ) -> None:
+        assert settings.redis_url
+        self.settings = settings
+        self.store = store = store or Store(parse_url(settings.redis_url), settings.wait_replicas)
+        self.clock = clock = clock or RedisClock(store)
+        self.meta = meta = Meta(store, settings.partitions)
+        self.keyring = Keyring(store)
+        # Admin commands have none, and append nothing.
+        self.signer = Signer(settings.signing_key) if settings.signing_key else None
+        archive = archive or (open_archive(settings.archive_url) if settings.archive_url else None)
+        self.log = log = Log(store, self.keyring, archive)
+        self.reservations = Claims(store, "reservation")
+        appender = Appender(self.signer, entropy)
 
-def check_in(ctx: Context) -> None:
-    """Done at start and then once a second, in case Redis has failed over or been emptied."""
-    ctx.store.topology.refresh()
-    ctx.clock.sync()
-    ctx.meta.refresh()
-    if ctx.signer:
-        ctx.keyring.add(ctx.signer.public_key)
+        self.accounts = accounts = Accounts(store)
+        self.players = Players(accounts, Claims(store, "app-user"), clock, entropy, settings.open_signup)
+        self.tickets = Tickets(Claims(store, "ticket"), accounts, clock, entropy)
+        self.rates = Rates(store, clock, settings.rate_limits)
+
+        self.game_lists = GameLists(store)
+        self.standings = Standings(store)
+        self.dispute_lists = DisputeLists(store)
+        read_models = self.game_lists, self.standings, self.dispute_lists
+
+        self.uptime = Uptime(store, meta)
+        timeouts = Timeouts(availability or self.uptime, clock, settings.bot_delay_ms)
+        self.games = games = Games(log, appender, clock, timeouts, settings.cached_games)
+        self.annexes = Annexes(log, appender, clock)
+        self.updates = Updates(games, accounts, clock)
+        self.seating = Seating(games, OpenGames(store), Claims(store, "invite"), clock, entropy, settings)
+        self.lobbies = Lobbies(games, self.seating, self.players, entropy)
+        self.matching = Matching(games, self.seating, self.game_lists, Claims(store, "table"), settings)
+        self.playing = Playing(games, self.updates, self.annexes)
+        self.reading = Reading(games, log, self.updates, self.annexes, accounts, self.keyring)
+        self.listing = Listing(self.game_lists, self.standings, accounts, log)
+        self.followers = Followers(store, games, accounts, clock, settings)
+        self.projector = Projector(store, meta, read_models, log, timeouts, self.seating)
+        self.archiver = Archiver(log, meta, self.seating, Schedule(store, meta, keys.ended), clock)
+
+        self.ticks = Ticks(games, log, self.playing, timeouts, clock, entropy)
+        self.timers = Timers(Schedule(store, meta, keys.deadlines), games, self.ticks, clock)
+
+        self.disputes = Disputes(games, log, self.annexes, self.dispute_lists, accounts, entropy)
+        self.evidence = Evidence(self.disputes, self.reading, self.updates, self.annexes)
+        self.erasure = Erasure(self.players, self.seating)
+
+        self.webhooks = Webhooks(store)
+        self.registration = Registration(self.webhooks, self.reservations, clock, entropy, settings)
+        self.outbox = Outbox(store, meta, self.webhooks, accounts, self.projector, clock)
+        self.deliveries = Deliveries(store, self.webhooks, Schedule(store, meta, due_key), clock, settings)
+
+        self.backup = Backup(log, meta, self.keyring, accounts, self.webhooks, clock)
+        self.restore = Restore(
+            log,
+            meta,
+            self.keyring,
+            self.players,
+            self.webhooks,
+            self.uptime,
+            self.projector,
+            self.archiver,
+            timeouts,
+            clock,
+            settings,
+        )
+
+    def check_in(self) -> None:
+        """Done at start and then once a second, in case Redis has failed over or been emptied."""
+        self.store.topology.refresh()
+        self.clock.sync()
+        self.meta.refresh()
+        if self.signer:
+            self.keyring.add(self.signer.public_key)

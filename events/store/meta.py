@@ -12,13 +12,13 @@ class Meta:
     def __init__(self, store: Store, partitions: int) -> None:
         self._store = store
         # New games go to this many partitions. Readers cover `partitions`, which may be more.
-        self.own_partitions = partitions
+        self._own_partitions = partitions
         self.partitions = range(partitions)
         self.format = STORE_FORMAT
 
     def refresh(self, at_least: int = 0) -> None:
         found, partitions = self._store.call(
-            *_META([keys.META], STORE_FORMAT, max(self.own_partitions, at_least))
+            *_META([keys.META], STORE_FORMAT, max(self._own_partitions, at_least))
         )
         self.format, self.partitions = int(found), range(int(partitions))
 

@@ -37,5 +37,8 @@ class Schedule:
         claimed = self._store.batch(commands, partial=True)
         return [member.decode(errors="replace") for found in claimed for member in found or ()]
 
+    def server_of(self, partition: int) -> object:
+        return self._store.topology.node_for(self._key_of(partition))
+
     def postpone(self, partition: int, member: str, at_ms: int) -> None:
         self._store.call("ZADD", self._key_of(partition), "XX", at_ms, member)

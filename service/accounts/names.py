@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from zlib import crc32
 
-from ninelives.service.context import Context
+from ninelives.service.accounts.accounts import Accounts
 
 BOT_PREFIX = "bot"
 _BOT_NAMES = (
@@ -16,7 +16,7 @@ def bot_name(bot_id: str) -> str:
     return f"Bot {_BOT_NAMES[crc32(bot_id.encode()) % len(_BOT_NAMES)]}"
 
 
-def names_of(ctx: Context, ids: Iterable[str]) -> dict[str, str | None]:
+def names_of(accounts: Accounts, ids: Iterable[str]) -> dict[str, str | None]:
     names: dict[str, str | None] = {}
     people = []
     for each in ids:
@@ -24,6 +24,6 @@ def names_of(ctx: Context, ids: Iterable[str]) -> dict[str, str | None]:
             names[each] = bot_name(each)
         else:
             people.append(each)
-    for each, account in ctx.accounts.many(people).items():
+    for each, account in accounts.many(people).items():
         names[each] = account and account.name
     return names

@@ -1,77 +1,117 @@
-"""Players and their tokens, and the keys of staff and apps."""
+"""Players and their tokens, and the keys of staff and apps. An app reaches only its own players."""
 
 import hmac
+from dataclasses import dataclass
 
+from ninelives.events.sealing import Entropy
 from ninelives.events.store.bounded_hash import FieldSet
-from ninelives.service.accounts.accounts import MAX_TOKENS, Account, Role, Token, hash_of, token_text
-from ninelives.service.context import Context
+from ninelives.events.store.claims import Claims
+from ninelives.events.store.clock import Clock
+from ninelives.service.accounts.accounts import (
+    MAX_TOKENS,
+    Account,
+    Accounts,
+    Role,
+    Token,
+    hash_of,
+    token_text,
+)
 from ninelives.service.idempotency import Reservation
+from ninelives.service.ids import new_id
 from ninelives.service.refusals import Code, Refusal
 
 _SECRET_BYTES = 24
 
 
-def sign_up(ctx: Context, name: str) -> tuple[Account, str]:
-    if not ctx.settings.open_signup:
-        raise Refusal(Code.FORBIDDEN, "Open sign-up is switched off here. Players come through an app.")
-    return _enrol(ctx, Account(ctx.new_id(), Role.PLAYER, name, ctx.clock.now_ms()))
+@dataclass
+class Players:
+    accounts: Accounts
+    app_users: Claims
+    clock: Clock
+    entropy: Entropy
+    open_signup: bool
 
+    def sign_up(self, name: str) -> tuple[Account, str]:
+        if not self.open_signup:
+            raise Refusal(Code.FORBIDDEN, "Open sign-up is switched off here. Players come through an app.")
+        return self._enrol(Account(new_id(self.entropy), Role.PLAYER, name, self.clock.now_ms()))
 
-def create_key(
-    ctx: Context, role: Role, name: str | None, live: bool = False, app_id: str | None = None
-) -> tuple[Account, str]:
-    """An app's first key founds the app. Further keys name its id, so that it can change keys."""
-    if role is Role.APP:
-        app_id = app_id or ctx.new_id("app")
-    return _enrol(ctx, Account(ctx.new_id("key"), role, name, ctx.clock.now_ms(), app_id, live=live))
+    def create_key(
+        self, role: Role, name: str | None, live: bool = False, app_id: str | None = None
+    ) -> tuple[Account, str]:
+        """An app's first key founds the app. Further keys name its id, so that it can change keys."""
+        if role is Role.APP:
+            app_id = app_id or new_id(self.entropy, "app")
+        return self._enrol(
+            Account(new_id(self.entropy, "key"), role, name, self.clock.now_ms(), app_id, live=live)
+        )
 
+    def revoke_key(self, key: Account) -> None:
+        """The account stays, so that annexes can still name who looked and who ruled."""
+        for token in key.tokens:
+            self.accounts.revoke_token(key.id, token.id)
 
-def revoke_key(ctx: Context, key: Account) -> None:
-    """The account stays, so that annexes can still name who looked and who ruled."""
-    for token in key.tokens:
-        ctx.accounts.revoke_token(key.id, token.id)
+    def rename(self, player: Account, name: str) -> Account:
+        if self.accounts.rename(player.id, name) is FieldSet.GONE:
+            raise no_such_player()
+        return player._replace(name=name)
 
+    def erase_account(self, player: Account) -> None:
+        if player.external_id is not None:
+            self.app_users.drop(app_user(player))
+        self.accounts.erase(player.id)
 
-def rename(ctx: Context, player: Account, name: str) -> Account:
-    if ctx.accounts.rename(player.id, name) is FieldSet.GONE:
-        raise no_such_player()
-    return player._replace(name=name)
+    def issue_token(
+        self, player: Account, name: str | None, bearer: str, reservation: Reservation
+    ) -> tuple[Token, str]:
+        """Tokens are stored hashed, so a keyed request derives its token, and a replay can derive it again."""
+        token_id = reservation.id(new_id(self.entropy))
+        # The key is part of it, so that the bearer alone, with the listed id, does not give the new token away.
+        keyed = reservation.name and hmac.digest(
+            bearer.encode(), f"{token_id} {reservation.name}".encode(), "sha256"
+        )
+        secret = keyed or self.entropy(_SECRET_BYTES)
+        text = token_text(player.id, secret)
+        token = next((each for each in self.tokens_of(player) if each.id == token_id), None)
+        token = token or Token(token_id, hash_of(text), name, self.clock.now_ms())
+        if token.hash != hash_of(text):
+            raise reservation.misused()
+        match self.accounts.add_token(player.id, token):
+            case FieldSet.FULL:
+                raise Refusal(Code.LIMIT_REACHED, f"A player may hold {MAX_TOKENS} tokens. Revoke one first.")
+            case FieldSet.GONE:
+                raise Refusal(Code.NOT_FOUND, "The token that this request issued has since been revoked.")
+            case FieldSet.OK:
+                return token, text
 
+    def tokens_of(self, player: Account) -> list[Token]:
+        account = self.accounts.fresh(player.id)
+        return sorted(account.tokens if account else (), key=lambda token: (token.created_ms, token.id))
 
-def erase(ctx: Context, player: Account) -> None:
-    if player.external_id is not None:
-        ctx.app_users.drop(app_user(player))
-    ctx.open_games.erase(player.id)
-    ctx.accounts.erase(player.id)
+    def create_for_app(
+        self, app: Account, external_id: str, name: str, reservation: Reservation
+    ) -> tuple[Account, bool]:
+        """The player for this user of the app, and whether they are new."""
+        reserved = reservation.id(new_id(self.entropy))
+        player = Account(reserved, Role.PLAYER, name, self.clock.now_ms(), app.app_id, external_id)
+        player = player._replace(id=self.app_users.claim(app_user(player), player.id, for_ms=None))
+        if not self.accounts.create(player) and not self.accounts.fresh(player.id):
+            self.app_users.drop(app_user(player))
+        return self.own_player(app, player.id), player.id == reserved
 
+    def own_player(self, app: Account, player_id: str) -> Account:
+        player = self.accounts.fresh(player_id)
+        if player is None or player.role is not Role.PLAYER or player.app_id != app.app_id:
+            raise no_such_player()
+        return player
 
-def issue_token(
-    ctx: Context, player: Account, name: str | None, bearer: str, reservation: Reservation
-) -> tuple[Token, str]:
-    """Tokens are stored hashed, so a keyed request derives its token, and a replay can derive it again."""
-    token_id = reservation.id(ctx.new_id())
-    # The key is part of it, so that the bearer alone, with the listed id, does not give the new token away.
-    keyed = reservation.name and hmac.digest(
-        bearer.encode(), f"{token_id} {reservation.name}".encode(), "sha256"
-    )
-    secret = keyed or ctx.entropy(_SECRET_BYTES)
-    text = token_text(player.id, secret)
-    token = next((each for each in tokens_of(ctx, player) if each.id == token_id), None)
-    token = token or Token(token_id, hash_of(text), name, ctx.clock.now_ms())
-    if token.hash != hash_of(text):
-        raise reservation.misused()
-    match ctx.accounts.add_token(player.id, token):
-        case FieldSet.FULL:
-            raise Refusal(Code.LIMIT_REACHED, f"A player may hold {MAX_TOKENS} tokens. Revoke one first.")
-        case FieldSet.GONE:
-            raise Refusal(Code.NOT_FOUND, "The token that this request issued has since been revoked.")
-        case FieldSet.OK:
-            return token, text
-
-
-def tokens_of(ctx: Context, player: Account) -> list[Token]:
-    account = ctx.accounts.fresh(player.id)
-    return sorted(account.tokens if account else (), key=lambda token: (token.created_ms, token.id))
+    def _enrol(self, account: Account) -> tuple[Account, str]:
+        text = token_text(account.id, self.entropy(_SECRET_BYTES))
+        account = account._replace(
+            tokens=(Token(new_id(self.entropy), hash_of(text), None, account.created_ms),)
+        )
+        self.accounts.create(account)
+        return account, text
 
 
 def app_user(player: Account) -> str:
@@ -81,10 +121,3 @@ def app_user(player: Account) -> str:
 
 def no_such_player() -> Refusal:
     return Refusal(Code.NOT_FOUND, "There is no such player.")
-
-
-def _enrol(ctx: Context, account: Account) -> tuple[Account, str]:
-    text = token_text(account.id, ctx.entropy(_SECRET_BYTES))
-    account = account._replace(tokens=(Token(ctx.new_id(), hash_of(text), None, account.created_ms),))
-    ctx.accounts.create(account)
-    return account, text

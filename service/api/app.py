@@ -12,9 +12,9 @@ from ninelives.service.api.catalogue import ROUTES
 from ninelives.service.api.gateway import Gateway, Response
 from ninelives.service.api.routes.play import act
 from ninelives.service.api.routing import Environ, Route
-from ninelives.service.context import Context
 from ninelives.service.games.followers import Followers
 from ninelives.service.refusals import Code, Refusal
+from ninelives.service.wiring import Services
 
 Wsgi = Callable[[Environ, Any], Iterable[bytes]]
 
@@ -24,12 +24,12 @@ class _Response(flask.Response):
     default_mimetype = None
 
 
-def create_app(ctx: Context, hub: Followers) -> Flask:
+def create_app(services: Services, hub: Followers) -> Flask:
     app = Flask(__name__, static_folder=None)
     # A redirect would make some clients turn a POST into a GET.
     app.url_map.merge_slashes = False
     app.url_map.strict_slashes = False
-    gateway = Gateway(ctx, hub)
+    gateway = Gateway(services, hub)
 
     def view_for(route: Route) -> Callable[..., flask.Response]:
         return lambda **path: _for_flask(gateway.serve(route, request.environ, path))

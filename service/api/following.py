@@ -11,11 +11,10 @@ from ninelives.events.store.errors import Unavailable
 from ninelives.service.accounts.accounts import Caller
 from ninelives.service.api import problems
 from ninelives.service.api.routing import Call
-from ninelives.service.context import Context
 from ninelives.service.games.followers import Followers, Waiter
 from ninelives.service.games.games import Game
-from ninelives.service.games.updates import check_cursor, update_for
 from ninelives.service.refusals import Code, Refusal
+from ninelives.service.wiring import Services
 
 # A reader that leaves this much unread for this long is dropped. It resumes from its cursor.
 SEND_BUFFER_BYTES = 64 * 1024
@@ -26,19 +25,19 @@ _RETRY_MS = 250
 
 def wait_for_news(call: Call, game: Game, wait_ms: int) -> Game:
     """The game once it has changed, or as it is when the wait ends."""
-    ctx, hub, caller = call.ctx, call.hub, call.caller
+    services, hub, caller = call.services, call.hub, call.caller
     assert caller
     until_ms, known = call.received_ms + wait_ms, game.receipt["hash"]
     waiter = hub.join(caller.account.id, game, call.environ["gunicorn.socket"])
     try:
         while True:
             game = hub.latest(waiter)
-            _still_signed_in(ctx, caller)
-            now_ms = ctx.clock.now_ms()
+            _still_signed_in(services, caller)
+            now_ms = services.clock.now_ms()
             if game.receipt["hash"] != known or now_ms >= until_ms or not hub.serves(waiter):
                 return game
             waiter.wait(
-                min(until_ms, hub.overdue_ms(waiter.watch), now_ms + ctx.settings.heartbeat_ms) - now_ms
+                min(until_ms, hub.overdue_ms(waiter.watch), now_ms + services.settings.heartbeat_ms) - now_ms
             )
     finally:
         hub.leave(waiter)
@@ -49,7 +48,7 @@ class Stream:
 
     def __init__(self, call: Call, game: Game, after: int) -> None:
         assert call.caller
-        self._ctx: Context = call.ctx
+        self._ctx: Services = call.services
         self._hub: Followers = call.hub
         self._caller = call.caller
         self._request_id = call.request_id
@@ -94,15 +93,15 @@ class Stream:
         _still_signed_in(self._ctx, self._caller)
         if game.receipt["hash"] == self._hash:
             return None
-        check_cursor(self._ctx, game, self._seq, self._hash)
+        self._ctx.updates.check_cursor(game, self._seq, self._hash)
         return self._frame(game, self._seq)
 
     def _frame(self, game: Game, after: int) -> bytes:
-        update = orjson.dumps(update_for(self._ctx, self._caller.account, game, after))
+        update = orjson.dumps(self._ctx.updates.update_for(self._caller.account, game, after))
         self._seq, self._hash, self._over = game.state.version, game.receipt["hash"], game.state.over
         return b"event: update\nid: %d\ndata: %b\n\n" % (self._seq, update)
 
 
-def _still_signed_in(ctx: Context, caller: Caller) -> None:
-    if not ctx.accounts.holding(caller.account.id, caller.token_id):
+def _still_signed_in(services: Services, caller: Caller) -> None:
+    if not services.accounts.holding(caller.account.id, caller.token_id):
         raise Refusal(Code.UNAUTHENTICATED, "The token has been revoked.")

@@ -10,15 +10,14 @@ import orjson
 
 from ninelives.service import metrics
 from ninelives.service.accounts.accounts import Caller
-from ninelives.service.accounts.tickets import caller_with_ticket
 from ninelives.service.api import intake, manners, problems
 from ninelives.service.api.routing import JSON, Call, Environ, Reply, Route
 from ninelives.service.api.schemas.requests import Nothing
-from ninelives.service.context import Context
 from ninelives.service.games.followers import Followers
 from ninelives.service.idempotency import Reservation
 from ninelives.service.logs import log
 from ninelives.service.refusals import Code, Refusal
+from ninelives.service.wiring import Services
 
 REPLAYED = ("Idempotent-Replayed", "true")
 _STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in HTTPStatus}
@@ -33,10 +32,10 @@ class Response(NamedTuple):
 
 
 class Gateway:
-    def __init__(self, ctx: Context, hub: Followers) -> None:
-        self._ctx = ctx
+    def __init__(self, services: Services, hub: Followers) -> None:
+        self._ctx = services
         self._hub = hub
-        self._unkeyed = Reservation(ctx.reservations, None)
+        self._unkeyed = Reservation(services.reservations, None)
 
     def serve(self, route: Route, environ: Environ, path: Mapping[str, str]) -> Response:
         return self._answer(
@@ -56,30 +55,30 @@ class Gateway:
         return self._answer("none", environ, handle)
 
     def _handle(self, route: Route, environ: Environ, path: Mapping[str, str], request_id: str) -> Reply:
-        ctx = self._ctx
+        services = self._ctx
         raw = intake.read_body(environ) if route.method != "GET" else b""
         # Stamped once the body is in, so that nobody buys time by sending the headers early.
         # An open route has no deadline to meet, and must answer even if Redis's clock was never reached.
-        received_ms = 0 if route.roles is None else ctx.clock.now_ms()
+        received_ms = 0 if route.roles is None else services.clock.now_ms()
         if route.limit:
-            route.limit(ctx, environ)
+            route.limit(services, environ)
         bearer = intake.bearer_of(environ)
         caller = (
             None
             if route.roles is None
-            else intake.admit(ctx, environ, self._caller(route, environ, bearer, path))
+            else intake.admit(services, environ, self._caller(route, environ, bearer, path))
         )
         body = intake.body_of(route.body or Nothing, raw) if route.method != "GET" else {}
         query = intake.validated(route.query, intake.parse_query(environ)) if route.query else {}
         reservation = self._unkeyed
         if caller and route.roles:
             if route.creates:
-                reservation = intake.reservation_of(ctx, environ, caller.account, body)
+                reservation = intake.reservation_of(services, environ, caller.account, body)
             if caller.account.role not in route.roles:
                 raise Refusal(Code.FORBIDDEN, f"This is for the role {' or '.join(sorted(route.roles))}.")
 
         call = Call(
-            ctx, self._hub, environ, request_id, received_ms, caller, bearer, body, query, reservation
+            services, self._hub, environ, request_id, received_ms, caller, bearer, body, query, reservation
         )
         result = route.handler(call, **path)
         body_out, status, headers, media_type = (
@@ -90,8 +89,8 @@ class Gateway:
 
     def _caller(self, route: Route, environ: Environ, bearer: str, path: Mapping[str, str]) -> Caller | None:
         if route.ticket and not bearer:
-            return caller_with_ticket(
-                self._ctx, intake.parse_query(environ).get("ticket", ""), path["game_id"]
+            return self._ctx.tickets.caller_with_ticket(
+                intake.parse_query(environ).get("ticket", ""), path["game_id"]
             )
         if game := self._ctx.games.cached(path.get("game_id", "")):
             # The reply needs these names, and the caller is likely among them: one read does for all.

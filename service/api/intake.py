@@ -14,9 +14,9 @@ from ninelives.events.canonical import digest
 from ninelives.service.accounts.accounts import Account, Caller
 from ninelives.service.api.routing import Environ
 from ninelives.service.api.schemas.requests import Action
-from ninelives.service.context import Context
 from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code, Refusal, invalid
+from ninelives.service.wiring import Services
 
 MAX_BODY_BYTES = 16 * 1024
 MAX_IDEMPOTENCY_KEY_CHARS = 255
@@ -67,12 +67,14 @@ def address_of(environ: Environ, trusted_proxies: int) -> str:
     return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
-def admit(ctx: Context, environ: Environ, caller: Caller | None) -> Caller:
-    limit = ctx.settings.requests_per_minute
+def admit(services: Services, environ: Environ, caller: Caller | None) -> Caller:
+    limit = services.settings.requests_per_minute
     if caller is None:
-        ctx.rates.spend(f"anonymous {address_of(environ, ctx.settings.trusted_proxies)}", limit, "requests")
+        services.rates.spend(
+            f"anonymous {address_of(environ, services.settings.trusted_proxies)}", limit, "requests"
+        )
         raise Refusal(Code.UNAUTHENTICATED, "Send a valid token, as `Authorization: Bearer TOKEN`.")
-    ctx.rates.spend(caller.token_id, limit, "requests")
+    services.rates.spend(caller.token_id, limit, "requests")
     return caller
 
 
@@ -121,16 +123,16 @@ def _action_in(raw: bytes) -> dict[str, Any]:
     return validated(Action, parse_json(raw))
 
 
-def reservation_of(ctx: Context, environ: Environ, who: Account, body: dict[str, Any]) -> Reservation:
+def reservation_of(services: Services, environ: Environ, who: Account, body: dict[str, Any]) -> Reservation:
     key = environ.get("HTTP_IDEMPOTENCY_KEY")
     if key is None:
-        return Reservation(ctx.reservations, None)
+        return Reservation(services.reservations, None)
     key = key.strip()
     if len(key) >= 2 and key[0] == key[-1] == '"':
         key = key[1:-1].replace('\\"', '"').replace("\\\\", "\\")
     if not 1 <= len(key) <= MAX_IDEMPOTENCY_KEY_CHARS:
         raise invalid("/Idempotency-Key", f"Must be 1 to {MAX_IDEMPOTENCY_KEY_CHARS} characters.")
-    return Reservation(ctx.reservations, f"{who.id} {key}", digest([environ["PATH_INFO"], body]))
+    return Reservation(services.reservations, f"{who.id} {key}", digest([environ["PATH_INFO"], body]))
 
 
 @cache

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, TypeVar
 from marshmallow import Schema
 
 from ninelives.service.accounts.accounts import Account, Caller, Role
-from ninelives.service.context import Context
 from ninelives.service.games.followers import Followers
 from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code
+from ninelives.service.wiring import Services
 
 Environ = dict[str, Any]
 JSON = "application/json"
@@ -20,7 +20,7 @@ JSON = "application/json"
 class Call:
     """A request that has been admitted and validated."""
 
-    ctx: Context
+    services: Services
     hub: Followers
     environ: Environ
     request_id: str
@@ -71,7 +71,7 @@ class Route:
     # Takes a stream ticket in place of a token.
     ticket: bool = False
     # Called, when rate limits apply, to refuse a request before its body is looked at.
-    limit: Callable[[Context, Environ], None] | None = None
+    limit: Callable[[Services, Environ], None] | None = None
     request_headers: Mapping[str, str] = field(default_factory=dict)
     reply_headers: Mapping[str, str] = field(default_factory=dict)
     # Other successes: the status, what it means, and whether it has the usual body.

@@ -2,16 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import IO, Any
 
 from ninelives.events.store.client import BadKey
+from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged
+from ninelives.events.store.keyring import Keyring
+from ninelives.events.store.log import Log
+from ninelives.events.store.meta import Meta
 from ninelives.events.store.stored_game import MISSHAPEN
-from ninelives.service.accounts.accounts import Account, Role
+from ninelives.service.accounts.accounts import Account, Accounts, Role
 from ninelives.service.backup.file import BackupWriter
 from ninelives.service.backup.lines import AppWebhook, Item, Omitted, SigningKey, item_from, line_of
-from ninelives.service.context import Context
 from ninelives.service.games.games import game_from
+from ninelives.service.webhooks.webhooks import Webhooks
 
 # Wraps things to go through, as a progress bar does. It is told how many there are, and what they are.
 Track = Callable[[Iterable[Any], int, str], Iterable[Any]]
@@ -22,73 +27,82 @@ def untracked(items: Iterable[Any], total: int, what: str) -> Iterable[Any]:
     return items
 
 
-def back_up(ctx: Context, output: IO[bytes], track: Track = untracked) -> tuple[Counter[str], list[Omitted]]:
-    """Gives the number of lines of each type, and what was left out as damaged."""
-    writer, omitted = BackupWriter(output, ctx.clock.now_ms()), []
-    for item in _items(ctx, track):
-        writer.add(line_of(item))
-        if isinstance(item, Omitted):
-            omitted.append(item)
-    writer.end()
-    return writer.counts, omitted
+@dataclass
+class Backup:
+    log: Log
+    meta: Meta
+    keyring: Keyring
+    accounts: Accounts
+    webhooks: Webhooks
+    clock: Clock
 
+    def back_up(self, output: IO[bytes], track: Track = untracked) -> tuple[Counter[str], list[Omitted]]:
+        """Gives the number of lines of each type, and what was left out as damaged."""
+        writer, omitted = BackupWriter(output, self.clock.now_ms()), []
+        for item in self._items(track):
+            writer.add(line_of(item))
+            if isinstance(item, Omitted):
+                omitted.append(item)
+        writer.end()
+        return writer.counts, omitted
 
-def _items(ctx: Context, track: Track) -> Iterator[Item]:
-    yield from _keys_and_games(ctx, track)
-    # Listed after the games were read, so that everyone who sits in one is here.
-    account_ids, app_ids = sorted(set(ctx.accounts.ids())), set()
-    for account_id in track(account_ids, len(account_ids), "Accounts"):
-        if account := _account(ctx, account_id):
-            yield account
-            if isinstance(account, Account) and account.role is Role.APP and account.app_id:
-                app_ids.add(account.app_id)
-    for app_id in sorted(app_ids):
-        yield from _webhooks(ctx, app_id)
+    def _items(self, track: Track) -> Iterator[Item]:
+        yield from self._keys_and_games(track)
+        # Listed after the games were read, so that everyone who sits in one is here.
+        account_ids, app_ids = sorted(set(self.accounts.ids())), set()
+        for account_id in track(account_ids, len(account_ids), "Accounts"):
+            if account := self._account(account_id):
+                yield account
+                if isinstance(account, Account) and account.role is Role.APP and account.app_id:
+                    app_ids.add(account.app_id)
+        for app_id in sorted(app_ids):
+            yield from self._webhooks(app_id)
 
+    def _keys_and_games(self, track: Track) -> Iterator[Item]:
+        written: set[str] = set()
 
-def _keys_and_games(ctx: Context, track: Track) -> Iterator[Item]:
-    written: set[str] = set()
+        def new_keys() -> Iterator[SigningKey]:
+            for key_id, public_key in sorted(self.keyring.public_keys().items()):
+                if key_id not in written:
+                    written.add(key_id)
+                    yield SigningKey(public_key)
 
-    def new_keys() -> Iterator[SigningKey]:
-        for key_id, public_key in sorted(ctx.keyring.public_keys().items()):
-            if key_id not in written:
-                written.add(key_id)
-                yield SigningKey(public_key)
+        yield from new_keys()
+        game_ids = sorted(set(self.log.game_ids(self.meta.partitions)))
+        for game_id in track(game_ids, len(game_ids), "Games"):
+            try:
+                if (stored := self.log.load(game_id)) is None:
+                    raise Damaged(game_id, "it went missing during the backup")
+                # A restore folds every game, and would refuse the whole file for one that does not fold.
+                game_from(stored)
+            except Damaged as damage:
+                yield Omitted("game", game_id, damage.reason)
+                continue
+            # The signing key may have been rotated since the backup began.
+            if any(
+                each and each["key_id"] not in written for each in (stored.receipt, stored.annex["receipt"])
+            ):
+                yield from new_keys()
+            yield stored
+        yield from new_keys()
 
-    yield from new_keys()
-    game_ids = sorted(set(ctx.log.game_ids(ctx.meta.partitions)))
-    for game_id in track(game_ids, len(game_ids), "Games"):
+    def _account(self, account_id: str) -> Item | None:
+        """None if it has been erased since it was listed."""
         try:
-            if (stored := ctx.log.load(game_id)) is None:
-                raise Damaged(game_id, "it went missing during the backup")
-            # A restore folds every game, and would refuse the whole file for one that does not fold.
-            game_from(stored)
-        except Damaged as damage:
-            yield Omitted("game", game_id, damage.reason)
-            continue
-        # The signing key may have been rotated since the backup began.
-        if any(each and each["key_id"] not in written for each in (stored.receipt, stored.annex["receipt"])):
-            yield from new_keys()
-        yield stored
-    yield from new_keys()
+            account = self.accounts.fresh(account_id)
+            return account and _restorable(account)
+        except _UNREADABLE:
+            return Omitted("account", account_id, "it cannot be read")
+        finally:
+            self.accounts.forget(account_id)
 
-
-def _account(ctx: Context, account_id: str) -> Item | None:
-    """None if it has been erased since it was listed."""
-    try:
-        account = ctx.accounts.fresh(account_id)
-        return account and _restorable(account)
-    except _UNREADABLE:
-        return Omitted("account", account_id, "it cannot be read")
-    finally:
-        ctx.accounts.forget(account_id)
-
-
-def _webhooks(ctx: Context, app_id: str) -> list[Item]:
-    try:
-        return [_restorable(AppWebhook(app_id, each)) for _, each in sorted(ctx.webhooks.of(app_id).items())]
-    except _UNREADABLE:
-        return [Omitted("webhooks", app_id, "they cannot be read")]
+    def _webhooks(self, app_id: str) -> list[Item]:
+        try:
+            return [
+                _restorable(AppWebhook(app_id, each)) for _, each in sorted(self.webhooks.of(app_id).items())
+            ]
+        except _UNREADABLE:
+            return [Omitted("webhooks", app_id, "they cannot be read")]
 
 
 def _restorable(item: Item) -> Item:

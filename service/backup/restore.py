@@ -3,23 +3,30 @@
 import time
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import IO, NamedTuple
 
 from ninelives.events.signing import Receipt, is_signed_by, key_id_of
 from ninelives.events.store import keys
+from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.events.store.keyring import Keyring
+from ninelives.events.store.log import Log
+from ninelives.events.store.meta import Meta
 from ninelives.events.store.stored_game import StoredGame, check_stored_game
 from ninelives.projections.stored.rebuild import LOCK_MS, RebuildRefused
 from ninelives.service.accounts.accounts import Account
-from ninelives.service.accounts.players import app_user
+from ninelives.service.accounts.players import Players, app_user
 from ninelives.service.backup.backup import Track, untracked
 from ninelives.service.backup.file import BackupReader, BadBackup
 from ninelives.service.backup.lines import AppWebhook, Misshapen, Omitted, SigningKey, item_from
-from ninelives.service.context import Context
-from ninelives.service.deadlines.due import due_of
-from ninelives.service.games import projecting
-from ninelives.service.games.archiving import archive_game
+from ninelives.service.deadlines.timeouts import Timeouts
+from ninelives.service.deadlines.uptime import Uptime
+from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.games import game_from
+from ninelives.service.games.projecting import Projector
+from ninelives.service.settings import Settings
+from ninelives.service.webhooks.webhooks import Webhooks
 
 _REBUILD_RETRY_S = 0.25
 
@@ -65,42 +72,76 @@ def check_backup(file: IO[bytes]) -> Checked:
     )
 
 
-def restore(ctx: Context, file: IO[bytes], checked: Checked, track: Track = untracked) -> list[Damaged]:
-    """Gives the games that did not read back from the store."""
-    _take_store(ctx, checked.sha256)
-    ctx.meta.refresh(at_least=checked.partitions)
-    ctx.uptime.mark_down_until(ctx.clock.now_ms())
-    # Accounts first: if the service is running, a game's clock starts when it is installed.
-    others = checked.counts.total() - checked.counts["game"]
-    for item in track(_items(file, checked, games=False), others, "Accounts"):
-        match item:
-            case SigningKey(public_key):
-                ctx.keyring.add(public_key)
-            case Account():
-                if item.external_id is not None:
-                    ctx.app_users.claim(app_user(item), item.id, for_ms=None)
-                ctx.accounts.create(item)
-            case AppWebhook(app_id, webhook):
-                ctx.webhooks.add(app_id, webhook)
-            case _:
-                pass
-    for stored in track(_items(file, checked, games=True), checked.counts["game"], "Games"):
-        _install(ctx, stored)
-    ctx.uptime.mark_down_until(ctx.clock.now_ms())
-    damaged = _rebuild(ctx, track)
-    ctx.meta.end_restore()
-    return damaged
+@dataclass
+class Restore:
+    log: Log
+    meta: Meta
+    keyring: Keyring
+    players: Players
+    webhooks: Webhooks
+    uptime: Uptime
+    projector: Projector
+    archiver: Archiver
+    timeouts: Timeouts
+    clock: Clock
+    settings: Settings
 
+    def restore(self, file: IO[bytes], checked: Checked, track: Track = untracked) -> list[Damaged]:
+        """Gives the games that did not read back from the store."""
+        self._take_store(checked.sha256)
+        self.meta.refresh(at_least=checked.partitions)
+        self.uptime.mark_down_until(self.clock.now_ms())
+        # Accounts first: if the service is running, a game's clock starts when it is installed.
+        others = checked.counts.total() - checked.counts["game"]
+        for item in track(_items(file, checked, games=False), others, "Accounts"):
+            match item:
+                case SigningKey(public_key):
+                    self.keyring.add(public_key)
+                case Account():
+                    if item.external_id is not None:
+                        self.players.app_users.claim(app_user(item), item.id, for_ms=None)
+                    self.players.accounts.create(item)
+                case AppWebhook(app_id, webhook):
+                    self.webhooks.add(app_id, webhook)
+                case _:
+                    pass
+        for stored in track(_items(file, checked, games=True), checked.counts["game"], "Games"):
+            self._install(stored)
+        self.uptime.mark_down_until(self.clock.now_ms())
+        damaged = self._rebuild(track)
+        self.meta.end_restore()
+        return damaged
 
-def _take_store(ctx: Context, sha256: str) -> None:
-    if ctx.meta.restoring() is None and (
-        any(ctx.accounts.ids()) or any(ctx.log.game_ids(ctx.meta.partitions))
-    ):
-        raise RestoreRefused("the store already has accounts or games. Restore into an empty one")
-    if ctx.meta.begin_restore(sha256) != sha256:
-        raise RestoreRefused(
-            "the store holds part of another backup. Finish that restore, or start again with an empty store"
-        )
+    def _take_store(self, sha256: str) -> None:
+        if self.meta.restoring() is None and (
+            any(self.players.accounts.ids()) or any(self.log.game_ids(self.meta.partitions))
+        ):
+            raise RestoreRefused("the store already has accounts or games. Restore into an empty one")
+        if self.meta.begin_restore(sha256) != sha256:
+            raise RestoreRefused(
+                "the store holds part of another backup. Finish that restore, or start again with an empty store"
+            )
+
+    def _install(self, stored: StoredGame) -> None:
+        due = self.timeouts.due(game_from(stored).state)
+        now_ms = self.clock.now_ms()
+        if not due.over:
+            # A running worker looks at it at once, and must find that nobody could have played it until now.
+            self.uptime.mark_down_until(now_ms)
+        self.log.install(stored, due)
+        if due.over and self.log.archive and due.at_ms + self.settings.archive_after_ms <= now_ms:
+            self.archiver.archive_game(stored.game_id)
+
+    def _rebuild(self, track: Track) -> list[Damaged]:
+        """Waits out the lock of a worker's first rebuild, or of a restore that was killed in this step."""
+        until_s = time.monotonic() + 2 * LOCK_MS / 1_000
+        while True:
+            try:
+                return self.projector.rebuild(lambda ids: track(ids, len(ids), "Lists"))[1]
+            except RebuildRefused as refusal:
+                if time.monotonic() > until_s:
+                    raise Unavailable(str(refusal)) from None
+                time.sleep(_REBUILD_RETRY_S)
 
 
 def _items(file: IO[bytes], checked: Checked, games: bool) -> Iterator[object]:
@@ -111,26 +152,3 @@ def _items(file: IO[bytes], checked: Checked, games: bool) -> Iterator[object]:
         raise BadBackup("it changed during the restore") from None
     if reader.sha256 != checked.sha256:
         raise BadBackup("it changed during the restore")
-
-
-def _install(ctx: Context, stored: StoredGame) -> None:
-    due = due_of(game_from(stored).state, ctx.settings.bot_delay_ms)
-    now_ms = ctx.clock.now_ms()
-    if not due.over:
-        # A running worker looks at it at once, and must find that nobody could have played it until now.
-        ctx.uptime.mark_down_until(now_ms)
-    ctx.log.install(stored, due)
-    if due.over and ctx.log.archive and due.at_ms + ctx.settings.archive_after_ms <= now_ms:
-        archive_game(ctx, stored.game_id)
-
-
-def _rebuild(ctx: Context, track: Track) -> list[Damaged]:
-    """Waits out the lock of a worker's first rebuild, or of a restore that was killed in this step."""
-    until_s = time.monotonic() + 2 * LOCK_MS / 1_000
-    while True:
-        try:
-            return projecting.rebuild(ctx, lambda ids: track(ids, len(ids), "Lists"))[1]
-        except RebuildRefused as refusal:
-            if time.monotonic() > until_s:
-                raise Unavailable(str(refusal)) from None
-            time.sleep(_REBUILD_RETRY_S)

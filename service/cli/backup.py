@@ -11,7 +11,7 @@ from rich.progress import Progress
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.service.audit.terminal import printable
 from ninelives.service.backup import restore as restoring
-from ninelives.service.backup.backup import Track, back_up
+from ninelives.service.backup.backup import Track
 from ninelives.service.backup.file import BadBackup
 from ninelives.service.backup.lines import Omitted
 from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
@@ -29,8 +29,8 @@ def backup(file: Path, data_dir: Path) -> None:
     FILE holds the cards of running games and the secrets of webhooks, so keep it private. It does not
     hold the private signing key.
     """
-    with connected(data_dir) as ctx, whole_file(file, compressed=True) as output, progress_bar() as bar:
-        counts, omitted = back_up(ctx, output, _tracked_by(bar))
+    with connected(data_dir) as services, whole_file(file, compressed=True) as output, progress_bar() as bar:
+        counts, omitted = services.backup.back_up(output, _tracked_by(bar))
     click.echo(f"Backed up {_contents(counts)}. The private signing key is not in a backup.", err=True)
     if omitted:
         _name(omitted)
@@ -69,10 +69,10 @@ def _checked(file: Path, source: BinaryIO) -> restoring.Checked:
 
 
 def _restore(source: BinaryIO, checked: restoring.Checked, data_dir: Path) -> None:
-    with connected(data_dir, may_be_new=True, to_restore=True) as ctx:
+    with connected(data_dir, may_be_new=True, to_restore=True) as services:
         try:
             with progress_bar(transient=True) as bar:
-                damaged = restoring.restore(ctx, source, checked, _tracked_by(bar))
+                damaged = services.restore.restore(source, checked, _tracked_by(bar))
         except restoring.RestoreRefused as refusal:
             raise click.ClickException(f"Not restored: {refusal}.") from None
         except (Unavailable, Damaged, BadBackup) as error:

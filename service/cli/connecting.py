@@ -11,13 +11,12 @@ import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from ninelives.service.context import Context
 from ninelives.service.logs import configure_logs
 from ninelives.service.processes.data_folder import DEFAULT_FOLDER, DataFolder, FolderInUse
 from ninelives.service.processes.preflight import check_store
 from ninelives.service.processes.supervisor import stop_together
 from ninelives.service.settings import CannotStart, Settings, read_settings, unknown_variables
-from ninelives.service.wiring import wire
+from ninelives.service.wiring import Services
 
 data_dir_option = click.option(
     "--data-dir",
@@ -38,7 +37,7 @@ def checked_settings(process: str) -> Settings:
 
 
 @contextmanager
-def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False) -> Iterator[Context]:
+def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False) -> Iterator[Services]:
     """Uses the Redis of a running `serve`, or else runs the folder's Redis for as long as it is needed."""
     settings, folder = replace(checked_settings("cli"), signing_key=None), DataFolder(data_dir)
     with ExitStack() as stack:
@@ -55,10 +54,10 @@ def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False
             settings = replace(settings, redis_url=folder.redis_url)
             if not folder.redis_answers():
                 _run_redis(folder, settings, stack)
-        ctx = wire(settings)
-        stack.callback(ctx.store.close)
-        check_store(ctx, to_restore)
-        yield ctx
+        services = Services(settings)
+        stack.callback(services.store.close)
+        check_store(services, to_restore)
+        yield services
 
 
 def progress_bar(transient: bool = False) -> Progress:

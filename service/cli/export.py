@@ -12,7 +12,6 @@ from ninelives.projections.state import OVER, Status
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
 from ninelives.service.cli.files import whole_file
-from ninelives.service.games import listing, projecting
 
 
 def _time_ms(_: click.Context, __: click.Parameter, text: str | None) -> int | None:
@@ -60,10 +59,14 @@ def export(file: Path, statuses: tuple[str, ...], data_dir: Path, **filters: Any
         **{name: value for name, value in filters.items() if value is not None},
     )
     written, damaged = 0, []
-    with connected(data_dir) as ctx, whole_file(file, file.suffix == ".gz") as output, progress_bar() as bar:
-        projecting.catch_up(ctx)
-        total = sum(1 for _ in listing.matching_ids(ctx, wanted))
-        for each in bar.track(listing.records(ctx, wanted), total, description="Exporting"):
+    with (
+        connected(data_dir) as services,
+        whole_file(file, file.suffix == ".gz") as output,
+        progress_bar() as bar,
+    ):
+        services.projector.catch_up()
+        total = sum(1 for _ in services.listing.matching_ids(wanted))
+        for each in bar.track(services.listing.records(wanted), total, description="Exporting"):
             if isinstance(each, Damaged):
                 damaged.append(each.game_id)
             else:

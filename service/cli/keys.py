@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from ninelives.service.accounts.accounts import STAFF, Role
-from ninelives.service.accounts.players import create_key, revoke_key
 from ninelives.service.audit.terminal import printable
 from ninelives.service.cli.connecting import connected, data_dir_option
 
@@ -37,12 +36,12 @@ def create(role: str, name: str | None, live: bool, app_id: str | None, data_dir
         raise click.UsageError("--app goes with --role app.")
     if name is not None and not (0 < len(name) <= _MAX_NAME_CHARS and printable(name) == name):
         raise click.UsageError(f"--name must be 1 to {_MAX_NAME_CHARS} printable characters.")
-    with connected(data_dir, may_be_new=True) as ctx:
-        if app_id and all(key.app_id != app_id for key in ctx.accounts.key_accounts()):
+    with connected(data_dir, may_be_new=True) as services:
+        if app_id and all(key.app_id != app_id for key in services.accounts.key_accounts()):
             raise click.ClickException(
                 f"There is no app {printable(app_id)}. `ninelives keys list` shows them."
             )
-        key, token = create_key(ctx, Role(role), name, live, app_id)
+        key, token = services.players.create_key(Role(role), name, live, app_id)
     click.echo(f"Created {role} key {key.id}" + (f" for app {key.app_id}." if key.app_id else "."), err=True)
     click.echo(token)
 
@@ -52,8 +51,8 @@ def create(role: str, name: str | None, live: bool, app_id: str | None, data_dir
 @data_dir_option
 def list_keys(as_json: bool, data_dir: Path) -> None:
     """List the keys, revoked ones too."""
-    with connected(data_dir) as ctx:
-        found = ctx.accounts.key_accounts()
+    with connected(data_dir) as services:
+        found = services.accounts.key_accounts()
     if as_json:
         shown = ("id", "role", "name", "live", "app_id", "created_ms")
         click.echo(
@@ -75,10 +74,10 @@ def list_keys(as_json: bool, data_dir: Path) -> None:
 @data_dir_option
 def revoke(key_id: str, data_dir: Path) -> None:
     """End a key, named by its id or its token."""
-    with connected(data_dir) as ctx:
-        caller = ctx.accounts.authenticate(key_id)
-        key = caller.account if caller else ctx.accounts.fresh(key_id)
+    with connected(data_dir) as services:
+        caller = services.accounts.authenticate(key_id)
+        key = caller.account if caller else services.accounts.fresh(key_id)
         if key is None or key.role is Role.PLAYER:
             raise click.ClickException("There is no such key. `ninelives keys list` shows their ids.")
-        revoke_key(ctx, key)
+        services.players.revoke_key(key)
     click.echo(f"Revoked {key.id}.", err=True)

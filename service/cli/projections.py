@@ -6,7 +6,6 @@ import click
 
 from ninelives.projections.stored.rebuild import RebuildRefused
 from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
-from ninelives.service.games import projecting
 
 
 @click.group()
@@ -18,9 +17,9 @@ def projections() -> None:
 @data_dir_option
 def rebuild(data_dir: Path) -> None:
     """Rebuild the lists, standings, deadlines and invite codes from the logs, while the service runs."""
-    with connected(data_dir) as ctx, progress_bar() as bar:
+    with connected(data_dir) as services, progress_bar() as bar:
         try:
-            games, damaged = projecting.rebuild(ctx, lambda ids: bar.track(ids, description="Rebuilding"))
+            games, damaged = services.projector.rebuild(lambda ids: bar.track(ids, description="Rebuilding"))
         except RebuildRefused as refusal:
             raise click.ClickException(f"Not rebuilt: {refusal}.") from None
     click.echo(f"Rebuilt from {games - len(damaged)} games.")

@@ -12,7 +12,7 @@ from ninelives.service.processes import preflight
 from ninelives.service.processes.data_folder import DataFolder
 from ninelives.service.processes.supervisor import Child, Supervisor, module_command, worker_children
 from ninelives.service.settings import CannotStart, Settings, read_settings
-from ninelives.service.wiring import wire
+from ninelives.service.wiring import Services
 
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -96,10 +96,10 @@ def _port(given: int | None) -> int:
 
 def _check(settings: Settings, queue: bool) -> None:
     preflight.check_archive(settings)
-    ctx = wire(settings)
-    preflight.check_store(ctx)
-    preflight.check_channels(ctx.store)
-    ctx.store.close()
+    services = Services(settings)
+    preflight.check_store(services)
+    preflight.check_channels(services.store)
+    services.store.close()
     if queue:
         preflight.check_queue(settings)
 

@@ -1,20 +1,23 @@
 """What a worker does for a game that has come due: its timeout, or its bots' answers."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
+from ninelives.events.sealing import Entropy
 from ninelives.events.store import keys
+from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged
-from ninelives.events.store.log import Due
+from ninelives.events.store.log import Due, Log
 from ninelives.events.store.stored_game import head_of
 from ninelives.projections.state import State
 from ninelives.projections.view import public_view, view
 from ninelives.projections.visibility import Sight
 from ninelives.service.accounts.accounts import Account, Role
-from ninelives.service.context import Context
-from ninelives.service.deadlines.due import bots_due_ms, bots_to_ask, due_of
+from ninelives.service.deadlines.due import bots_due_ms, bots_to_ask
+from ninelives.service.deadlines.timeouts import Timeouts
 from ninelives.service.games.failures import report_damage
-from ninelives.service.games.games import Game
-from ninelives.service.games.playing import act
+from ninelives.service.games.games import Game, Games
+from ninelives.service.games.playing import Playing
 from ninelives.service.refusals import Refusal
 from ninelives.service.rules.bot import choose
 from ninelives.service.rules.offers import offered_actions
@@ -23,48 +26,55 @@ from ninelives.service.rules.offers import offered_actions
 _LEAST_WAIT_MS, _MOST_WAIT_MS = 25, 1_000
 
 
-def tick(ctx: Context, game_id: str, loaded: Game | None = None) -> None:
-    """Safe to run early, late or twice: the log says what is due, not the job.
+@dataclass
+class Ticks:
+    games: Games
+    log: Log
+    playing: Playing
+    timeouts: Timeouts
+    clock: Clock
+    entropy: Entropy
 
-    `loaded` must have been read since the game was claimed. Any later append has set when it is next due.
-    """
-    game = loaded or ctx.games.find(game_id)
-    if game is None or game.state.deadline_ms is None:
-        head = head_of(game and game.receipt)
-        ctx.log.unschedule(game_id, head, keys.deadlines(keys.partition_of(game_id)))
-        if game is None:
-            report_damage(Damaged(game_id, "it had a deadline, and its stream is gone"))
-        return
-    state, deadline_ms, now_ms = game.state, game.state.deadline_ms, ctx.clock.now_ms()
-    if now_ms >= deadline_ms:
-        if not ctx.games.meet_deadline(game):
-            wait_ms = min(max((now_ms - deadline_ms) // 4, _LEAST_WAIT_MS), _MOST_WAIT_MS)
-            _look_again(ctx, game, now_ms + wait_ms)
-    elif bots_to_ask(state) and now_ms >= bots_due_ms(state, ctx.settings.bot_delay_ms):
-        _ask_bots(ctx, game, deadline_ms)
-    else:
-        _look_again(ctx, game, due_of(state, ctx.settings.bot_delay_ms).at_ms)
+    def tick(self, game_id: str, loaded: Game | None = None) -> None:
+        """Safe to run early, late or twice: the log says what is due, not the job.
 
-
-def _ask_bots(ctx: Context, game: Game, deadline_ms: int) -> None:
-    """One answer, whose append makes the game due again if more bots are to be asked."""
-    for seat in bots_to_ask(game.state):
-        action = choose(
-            _seen_by(game.state, seat, ctx.clock.now_ms()),
-            lambda bound: int.from_bytes(ctx.entropy(8)) % bound,
-        )
-        if action:
-            bot = Account(game.state.players[seat].id, Role.PLAYER, None, 0)
-            # A refusal means that someone got in first, and their append has set when the game is due.
-            with suppress(Refusal):
-                act(ctx, bot, game.state.id, action, ctx.clock.now_ms())
+        `loaded` must have been read since the game was claimed. Any later append has set when it is next due.
+        """
+        game = loaded or self.games.find(game_id)
+        if game is None or game.state.deadline_ms is None:
+            head = head_of(game and game.receipt)
+            self.log.unschedule(game_id, head, keys.deadlines(keys.partition_of(game_id)))
+            if game is None:
+                report_damage(Damaged(game_id, "it had a deadline, and its stream is gone"))
             return
-    _look_again(ctx, game, deadline_ms)
+        state, deadline_ms, now_ms = game.state, game.state.deadline_ms, self.clock.now_ms()
+        if now_ms >= deadline_ms:
+            if not self.timeouts.apply(self.games, game):
+                wait_ms = min(max((now_ms - deadline_ms) // 4, _LEAST_WAIT_MS), _MOST_WAIT_MS)
+                self._look_again(game, now_ms + wait_ms)
+        elif bots_to_ask(state) and now_ms >= bots_due_ms(state, self.timeouts.bot_delay_ms):
+            self._ask_bots(game, deadline_ms)
+        else:
+            self._look_again(game, self.timeouts.due(state).at_ms)
+
+    def _ask_bots(self, game: Game, deadline_ms: int) -> None:
+        """One answer, whose append makes the game due again if more bots are to be asked."""
+        for seat in bots_to_ask(game.state):
+            action = choose(
+                _seen_by(game.state, seat, self.clock.now_ms()),
+                lambda bound: int.from_bytes(self.entropy(8)) % bound,
+            )
+            if action:
+                bot = Account(game.state.players[seat].id, Role.PLAYER, None, 0)
+                # A refusal means that someone got in first, and their append has set when the game is due.
+                with suppress(Refusal):
+                    self.playing.act(bot, game.state.id, action, self.clock.now_ms())
+                return
+        self._look_again(game, deadline_ms)
+
+    def _look_again(self, game: Game, at_ms: int) -> None:
+        self.log.reschedule(game.state.id, head_of(game.receipt), Due(at_ms, over=False))
 
 
 def _seen_by(state: State, seat: int, now_ms: int) -> dict[str, object]:
     return view(public_view(state, {}, voided=False), state, Sight(seat), offered_actions, now_ms)
-
-
-def _look_again(ctx: Context, game: Game, at_ms: int) -> None:
-    ctx.log.reschedule(game.state.id, head_of(game.receipt), Due(at_ms, over=False))

@@ -25,7 +25,7 @@ class Service(Enum):
     UNKNOWN = auto()
 
 
-class Witness(Protocol):
+class Availability(Protocol):
     def at_deadline(self, game_id: str, since_ms: int, deadline_ms: int, now_ms: int) -> Service: ...
 
 

@@ -1,21 +1,21 @@
 """Appending to a game's annex."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from ninelives.events.actions import Action, ActionType
 from ninelives.events.annex import ActionRefused, AnnexEvent, DisputeOpened, DisputeRuled, SecretsRead
+from ninelives.events.chain import Entry
 from ninelives.events.codec import ANNEX
 from ninelives.events.record import Chain
-from ninelives.events.sealing import seal
-from ninelives.events.signing import ReceiptKind
-from ninelives.events.store.errors import Unavailable
-from ninelives.events.store.log import Appended, Due
+from ninelives.events.signing import Receipt, ReceiptKind
+from ninelives.events.store.appending import Append, Appender, NoAppend
+from ninelives.events.store.clock import Clock
+from ninelives.events.store.log import Appended, Due, Log
 from ninelives.events.store.stored_game import head_of
 from ninelives.projections.state import State
 from ninelives.projections.summary import facts_of, pack_facts
 from ninelives.service.accounts.accounts import Account
-from ninelives.service.context import Context
-from ninelives.service.games.games import MAX_ATTEMPTS
 from ninelives.service.refusals import Code, Refusal
 
 # For each seat. Nopes are counted apart, so that stale `allow`s cannot crowd out the one that matters.
@@ -27,60 +27,69 @@ MAX_STAFF_READS = 2_000
 Addition = Callable[[Chain], AnnexEvent | None]
 
 
-def add_to_annex(ctx: Context, state: State, addition: Addition, text: tuple[str, str] | None = None) -> bool:
-    """Whether an event was added. `text` is free text to keep with it, and its name."""
-    assert ctx.signer
-    for _ in range(MAX_ATTEMPTS):
-        annex, _ = ctx.log.annex(state.id)
-        if (event := addition(annex)) is None:
-            ctx.log.replicate(state.id)
-            return False
-        head = head_of(annex["receipt"])
-        at_ms = max([ctx.clock.now_ms(), *(entry["at_ms"] for entry in annex["events"][-1:])])
-        entries = seal(state.id, head, [(at_ms, event)], ctx.entropy)
-        receipt = ctx.signer.sign(ReceiptKind.ANNEX, state.id, entries[-1])
-        facts = b""
-        if isinstance(event, DisputeOpened | DisputeRuled):
-            facts = pack_facts(facts_of(state, {"events": annex["events"] + entries, "receipt": receipt}))
-        result = ctx.log.append_annex(head, entries, receipt, text, facts)
-        if result is Appended.OK:
-            return True
-        if result is Appended.ARCHIVED and (stored := ctx.log.load(state.id)):
-            # It comes back to Redis to be added to, and is archived again in due course.
-            ctx.log.install(stored, Due(ctx.clock.now_ms(), over=True))
-    raise Unavailable("the game's annex changed under every attempt")
+@dataclass
+class Annexes:
+    log: Log
+    appender: Appender
+    clock: Clock
 
+    def add_to_annex(self, state: State, addition: Addition, text: tuple[str, str] | None = None) -> bool:
+        """Whether an event was added. `text` is free text to keep with it, and its name."""
 
-def keep_refusal(
-    ctx: Context, state: State, seat: int, action: Action, refusal: Refusal, received_ms: int
-) -> None:
-    def addition(annex: Chain) -> AnnexEvent | None:
-        events = (ANNEX.decode(entry) for entry in annex["events"] if entry["data"].get("seat") == seat)
-        kept = [event for event in events if isinstance(event, ActionRefused)]
-        nope = action.type is ActionType.NOPE
-        # A retry is no new evidence: the first attempt's time is the one that counts.
-        if any((each.action, each.code) == (action, refusal.code) for each in kept):
-            return None
-        if sum((each.action.type is ActionType.NOPE) == nope for each in kept) >= (
-            MAX_REFUSED_NOPES if nope else MAX_OTHER_REFUSALS
-        ):
-            return None
-        late_by_ms = refusal.extras.get("late_by_ms")
-        return ActionRefused(
-            seat, state.version, action.prompt, refusal.code.value, received_ms, late_by_ms, action
-        )
+        def decide(annex: Chain) -> Append[bool] | NoAppend[bool]:
+            if (event := addition(annex)) is None:
+                self.log.replicate(state.id)
+                return NoAppend(False)
+            head = head_of(annex["receipt"])
 
-    add_to_annex(ctx, state, addition)
+            def store(entries: list[Entry], receipt: Receipt) -> bool | None:
+                facts = b""
+                if isinstance(event, DisputeOpened | DisputeRuled):
+                    facts = pack_facts(
+                        facts_of(state, {"events": annex["events"] + entries, "receipt": receipt})
+                    )
+                result = self.log.append_annex(head, entries, receipt, text, facts)
+                if result is Appended.ARCHIVED and (stored := self.log.load(state.id)):
+                    # It comes back to Redis to be added to, and is archived again in due course.
+                    self.log.install(stored, Due(self.clock.now_ms(), over=True))
+                return result is Appended.OK or None
 
+            at_ms = max([self.clock.now_ms(), *(entry["at_ms"] for entry in annex["events"][-1:])])
+            return Append(ReceiptKind.ANNEX, state.id, head, [(at_ms, event)], store)
 
-def note_staff_read(ctx: Context, who: Account, state: State, seq: int, seat: int | None) -> None:
-    """Comes before the secrets are shown: a read that cannot be noted does not happen."""
+        return self.appender.run(lambda: self.log.annex(state.id)[0], decide)
 
-    def addition(annex: Chain) -> AnnexEvent:
-        if sum(entry["type"] == SecretsRead.TYPE for entry in annex["events"]) >= MAX_STAFF_READS:
-            detail = f"Staff have looked at this game's cards {MAX_STAFF_READS} times. Wait until it is over."
-            raise Refusal(Code.LIMIT_REACHED, detail)
-        return SecretsRead(state.version, who.id, seq, seat)
+    def keep_refusal(
+        self, state: State, seat: int, action: Action, refusal: Refusal, received_ms: int
+    ) -> None:
+        def addition(annex: Chain) -> AnnexEvent | None:
+            events = (ANNEX.decode(entry) for entry in annex["events"] if entry["data"].get("seat") == seat)
+            kept = [event for event in events if isinstance(event, ActionRefused)]
+            nope = action.type is ActionType.NOPE
+            # A retry is no new evidence: the first attempt's time is the one that counts.
+            if any((each.action, each.code) == (action, refusal.code) for each in kept):
+                return None
+            if sum((each.action.type is ActionType.NOPE) == nope for each in kept) >= (
+                MAX_REFUSED_NOPES if nope else MAX_OTHER_REFUSALS
+            ):
+                return None
+            late_by_ms = refusal.extras.get("late_by_ms")
+            return ActionRefused(
+                seat, state.version, action.prompt, refusal.code.value, received_ms, late_by_ms, action
+            )
 
-    if not state.over:
-        add_to_annex(ctx, state, addition)
+        self.add_to_annex(state, addition)
+
+    def note_staff_read(self, who: Account, state: State, seq: int, seat: int | None) -> None:
+        """Comes before the secrets are shown: a read that cannot be noted does not happen."""
+
+        def addition(annex: Chain) -> AnnexEvent:
+            if sum(entry["type"] == SecretsRead.TYPE for entry in annex["events"]) >= MAX_STAFF_READS:
+                detail = (
+                    f"Staff have looked at this game's cards {MAX_STAFF_READS} times. Wait until it is over."
+                )
+                raise Refusal(Code.LIMIT_REACHED, detail)
+            return SecretsRead(state.version, who.id, seq, seat)
+
+        if not state.over:
+            self.add_to_annex(state, addition)

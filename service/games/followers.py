@@ -7,12 +7,14 @@ from gevent.event import Event
 from gevent.lock import Semaphore
 
 from ninelives.events.store import keys
+from ninelives.events.store.client import Store
+from ninelives.events.store.clock import Clock
 from ninelives.events.store.wakeups import Wakeups
 from ninelives.service import metrics
-from ninelives.service.accounts import accounts
-from ninelives.service.context import Context
-from ninelives.service.games.games import OVERDUE_MS, Game
+from ninelives.service.accounts.accounts import CHANGES, Accounts
+from ninelives.service.games.games import OVERDUE_MS, Game, Games
 from ninelives.service.refusals import Code, Refusal
+from ninelives.service.settings import Settings
 
 _NEVER_MS = 2**53
 
@@ -48,11 +50,16 @@ class Watch:
 
 
 class Followers:
-    def __init__(self, ctx: Context) -> None:
-        self._ctx = ctx
+    def __init__(
+        self, store: Store, games: Games, accounts: Accounts, clock: Clock, settings: Settings
+    ) -> None:
+        self._games = games
+        self._accounts = accounts
+        self._clock = clock
+        self._settings = settings
         self._watches: dict[str, Watch] = {}
         self._by_account: dict[str, list[Waiter]] = {}
-        self.wakeups = Wakeups(ctx.store, self._heard)
+        self.wakeups = Wakeups(store, self._heard)
         self.closing = False
         self.requests_in_flight = 0
 
@@ -61,8 +68,8 @@ class Followers:
         return not self._watches and not self.requests_in_flight
 
     def start(self) -> None:
-        self._ctx.games.on_append = self._appended
-        self.wakeups.subscribe(accounts.CHANGES)
+        self._games.on_append = self._appended
+        self.wakeups.subscribe(CHANGES)
 
     def close(self) -> None:
         """Ends every stream and long poll, so that their clients go to another process."""
@@ -71,7 +78,7 @@ class Followers:
             watch.wake()
 
     def _check_room(self, account_id: str) -> None:
-        waiters, most = self._by_account.get(account_id, []), self._ctx.settings.max_streams
+        waiters, most = self._by_account.get(account_id, []), self._settings.max_streams
         if len(waiters) >= most:
             # A client that has hung up is otherwise noticed only at its next heartbeat.
             for waiter in [each for each in tuple(waiters) if _has_hung_up(each.connection)]:
@@ -86,7 +93,7 @@ class Followers:
         self._check_room(account_id)
         game_id = game.state.id
         known = self._watches.get(game_id)
-        watch = self._watches[game_id] = known or Watch(game, self._ctx.clock.now_ms())
+        watch = self._watches[game_id] = known or Watch(game, self._clock.now_ms())
         watch.stale |= watch.game.receipt["hash"] != game.receipt["hash"]
         waiter = Waiter(account_id, game_id, watch, connection)
         watch.waiters.add(waiter)
@@ -130,17 +137,17 @@ class Followers:
 
     def _should_read(self, watch: Watch) -> bool:
         # A little under a heartbeat, so that a waiter's next heartbeat always finds a read due.
-        old_ms = watch.read_ms + self._ctx.settings.heartbeat_ms * 9 // 10
-        return watch.stale or self._ctx.clock.now_ms() >= min(old_ms, self.overdue_ms(watch))
+        old_ms = watch.read_ms + self._settings.heartbeat_ms * 9 // 10
+        return watch.stale or self._clock.now_ms() >= min(old_ms, self.overdue_ms(watch))
 
     def _read(self, watch: Watch, game_id: str) -> None:
         before, watch.stale = watch.game, False
         try:
-            game = self._ctx.games.read(game_id)
+            game = self._games.read(game_id)
         except BaseException:
             watch.stale = True
             raise
-        watch.read_ms = self._ctx.clock.now_ms()
+        watch.read_ms = self._clock.now_ms()
         # An append in this process may have got ahead of the read.
         if watch.game is before or game.state.version > watch.game.state.version:
             watch.game = game
@@ -150,22 +157,22 @@ class Followers:
     def _appended(self, game_id: str, game: Game | None) -> None:
         if watch := self._watches.get(game_id):
             if game and game.state.version > watch.game.state.version:
-                watch.game, watch.read_ms = game, self._ctx.clock.now_ms()
+                watch.game, watch.read_ms = game, self._clock.now_ms()
             else:
                 watch.stale = True
             watch.wake()
 
     def _heard(self, channel: str, message: bytes | None) -> None:
-        if channel == accounts.CHANGES:
+        if channel == CHANGES:
             account_id = (message or b"").decode(errors="replace")
-            self._ctx.accounts.forget(account_id)
+            self._accounts.forget(account_id)
             for waiter in self._by_account.get(account_id, ()):
                 waiter.woken.set()
             return
         watch = self._watches.get(channel.rpartition(":")[2])
         # The message is the new head's hash, so that an append of our own needs no read.
         head = (message or b"").decode(errors="replace")
-        if watch and head != watch.game.receipt["hash"] and head not in self._ctx.games.appending:
+        if watch and head != watch.game.receipt["hash"] and head not in self._games.appending:
             watch.stale = True
             watch.wake()
 

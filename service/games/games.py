@@ -1,32 +1,28 @@
-"""The load-decide-append loop, over a bounded cache of folded games."""
+"""Loading games and running commands on them, over a bounded cache of folded games."""
 
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ninelives.events.chain import EMPTY, Entry
 from ninelives.events.record import is_voided
-from ninelives.events.sealing import Entropy, seal
-from ninelives.events.signing import Receipt, ReceiptKind, Signer
+from ninelives.events.signing import Receipt, ReceiptKind
+from ninelives.events.store.appending import Append, Appender, NoAppend
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged, Unavailable
-from ninelives.events.store.log import Appended, Log
+from ninelives.events.store.log import Appended, Due, Log
 from ninelives.events.store.stored_game import MISSHAPEN, StoredGame, head_of
 from ninelives.projections.reducer import fold
 from ninelives.projections.state import State, Status
 from ninelives.projections.summary import facts_of, pack_facts
 from ninelives.service import metrics
 from ninelives.service.cache import Cache
-from ninelives.service.deadlines.due import due_of
-from ninelives.service.deadlines.uptime import Service, Witness
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.draft import Draft
-from ninelives.service.settings import Settings
 
-MAX_ATTEMPTS = 25
 # A read applies a timeout that is this late, so that games go on even with no worker.
 OVERDUE_MS = 500
 _TAIL_EVENTS = 6
@@ -44,6 +40,7 @@ class Game(NamedTuple):
 class Outcome(NamedTuple):
     game: Game
     refusal: Refusal | None = None
+    appended: bool = False
 
 
 # What the caller wants of a game in this state; None if it is already so. It may raise a Refusal.
@@ -55,23 +52,24 @@ def no_such_game() -> Refusal:
     return Refusal(Code.NOT_FOUND, "There is no such game, or it is private.")
 
 
+class Deadlines(Protocol):
+    """What `service/deadlines/` does for the loop."""
+
+    def due(self, state: State) -> Due: ...
+
+    def apply(self, games: "Games", game: Game) -> Game | None: ...
+
+
 class Games:
     def __init__(
-        self,
-        log: Log,
-        clock: Clock,
-        witness: Witness,
-        signer: Signer | None,
-        entropy: Entropy,
-        settings: Settings,
+        self, log: Log, appender: Appender, clock: Clock, timeouts: Deadlines, cached_games: int
     ) -> None:
         self._log = log
+        self._appender = appender
         self._clock = clock
-        self._witness = witness
-        self._signer = signer
-        self._entropy = entropy
-        self._bot_delay_ms = settings.bot_delay_ms
-        self._cache: Cache[Game] = Cache(settings.cached_games)
+        self.timeouts = timeouts
+        self._cache: Cache[Game] = Cache(cached_games)
+        self.replicate = log.replicate
         self.cached = self._cache.get
         # The heads that this process is writing now. Their wake-ups can arrive before Redis's reply.
         self.appending: list[str] = []
@@ -100,7 +98,7 @@ class Games:
         deadline_ms = game.state.deadline_ms
         if deadline_ms is not None and self._clock.now_ms() > deadline_ms + OVERDUE_MS:
             with suppress(Unavailable):
-                return self.meet_deadline(game) or self.get(game_id)
+                return self.timeouts.apply(self, game) or self.get(game_id)
         return game
 
     def entries_after(self, game: Game, seq: int) -> list[Entry]:
@@ -111,93 +109,69 @@ class Games:
 
     def create(self, draft: Draft) -> Game:
         """If a game has this id already, gives that one."""
-        if game := self._append(None, draft):
+        if game := self.append(None, draft):
             return game
-        self._log.replicate(draft.state.id)
+        self.replicate(draft.state.id)
         return self.get(draft.state.id)
 
     def run(self, game_id: str, intent: Intent, received_ms: int) -> Game:
-        game, refusal = self.attempt(game_id, intent, received_ms)
-        if refusal:
-            raise refusal
-        return game
+        outcome = self.attempt(game_id, intent, received_ms)
+        if outcome.refusal:
+            raise outcome.refusal
+        return outcome.game
 
     def attempt(self, game_id: str, intent: Intent, received_ms: int) -> Outcome:
         """The request keeps its time of arrival through every retry."""
-        cached = self._cache.get(game_id)
-        if cached and (outcome := self._try(cached, intent, received_ms, confirmed=False)):
-            return outcome
-        for _ in range(MAX_ATTEMPTS):
-            if outcome := self._try(self.get(game_id), intent, received_ms, confirmed=True):
-                return outcome
-        raise Unavailable("the game changed under every attempt")
 
-    def _try(self, game: Game, intent: Intent, received_ms: int, confirmed: bool) -> Outcome | None:
-        """An append checks the head by itself. Saying no, or that it is done, needs a confirmed head."""
-        state, deadline_ms = game.state, game.state.deadline_ms
-        try:
-            command = intent(state)
-            if command and deadline_ms is not None and received_ms > deadline_ms:
-                self.meet_deadline(game)
-                return None
-            draft = command and decide(state, command, received_ms, self._clock.now_ms())
-        except Refusal as refusal:
-            return Outcome(game, refusal) if confirmed else None
-        if draft and draft.events:
-            appended = self._append(game, draft)
-            return appended and Outcome(appended)
-        if not confirmed:
-            return None
-        self._log.replicate(state.id)
-        return Outcome(game)
+        def decision(game: Game) -> Append[Outcome] | NoAppend[Outcome] | None:
+            state, deadline_ms = game.state, game.state.deadline_ms
+            try:
+                command = intent(state)
+                if command and deadline_ms is not None and received_ms > deadline_ms:
+                    self.timeouts.apply(self, game)
+                    return None
+                draft = command and decide(state, command, received_ms, self._clock.now_ms())
+            except Refusal as refusal:
+                return NoAppend(Outcome(game, refusal))
+            return self._append_of(game, draft) if draft and draft.events else NoAppend(Outcome(game))
 
-    def meet_deadline(self, game: Game) -> Game | None:
-        """Apply the timeout that is due, or give the time again if we were down. None if it must wait."""
-        state, now_ms = game.state, self._clock.now_ms()
-        deadline_ms = state.deadline_ms
-        assert deadline_ms is not None
-        service = Service.WAS_UP
-        if state.status is Status.PLAYING and state.prompt:
-            service = self._witness.at_deadline(state.id, state.prompt.since_ms, deadline_ms, now_ms)
-        if service is Service.UNKNOWN:
-            return None
-        now_ms = max(self._clock.now_ms(), deadline_ms)
-        down = service is Service.WAS_DOWN
-        met = self._append(
-            game, decide(state, do.Extend() if down else do.Expire(), now_ms, now_ms), deadline_ms
-        )
-        if met and down:
-            metrics.EXTENSIONS.inc()
-        elif met:
-            metrics.TIMER_LATENESS.observe((now_ms - deadline_ms) / 1_000)
-        return met
+        outcome = self._appender.run(lambda: self.get(game_id), decision, self._cache.get(game_id))
+        if not outcome.appended and not outcome.refusal:
+            self.replicate(game_id)
+        return outcome
 
-    def _append(self, game: Game | None, draft: Draft, not_before_ms: int = 0) -> Game | None:
-        assert self._signer, "only a process with the signing key appends"
+    def append(self, game: Game | None, draft: Draft, not_before_ms: int = 0) -> Game | None:
+        """One attempt. None if the game has moved on, or Redis's clock has not reached `not_before_ms`."""
+        outcome = self._appender.write(self._append_of(game, draft, not_before_ms))
+        return outcome and outcome.game
+
+    def _append_of(self, game: Game | None, draft: Draft, not_before_ms: int = 0) -> Append[Outcome]:
         state, head = draft.state, head_of(game.receipt) if game else EMPTY
-        entries = seal(state.id, head, draft.events, self._entropy)
-        receipt = self._signer.sign(ReceiptKind.GAME, state.id, entries[-1])
-        due, facts = due_of(state, self._bot_delay_ms), pack_facts(facts_of(state))
-        self.appending.append(receipt["hash"])
-        try:
-            result = self._log.append(head, entries, receipt, due, facts, not_before_ms)
-        except Unavailable:
-            self.on_append(state.id, None)
-            raise
-        finally:
-            self.appending.remove(receipt["hash"])
-        if result is Appended.EARLY:
-            self._clock.sync()
-            time.sleep(0.002)
-            return None
-        if result is Appended.CONFLICT:
-            metrics.CONFLICTS.inc()
-            return None
-        metrics.APPENDS.inc()
-        appended = Game(state, receipt, _tail(game, entries))
-        self._cache.put(state.id, appended)
-        self.on_append(state.id, appended)
-        return appended
+
+        def store(entries: list[Entry], receipt: Receipt) -> Outcome | None:
+            due, facts = self.timeouts.due(state), pack_facts(facts_of(state))
+            self.appending.append(receipt["hash"])
+            try:
+                result = self._log.append(head, entries, receipt, due, facts, not_before_ms)
+            except Unavailable:
+                self.on_append(state.id, None)
+                raise
+            finally:
+                self.appending.remove(receipt["hash"])
+            if result is Appended.EARLY:
+                self._clock.sync()
+                time.sleep(0.002)
+                return None
+            if result is Appended.CONFLICT:
+                metrics.CONFLICTS.inc()
+                return None
+            metrics.APPENDS.inc()
+            appended = Game(state, receipt, _tail(game, entries))
+            self._cache.put(state.id, appended)
+            self.on_append(state.id, appended)
+            return Outcome(appended, appended=True)
+
+        return Append(ReceiptKind.GAME, state.id, head, draft.events, store)
 
     def _caught_up(self, game_id: str) -> Game | None:
         game = self._cache.get(game_id)

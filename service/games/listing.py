@@ -1,133 +1,140 @@
 """Lists of games and players, from the stored read models."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ninelives.events.chain import Json
 from ninelives.events.codec import plain
 from ninelives.events.record import Record
 from ninelives.events.store.errors import Damaged
+from ninelives.events.store.log import Log
 from ninelives.events.terms import Visibility
 from ninelives.projections.history import is_over
 from ninelives.projections.state import OVER
-from ninelives.projections.stored.game_lists import GameFilter, Listed
+from ninelives.projections.stored.game_lists import GameFilter, GameLists, Listed
 from ninelives.projections.stored.model import Page, Paging
-from ninelives.projections.stored.standings import Order
+from ninelives.projections.stored.standings import Order, Standings
 from ninelives.projections.summary import Summary, facts_of
-from ninelives.service.accounts.accounts import STAFF, Account, Role
+from ninelives.service.accounts.accounts import STAFF, Account, Accounts, Role
 from ninelives.service.accounts.names import names_of
 from ninelives.service.accounts.players import no_such_player
-from ninelives.service.context import Context
 from ninelives.service.games.failures import report_damage
 from ninelives.service.games.games import Game
 
 _EXPORT_PAGE = 200
 
 
-def summary_of(ctx: Context, who: Account, game: Game) -> Json:
-    return _shown(ctx, who, Page([(game.state.id, facts_of(game.state).summary)], None)).items[0]
+@dataclass
+class Listing:
+    game_lists: GameLists
+    standings: Standings
+    accounts: Accounts
+    log: Log
 
+    def summary_of(self, who: Account, game: Game) -> Json:
+        return self._shown(who, Page([(game.state.id, facts_of(game.state).summary)], None)).items[0]
 
-def lobbies(ctx: Context, who: Account, paging: Paging) -> Page[Json]:
-    return _shown(ctx, who, ctx.game_lists.lobbies(who.app_id, paging))
+    def lobbies(self, who: Account, paging: Paging) -> Page[Json]:
+        return self._shown(who, self.game_lists.lobbies(who.app_id, paging))
 
+    def open_games(self, who: Account, paging: Paging) -> Page[Json]:
+        return self._shown(who, self.game_lists.open_games(who.id, paging))
 
-def open_games(ctx: Context, who: Account, paging: Paging) -> Page[Json]:
-    return _shown(ctx, who, ctx.game_lists.open_games(who.id, paging))
+    def games(self, who: Account, wanted: GameFilter, paging: Paging) -> Page[Json]:
+        """For staff, every game. For an app, its own."""
+        return self._shown(who, self.game_lists.games(wanted._replace(app_id=who.app_id), paging))
 
+    def history(self, who: Account, player_id: str, paging: Paging) -> Page[Json]:
+        def visible(summary: Summary) -> bool:
+            return who.role is not Role.PLAYER or summary.public or who.id in summary.player_ids
 
-def games(ctx: Context, who: Account, wanted: GameFilter, paging: Paging) -> Page[Json]:
-    """For staff, every game. For an app, its own."""
-    return _shown(ctx, who, ctx.game_lists.games(wanted._replace(app_id=who.app_id), paging))
+        wanted = GameFilter(tuple(OVER), self._player(who, player_id).id, also=visible)
+        return self._shown(who, self.game_lists.games(wanted, paging))
 
+    def statistics(self, who: Account, player_id: str) -> Json:
+        player = self._player(who, player_id)
+        return {"player_id": player.id, "name": player.name, **self.standings.tally(player.id)._asdict()}
 
-def history(ctx: Context, who: Account, player_id: str, paging: Paging) -> Page[Json]:
-    def visible(summary: Summary) -> bool:
-        return who.role is not Role.PLAYER or summary.public or who.id in summary.player_ids
+    def ranked(self, who: Account, order: Order, paging: Paging) -> Page[Json]:
+        page = self.standings.ranked(who.app_id, order, paging)
+        names = names_of(self.accounts, [player_id for _, player_id, _ in page.items])
+        rows = [
+            {
+                "rank": rank,
+                "player_id": player_id,
+                "name": names[player_id],
+                "played": tally.played,
+                "won": tally.won,
+            }
+            for rank, player_id, tally in page.items
+        ]
+        return Page(rows, page.next_cursor)
 
-    wanted = GameFilter(tuple(OVER), _player(ctx, who, player_id).id, also=visible)
-    return _shown(ctx, who, ctx.game_lists.games(wanted, paging))
+    def matching_ids(self, wanted: GameFilter) -> Iterator[str]:
+        """A page at a time, so that memory stays flat."""
+        paging = Paging(None, _EXPORT_PAGE)
+        while True:
+            page = self.game_lists.games(wanted, paging)
+            yield from (game_id for game_id, _ in page.items)
+            if page.next_cursor is None:
+                return
+            paging = paging._replace(cursor=page.next_cursor)
 
+    def records(self, wanted: GameFilter) -> Iterator[Record | Damaged]:
+        """A game that cannot be given is named in its place, so that an export is never silently short."""
+        for game_id in self.matching_ids(wanted):
+            try:
+                stored = self.log.load(game_id)
+                # The list is only a copy. The log says whether the secrets may go out.
+                if stored is None or not is_over(stored.events):
+                    raise Damaged(
+                        game_id, "it is listed as over, and its log is not; rebuild the projections"
+                    )
+                yield stored.record
+            except Damaged as damage:
+                report_damage(damage)
+                yield damage
 
-def statistics(ctx: Context, who: Account, player_id: str) -> Json:
-    player = _player(ctx, who, player_id)
-    return {"player_id": player.id, "name": player.name, **ctx.standings.tally(player.id)._asdict()}
+    def _player(self, who: Account, player_id: str) -> Account:
+        player = self.accounts.fresh(player_id)
+        if (
+            player is None
+            or player.role is not Role.PLAYER
+            or not (who.role in STAFF or who.app_id == player.app_id)
+        ):
+            raise no_such_player()
+        return player
 
-
-def standings(ctx: Context, who: Account, order: Order, paging: Paging) -> Page[Json]:
-    page = ctx.standings.ranked(who.app_id, order, paging)
-    names = names_of(ctx, [player_id for _, player_id, _ in page.items])
-    rows = [
-        {
-            "rank": rank,
-            "player_id": player_id,
-            "name": names[player_id],
-            "played": tally.played,
-            "won": tally.won,
-        }
-        for rank, player_id, tally in page.items
-    ]
-    return Page(rows, page.next_cursor)
-
-
-def matching_ids(ctx: Context, wanted: GameFilter) -> Iterator[str]:
-    """A page at a time, so that memory stays flat."""
-    paging = Paging(None, _EXPORT_PAGE)
-    while True:
-        page = ctx.game_lists.games(wanted, paging)
-        yield from (game_id for game_id, _ in page.items)
-        if page.next_cursor is None:
-            return
-        paging = paging._replace(cursor=page.next_cursor)
-
-
-def records(ctx: Context, wanted: GameFilter) -> Iterator[Record | Damaged]:
-    """A game that cannot be given is named in its place, so that an export is never silently short."""
-    for game_id in matching_ids(ctx, wanted):
-        try:
-            stored = ctx.log.load(game_id)
-            # The list is only a copy. The log says whether the secrets may go out.
-            if stored is None or not is_over(stored.events):
-                raise Damaged(game_id, "it is listed as over, and its log is not; rebuild the projections")
-            yield stored.record
-        except Damaged as damage:
-            report_damage(damage)
-            yield damage
-
-
-def _player(ctx: Context, who: Account, player_id: str) -> Account:
-    player = ctx.accounts.fresh(player_id)
-    if (
-        player is None
-        or player.role is not Role.PLAYER
-        or not (who.role in STAFF or who.app_id == player.app_id)
-    ):
-        raise no_such_player()
-    return player
-
-
-def _shown(ctx: Context, who: Account, page: Page[Listed]) -> Page[Json]:
-    names = names_of(ctx, {player_id for _, summary in page.items for player_id in summary.player_ids})
-    items = [
-        {
-            "id": game_id,
-            "version": summary.version,
-            "status": summary.status,
-            "visibility": Visibility.PUBLIC if summary.public else Visibility.PRIVATE,
-            "max_players": summary.max_players,
-            "options": plain(summary.options),
-            "auto_start": summary.auto_start,
-            "players": [
-                {"seat": seat, "player_id": player_id, "name": names[player_id], "bot": seat in summary.bots}
-                for seat, player_id in enumerate(summary.player_ids)
-            ],
-            "created_ms": summary.created_ms,
-            "updated_ms": summary.updated_ms,
-            "waiting_for": summary.waiting_for,
-            "waiting_for_you": any(summary.player_ids[seat] == who.id for seat in summary.waiting_for),
-            "deadline_ms": summary.prompt[2] if summary.prompt else None,
-            "winner": summary.winner,
-            "voided": summary.voided,
-        }
-        for game_id, summary in page.items
-    ]
-    return Page(items, page.next_cursor)
+    def _shown(self, who: Account, page: Page[Listed]) -> Page[Json]:
+        names = names_of(
+            self.accounts, {player_id for _, summary in page.items for player_id in summary.player_ids}
+        )
+        items = [
+            {
+                "id": game_id,
+                "version": summary.version,
+                "status": summary.status,
+                "visibility": Visibility.PUBLIC if summary.public else Visibility.PRIVATE,
+                "max_players": summary.max_players,
+                "options": plain(summary.options),
+                "auto_start": summary.auto_start,
+                "players": [
+                    {
+                        "seat": seat,
+                        "player_id": player_id,
+                        "name": names[player_id],
+                        "bot": seat in summary.bots,
+                    }
+                    for seat, player_id in enumerate(summary.player_ids)
+                ],
+                "created_ms": summary.created_ms,
+                "updated_ms": summary.updated_ms,
+                "waiting_for": summary.waiting_for,
+                "waiting_for_you": any(summary.player_ids[seat] == who.id for seat in summary.waiting_for),
+                "deadline_ms": summary.prompt[2] if summary.prompt else None,
+                "winner": summary.winner,
+                "voided": summary.voided,
+            }
+            for game_id, summary in page.items
+        ]
+        return Page(items, page.next_cursor)

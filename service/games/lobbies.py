@@ -2,16 +2,19 @@
 
 import hmac
 import re
+from dataclasses import dataclass, replace
 
+from ninelives.events.sealing import Entropy
 from ninelives.events.terms import Entrant, Options, Visibility
 from ninelives.projections.state import State
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.accounts.names import BOT_PREFIX, bot_name
-from ninelives.service.context import Context
+from ninelives.service.accounts.players import Players
 from ninelives.service.games.access import own_seat, own_sight, require_host
-from ninelives.service.games.games import Game
-from ninelives.service.games.seating import new_game_id, open_game, take_seat
+from ninelives.service.games.games import Game, Games
+from ninelives.service.games.seating import Seating
 from ninelives.service.idempotency import Reservation
+from ninelives.service.ids import new_id
 from ninelives.service.refusals import Code, Refusal, invalid
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.lobby import check_terms, require_lobby
@@ -20,104 +23,116 @@ _NOT_PART_OF_A_CODE = re.compile(r"[\s\-\u2010-\u2015]")
 _TRIES_FOR_A_NEW_NAME = 20
 
 
-def create(
-    ctx: Context,
-    who: Account,
-    max_players: int,
-    visibility: Visibility,
-    options: Options,
-    reservation: Reservation,
-) -> Game:
-    terms = do.Create((Entrant(who.id),), max_players, visibility, options, who.app_id)
-    check_terms(terms)
-    return open_game(ctx, reservation.id(new_game_id(ctx)), terms)
+@dataclass
+class Lobbies:
+    games: Games
+    seating: Seating
+    players: Players
+    entropy: Entropy
 
+    def create(
+        self,
+        who: Account,
+        max_players: int,
+        visibility: Visibility,
+        options: Options,
+        reservation: Reservation,
+    ) -> Game:
+        terms = do.Create((Entrant(who.id),), max_players, visibility, options, who.app_id)
+        check_terms(terms)
+        return self.seating.open_game(reservation.id(self.seating.new_game_id()), terms)
 
-def join(
-    ctx: Context,
-    who: Account,
-    game_id: str,
-    invite_code: str | None,
-    received_ms: int,
-    seed: str | None = None,
-) -> Game:
-    def intent(state: State) -> do.Command:
-        invited = _is_code_of(state, invite_code) or state.seated_by_app(who.id)
-        if who.role is not Role.PLAYER or not invited:
+    def join(
+        self,
+        who: Account,
+        game_id: str,
+        invite_code: str | None,
+        received_ms: int,
+        seed: str | None = None,
+    ) -> Game:
+        def intent(state: State) -> do.Command:
+            invited = _is_code_of(state, invite_code) or state.seated_by_app(who.id)
+            if who.role is not Role.PLAYER or not invited:
+                own_sight(who, state)
+            if who.role is not Role.PLAYER:
+                raise Refusal(Code.FORBIDDEN, "Only a player may take a seat.")
+            if who.app_id != state.terms.app_id:
+                raise Refusal(Code.FORBIDDEN, "An app's players play only with each other.")
+            return do.Join(who.id, seed=seed)
+
+        return self.seating.take_seat(who.id, game_id, intent, received_ms)
+
+    def find_by_invite(self, who: Account, invite_code: str) -> Game:
+        game_id = self.seating.invites.get(_normal(invite_code))
+        game = self.games.find(game_id) if game_id else None
+        if (
+            game
+            and _is_code_of(game.state, invite_code)
+            and who.app_id == game.state.terms.app_id
+            and not game.state.over
+        ):
+            return game
+        raise Refusal(Code.NOT_FOUND, "No open game has this invite code.")
+
+    def add_seed(self, who: Account, game_id: str, seed: str, received_ms: int) -> Game:
+        return self.games.run(game_id, lambda state: do.AddSeed(own_seat(who, state), seed), received_ms)
+
+    def leave(self, who: Account, game_id: str, received_ms: int) -> None:
+        def intent(state: State) -> do.Command | None:
+            seat = state.seat_of(who.id)
+            # A private game is hidden from someone who has left it, yet their retry must succeed.
+            if seat is None and who.id in state.former:
+                return None
             own_sight(who, state)
-        if who.role is not Role.PLAYER:
-            raise Refusal(Code.FORBIDDEN, "Only a player may take a seat.")
-        if who.app_id != state.terms.app_id:
-            raise Refusal(Code.FORBIDDEN, "An app's players play only with each other.")
-        return do.Join(who.id, seed=seed)
+            if seat is None and who.role is Role.PLAYER:
+                require_lobby(state)
+                return None
+            return do.Leave(own_seat(who, state))
 
-    return take_seat(ctx, who.id, game_id, intent, received_ms)
+        self.games.run(game_id, intent, received_ms)
 
+    def remove(self, who: Account, game_id: str, player_id: str, received_ms: int) -> Game:
+        def intent(state: State) -> do.Command | None:
+            require_host(who, state)
+            if player_id == who.id:
+                raise invalid("/player_id", "The host cannot remove themselves. Leave the lobby instead.")
+            if (seat := state.seat_of(player_id)) is not None:
+                return do.Remove(seat)
+            if player_id in state.removed:
+                return None
+            raise Refusal(Code.NOT_FOUND, "That player has no seat in this game.")
 
-def find_by_invite(ctx: Context, who: Account, invite_code: str) -> Game:
-    game_id = ctx.invites.get(_normal(invite_code))
-    game = ctx.games.find(game_id) if game_id else None
-    if (
-        game
-        and _is_code_of(game.state, invite_code)
-        and who.app_id == game.state.terms.app_id
-        and not game.state.over
-    ):
-        return game
-    raise Refusal(Code.NOT_FOUND, "No open game has this invite code.")
+        return self.games.run(game_id, intent, received_ms)
 
+    def start(self, who: Account, game_id: str, first_seat: int | None, received_ms: int) -> Game:
+        def intent(state: State) -> do.Command:
+            require_host(who, state)
+            return do.Start(first_seat)
 
-def add_seed(ctx: Context, who: Account, game_id: str, seed: str, received_ms: int) -> Game:
-    return ctx.games.run(game_id, lambda state: do.AddSeed(own_seat(who, state), seed), received_ms)
+        return self.games.run(game_id, intent, received_ms)
 
+    def add_bot(self, who: Account, game_id: str, reservation: Reservation, received_ms: int) -> Game:
+        taken = {bot_name(player.id) for player in self.games.get(game_id).state.players if player.bot}
+        ids = [new_id(self.entropy, BOT_PREFIX) for _ in range(_TRIES_FOR_A_NEW_NAME)]
+        bot_id = reservation.id(min(ids, key=lambda each: bot_name(each) in taken))
 
-def leave(ctx: Context, who: Account, game_id: str, received_ms: int) -> None:
-    def intent(state: State) -> do.Command | None:
-        seat = state.seat_of(who.id)
-        # A private game is hidden from someone who has left it, yet their retry must succeed.
-        if seat is None and who.id in state.former:
-            return None
-        own_sight(who, state)
-        if seat is None and who.role is Role.PLAYER:
-            require_lobby(state)
-            return None
-        return do.Leave(own_seat(who, state))
+        def intent(state: State) -> do.Command | None:
+            require_host(who, state)
+            return None if bot_id in state.removed else do.Join(bot_id, bot=True)
 
-    ctx.games.run(game_id, intent, received_ms)
+        return self.games.run(game_id, intent, received_ms)
 
-
-def remove(ctx: Context, who: Account, game_id: str, player_id: str, received_ms: int) -> Game:
-    def intent(state: State) -> do.Command | None:
-        require_host(who, state)
-        if player_id == who.id:
-            raise invalid("/player_id", "The host cannot remove themselves. Leave the lobby instead.")
-        if (seat := state.seat_of(player_id)) is not None:
-            return do.Remove(seat)
-        if player_id in state.removed:
-            return None
-        raise Refusal(Code.NOT_FOUND, "That player has no seat in this game.")
-
-    return ctx.games.run(game_id, intent, received_ms)
-
-
-def start(ctx: Context, who: Account, game_id: str, first_seat: int | None, received_ms: int) -> Game:
-    def intent(state: State) -> do.Command:
-        require_host(who, state)
-        return do.Start(first_seat)
-
-    return ctx.games.run(game_id, intent, received_ms)
-
-
-def add_bot(ctx: Context, who: Account, game_id: str, reservation: Reservation, received_ms: int) -> Game:
-    taken = {bot_name(player.id) for player in ctx.games.get(game_id).state.players if player.bot}
-    ids = [ctx.new_id(BOT_PREFIX) for _ in range(_TRIES_FOR_A_NEW_NAME)]
-    bot_id = reservation.id(min(ids, key=lambda each: bot_name(each) in taken))
-
-    def intent(state: State) -> do.Command | None:
-        require_host(who, state)
-        return None if bot_id in state.removed else do.Join(bot_id, bot=True)
-
-    return ctx.games.run(game_id, intent, received_ms)
+    def create_for_app(
+        self, app: Account, player_ids: list[str], terms: do.Create, reservation: Reservation
+    ) -> Game:
+        terms = replace(terms, players=tuple(map(Entrant, player_ids)), app_id=app.app_id)
+        check_terms(terms)
+        for place, player_id in enumerate(player_ids):
+            try:
+                self.players.own_player(app, player_id)
+            except Refusal:
+                raise invalid(f"/player_ids/{place}", "Must be one of this app's players.") from None
+        return self.seating.open_game(reservation.id(self.seating.new_game_id()), terms)
 
 
 def _normal(invite_code: str) -> str:

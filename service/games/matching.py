@@ -4,20 +4,23 @@ import hashlib
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
+from ninelives.events.store.claims import Claims
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.terms import Entrant, Options, Visibility
 from ninelives.projections.state import State, Status
+from ninelives.projections.stored.game_lists import GameLists
 from ninelives.projections.stored.model import Paging
 from ninelives.service.accounts.accounts import Account
-from ninelives.service.context import Context
 from ninelives.service.games.access import own_seat
-from ninelives.service.games.games import Game
-from ninelives.service.games.seating import new_game_id, open_game, take_seat
+from ninelives.service.games.games import Game, Games
+from ninelives.service.games.seating import Seating
 from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.lobby import MAX_LOBBY_EVENTS, check_terms
+from ninelives.service.settings import Settings
 
 MAX_REMATCH_LOBBIES = 10
 _MAX_TABLES_TRIED = 50
@@ -28,23 +31,123 @@ _TRY_ANOTHER = (Code.GAME_FULL, Code.NOT_IN_LOBBY, Code.FORBIDDEN, Code.ALREADY_
 _QUEUES = tuple(threading.Lock() for _ in range(64))
 
 
-def quick_match(
-    ctx: Context,
-    who: Account,
-    max_players: int,
-    options: Options,
-    reservation: Reservation,
-    received_ms: int,
-    seed: str | None = None,
-) -> Game:
-    terms = do.Create(
-        (Entrant(who.id),), max_players, Visibility.PUBLIC, options, who.app_id, auto_start=True
-    )
-    check_terms(terms)
-    with _one_at_a_time(terms):
-        return _first_free_seat(
-            ctx, who, terms, do.Join(who.id, quick_match=True, seed=seed), reservation, received_ms
+@dataclass
+class Matching:
+    games: Games
+    seating: Seating
+    game_lists: GameLists
+    tables: Claims
+    settings: Settings
+
+    def quick_match(
+        self,
+        who: Account,
+        max_players: int,
+        options: Options,
+        reservation: Reservation,
+        received_ms: int,
+        seed: str | None = None,
+    ) -> Game:
+        terms = do.Create(
+            (Entrant(who.id),), max_players, Visibility.PUBLIC, options, who.app_id, auto_start=True
         )
+        check_terms(terms)
+        with _one_at_a_time(terms):
+            return self._first_free_seat(
+                who, terms, do.Join(who.id, quick_match=True, seed=seed), reservation, received_ms
+            )
+
+    def rematch(self, who: Account, game_id: str, received_ms: int, seed: str | None = None) -> Game:
+        """The first to ask opens a private lobby on the same terms. It starts when all of them have asked."""
+        old = self._ended(who, game_id)
+        bots = (Entrant(player.id, bot=True) for player in old.players if player.bot)
+        terms = do.Create(
+            (Entrant(who.id), *bots),
+            len(old.players),
+            options=old.terms.options,
+            app_id=old.terms.app_id,
+            auto_start=True,
+            rematch_of=old.id,
+        )
+        new_id, _ = self._rematch_lobby(old)
+        if new_id is None:
+            raise Refusal(
+                Code.LIMIT_REACHED, f"{MAX_REMATCH_LOBBIES} rematch lobbies of this game were cancelled."
+            )
+        return self._open_or_join(who, new_id, terms, do.Join(who.id, seed=seed), received_ms)
+
+    def find_rematch(self, who: Account, game_id: str) -> Game:
+        _, game = self._rematch_lobby(self._ended(who, game_id))
+        if game is None or not _is_open_to(who, game.state):
+            raise Refusal(Code.NOT_FOUND, "No rematch is open to you.")
+        return game
+
+    def _first_free_seat(
+        self, who: Account, terms: do.Create, join: do.Join, reservation: Reservation, received_ms: int
+    ) -> Game:
+        tables = (game_id for game_id in self._tables(who, terms) if self._has_room(game_id))
+        tried = None
+        for game_id in tables:
+            tried = reservation.instead_of(tried, game_id) if tried else reservation.id(game_id)
+            try:
+                return self._open_or_join(who, tried, terms, join, received_ms)
+            except Refusal as refusal:
+                if refusal.code not in _TRY_ANOTHER:
+                    raise
+        raise Unavailable("every table filled before you could sit")
+
+    def _open_or_join(
+        self, who: Account, game_id: str, terms: do.Create, join: do.Join, received_ms: int
+    ) -> Game:
+        """Whoever opens the table adds no seed: one seen before the server commits to its own proves nothing."""
+        game = self.seating.open_game(game_id, terms)
+        if game.state.seat_of(who.id) is not None:
+            return game
+        return self.seating.take_seat(who.id, game_id, lambda state: join, received_ms)
+
+    def _tables(self, who: Account, terms: do.Create) -> Iterator[str]:
+        """The lobbies that fit: one the player already waits in, then the fullest, then the oldest."""
+        fitting = [
+            (who.id not in summary.player_ids, -len(summary.player_ids), summary.created_ms, game_id)
+            for game_id, summary in self.game_lists.lobbies(
+                who.app_id, Paging(None, _LOBBIES_CONSIDERED)
+            ).items
+            if (summary.max_players, summary.options) == (terms.max_players, terms.options)
+        ]
+        yield from (game_id for *_, game_id in sorted(fitting))
+        # That list lags, so players who arrive together would each open a lobby. They share this one instead.
+        name, for_ms = _kind_of_table(terms), self.settings.lobby_idle_ms
+        game_id = self.tables.claim(name, self.seating.new_game_id(), for_ms)
+        for _ in range(_MAX_TABLES_TRIED):
+            yield game_id
+            game_id = self.tables.swap(name, game_id, self.seating.new_game_id(), for_ms)
+
+    def _has_room(self, game_id: str) -> bool:
+        with suppress(Damaged):
+            game = self.games.find(game_id)
+            return game is None or (
+                game.state.status is Status.LOBBY and game.state.version < MAX_LOBBY_EVENTS
+            )
+        return False
+
+    def _ended(self, who: Account, game_id: str) -> State:
+        state = self.games.get(game_id).state
+        own_seat(who, state)
+        if not state.over or state.started_ms is None:
+            raise Refusal(Code.NOT_OVER, "A rematch follows a game that was played and is over.")
+        return state
+
+    def _rematch_lobby(self, old: State) -> tuple[str | None, Game | None]:
+        """Its id comes from the old game's, so that everyone who asks meets in the same lobby."""
+        for attempt in range(MAX_REMATCH_LOBBIES):
+            game_id = (
+                old.id[:3]
+                + hashlib.sha256(f"rematch {old.id} {attempt}".encode()).hexdigest()[: len(old.id) - 3]
+            )
+            game = self.games.find(game_id)
+            if game is None or game.state.status is not Status.CANCELLED:
+                return game_id, game
+        return None, None
 
 
 @contextmanager
@@ -63,101 +166,6 @@ def _kind_of_table(terms: do.Create) -> str:
     return repr((terms.app_id, terms.max_players, terms.options))
 
 
-def _first_free_seat(
-    ctx: Context, who: Account, terms: do.Create, join: do.Join, reservation: Reservation, received_ms: int
-) -> Game:
-    tables = (game_id for game_id in _tables(ctx, who, terms) if _has_room(ctx, game_id))
-    tried = None
-    for game_id in tables:
-        tried = reservation.instead_of(tried, game_id) if tried else reservation.id(game_id)
-        try:
-            return _open_or_join(ctx, who, tried, terms, join, received_ms)
-        except Refusal as refusal:
-            if refusal.code not in _TRY_ANOTHER:
-                raise
-    raise Unavailable("every table filled before you could sit")
-
-
-def rematch(ctx: Context, who: Account, game_id: str, received_ms: int, seed: str | None = None) -> Game:
-    """The first to ask opens a private lobby on the same terms. It starts when all of them have asked."""
-    old = _ended(ctx, who, game_id)
-    bots = (Entrant(player.id, bot=True) for player in old.players if player.bot)
-    terms = do.Create(
-        (Entrant(who.id), *bots),
-        len(old.players),
-        options=old.terms.options,
-        app_id=old.terms.app_id,
-        auto_start=True,
-        rematch_of=old.id,
-    )
-    new_id, _ = _rematch_lobby(ctx, old)
-    if new_id is None:
-        raise Refusal(
-            Code.LIMIT_REACHED, f"{MAX_REMATCH_LOBBIES} rematch lobbies of this game were cancelled."
-        )
-    return _open_or_join(ctx, who, new_id, terms, do.Join(who.id, seed=seed), received_ms)
-
-
-def find_rematch(ctx: Context, who: Account, game_id: str) -> Game:
-    _, game = _rematch_lobby(ctx, _ended(ctx, who, game_id))
-    if game is None or not _is_open_to(who, game.state):
-        raise Refusal(Code.NOT_FOUND, "No rematch is open to you.")
-    return game
-
-
 def _is_open_to(who: Account, state: State) -> bool:
     """A rematch is private: it shows only to those who sit in it, or still may."""
     return state.seat_of(who.id) is not None or (state.status is Status.LOBBY and who.id not in state.removed)
-
-
-def _open_or_join(
-    ctx: Context, who: Account, game_id: str, terms: do.Create, join: do.Join, received_ms: int
-) -> Game:
-    """Whoever opens the table adds no seed: one seen before the server commits to its own proves nothing."""
-    game = open_game(ctx, game_id, terms)
-    if game.state.seat_of(who.id) is not None:
-        return game
-    return take_seat(ctx, who.id, game_id, lambda state: join, received_ms)
-
-
-def _tables(ctx: Context, who: Account, terms: do.Create) -> Iterator[str]:
-    """The lobbies that fit: one the player already waits in, then the fullest, then the oldest."""
-    fitting = [
-        (who.id not in summary.player_ids, -len(summary.player_ids), summary.created_ms, game_id)
-        for game_id, summary in ctx.game_lists.lobbies(who.app_id, Paging(None, _LOBBIES_CONSIDERED)).items
-        if (summary.max_players, summary.options) == (terms.max_players, terms.options)
-    ]
-    yield from (game_id for *_, game_id in sorted(fitting))
-    # That list lags, so players who arrive together would each open a lobby. They share this one instead.
-    name, for_ms = _kind_of_table(terms), ctx.settings.lobby_idle_ms
-    game_id = ctx.tables.claim(name, new_game_id(ctx), for_ms)
-    for _ in range(_MAX_TABLES_TRIED):
-        yield game_id
-        game_id = ctx.tables.swap(name, game_id, new_game_id(ctx), for_ms)
-
-
-def _has_room(ctx: Context, game_id: str) -> bool:
-    with suppress(Damaged):
-        game = ctx.games.find(game_id)
-        return game is None or (game.state.status is Status.LOBBY and game.state.version < MAX_LOBBY_EVENTS)
-    return False
-
-
-def _ended(ctx: Context, who: Account, game_id: str) -> State:
-    state = ctx.games.get(game_id).state
-    own_seat(who, state)
-    if not state.over or state.started_ms is None:
-        raise Refusal(Code.NOT_OVER, "A rematch follows a game that was played and is over.")
-    return state
-
-
-def _rematch_lobby(ctx: Context, old: State) -> tuple[str | None, Game | None]:
-    """Its id comes from the old game's, so that everyone who asks meets in the same lobby."""
-    for attempt in range(MAX_REMATCH_LOBBIES):
-        game_id = (
-            old.id[:3] + hashlib.sha256(f"rematch {old.id} {attempt}".encode()).hexdigest()[: len(old.id) - 3]
-        )
-        game = ctx.games.find(game_id)
-        if game is None or game.state.status is not Status.CANCELLED:
-            return game_id, game
-    return None, None

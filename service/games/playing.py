@@ -1,5 +1,6 @@
 """What is done to a game once it has started: by its players, and by staff."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ninelives.events.actions import Action
@@ -8,11 +9,10 @@ from ninelives.events.game import CancelReason
 from ninelives.projections.history import answer_of, deadline_of
 from ninelives.projections.state import State
 from ninelives.service.accounts.accounts import Account, Role
-from ninelives.service.context import Context
 from ninelives.service.games.access import is_its_app, own_seat, own_sight, require_staff
-from ninelives.service.games.annex import keep_refusal
-from ninelives.service.games.games import Game
-from ninelives.service.games.updates import update_for
+from ninelives.service.games.annex import Annexes
+from ninelives.service.games.games import Game, Games
+from ninelives.service.games.updates import Updates
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import too_late
@@ -23,52 +23,54 @@ class Acted(NamedTuple):
     replayed: bool
 
 
-def act(ctx: Context, who: Account, game_id: str, action: Action, received_ms: int) -> Acted:
-    game, refusal = ctx.games.attempt(
-        game_id, lambda state: do.Answer(own_seat(who, state), action), received_ms
-    )
-    if refusal is None:
-        return Acted(update_for(ctx, who, game, action.prompt), replayed=False)
+@dataclass
+class Playing:
+    games: Games
+    updates: Updates
+    annexes: Annexes
 
-    seat = own_seat(who, game.state)
-    since_prompt = ctx.games.entries_after(game, action.prompt - 1) if action.prompt else []
-    if answer_of(seat, action.prompt, since_prompt) == action:
-        ctx.log.replicate(game_id)
-        return Acted(update_for(ctx, who, game, action.prompt), replayed=True)
-    deadline_ms = deadline_of(action.prompt, since_prompt)
-    if deadline_ms is not None and received_ms > deadline_ms:
-        refusal = too_late(received_ms - deadline_ms)
-    # Seats are not final in a lobby, and there is no prompt to have missed.
-    if game.state.started_ms is not None:
-        keep_refusal(ctx, game.state, seat, action, refusal, received_ms)
-    if refusal.code in (Code.TOO_LATE, Code.STALE_PROMPT):
-        refusal.extras["update"] = update_for(ctx, who, game, action.prompt)
-    raise refusal
+    def act(self, who: Account, game_id: str, action: Action, received_ms: int) -> Acted:
+        game, refusal, _ = self.games.attempt(
+            game_id, lambda state: do.Answer(own_seat(who, state), action), received_ms
+        )
+        if refusal is None:
+            return Acted(self.updates.update_for(who, game, action.prompt), replayed=False)
 
+        seat = own_seat(who, game.state)
+        since_prompt = self.games.entries_after(game, action.prompt - 1) if action.prompt else []
+        if answer_of(seat, action.prompt, since_prompt) == action:
+            self.games.replicate(game_id)
+            return Acted(self.updates.update_for(who, game, action.prompt), replayed=True)
+        deadline_ms = deadline_of(action.prompt, since_prompt)
+        if deadline_ms is not None and received_ms > deadline_ms:
+            refusal = too_late(received_ms - deadline_ms)
+        # Seats are not final in a lobby, and there is no prompt to have missed.
+        if game.state.started_ms is not None:
+            self.annexes.keep_refusal(game.state, seat, action, refusal, received_ms)
+        if refusal.code in (Code.TOO_LATE, Code.STALE_PROMPT):
+            refusal.extras["update"] = self.updates.update_for(who, game, action.prompt)
+        raise refusal
 
-def concede(ctx: Context, who: Account, game_id: str, received_ms: int) -> Game:
-    return ctx.games.run(game_id, lambda state: do.Concede(own_seat(who, state)), received_ms)
+    def concede(self, who: Account, game_id: str, received_ms: int) -> Game:
+        return self.games.run(game_id, lambda state: do.Concede(own_seat(who, state)), received_ms)
 
+    def come_back(self, who: Account, game_id: str, received_ms: int) -> Game:
+        return self.games.run(game_id, lambda state: do.ComeBack(own_seat(who, state)), received_ms)
 
-def come_back(ctx: Context, who: Account, game_id: str, received_ms: int) -> Game:
-    return ctx.games.run(game_id, lambda state: do.ComeBack(own_seat(who, state)), received_ms)
+    def set_paused(self, who: Account, game_id: str, paused: bool, received_ms: int) -> Game:
+        def intent(state: State) -> do.Command:
+            require_staff(who, state)
+            return do.Pause(who.id) if paused else do.Resume(who.id)
 
+        return self.games.run(game_id, intent, received_ms)
 
-def set_paused(ctx: Context, who: Account, game_id: str, paused: bool, received_ms: int) -> Game:
-    def intent(state: State) -> do.Command:
-        require_staff(who, state)
-        return do.Pause(who.id) if paused else do.Resume(who.id)
+    def cancel(self, who: Account, game_id: str, received_ms: int) -> Game:
+        def intent(state: State) -> do.Command:
+            own_sight(who, state)
+            if is_its_app(who, state):
+                return do.Cancel(CancelReason.APP, who.id)
+            if who.role is Role.OPERATOR:
+                return do.Cancel(CancelReason.OPERATOR, who.id)
+            raise Refusal(Code.FORBIDDEN, "Only the game's app or an operator may cancel it.")
 
-    return ctx.games.run(game_id, intent, received_ms)
-
-
-def cancel(ctx: Context, who: Account, game_id: str, received_ms: int) -> Game:
-    def intent(state: State) -> do.Command:
-        own_sight(who, state)
-        if is_its_app(who, state):
-            return do.Cancel(CancelReason.APP, who.id)
-        if who.role is Role.OPERATOR:
-            return do.Cancel(CancelReason.OPERATOR, who.id)
-        raise Refusal(Code.FORBIDDEN, "Only the game's app or an operator may cancel it.")
-
-    return ctx.games.run(game_id, intent, received_ms)
+        return self.games.run(game_id, intent, received_ms)

@@ -1,22 +1,23 @@
 """Reading one game: its views past and present, its events, its annex and its record."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 from ninelives.events.chain import Json
 from ninelives.events.record import Record
+from ninelives.events.store.keyring import Keyring
+from ninelives.events.store.log import Log
 from ninelives.events.store.stored_game import StoredGame
 from ninelives.projections.history import state_at
 from ninelives.projections.state import State
 from ninelives.projections.visibility import ALL_CARDS, SPECTATOR, Sight, shown_annex
-from ninelives.service.accounts.accounts import Account
+from ninelives.service.accounts.accounts import Account, Accounts
 from ninelives.service.accounts.names import names_of
 from ninelives.service.audit.verifier import verify
-from ninelives.service.context import Context
 from ninelives.service.games.access import may_see_all, own_sight, require_all_cards, require_over
-from ninelives.service.games.annex import note_staff_read
-from ninelives.service.games.games import Game, game_from, no_such_game
-from ninelives.service.games.updates import check_cursor, update_of, view_of
+from ninelives.service.games.annex import Annexes
+from ninelives.service.games.games import Game, Games, game_from, no_such_game
+from ninelives.service.games.updates import Updates
 from ninelives.service.refusals import invalid
 
 
@@ -27,79 +28,86 @@ class CardsAsked(NamedTuple):
     reveal: bool = False
 
 
-def read_view(ctx: Context, who: Account, game_id: str, asked: CardsAsked, at: int | None) -> Json:
-    game = ctx.games.read(game_id)
-    sight = _allowed(who, game.state, asked)
-    state = game.state
-    if at is not None:
-        check_cursor(ctx, game, at)
-        state = state_at(game_id, ctx.games.entries_after(game, 0), at)
-    _note(ctx, who, game.state, sight, state.version)
-    return view_of(ctx, state, sight_then(sight, game.state, state), game.voided)
+@dataclass
+class Reading:
+    games: Games
+    log: Log
+    updates: Updates
+    annexes: Annexes
+    accounts: Accounts
+    keyring: Keyring
 
+    def read_view(self, who: Account, game_id: str, asked: CardsAsked, at: int | None) -> Json:
+        game = self.games.read(game_id)
+        sight = _allowed(who, game.state, asked)
+        state = game.state
+        if at is not None:
+            self.updates.check_cursor(game, at)
+            state = state_at(game_id, self.games.entries_after(game, 0), at)
+        self._note(who, game.state, sight, state.version)
+        return self.updates.view_of(state, sight_then(sight, game.state, state), game.voided)
 
-def read_events(
-    ctx: Context, who: Account, game: Game, asked: CardsAsked, after: int, after_hash: str | None
-) -> Json:
-    sight = _allowed(who, game.state, asked)
-    check_cursor(ctx, game, after, after_hash)
-    _note(ctx, who, game.state, sight, game.state.version)
-    return update_of(ctx, game, sight, after)
+    def read_events(
+        self, who: Account, game: Game, asked: CardsAsked, after: int, after_hash: str | None
+    ) -> Json:
+        sight = _allowed(who, game.state, asked)
+        self.updates.check_cursor(game, after, after_hash)
+        self._note(who, game.state, sight, game.state.version)
+        return self.updates.update_of(game, sight, after)
 
+    def check_reader(
+        self, who: Account, game: Game, asked: CardsAsked, after: int, after_hash: str | None
+    ) -> None:
+        """Refuse now what would be refused after a wait."""
+        _allowed(who, game.state, asked)
+        self.updates.check_cursor(game, after, after_hash)
 
-def check_reader(
-    ctx: Context, who: Account, game: Game, asked: CardsAsked, after: int, after_hash: str | None
-) -> None:
-    """Refuse now what would be refused after a wait."""
-    _allowed(who, game.state, asked)
-    check_cursor(ctx, game, after, after_hash)
+    def read_annex(self, who: Account, game_id: str) -> Json:
+        state = self.games.get(game_id).state
+        sight = own_sight(who, state)
+        if sight.seat is None or may_see_all(who, state):
+            require_all_cards(who, state)
+            sight = ALL_CARDS
+            self.annexes.note_staff_read(who, state, state.version, None)
+        annex, _ = self.log.annex(game_id)
+        events = shown_annex(annex["events"], sight, state.over)
+        staff = names_of(
+            self.accounts,
+            dict.fromkeys(each["data"]["staff_id"] for each in events if "staff_id" in each["data"]),
+        )
+        return {
+            "events": events,
+            "receipt": annex["receipt"] if sight.all_cards else None,
+            "staff": [{"id": staff_id, "name": name} for staff_id, name in staff.items()],
+        }
 
+    def read_record(self, who: Account, game_id: str) -> Record:
+        stored = self.load(game_id)
+        require_over(who, game_from(stored).state)
+        return stored.record
 
-def read_annex(ctx: Context, who: Account, game_id: str) -> Json:
-    state = ctx.games.get(game_id).state
-    sight = own_sight(who, state)
-    if sight.seat is None or may_see_all(who, state):
-        require_all_cards(who, state)
-        sight = ALL_CARDS
-        note_staff_read(ctx, who, state, state.version, None)
-    annex, _ = ctx.log.annex(game_id)
-    events = shown_annex(annex["events"], sight, state.over)
-    staff = names_of(
-        ctx, dict.fromkeys(each["data"]["staff_id"] for each in events if "staff_id" in each["data"])
-    )
-    return {
-        "events": events,
-        "receipt": annex["receipt"] if sight.all_cards else None,
-        "staff": [{"id": staff_id, "name": name} for staff_id, name in staff.items()],
-    }
+    def read_verdict(self, who: Account, game_id: str) -> Json:
+        return self.verdict_on(self.read_record(who, game_id), over=True)
 
+    def verdict_on(self, record: Record, over: bool) -> Json:
+        verdict = asdict(verify(record, self.keyring.public_keys(), running=not over))
+        shown = {
+            name: verdict[name]
+            for name in ("sound", "chain", "seq", "reason", "seeded_by", "extensions", "pauses")
+        }
+        if not over and not verdict["sound"]:
+            # The reason may tell of cards, and a place in the annex counts the entries before it.
+            shown |= {"reason": "The reason is shown once the game is over.", "seq": None}
+        return shown
 
-def read_record(ctx: Context, who: Account, game_id: str) -> Record:
-    stored = load(ctx, game_id)
-    require_over(who, game_from(stored).state)
-    return stored.record
+    def load(self, game_id: str) -> StoredGame:
+        if stored := self.log.load(game_id):
+            return stored
+        raise no_such_game()
 
-
-def read_verdict(ctx: Context, who: Account, game_id: str) -> Json:
-    return verdict_on(ctx, read_record(ctx, who, game_id), over=True)
-
-
-def verdict_on(ctx: Context, record: Record, over: bool) -> Json:
-    verdict = asdict(verify(record, ctx.keyring.public_keys(), running=not over))
-    shown = {
-        name: verdict[name]
-        for name in ("sound", "chain", "seq", "reason", "seeded_by", "extensions", "pauses")
-    }
-    if not over and not verdict["sound"]:
-        # The reason may tell of cards, and a place in the annex counts the entries before it.
-        shown |= {"reason": "The reason is shown once the game is over.", "seq": None}
-    return shown
-
-
-def load(ctx: Context, game_id: str) -> StoredGame:
-    if stored := ctx.log.load(game_id):
-        return stored
-    raise no_such_game()
+    def _note(self, who: Account, state: State, sight: Sight, seq: int) -> None:
+        if sight not in (SPECTATOR, own_sight(who, state)):
+            self.annexes.note_staff_read(who, state, seq, None if sight.all_cards else sight.seat)
 
 
 def sight_then(sight: Sight, now: State, then: State) -> Sight:
@@ -117,8 +125,3 @@ def _allowed(who: Account, state: State, asked: CardsAsked) -> Sight:
     if asked.seat is not None and asked.seat >= len(state.players):
         raise invalid("/seat", f"This game has {len(state.players)} seats, numbered from 0.")
     return sight
-
-
-def _note(ctx: Context, who: Account, state: State, sight: Sight, seq: int) -> None:
-    if sight not in (SPECTATOR, own_sight(who, state)):
-        note_staff_read(ctx, who, state, seq, None if sight.all_cards else sight.seat)

@@ -9,9 +9,8 @@ import redis
 
 from ninelives.events.store.errors import Unavailable
 from ninelives.service import metrics
-from ninelives.service.context import Context
 from ninelives.service.logs import log
-from ninelives.service.wiring import check_in
+from ninelives.service.wiring import Services
 
 _RETRY_MS = 250
 
@@ -39,10 +38,12 @@ def repeat(name: str, step: Callable[[], int | None], every_ms: int = 0) -> None
     threading.Thread(target=run, name=name, daemon=True).start()
 
 
-def keep_in_touch(ctx: Context, role: str) -> None:
-    repeat("check-in", lambda: check_in(ctx), 1_000)
+def keep_in_touch(services: Services, role: str) -> None:
+    repeat("check-in", lambda: services.check_in(), 1_000)
     repeat(
-        "metrics", lambda: metrics.share_metrics(ctx.store, role, ctx.clock.now_ms()), metrics.SHARE_EVERY_MS
+        "metrics",
+        lambda: metrics.share_metrics(services.store, role, services.clock.now_ms()),
+        metrics.SHARE_EVERY_MS,
     )
 
 
@@ -55,10 +56,10 @@ def calm_the_collector() -> None:
     gc.set_threshold(400, 1, 3_000)
 
 
-def wait_for_redis(ctx: Context) -> None:
+def wait_for_redis(services: Services) -> None:
     """A process that is restarted while Redis is away waits for it, and does not crash."""
     while True:
         try:
-            return check_in(ctx)
+            return services.check_in()
         except Unavailable:
             time.sleep(_RETRY_MS / 1_000)

@@ -15,11 +15,10 @@ from ninelives.events.store.meta import STORE_FORMAT
 from ninelives.events.store.node import Node
 from ninelives.events.store.topology import Topology
 from ninelives.events.store.url import describe, parse_url
-from ninelives.service.context import Context
 from ninelives.service.logs import log
 from ninelives.service.processes.programs import LEAST_VERSION
 from ninelives.service.settings import CannotStart, Settings
-from ninelives.service.wiring import check_in
+from ninelives.service.wiring import Services
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -50,16 +49,16 @@ def require_deployment(settings: Settings) -> None:
         )
 
 
-def check_store(ctx: Context, to_restore: bool = False) -> None:
-    topology = ctx.store.topology
+def check_store(services: Services, to_restore: bool = False) -> None:
+    topology = services.store.topology
     try:
         for node in topology.primaries():
             _check_server(node, clustered=topology.url.mode == "cluster")
-        check_in(ctx)
-        half_restored = ctx.meta.restoring() is not None
+        services.check_in()
+        half_restored = services.meta.restoring() is not None
     except Unavailable as error:
         raise CannotStart(f"Cannot use REDIS_URL: {str(error).rstrip('.')}.") from None
-    if ctx.meta.format > STORE_FORMAT:
+    if services.meta.format > STORE_FORMAT:
         raise CannotStart("This Redis holds data from a later release of Nine Lives. Upgrade this process.")
     if half_restored and not to_restore:
         raise CannotStart(

@@ -15,7 +15,7 @@ from ninelives.service.logs import log
 from ninelives.service.processes.orphans import die_with_parent
 
 STOP_WITHIN_S = 8.0
-WORKER_ROLES = ("timers", "feeds", "chores")
+WORKER_ROLES = ("timers", "feeds", "slow-jobs")
 _POLL_S = 0.05
 _LONGEST_BACKOFF_S = 5.0
 

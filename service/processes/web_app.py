@@ -12,7 +12,7 @@ from ninelives.service.deadlines.uptime import BEAT_MS
 from ninelives.service.games.followers import Followers
 from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat
 from ninelives.service.settings import Settings
-from ninelives.service.wiring import check_in, wire
+from ninelives.service.wiring import Services
 
 
 def start_app(settings: Settings) -> tuple[Flask, Followers]:
@@ -22,16 +22,16 @@ def start_app(settings: Settings) -> tuple[Flask, Followers]:
         if settings.archive_url
         else None
     )
-    ctx = wire(settings, archive=archive)
-    hub = Followers(ctx)
-    app = create_app(ctx, hub)
+    services = Services(settings, archive=archive)
+    hub = services.followers
+    app = create_app(services, hub)
     with suppress(Unavailable):
-        check_in(ctx)
-        ctx.uptime.beat()
+        services.check_in()
+        services.uptime.beat()
     hub.start()
-    keep_in_touch(ctx, "web")
-    repeat("beat", lambda: None if hub.closing else ctx.uptime.beat(), BEAT_MS)
-    repeat("rates", ctx.rates.settle, 1_000)
+    keep_in_touch(services, "web")
+    repeat("beat", lambda: None if hub.closing else services.uptime.beat(), BEAT_MS)
+    repeat("rates", services.rates.settle, 1_000)
     repeat("subscriptions", hub.wakeups.follow_topology, 1_000)
     calm_the_collector()
     return app, hub

@@ -1,4 +1,4 @@
-"""The three processes of a worker: `python -m ninelives.service.processes.worker timers|feeds|chores`."""
+"""The three processes of a worker: `python -m ninelives.service.processes.worker timers|feeds|slow-jobs`."""
 
 import os
 import signal
@@ -11,49 +11,59 @@ from functools import partial
 import redis
 
 from ninelives.events.store.errors import Unavailable
-from ninelives.service.context import Context
 from ninelives.service.logs import configure_logs, log
 from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat, wait_for_redis
 from ninelives.service.processes.orphans import die_with_parent
 from ninelives.service.settings import Settings, read_settings
 from ninelives.service.webhooks import receivers
-from ninelives.service.wiring import wire
-from ninelives.service.workers import dispatch, feeding, jobs
-from ninelives.service.workers.queues import CHORES, TIMERS, ChoreWorker, Queues, QueueWorker, TimerWorker
+from ninelives.service.wiring import Services
+from ninelives.service.workers import dispatch, feeding
+from ninelives.service.workers.queues import (
+    SLOW_JOBS,
+    TIMERS,
+    ForkingWorker,
+    Queues,
+    QueueWorker,
+    TimerWorker,
+)
 
-_CHORES_EVERY_MS = 200
+_DISPATCH_EVERY_MS = 200
 _TRIM_EVERY_MS = 2_000
 
 
-def run_timers(ctx: Context) -> None:
-    queues = Queues(ctx.settings)
-    jobs.context = lambda: ctx
-    keep_in_touch(ctx, "timers")
+def run_timers(services: Services) -> None:
+    queues = Queues(services.settings)
+    keep_in_touch(services, "timers")
     repeat("primary", _leaving_when_moved(queues), 1_000)
-    repeat("dispatch", dispatch.timer_dispatcher(ctx, queues))
-    _work(queues, TIMERS, TimerWorker)
+    repeat("dispatch", lambda: dispatch.dispatch_timers(services.timers, queues.queue(TIMERS)))
+    _work(queues, TIMERS, TimerWorker, lambda: services)
 
 
-def run_feeds(ctx: Context) -> None:
-    queues = Queues(ctx.settings)
-    jobs.context = lambda: ctx
-    keep_in_touch(ctx, "feeds")
+def run_feeds(services: Services) -> None:
+    queues, clock, meta = Queues(services.settings), services.clock, services.meta
+    keep_in_touch(services, "feeds")
     repeat("primary", queues.follow_primary, 1_000)
-    repeat("projections", lambda: feeding.project(ctx))
-    repeat("outbox", lambda: feeding.fill_outbox(ctx))
-    repeat("chores", lambda: dispatch.dispatch_chores(ctx, queues), _CHORES_EVERY_MS)
-    repeat("trim", lambda: feeding.trim_feeds(ctx), _TRIM_EVERY_MS)
+    repeat("projections", lambda: feeding.wait_after(feeding.project(services.projector, clock), meta))
+    repeat("outbox", lambda: feeding.wait_after(services.outbox.fill(), meta))
+    repeat(
+        "trim", lambda: feeding.trim_feeds(services.projector, services.outbox.checkpoints), _TRIM_EVERY_MS
+    )
+    slow = dispatch.slow_jobs(services.deliveries, services.archiver, services.settings.archive_after_ms)
+    repeat(
+        "dispatch",
+        lambda: dispatch.dispatch_slow_jobs(slow, queues.queue(SLOW_JOBS), clock),
+        _DISPATCH_EVERY_MS,
+    )
     # Every step is atomic, so SIGTERM may end the process wherever it is.
     while True:
         signal.pause()
 
 
-def run_chores(settings: Settings) -> None:
+def run_slow_jobs(settings: Settings) -> None:
     """It forks for each job, so it has no threads, and each job makes its own connections."""
     receivers.load_libraries()
     os.register_at_fork(after_in_child=partial(die_with_parent, os.getpid()))
-    jobs.context = lambda: wire(settings)
-    _work(Queues(settings), CHORES, ChoreWorker)
+    _work(Queues(settings), SLOW_JOBS, ForkingWorker, lambda: Services(settings))
 
 
 def _leaving_when_moved(queues: Queues) -> Callable[[], None]:
@@ -70,11 +80,11 @@ def _leaving_when_moved(queues: Queues) -> Callable[[], None]:
     return check
 
 
-def _work(queues: Queues, name: str, kind: type[QueueWorker]) -> None:
+def _work(queues: Queues, name: str, kind: type[QueueWorker], services: Callable[[], Services]) -> None:
     """RQ gives up on some errors of Redis's. A new worker takes over, at the primary's address by then."""
     while True:
         with suppress(Unavailable, redis.RedisError):
-            worker = queues.worker(name, kind)
+            worker = queues.worker(name, kind, services)
             try:
                 worker.work(logging_level="WARNING")
             finally:
@@ -87,13 +97,13 @@ def _work(queues: Queues, name: str, kind: type[QueueWorker]) -> None:
 def main(role: str) -> None:
     settings = read_settings(os.environ)
     configure_logs(role, settings.log_level)
-    if role == "chores":
-        run_chores(settings)
+    if role == "slow-jobs":
+        run_slow_jobs(settings)
         return
-    ctx = wire(settings)
-    wait_for_redis(ctx)
+    services = Services(settings)
+    wait_for_redis(services)
     calm_the_collector()
-    (run_timers if role == "timers" else run_feeds)(ctx)
+    (run_timers if role == "timers" else run_feeds)(services)
 
 
 if __name__ == "__main__":

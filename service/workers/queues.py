@@ -1,6 +1,7 @@
 """The two RQ queues. Slow jobs never share a worker with timeouts."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +10,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 from rq import Queue, SimpleWorker, Worker
 from rq.exceptions import StopRequested
+from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.worker import BaseWorker
 
@@ -17,8 +19,10 @@ from ninelives.events.store.node import TIMEOUT_S
 from ninelives.events.store.topology import Topology
 from ninelives.events.store.url import parse_url
 from ninelives.service.settings import Settings
+from ninelives.service.wiring import Services
+from ninelives.service.workers.jobs import WiredJob
 
-TIMERS, CHORES = "ninelives-timers", "ninelives-chores"
+TIMERS, SLOW_JOBS = "ninelives-timers", "ninelives-chores"
 # RQ blocks for this less 15 s at a time, so a dead connection is noticed soon.
 _WORKER_TTL_S = 20
 _FAILURE_TTL_S = 60
@@ -28,6 +32,12 @@ class QueueWorker(BaseWorker):
     """Has no remote control, whose pub/sub thread can hang a shutdown, and lets a supervisor stop it."""
 
     told_to_stop = False
+    services: Callable[[], Services]
+
+    def perform_job(self, job: Job, *args: Any, **options: Any) -> bool:
+        assert isinstance(job, WiredJob)
+        job.services = self.services
+        return super().perform_job(job, *args, **options)
 
     def subscribe(self) -> None:
         pass
@@ -67,7 +77,7 @@ class TimerWorker(QueueWorker, SimpleWorker):
         """Deadlines cannot be suspended: requests would apply them anyway."""
 
 
-class ChoreWorker(QueueWorker, Worker):
+class ForkingWorker(QueueWorker, Worker):
     """Forks for each job, so that a receiver that never stops talking ends with the job."""
 
 
@@ -94,18 +104,21 @@ class Queues:
             )
         return self._queues[name, address]
 
-    def worker(self, name: str, kind: type[QueueWorker]) -> QueueWorker:
+    def worker(self, name: str, kind: type[QueueWorker], services: Callable[[], Services]) -> QueueWorker:
         """With a pool of its own, since RQ lengthens the timeout of the one that it is given."""
         self.follow_primary()
         client = self._client(self.address())
         client.connection_pool.connection_kwargs["socket_timeout"] = None
-        return kind(
+        worker = kind(
             [name],
             connection=client,
             serializer=JSONSerializer,
             worker_ttl=_WORKER_TTL_S,
             log_job_description=False,
+            job_class=WiredJob,
         )
+        worker.services = services
+        return worker
 
     def _client(self, address: tuple[str, int]) -> redis.Redis:
         url, (host, port) = self._topology.url, address
@@ -130,13 +143,13 @@ def is_full(queue: Queue) -> bool:
     return False
 
 
-def enqueue(queue: Queue, job: str, items: list[str], timeout_s: int) -> None:
+def enqueue(queue: Queue, job: Callable[[list[str]], None], items: list[str], longest_ms: int) -> None:
     """A job that is lost or fails is not retried: its items' leases run out, and they are claimed again."""
     queue.enqueue_call(
-        f"ninelives.service.workers.jobs.{job}",
+        job,
         args=(items,),
-        timeout=timeout_s,
+        timeout=longest_ms // 1_000 + 1,
         result_ttl=0,
         failure_ttl=_FAILURE_TTL_S,
-        description=job,
+        description=job.__name__,
     )

@@ -11,8 +11,6 @@ import pytest
 from ninelives.events.store import keys
 from ninelives.events.store.feeds import Feeds, order_of
 from ninelives.projections.stored.generation import Generation, current_generation
-from ninelives.service.games import projecting
-from ninelives.service.webhooks import outbox
 from ninelives.service.workers import feeding
 from tests.clients.steps import app_game, app_players, void
 from tests.support.http_games import Match, at_once
@@ -24,11 +22,10 @@ DOOMED_RUNNER = """
 import os, signal, sys
 from ninelives.projections.stored.generation import Generation
 from ninelives.service.settings import read_settings
-from ninelives.service.games.projecting import runner_of
-from ninelives.service.wiring import check_in, wire
+from ninelives.service.wiring import Services
 
-wired = wire(read_settings(os.environ))
-check_in(wired)
+wired = Services(read_settings(os.environ))
+wired.check_in()
 call = wired.store.call
 
 def doomed(*command):
@@ -39,7 +36,7 @@ def doomed(*command):
     os.kill(os.getpid(), signal.SIGKILL)
 
 wired.store.call = doomed
-runner_of(wired).step(Generation(sys.argv[1]))
+wired.projector.runner.step(Generation(sys.argv[1]))
 """
 
 
@@ -92,7 +89,7 @@ def contents(service, generation):
 
 
 def caught_up(service, generation):
-    projecting.runner_of(service.wired).catch_up(generation)
+    service.wired.projector.runner.catch_up(generation)
     return contents(service, generation)
 
 
@@ -104,7 +101,7 @@ def empty(service, name):
 
 
 def rebuilt(service, track=iter):
-    projecting.rebuild(service.wired, track)
+    service.wired.projector.rebuild(track)
     return caught_up(service, current_generation(service.wired.store))
 
 
@@ -134,7 +131,7 @@ def test_a_runner_killed_in_a_batch_has_saved_all_of_it_or_none(unfed, when):
 
 def test_runners_that_race_save_each_batch_once(unfed):
     live = empty(unfed, "live")
-    at_once(*[lambda: projecting.runner_of(unfed.wired).catch_up(live)] * 4)
+    at_once(*[lambda: unfed.wired.projector.runner.catch_up(live)] * 4)
     assert contents(unfed, live) == rebuilt(unfed)
 
 
@@ -147,26 +144,23 @@ def test_lines_handed_over_twice_out_of_order_or_unreadable_change_nothing(unfed
         facts = line.facts if place % 10 else b"[99]"
         unfed.redis.ask("XADD", keys.feed(line.partition), "*", "game", line.game_id, "facts", facts)
         if place % 7 == 0:
-            assert projecting.runner_of(wired).step(live)
+            assert wired.projector.runner.step(live)
     assert caught_up(unfed, live) == once == rebuilt(unfed)
 
 
-def test_feeds_are_not_trimmed_by_the_checkpoints_of_a_generation_that_was_just_replaced(
-    new_service, monkeypatch
-):
+def test_feeds_are_not_trimmed_by_the_checkpoints_of_a_generation_that_was_just_replaced(new_service):
     service = new_service(workers=0)
-    wired, traffic, checkpoints = service.wired, Traffic(service), outbox.checkpoints
+    wired, traffic = service.wired, Traffic(service)
     traffic.round()
     rebuilt(service)
     old, new = current_generation(wired.store), empty(service, "new")
-    outbox.fill(wired)
+    wired.outbox.fill()
 
-    def switch_over_first(wired):
+    def switch_over_first():
         service.redis.ask("SET", "nl:{views}:current", new.name)
-        return checkpoints(wired)
+        return wired.outbox.checkpoints()
 
-    monkeypatch.setattr(outbox, "checkpoints", switch_over_first)
-    feeding.trim_feeds(wired)
+    feeding.trim_feeds(wired.projector, switch_over_first)
     assert caught_up(service, new) == contents(service, old)
 
 
@@ -177,7 +171,7 @@ def test_the_command_rebuilds_under_live_traffic_and_a_killed_worker_loses_nothi
 
     def as_the_worker_left_it():
         generation, ends = current_generation(wired.store), Feeds(wired.store).ends(wired.meta.partitions)
-        reached = projecting.runner_of(wired).position(generation)[1]
+        reached = wired.projector.runner.position(generation)[1]
         return all(order_of(reached[each]) >= order_of(ends[each]) for each in ends) and contents(
             service, generation
         )

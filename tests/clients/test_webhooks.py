@@ -117,9 +117,9 @@ def test_a_receiver_that_hung_is_rested_so_that_it_cannot_hold_up_others(by_hand
         players = app_players(app, 2)
         for _ in range(3):
             app_game(app, players)
-        outbox.fill(wired)
+        wired.outbox.fill()
         for message_id in waiting(service, hung) + waiting(service, sound):
-            outbox.deliver(wired, message_id)
+            wired.deliveries.deliver(message_id)
         assert (len(receiver.deliveries), len(waiting(service, hung))) == (1, 3)
         assert (len(healthy.deliveries), len(waiting(service, sound))) == (3, 0)
 
@@ -142,10 +142,10 @@ def test_retries_back_off_to_an_hour_and_end_after_three_days(by_hand, receiver,
     match = app_game(app, app_players(app, 2))
     times = [wired.clock.now_ms()]
     monkeypatch.setattr(wired.clock, "now_ms", lambda: times[-1])
-    outbox.fill(wired)
+    wired.outbox.fill()
     (message_id,) = waiting(service, webhook)
     while True:
-        outbox.deliver(wired, message_id)
+        wired.deliveries.deliver(message_id)
         if not (due_ms := service.redis.ask("ZSCORE", outbox.due_key(int(match.id[:3], 16)), message_id)):
             break
         times.append(int(float(due_ms)))

@@ -67,7 +67,7 @@ def test_children_that_die_are_restarted_and_none_outlives_a_killed_serve(serve)
     restarted = {
         json.loads(line).get("child") for line in running.output.splitlines() if line.startswith("{")
     }
-    assert restarted >= {"redis", "web", "timers", "feeds", "chores"}
+    assert restarted >= {"redis", "web", "timers", "feeds", "slow-jobs"}
 
     family = running.family()
     running.popen.kill()

@@ -1,7 +1,7 @@
 import pytest
 
 from ninelives.service.settings import Settings
-from ninelives.service.wiring import check_in, wire
+from ninelives.service.wiring import Services
 from tests.support.processes import SIGNING_KEY
 
 
@@ -11,8 +11,8 @@ def new_process(redis):
     made = []
 
     def new(**parts):
-        made.append(wire(Settings(redis_url=redis.url, signing_key=SIGNING_KEY, partitions=1), **parts))
-        check_in(made[-1])
+        made.append(Services(Settings(redis_url=redis.url, signing_key=SIGNING_KEY, partitions=1), **parts))
+        made[-1].check_in()
         return made[-1]
 
     yield new

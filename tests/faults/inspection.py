@@ -3,7 +3,6 @@
 from ninelives.events.store import keys
 from ninelives.events.store.client import pairs
 from ninelives.projections.stored.generation import GENERATIONS, current_generation
-from ninelives.service.games import projecting
 
 
 def stored_signatures(wired, game_id):
@@ -30,7 +29,7 @@ def check_equal_to_a_rebuild(wired, game_ids):
     assert followed.get("summaries", {}).keys() == set(game_ids), (
         "the read models do not list the games played"
     )
-    _, damaged = projecting.rebuild(wired)
+    _, damaged = wired.projector.rebuild()
     assert not damaged, damaged
     rebuilt = read_models(wired)
     different = [name for name in followed.keys() | rebuilt.keys() if followed.get(name) != rebuilt.get(name)]

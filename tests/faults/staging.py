@@ -4,8 +4,6 @@ from ninelives.events.actions import Action, ActionType
 from ninelives.events.terms import Entrant, Options
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.deadlines.uptime import Service
-from ninelives.service.games import playing
-from ninelives.service.games.seating import new_game_id, open_game
 from ninelives.service.rules import commands as do
 
 PLAYERS = [Account(f"{seat:020}", Role.PLAYER, None, 0) for seat in range(3)]
@@ -19,7 +17,7 @@ class AlwaysUp:
 def started(wired, turn_ms=600_000, game_id=None):
     entrants = tuple(Entrant(each.id) for each in PLAYERS)
     terms = do.Create(entrants, len(entrants), options=Options(turn_ms, turn_ms, turn_ms), auto_start=True)
-    return open_game(wired, game_id or new_game_id(wired), terms).state
+    return wired.seating.open_game(game_id or wired.seating.new_game_id(), terms).state
 
 
 def move(wired, state):
@@ -27,7 +25,7 @@ def move(wired, state):
     placing = state.kitten_out
     kind = ActionType.PLACE_KITTEN if placing else ActionType.DRAW
     action = Action(kind, state.prompt.id, position=len(state.draw_pile) if placing else None)
-    playing.act(wired, PLAYERS[state.turn.seat], state.id, action, wired.clock.now_ms())
+    wired.playing.act(PLAYERS[state.turn.seat], state.id, action, wired.clock.now_ms())
     return wired.games.cached(state.id).state
 
 

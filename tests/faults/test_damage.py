@@ -6,8 +6,6 @@ from structlog.testing import capture_logs
 from ninelives.events.store import keys
 from ninelives.events.store.errors import Damaged
 from ninelives.events.store.schedule import Schedule
-from ninelives.service.games import projecting
-from ninelives.service.workers import jobs
 from tests.faults.inspection import read_models
 from tests.faults.staging import AlwaysUp, move, rewrite, started, stored
 from tests.support.http_games import Match
@@ -52,11 +50,10 @@ def under_way(wired):
     return move(wired, move(wired, started(wired)))
 
 
-def run_timers(monkeypatch, wired, game_ids):
+def run_timers(wired, game_ids):
     """Gives the log's lines."""
-    monkeypatch.setattr(jobs, "context", lambda: wired)
     with capture_logs() as lines:
-        jobs.tick_games(game_ids)
+        wired.timers.run(game_ids)
     return [(line["event"], line.get("game_id")) for line in lines]
 
 
@@ -69,18 +66,18 @@ def overdue(wired):
 @pytest.mark.parametrize(
     ("edit", "cache"), [*((edit, "cold") for edit in EDITS), *((edit, "warm") for edit in AT_THE_HEAD)]
 )
-def test_an_edited_game_is_reported_and_not_built_upon(redis, new_process, monkeypatch, edit, cache):
-    warm = new_process(witness=AlwaysUp())
+def test_an_edited_game_is_reported_and_not_built_upon(redis, new_process, edit, cache):
+    warm = new_process(availability=AlwaysUp())
     state, sound = under_way(warm), overdue(warm)
     EDITS[edit](redis, key := keys.game(state.id))
     edited = redis.ask("DUMP", key)
-    wired = warm if cache == "warm" else new_process(witness=AlwaysUp())
+    wired = warm if cache == "warm" else new_process(availability=AlwaysUp())
 
     with pytest.raises(Damaged):
         move(wired, state)
-    assert run_timers(monkeypatch, wired, [state.id, sound.id]) == [("game_damaged", state.id)]
+    assert run_timers(wired, [state.id, sound.id]) == [("game_damaged", state.id)]
     assert wired.games.get(sound.id).state.version > sound.version
-    _, damaged = projecting.rebuild(wired)
+    _, damaged = wired.projector.rebuild()
     assert [each.game_id for each in damaged] == [state.id]
     assert read_models(wired)["summaries"].keys() == {sound.id}
     assert redis.ask("DUMP", key) == edited
@@ -104,29 +101,29 @@ def test_a_warm_cache_plays_on_from_the_true_game_and_never_the_edit(redis, new_
         assert served == true_events
 
 
-def test_a_running_game_that_has_vanished_is_reported_once(redis, new_process, monkeypatch):
+def test_a_running_game_that_has_vanished_is_reported_once(redis, new_process):
     wired = new_process()
     state = started(wired)
     redis.ask("DEL", keys.game(state.id))
-    assert run_timers(monkeypatch, wired, [state.id]) == [("game_damaged", state.id)]
+    assert run_timers(wired, [state.id]) == [("game_damaged", state.id)]
     assert redis.ask("ZCARD", keys.deadlines(0)) == 0
 
 
 @pytest.mark.parametrize(("score", "member"), [(0, "junk"), (0, ""), (0, b"\xff"), ("-inf", "junk")])
-def test_junk_on_the_schedule_holds_up_no_game(redis, new_process, monkeypatch, score, member):
-    wired = new_process(witness=AlwaysUp())
+def test_junk_on_the_schedule_holds_up_no_game(redis, new_process, score, member):
+    wired = new_process(availability=AlwaysUp())
     sound, schedule = overdue(wired), Schedule(wired.store, wired.meta, keys.deadlines)
     redis.ask("ZADD", keys.deadlines(0), score, member)
     claimed = schedule.claim(schedule.earliest(), wired.clock.now_ms(), 1_000, 10)
-    assert [event for event, _ in run_timers(monkeypatch, wired, claimed)] == ["not_a_game"]
+    assert [event for event, _ in run_timers(wired, claimed)] == ["not_a_game"]
     assert wired.games.get(sound.id).state.version > sound.version
 
 
-def test_a_game_that_cannot_be_fetched_holds_up_no_other(redis, new_process, monkeypatch):
-    wired = new_process(witness=AlwaysUp())
+def test_a_game_that_cannot_be_fetched_holds_up_no_other(redis, new_process):
+    wired = new_process(availability=AlwaysUp())
     sound, in_no_archive = overdue(wired), "0" * 20
     redis.ask("HSET", keys.archived(0), in_no_archive, "1")
-    assert run_timers(monkeypatch, wired, [in_no_archive, sound.id]) == [("unavailable", in_no_archive)]
+    assert run_timers(wired, [in_no_archive, sound.id]) == [("unavailable", in_no_archive)]
     assert wired.games.get(sound.id).state.version > sound.version
 
 

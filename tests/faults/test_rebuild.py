@@ -4,7 +4,6 @@ from ninelives.events.store.client import Store
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.url import parse_url
 from ninelives.projections.stored.generation import BUILDING, CURRENT
-from ninelives.service.games import projecting
 from tests.faults.inspection import read_models
 from tests.faults.staging import started
 
@@ -12,7 +11,7 @@ from tests.faults.staging import started
 def test_a_switch_that_times_out_and_lands_late_keeps_its_read_models(redis, new_process):
     wired, delayed = new_process(), []
     state = started(wired)
-    projecting.rebuild(wired)
+    wired.projector.rebuild()
 
     class Slow(Store):
         def call(self, *command):
@@ -24,6 +23,6 @@ def test_a_switch_that_times_out_and_lands_late_keeps_its_read_models(redis, new
             return super().call(*command)
 
     with pytest.raises(Unavailable):
-        projecting.rebuild(new_process(store=Slow(parse_url(redis.url))))
+        new_process(store=Slow(parse_url(redis.url))).projector.rebuild()
     assert not delayed
     assert read_models(wired)["summaries"].keys() == {state.id}

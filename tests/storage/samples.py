@@ -10,8 +10,6 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from ninelives.service.backup.backup import back_up
-from ninelives.service.games.archiving import archive_game
 from tests.storage import world
 from tests.support.processes import Redis
 
@@ -41,13 +39,13 @@ def write(folder):
         stack.callback(redis.kill)
         wired = world.context(stack, redis.url, archive_url=folder / "archive")
         made = world.populate(wired)
-        archive_game(wired, made["games"]["disputed"])
+        wired.archiver.archive_game(made["games"]["disputed"])
         made["signing_keys"] = wired.keyring.public_keys()
         made["heads"] = {name: wired.log.load(each).receipt["hash"] for name, each in made["games"].items()}
         made["statistics"] = wired.standings.tally(made["ids"]["Ann"])._asdict()
         (folder / "world.json").write_text(json.dumps(made, indent=1) + "\n")
         with gzip.GzipFile(folder / "backup.ndjson.gz", "wb", mtime=0) as file:
-            back_up(wired, file)
+            wired.backup.back_up(file)
         with (folder / "redis.jsonl").open("w") as file:
             for key in sorted(redis.ask("KEYS", "*")):
                 for command in commands_for(redis, key):

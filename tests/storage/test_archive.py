@@ -15,11 +15,9 @@ from ninelives.events import archive
 from ninelives.events.archive import Archive, Folder
 from ninelives.events.store import keys, log
 from ninelives.events.store.errors import Damaged, Unavailable
-from ninelives.service.backup.backup import back_up
-from ninelives.service.backup.restore import check_backup, restore
-from ninelives.service.games import archiving, playing, projecting
-from ninelives.service.games.archiving import archive_game
-from ninelives.service.wiring import wire
+from ninelives.service.backup.restore import check_backup
+from ninelives.service.games import archiving
+from ninelives.service.wiring import Services
 from tests.storage import world
 from tests.support.client import Client
 from tests.support.waiting import wait_until
@@ -36,7 +34,7 @@ def wired(new_store, folder):
 
 
 def backup_of(wired):
-    back_up(wired, file := io.BytesIO())
+    wired.backup.back_up(file := io.BytesIO())
     return file
 
 
@@ -58,7 +56,7 @@ def test_everything_works_the_same_on_an_archived_game(new_service, folder):
     service.add_worker()
     wait_until(archived, "the worker to archive", 60)
     assert world.in_redis(wired, made["games"]["running"]) and world.in_redis(wired, made["games"]["lobby"])
-    assert projecting.rebuild(wired) == (len(made["games"]), [])
+    assert wired.projector.rebuild() == (len(made["games"]), [])
     assert outputs() == before
 
     # A dispute and a ruling each bring the game back, and it leaves again as a new edition.
@@ -98,9 +96,9 @@ def archive_until_killed(settings, game_id, last_line):
 
     done = False
     try:
-        wired = wire(settings)
+        wired = Services(settings)
         sys.settrace(trace)
-        done = archive_game(wired, game_id)
+        done = wired.archiver.archive_game(game_id)
     finally:
         os._exit(0 if done else 1)
 
@@ -119,7 +117,7 @@ def test_a_kill_at_any_line_of_archiving_loses_nothing(wired, folder):
             "no worker would come back"
         )
         stages.add((any(folder.rglob(f"{game_id}-*")), in_redis))
-        archive_game(wired, game_id)
+        wired.archiver.archive_game(game_id)
         assert not world.in_redis(wired, game_id) and wired.log.load(game_id).to_json() == whole
         # Each round starts from an archive that has never been used.
         shutil.rmtree(folder)
@@ -152,7 +150,7 @@ def test_a_game_stays_in_redis_unless_its_copy_reads_back(meddle, wired, folder)
     world.dispute(wired, players[0], game_id)
     wired.log.archive = Archive(Meddling(folder, meddle))
     with pytest.raises(Unavailable, match="something other"):
-        archive_game(wired, game_id)
+        wired.archiver.archive_game(game_id)
     assert world.in_redis(wired, game_id)
 
 
@@ -162,34 +160,34 @@ def test_a_dispute_opened_while_the_copy_is_written_is_kept(wired, folder):
     wired.log.archive = Archive(
         Meddling(folder, lambda content: world.dispute(wired, players[0], game_id) and content)
     )
-    assert not archive_game(wired, game_id)
+    assert not wired.archiver.archive_game(game_id)
     wired.log.archive = Archive(Folder(folder))
-    assert archive_game(wired, game_id)
+    assert wired.archiver.archive_game(game_id)
     assert list(wired.log.load(game_id).texts.values()) == [world.REASON]
 
 
 def test_a_running_game_is_never_archived(wired):
     game_id = world.started(wired, world.sign_up(wired, 2))
-    assert not archive_game(wired, game_id) and world.in_redis(wired, game_id)
+    assert not wired.archiver.archive_game(game_id) and world.in_redis(wired, game_id)
 
 
 def test_a_restored_store_that_shares_the_archive_overwrites_nothing(wired, new_store, folder):
     players = world.sign_up(wired, 2)
     game_id = world.started(wired, players)
     drill, file = new_store(archive_url=folder), backup_of(wired)
-    restore(drill, file, check_backup(file))
+    drill.restore.restore(file, check_backup(file))
     for store, loser in zip((wired, drill), players, strict=True):
-        playing.concede(store, loser, game_id, store.clock.now_ms())
-        assert archive_game(store, game_id)
+        store.playing.concede(loser, game_id, store.clock.now_ms())
+        assert store.archiver.archive_game(game_id)
     assert [store.games.get(game_id).state.winner for store in (wired, drill)] == [1, 0]
 
 
 def test_a_copy_that_is_older_edited_or_missing_is_reported(wired, folder):
     players = world.sign_up(wired, 2)
     game_id = world.conceded(wired, players)
-    archive_game(wired, game_id)
+    wired.archiver.archive_game(game_id)
     world.dispute(wired, players[0], game_id)
-    archive_game(wired, game_id)
+    wired.archiver.archive_game(game_id)
     older, latest = sorted(folder.rglob("*.json.gz"))
     edited = json.loads(gzip.decompress(latest.read_bytes()))
     edited["events"][2]["at_ms"] += 1
@@ -209,14 +207,14 @@ def test_a_copy_that_is_older_edited_or_missing_is_reported(wired, folder):
 
 def test_a_folder_whose_disk_is_not_mounted_is_away_and_takes_no_game(wired, folder):
     first, second = (world.conceded(wired, world.sign_up(wired, 2)) for _ in range(2))
-    archive_game(wired, first)
+    wired.archiver.archive_game(first)
     disk = folder.rename(folder.with_name("disk"))
     folder.mkdir()
-    for attempt in (lambda: wired.log.load(first), lambda: archive_game(wired, second)):
+    for attempt in (lambda: wired.log.load(first), lambda: wired.archiver.archive_game(second)):
         with pytest.raises(Unavailable, match="mounted"):
             attempt()
     disk.replace(folder)
-    assert wired.log.load(first) and archive_game(wired, second)
+    assert wired.log.load(first) and wired.archiver.archive_game(second)
 
 
 def test_a_full_redis_still_archives(new_service, folder):

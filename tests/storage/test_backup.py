@@ -13,14 +13,11 @@ from ninelives.events.store import keys
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.node import Node
 from ninelives.projections.stored.generation import BUILDING
-from ninelives.service.accounts import apps, players
+from ninelives.service.accounts import players
 from ninelives.service.accounts.accounts import Role
-from ninelives.service.backup.backup import back_up, untracked
-from ninelives.service.backup.restore import RestoreRefused, check_backup, restore
-from ninelives.service.deadlines.ticks import tick
+from ninelives.service.backup.backup import untracked
+from ninelives.service.backup.restore import RestoreRefused, check_backup
 from ninelives.service.deadlines.uptime import RECONNECT_MS
-from ninelives.service.games import lobbies, playing
-from ninelives.service.games.archiving import archive_game
 from ninelives.service.processes.preflight import check_store
 from ninelives.service.settings import CannotStart
 from tests.storage import traffic, world
@@ -30,12 +27,12 @@ from tests.support.waiting import wait_until
 
 
 def backup_of(wired, track=untracked):
-    back_up(wired, file := io.BytesIO(), track)
+    wired.backup.back_up(file := io.BytesIO(), track)
     return file
 
 
 def restore_into(wired, file, track=untracked):
-    assert restore(wired, file, check_backup(file), track) == []
+    assert wired.restore.restore(file, check_backup(file), track) == []
     return wired
 
 
@@ -47,7 +44,7 @@ def test_a_restored_service_tells_everyone_what_the_old_one_did(new_service, tmp
     file = tmp_path / "backup.gz"
     old = new_service(workers=0, archive_url=tmp_path / "old", partitions=64)
     made = world.populate(old.wired)
-    archive_game(old.wired, made["games"]["disputed"])
+    old.wired.archiver.archive_game(made["games"]["disputed"])
     done = old.run("backup", file)
     assert (
         done.returncode == 0
@@ -69,11 +66,11 @@ def test_a_restored_service_tells_everyone_what_the_old_one_did(new_service, tmp
         world.all_accounts(old.wired),
     )
     assert {name for name, game_id in games.items() if not world.in_redis(wired, game_id)} == set(world.OVER)
-    assert wired.invites.get(made["invite_code"]) == games["lobby"]
+    assert wired.seating.invites.get(made["invite_code"]) == games["lobby"]
     app = wired.accounts.get(made["ids"]["app"])
     assert wired.webhooks.of(app.app_id) == old.wired.webhooks.of(app.app_id)
     assert (
-        apps.create_player(wired, app, "user 1042", "Again", world.unkeyed(wired))[0].id
+        wired.players.create_for_app(app, "user 1042", "Again", world.unkeyed(wired))[0].id
         == made["ids"]["user"]
     )
     due_ms = wired.store.call("ZSCORE", keys.deadlines(keys.partition_of(games["running"])), games["running"])
@@ -93,15 +90,15 @@ def test_what_changes_during_a_backup_leaves_it_whole(new_store, stack, tmp_path
 
     def meanwhile(items, total, what):
         if what == "Games":
-            archive_game(wired, moved)
+            wired.archiver.archive_game(moved)
             later = world.context(stack, wired.settings.redis_url, signing_key="22" * 32)
-            playing.concede(later, seated[0], rotated, later.clock.now_ms())
+            later.playing.concede(seated[0], rotated, later.clock.now_ms())
             [newcomer] = world.sign_up(wired, 1)
-            lobbies.join(
-                wired, newcomer, joined, wired.games.get(joined).state.invite_code, wired.clock.now_ms()
+            wired.lobbies.join(
+                newcomer, joined, wired.games.get(joined).state.invite_code, wired.clock.now_ms()
             )
         else:
-            players.erase(wired, seated[1])
+            wired.erasure.erase(seated[1])
         return items
 
     restored = restore_into(new_store(), backup_of(wired, meanwhile))
@@ -131,15 +128,15 @@ def test_a_store_that_is_not_empty_is_refused(holding, new_store, tmp_path):
     wired = new_store(archive_url=tmp_path / "archive")
     file = backup_of(wired)
     if holding == "a key":
-        players.create_key(wired, Role.AUDITOR, None)
+        wired.players.create_key(Role.AUDITOR, None)
     else:
         seated = world.sign_up(wired, 2)
     if "game" in holding:
         game_id = world.conceded(wired, seated)
         for player in seated:
-            players.erase(wired, player)
+            wired.erasure.erase(player)
     if "archived" in holding:
-        archive_game(wired, game_id)
+        wired.archiver.archive_game(game_id)
     with pytest.raises(RestoreRefused, match="already has accounts or games"):
         restore_into(wired, file)
     check_store(wired)
@@ -150,8 +147,8 @@ def test_a_restore_cut_off_at_any_command_is_finished_by_running_it_again(
 ):
     source = new_store(partitions=1)
     seated = world.sign_up(source, 2)
-    app, _ = players.create_key(source, Role.APP, None)
-    user, _ = apps.create_player(source, app, "user", "User", world.unkeyed(source))
+    app, _ = source.players.create_key(Role.APP, None)
+    user, _ = source.players.create_for_app(app, "user", "User", world.unkeyed(source))
     world.dispute(source, seated[0], world.conceded(source, seated))
     lobby = source.games.get(world.lobby(source, seated)).state
     file, exchange = backup_of(source), Node.exchange
@@ -180,9 +177,12 @@ def test_a_restore_cut_off_at_any_command_is_finished_by_running_it_again(
         restore_into(wired, file)
         assert (world.all_games(wired), world.all_accounts(wired)) == whole
         assert (
-            wired.standings.tally(seated[0].id).won == 1 and wired.invites.get(lobby.invite_code) == lobby.id
+            wired.standings.tally(seated[0].id).won == 1
+            and wired.seating.invites.get(lobby.invite_code) == lobby.id
         )
-        assert wired.app_users.get(players.app_user(user)) == user.id and wired.meta.restoring() is None
+        assert (
+            wired.players.app_users.get(players.app_user(user)) == user.id and wired.meta.restoring() is None
+        )
         wired.store.topology.close()
     assert allowed > 20
 
@@ -224,7 +224,7 @@ def test_a_prompt_that_ran_out_before_the_restore_gets_its_time_again(new_store)
     wired.store.call("SET", keys.beat(0), wired.clock.now_ms())
     wait_until(beating)
     restore_into(wired, backup_of(source))
-    tick(wired, game_id)
+    wired.ticks.tick(game_id)
     after = wired.games.get(game_id).state
     assert after.prompt.id == before.prompt.id and after.deadline_ms > before.deadline_ms
 
@@ -241,7 +241,7 @@ def test_a_client_is_told_when_a_restore_replaced_its_event(new_service):
         service.webs[0].signal_family(signal.SIGSTOP)
         service.redis.ask("FLUSHALL")
         restore_into(wired, file)
-        playing.concede(wired, wired.accounts.get(first.id), match.id, wired.clock.now_ms())
+        wired.playing.concede(wired.accounts.get(first.id), match.id, wired.clock.now_ms())
         service.webs[0].signal_family(signal.SIGCONT)
         assert traffic.problem_on(stream) == "history_changed"
     assert match.events(after=kept["seq"], after_hash=kept["hash"])[0]["seq"] == lost["seq"]

@@ -7,8 +7,6 @@ import pytest
 from ninelives.events.store import keys
 from ninelives.events.store.errors import Unavailable
 from ninelives.projections.stored.generation import current_generation
-from ninelives.service.backup.backup import back_up
-from ninelives.service.games import projecting
 from ninelives.service.processes.data_folder import DataFolder
 from tests.storage import traffic, world
 from tests.storage.servers import FAILOVER_S, Cluster, Migration
@@ -87,7 +85,7 @@ def test_a_game_and_its_stream_follow_their_slot_to_another_primary(tmp_path, st
             assert watched.view()["version"] == view["version"]
             assert watched.send(0, "draw").status_code == 503
             with pytest.raises(Unavailable, match="moving a slot"):
-                back_up(service.wired, io.BytesIO())
+                service.wired.backup.back_up(io.BytesIO())
             migration.finish()
         traffic.wait_for_listener(migration.target, watched.id)
         last = patiently(players[0], "POST", f"{watched.path}/concede")["view"]["version"]
@@ -114,13 +112,13 @@ def test_the_read_models_come_through_a_move_of_their_slot(tmp_path, stack):
     wired = world.context(stack, cluster.url)
     players = world.sign_up(wired, 2)
     world.started(wired, players)
-    projecting.catch_up(wired)
+    wired.projector.catch_up()
     world.conceded(wired, players)
     migration = Migration(cluster, current_generation(wired.store).state)
     with pytest.raises(Unavailable):
-        projecting.catch_up(wired)
+        wired.projector.catch_up()
     migration.finish()
-    projecting.catch_up(wired)
+    wired.projector.catch_up()
     assert wired.standings.tally(players[0].id).won == 1
 
 

@@ -4,18 +4,16 @@ import pytest
 
 from ninelives.events.store import keys
 from ninelives.projections.stored.rebuild import Rebuild
-from ninelives.service.games import projecting
-from ninelives.service.webhooks import outbox
 from ninelives.service.workers.feeding import trim_feeds
 from tests.storage import world
 
-READERS = [projecting.catch_up, outbox.fill]
+READERS = [lambda wired: wired.projector.catch_up(), lambda wired: wired.outbox.fill()]
 
 
 @pytest.fixture
 def wired(new_store):
     wired = new_store(partitions=1)
-    projecting.rebuild(wired)
+    wired.projector.rebuild()
     return wired
 
 
@@ -32,10 +30,10 @@ def test_a_feed_keeps_exactly_what_its_slowest_reader_has_not_read(fast, slow, w
     world.conceded(wired, players)
     unread = lines(wired)[read:]
     fast(wired)
-    trim_feeds(wired)
+    trim_feeds(wired.projector, wired.outbox.checkpoints)
     assert read and unread and lines(wired) == unread
     slow(wired)
-    trim_feeds(wired)
+    trim_feeds(wired.projector, wired.outbox.checkpoints)
     assert lines(wired) == [] and wired.standings.tally(players[0].id).won == 2
 
 
@@ -45,8 +43,8 @@ def test_a_rebuild_holds_the_feeds_back(wired):
         world.conceded(wired, players)
         for reader in READERS:
             reader(wired)
-        trim_feeds(wired)
+        trim_feeds(wired.projector, wired.outbox.checkpoints)
         fresh.run([])
     assert wired.standings.tally(players[0].id).won == 1
-    trim_feeds(wired)
+    trim_feeds(wired.projector, wired.outbox.checkpoints)
     assert lines(wired) == []

@@ -2,9 +2,6 @@
 
 import pytest
 
-from ninelives.service.games import projecting
-from ninelives.service.games.archiving import archive_game
-from ninelives.service.webhooks import outbox
 from ninelives.service.workers.feeding import trim_feeds
 from tests.storage import world
 
@@ -21,11 +18,11 @@ def bytes_each(wired, tables):
 
     def after(tables):
         for seated in tables:
-            assert archive_game(wired, world.conceded(wired, seated))
-        projecting.catch_up(wired)
-        while outbox.fill(wired):
+            assert wired.archiver.archive_game(world.conceded(wired, seated))
+        wired.projector.catch_up()
+        while wired.outbox.fill():
             pass
-        trim_feeds(wired)
+        trim_feeds(wired.projector, wired.outbox.checkpoints)
         [redis] = wired.store.topology.primaries()
         return sum(redis.exchange([("MEMORY", "USAGE", key, "SAMPLES", 0) for key in redis.ask("KEYS", "*")]))
 

@@ -6,7 +6,6 @@ import pytest
 
 from ninelives.events.archive import Bucket, open_archive
 from ninelives.events.store.errors import Damaged, Unavailable
-from ninelives.service.games.archiving import archive_game
 from tests.storage import world
 from tests.storage.servers import S3Server
 from tests.support.client import Client
@@ -67,7 +66,7 @@ def test_a_wrong_key_or_bucket_deletes_nothing(new_store, monkeypatch):
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "not-the-key")
     for wired.log.archive in [*archives, open_archive(URL)]:
         with pytest.raises(Unavailable, match="cannot be written") as error:
-            archive_game(wired, game_id)
+            wired.archiver.archive_game(game_id)
         assert world.in_redis(wired, game_id) and "not-the-key" not in str(error.value)
     with pytest.raises(Unavailable, match="empty path segment"):
         open_archive("s3://games/a//b")

@@ -9,9 +9,7 @@ from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.projections.stored.model import Paging
 from ninelives.service.accounts import players
 from ninelives.service.audit.verifier import verify
-from ninelives.service.backup.restore import check_backup, restore
-from ninelives.service.disputes import disputes
-from ninelives.service.games import playing, projecting
+from ninelives.service.backup.restore import check_backup
 from ninelives.service.processes.preflight import check_store
 from tests.storage import world
 from tests.storage.samples import SETS
@@ -37,28 +35,28 @@ def assert_holds_the_world(wired, folder):
     assert {each.id for each in wired.accounts.key_accounts()} == {
         ids[name] for name in ("operator", "app", "auditor", "revoked")
     }
-    assert wired.app_users.get(players.app_user(user)) == user.id
+    assert wired.players.app_users.get(players.app_user(user)) == user.id
     assert [each.secret for each in wired.webhooks.of(app.app_id).values()] == ["whsec_c2VjcmV0"]
-    assert wired.invites.get(made["invite_code"]) == games["lobby"]
-    ruled = disputes.disputes_of(wired, auditor, games["disputed"])[-1]
+    assert wired.seating.invites.get(made["invite_code"]) == games["lobby"]
+    ruled = wired.disputes.disputes_of(auditor, games["disputed"])[-1]
     assert (ruled["reason"], ruled["ruling"]["note"], ruled["ruling"]["voided"]) == (
         world.REASON,
         world.NOTE,
         True,
     )
-    projecting.catch_up(wired)
+    wired.projector.catch_up()
     assert made["statistics"].items() <= wired.standings.tally(ann.id)._asdict().items()
     assert set(dict(wired.game_lists.games(GameFilter(), Paging(None, 20)).items)) == set(games.values())
 
     wired.uptime.beat()
-    assert playing.concede(wired, ann, games["running"], wired.clock.now_ms()).state.winner == 1
+    assert wired.playing.concede(ann, games["running"], wired.clock.now_ms()).state.winner == 1
     assert verify(wired.log.load(games["running"]).record, wired.keyring.public_keys()).sound
 
 
 def test_the_backup_restores(folder, new_store):
     wired = new_store(signing_key="22" * 32)
     with (folder / "backup.ndjson.gz").open("rb") as file:
-        assert restore(wired, file, check_backup(file)) == []
+        assert wired.restore.restore(file, check_backup(file)) == []
     assert_holds_the_world(wired, folder)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from ninelives.service.processes.preflight import check_store
 from ninelives.service.settings import CannotStart, read_settings
-from ninelives.service.wiring import wire
+from ninelives.service.wiring import Services
 from tests.storage import traffic, world
 from tests.storage.servers import SENTINEL_PASSWORD, SentinelGroup, certificate_in, secure_url
 from tests.storage.traffic import eventually, patiently
@@ -129,5 +129,5 @@ def test_a_wrong_password_name_or_certificate_gets_one_line_with_no_secret(group
         (secure_url("", [group.replica], group.pem), "is not a primary"),
     ]:
         with pytest.raises(CannotStart, match=words) as refusal:
-            check_store(wire(read_settings({"REDIS_URL": url})))
+            check_store(Services(read_settings({"REDIS_URL": url})))
         assert not any(each in str(refusal.value) for each in ("\n", "w+rd", "wrong", SENTINEL_PASSWORD))

@@ -1,22 +1,20 @@
 """A small store with one of everything, made through the use cases, and every read of it over HTTP."""
 
+import os
 import random
 
 from ninelives.events.actions import Action, ActionType
 from ninelives.events.annex import Outcome
 from ninelives.events.store import keys
 from ninelives.events.terms import Options, Visibility
-from ninelives.service.accounts import apps, players
 from ninelives.service.accounts.accounts import Role
-from ninelives.service.disputes import disputes
-from ninelives.service.games import lobbies, playing, projecting
-from ninelives.service.games.updates import update_for
 from ninelives.service.idempotency import Reservation
+from ninelives.service.ids import new_id
 from ninelives.service.refusals import Refusal
 from ninelives.service.rules.bot import choose
 from ninelives.service.settings import read_settings
 from ninelives.service.webhooks.webhooks import Webhook
-from ninelives.service.wiring import check_in, wire
+from ninelives.service.wiring import Services
 from tests.support.client import Client
 from tests.support.http_games import UNHURRIED
 from tests.support.processes import SIGNING_KEY, variables
@@ -26,9 +24,11 @@ OVER = ("played", "disputed", "cancelled")
 
 
 def context(stack, url, **settings):
-    wired = wire(read_settings({"REDIS_URL": url, **variables(**{"signing_key": SIGNING_KEY} | settings)}))
+    wired = Services(
+        read_settings({"REDIS_URL": url, **variables(**{"signing_key": SIGNING_KEY} | settings)})
+    )
     stack.callback(wired.store.topology.close)
-    check_in(wired)
+    wired.check_in()
     return wired
 
 
@@ -37,41 +37,41 @@ def unkeyed(wired):
 
 
 def sign_up(wired, count):
-    return [players.sign_up(wired, f"Player {seat}")[0] for seat in range(count)]
+    return [wired.players.sign_up(f"Player {seat}")[0] for seat in range(count)]
 
 
 def lobby(wired, seated, **options):
     terms = 5, Visibility.PRIVATE, Options(**UNHURRIED | options)
-    state = lobbies.create(wired, seated[0], *terms, unkeyed(wired)).state
+    state = wired.lobbies.create(seated[0], *terms, unkeyed(wired)).state
     for guest in seated[1:]:
-        lobbies.join(wired, guest, state.id, state.invite_code, wired.clock.now_ms())
+        wired.lobbies.join(guest, state.id, state.invite_code, wired.clock.now_ms())
     return state.id
 
 
 def started(wired, seated, **options):
     game_id = lobby(wired, seated, **options)
-    lobbies.start(wired, seated[0], game_id, 0, wired.clock.now_ms())
+    wired.lobbies.start(seated[0], game_id, 0, wired.clock.now_ms())
     return game_id
 
 
 def conceded(wired, seated):
     game_id = started(wired, seated)
     for loser in seated[1:]:
-        playing.concede(wired, loser, game_id, wired.clock.now_ms())
+        wired.playing.concede(loser, game_id, wired.clock.now_ms())
     return game_id
 
 
 def play_out(wired, game_id):
     while not (game := wired.games.get(game_id)).state.over:
         player = wired.accounts.get(game.state.players[game.state.prompt.waiting_for[0]].id)
-        view = update_for(wired, player, game, game.state.version)["view"]
+        view = wired.updates.update_for(player, game, game.state.version)["view"]
         action = choose(view, random.randrange) or Action(ActionType.ALLOW, game.state.prompt.id)
-        playing.act(wired, player, game_id, action, wired.clock.now_ms())
+        wired.playing.act(player, game_id, action, wired.clock.now_ms())
     return game_id
 
 
 def dispute(wired, player, game_id):
-    return disputes.open_dispute(wired, player, game_id, 2, REASON, unkeyed(wired))["id"]
+    return wired.disputes.open_dispute(player, game_id, 2, REASON, unkeyed(wired))["id"]
 
 
 def in_redis(wired, game_id):
@@ -90,16 +90,16 @@ def all_accounts(wired):
 
 def populate(wired):
     """Gives the tokens and ids by name, as plain JSON."""
-    made = {name: players.sign_up(wired, name) for name in ("Ann", "Bo 🐈", "Erased")}
-    made |= {role.value: players.create_key(wired, role, role.value) for role in (Role.OPERATOR, Role.APP)}
-    made["auditor"] = players.create_key(wired, Role.AUDITOR, "Audit desk", live=True)
-    made["revoked"] = players.create_key(wired, Role.AUDITOR, None)
+    made = {name: wired.players.sign_up(name) for name in ("Ann", "Bo 🐈", "Erased")}
+    made |= {role.value: wired.players.create_key(role, role.value) for role in (Role.OPERATOR, Role.APP)}
+    made["auditor"] = wired.players.create_key(Role.AUDITOR, "Audit desk", live=True)
+    made["revoked"] = wired.players.create_key(Role.AUDITOR, None)
     ann, bo, erased, operator, app, auditor, revoked = (account for account, _ in made.values())
-    players.revoke_key(wired, revoked)
-    user, _ = apps.create_player(wired, app, "user 1042", "App user", unkeyed(wired))
-    made["user"] = user, players.issue_token(wired, user, "Tablet", "", unkeyed(wired))[1]
+    wired.players.revoke_key(revoked)
+    user, _ = wired.players.create_for_app(app, "user 1042", "App user", unkeyed(wired))
+    made["user"] = user, wired.players.issue_token(user, "Tablet", "", unkeyed(wired))[1]
     # Its app has no games, so nothing is ever sent to it.
-    webhook = Webhook(wired.new_id(), "http://127.0.0.1:9/hook", ["game.over"], "whsec_c2VjcmV0", 1)
+    webhook = Webhook(new_id(os.urandom), "http://127.0.0.1:9/hook", ["game.over"], "whsec_c2VjcmV0", 1)
     wired.webhooks.add(app.app_id, webhook)
 
     games = {
@@ -109,18 +109,18 @@ def populate(wired):
         "running": started(wired, [ann, bo]),
         "lobby": lobby(wired, [ann]),
     }
-    playing.cancel(wired, operator, games["cancelled"], wired.clock.now_ms())
+    wired.playing.cancel(operator, games["cancelled"], wired.clock.now_ms())
     for game_id in (games["disputed"], games["running"]):
         try:
-            playing.act(wired, bo, game_id, Action(ActionType.DRAW, 1), wired.clock.now_ms())
+            wired.playing.act(bo, game_id, Action(ActionType.DRAW, 1), wired.clock.now_ms())
         except Refusal:
             dispute(wired, bo, game_id)
     play_out(wired, games["disputed"])
-    disputes.rule(
-        wired, auditor, games["disputed"], dispute(wired, ann, games["disputed"]), Outcome.UPHELD, NOTE, True
+    wired.disputes.rule(
+        auditor, games["disputed"], dispute(wired, ann, games["disputed"]), Outcome.UPHELD, NOTE, True
     )
-    players.erase(wired, erased)
-    projecting.catch_up(wired)
+    wired.erasure.erase(erased)
+    wired.projector.catch_up()
     return {
         "games": games,
         "ids": {name: account.id for name, (account, _) in made.items()},

@@ -15,11 +15,10 @@ import httpx
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.node import Node
 from ninelives.service.accounts.accounts import Role
-from ninelives.service.accounts.players import create_key
 from ninelives.service.processes.orphans import die_with_parent
 from ninelives.service.processes.programs import find_server
 from ninelives.service.settings import read_settings
-from ninelives.service.wiring import check_in, wire
+from ninelives.service.wiring import Services
 from tests.support.client import Client
 from tests.support.waiting import wait_until
 
@@ -190,9 +189,9 @@ class Service:
         for _ in range(webs):
             self.add_web()
         # The use cases, on the same store, for setting up and looking inside.
-        self.wired = wire(read_settings(self.environ))
+        self.wired = Services(read_settings(self.environ))
         stack.callback(self.wired.store.close)
-        check_in(self.wired)
+        self.wired.check_in()
 
     @property
     def url(self):
@@ -222,7 +221,7 @@ class Service:
         return [self.player(f"Player {seat}", seat % len(self.webs)) for seat in range(count)]
 
     def key(self, role, live=False, name=None, app_id=None):
-        account, token = create_key(self.wired, Role(role), name, live, app_id)
+        account, token = self.wired.players.create_key(Role(role), name, live, app_id)
         return Client(self.url, token, account.id)
 
     def run(self, *arguments, **options):

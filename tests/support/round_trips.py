@@ -6,8 +6,7 @@ from unittest.mock import patch
 
 from ninelives.events.store.node import Node
 from ninelives.service.api.app import create_app
-from ninelives.service.games.followers import Followers
-from ninelives.service.wiring import check_in, wire
+from ninelives.service.wiring import Services
 from tests.support.client import random_action
 
 
@@ -18,9 +17,9 @@ class RoundTrips(NamedTuple):
 
 def round_trips_of_a_move(settings):
     """The most that any move of a game takes, with the application in this process and no loops."""
-    wired, rng = wire(settings), random.Random(0)
-    check_in(wired)
-    http = create_app(wired, Followers(wired)).test_client()
+    wired, rng = Services(settings), random.Random(0)
+    wired.check_in()
+    http = create_app(wired, wired.followers).test_client()
     players = [http.post("/v1/players", json={"name": "Seat"}).json for _ in range(4)]
     headers = [{"Authorization": f"Bearer {player['token']}"} for player in players]
     view = http.post("/v1/games", headers=headers[0]).json["view"]

@@ -4,15 +4,12 @@ from functools import partial
 
 from ninelives.events.chain import Json
 from ninelives.events.terms import Visibility
-from ninelives.service.accounts import apps, players
 from ninelives.service.accounts.accounts import Role
 from ninelives.service.api.routes.shapes import one_page, options_of, shown_account, shown_token
 from ninelives.service.api.routing import Call, Reply, Routes
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.games import Update
-from ninelives.service.games import lobbies
-from ninelives.service.games.updates import update_for
 from ninelives.service.refusals import Code
 from ninelives.service.rules.commands import Create
 from ninelives.service.rules.lobby import MIN_PLAYERS
@@ -35,8 +32,8 @@ _BOUNDED = [Code.NOT_FOUND, Code.LIMIT_REACHED]
 )
 def create_app_player(call: Call) -> Reply:
     """Create the player for one of the app's users, or get the one that they have."""
-    player, created = apps.create_player(
-        call.ctx, call.who, call.body["external_id"], call.body["name"], call.reservation
+    player, created = call.services.players.create_for_app(
+        call.who, call.body["external_id"], call.body["name"], call.reservation
     )
     return Reply(shown_account(player), 201 if created else 200)
 
@@ -44,21 +41,21 @@ def create_app_player(call: Call) -> Reply:
 @player_route("GET", "/v1/app/players/{player_id}", people.Account)
 def get_app_player(call: Call, player_id: str) -> Json:
     """Show one of the app's players."""
-    return shown_account(apps.own_player(call.ctx, call.who, player_id))
+    return shown_account(call.services.players.own_player(call.who, player_id))
 
 
 @player_route("PATCH", "/v1/app/players/{player_id}", people.Account, body=requests.PlayerName)
 def rename_app_player(call: Call, player_id: str) -> Json:
     """Change a player's name."""
     return shown_account(
-        players.rename(call.ctx, apps.own_player(call.ctx, call.who, player_id), call.body["name"])
+        call.services.players.rename(call.services.players.own_player(call.who, player_id), call.body["name"])
     )
 
 
 @player_route("DELETE", "/v1/app/players/{player_id}", None, status=204)
 def erase_app_player(call: Call, player_id: str) -> None:
     """Erase a player's name, tokens and tie to the app's user. Their games stay whole."""
-    players.erase(call.ctx, apps.own_player(call.ctx, call.who, player_id))
+    call.services.erasure.erase(call.services.players.own_player(call.who, player_id))
 
 
 @app_route(
@@ -72,22 +69,24 @@ def erase_app_player(call: Call, player_id: str) -> None:
 )
 def issue_app_player_token(call: Call, player_id: str) -> Json:
     """Issue a token for one of a player's devices."""
-    player = apps.own_player(call.ctx, call.who, player_id)
-    token, text = players.issue_token(call.ctx, player, call.body.get("name"), call.bearer, call.reservation)
+    player = call.services.players.own_player(call.who, player_id)
+    token, text = call.services.players.issue_token(
+        player, call.body.get("name"), call.bearer, call.reservation
+    )
     return {**shown_token(call, token), "token": text}
 
 
 @player_route("GET", "/v1/app/players/{player_id}/tokens", page_of(people.Token))
 def list_app_player_tokens(call: Call, player_id: str) -> Json:
     """List a player's tokens."""
-    player = apps.own_player(call.ctx, call.who, player_id)
-    return one_page(shown_token(call, token) for token in players.tokens_of(call.ctx, player))
+    player = call.services.players.own_player(call.who, player_id)
+    return one_page(shown_token(call, token) for token in call.services.players.tokens_of(player))
 
 
 @player_route("DELETE", "/v1/app/players/{player_id}/tokens/{token_id}", None, status=204)
 def revoke_app_player_token(call: Call, player_id: str, token_id: str) -> None:
     """Revoke one of a player's tokens."""
-    call.ctx.accounts.revoke_token(apps.own_player(call.ctx, call.who, player_id).id, token_id)
+    call.services.accounts.revoke_token(call.services.players.own_player(call.who, player_id).id, token_id)
 
 
 @app_route(
@@ -110,10 +109,10 @@ def create_app_game(call: Call) -> Json:
     terms = Create(
         (), seats, body.get("visibility", Visibility.PRIVATE), options_of(call), hosted_by_app=True
     )
-    game = apps.create_game(call.ctx, call.who, player_ids, terms, call.reservation)
+    game = call.services.lobbies.create_for_app(call.who, player_ids, terms, call.reservation)
     if body.get("start"):
-        game = lobbies.start(call.ctx, call.who, game.state.id, body.get("first_seat"), call.received_ms)
-    return update_for(call.ctx, call.who, game)
+        game = call.services.lobbies.start(call.who, game.state.id, body.get("first_seat"), call.received_ms)
+    return call.services.updates.update_for(call.who, game)
 
 
 @app_route(
@@ -128,13 +127,17 @@ def create_app_game(call: Call) -> Json:
 def create_webhook(call: Call) -> Json:
     """Be told when a seat must act, or a game is over, in any of the app's games."""
     events = [str(topic) for topic in Topic if topic in call.body.get("events", Topic)]
-    return apps.add_webhook(call.ctx, call.who, call.body["url"], events, call.reservation)._asdict()
+    return call.services.registration.add_webhook(
+        call.who, call.body["url"], events, call.reservation
+    )._asdict()
 
 
 @app_route("GET", "/v1/app/webhooks", page_of(people.Webhook))
 def list_webhooks(call: Call) -> Json:
     """List the app's webhooks."""
-    webhooks = sorted(call.ctx.webhooks.of(str(call.who.app_id)).values(), key=lambda each: each.created_ms)
+    webhooks = sorted(
+        call.services.webhooks.of(str(call.who.app_id)).values(), key=lambda each: each.created_ms
+    )
     return one_page(
         {name: getattr(each, name) for name in ("id", "url", "events", "created_ms")} for each in webhooks
     )
@@ -143,4 +146,4 @@ def list_webhooks(call: Call) -> Json:
 @app_route("DELETE", "/v1/app/webhooks/{webhook_id}", None, status=204)
 def delete_webhook(call: Call, webhook_id: str) -> None:
     """Delete a webhook, and drop the messages that wait for it."""
-    call.ctx.webhooks.remove(str(call.who.app_id), webhook_id)
+    call.services.webhooks.remove(str(call.who.app_id), webhook_id)

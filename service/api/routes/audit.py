@@ -15,8 +15,6 @@ from ninelives.service.api.routes.shapes import filter_of
 from ninelives.service.api.routing import Call, Reply, Routes
 from ninelives.service.api.schemas import evidence, queries
 from ninelives.service.api.schemas.games import Update
-from ninelives.service.games import listing, playing, projecting, reading
-from ninelives.service.games.updates import update_for
 from ninelives.service.refusals import Code
 
 route = Routes("audit")
@@ -25,19 +23,19 @@ route = Routes("audit")
 @route("GET", "/v1/games/{game_id}/record", evidence.Record)
 def get_record(call: Call, game_id: str) -> Record:
     """Get the whole of a game that is over, with every secret. For its players, its app and staff."""
-    return reading.read_record(call.ctx, call.who, game_id)
+    return call.services.reading.read_record(call.who, game_id)
 
 
 @route("GET", "/v1/games/{game_id}/verdict", evidence.Verdict)
 def get_verdict(call: Call, game_id: str) -> Json:
     """Have the server verify the record. To rely on nobody, run `ninelives verify` on it instead."""
-    return reading.read_verdict(call.ctx, call.who, game_id)
+    return call.services.reading.read_verdict(call.who, game_id)
 
 
 @route("GET", "/v1/games/{game_id}/annex", evidence.Annex, errors=[Code.LIMIT_REACHED])
 def get_annex(call: Call, game_id: str) -> Json:
     """Show what happened around a game: refused actions, staff reads, disputes and rulings."""
-    return reading.read_annex(call.ctx, call.who, game_id)
+    return call.services.reading.read_annex(call.who, game_id)
 
 
 @route("GET", "/v1/records", None, media_type="application/x-ndjson", query=queries.RecordsQuery, roles=STAFF)
@@ -48,7 +46,7 @@ def export_records(call: Call) -> Reply:
     stream stopped short.
     """
     wanted = filter_of(call)
-    projecting.catch_up(call.ctx)
+    call.services.projector.catch_up()
     lines = _lines(call, wanted if "status" in call.query else wanted._replace(statuses=[Status.FINISHED]))
     if manners.takes_gzip(call.environ):
         return Reply(manners.gzipped_stream(lines), headers=[("Content-Encoding", "gzip")])
@@ -57,7 +55,7 @@ def export_records(call: Call) -> Reply:
 
 def _lines(call: Call, wanted: GameFilter) -> Iterator[bytes]:
     try:
-        for each in listing.records(call.ctx, wanted):
+        for each in call.services.listing.records(wanted):
             line = (
                 problems.problem(problems.damaged(each), call.request_id)
                 if isinstance(each, Damaged)
@@ -72,8 +70,8 @@ def _lines(call: Call, wanted: GameFilter) -> Iterator[bytes]:
 @route("GET", "/v1/signing-keys", evidence.SigningKeys, roles=None)
 def list_signing_keys(call: Call) -> Json:
     """List the public keys that have signed receipts here."""
-    current = call.ctx.signer and call.ctx.signer.key_id
-    keys = sorted(call.ctx.keyring.public_keys().items(), key=lambda each: (each[0] != current, each))
+    current = call.services.signer and call.services.signer.key_id
+    keys = sorted(call.services.keyring.public_keys().items(), key=lambda each: (each[0] != current, each))
     return {
         "keys": [{"key_id": key_id, "public_key": key, "current": key_id == current} for key_id, key in keys]
     }
@@ -82,20 +80,22 @@ def list_signing_keys(call: Call) -> Json:
 @route("POST", "/v1/games/{game_id}/pause", Update, errors=[Code.NOT_PLAYING])
 def pause_game(call: Call, game_id: str) -> Json:
     """Stop a running game's clock, for 24 hours at most. For staff."""
-    return update_for(
-        call.ctx, call.who, playing.set_paused(call.ctx, call.who, game_id, True, call.received_ms)
+    return call.services.updates.update_for(
+        call.who, call.services.playing.set_paused(call.who, game_id, True, call.received_ms)
     )
 
 
 @route("POST", "/v1/games/{game_id}/resume", Update, errors=[Code.NOT_PLAYING])
 def resume_game(call: Call, game_id: str) -> Json:
     """Resume a paused game. The open prompt gets back the time that it had left. For staff."""
-    return update_for(
-        call.ctx, call.who, playing.set_paused(call.ctx, call.who, game_id, False, call.received_ms)
+    return call.services.updates.update_for(
+        call.who, call.services.playing.set_paused(call.who, game_id, False, call.received_ms)
     )
 
 
 @route("POST", "/v1/games/{game_id}/cancel", Update, errors=[Code.NOT_PLAYING])
 def cancel_game(call: Call, game_id: str) -> Json:
     """End a lobby or a running game with no winner. For the game's app, or an operator."""
-    return update_for(call.ctx, call.who, playing.cancel(call.ctx, call.who, game_id, call.received_ms))
+    return call.services.updates.update_for(
+        call.who, call.services.playing.cancel(call.who, game_id, call.received_ms)
+    )

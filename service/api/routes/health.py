@@ -23,14 +23,14 @@ def get_readiness(call: Call) -> Json:
     """Show that Redis answers, and that the process is not shutting down."""
     if call.hub.closing:
         raise Refusal(Code.UNAVAILABLE, "This process is shutting down.")
-    call.ctx.store.ping()
+    call.services.store.ping()
     return {"status": "ok"}
 
 
 @route("GET", "/metrics", None, media_type="text/plain", roles=[Role.OPERATOR])
 def get_metrics(call: Call) -> Reply:
     """Get the Prometheus metrics of every process. Those of other processes are up to 5 s old."""
-    metrics.share_metrics(call.ctx.store, "web", call.received_ms)
+    metrics.share_metrics(call.services.store, "web", call.received_ms)
     return Reply(
-        metrics.gathered_metrics(call.ctx.store, call.received_ms), media_type=CONTENT_TYPE_PLAIN_0_0_4
+        metrics.gathered_metrics(call.services.store, call.received_ms), media_type=CONTENT_TYPE_PLAIN_0_0_4
     )

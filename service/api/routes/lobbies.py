@@ -11,8 +11,6 @@ from ninelives.service.api.routes.shapes import options_of
 from ninelives.service.api.routing import Call, Routes
 from ninelives.service.api.schemas import requests
 from ninelives.service.api.schemas.games import GameSummary, Update
-from ninelives.service.games import listing, lobbies, matching
-from ninelives.service.games.updates import update_for
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules.lobby import MAX_PLAYERS, MIN_PLAYERS
 
@@ -26,7 +24,7 @@ def _guessing(call: Call, read_only: bool = False) -> Iterator[None]:
 
     Guesses sent at once all pass the first check, so an answer that changed nothing is checked again.
     """
-    settings, rates = call.ctx.settings, call.ctx.rates
+    settings, rates = call.services.settings, call.services.rates
     if not call.body.get("invite_code"):
         yield
         return
@@ -59,8 +57,8 @@ def create_game(call: Call) -> Json:
         call.body.get("max_players", MAX_PLAYERS),
         call.body.get("visibility", Visibility.PRIVATE),
     )
-    game = lobbies.create(call.ctx, call.who, seats, visibility, options_of(call), call.reservation)
-    return update_for(call.ctx, call.who, game)
+    game = call.services.lobbies.create(call.who, seats, visibility, options_of(call), call.reservation)
+    return call.services.updates.update_for(call.who, game)
 
 
 @route(
@@ -77,8 +75,8 @@ def find_game_by_invite(call: Call) -> Json:
     It changes nothing. It is a POST so that the code stays out of URLs and their logs.
     """
     with _guessing(call, read_only=True):
-        game = lobbies.find_by_invite(call.ctx, call.who, call.body["invite_code"])
-    return listing.summary_of(call.ctx, call.who, game)
+        game = call.services.lobbies.find_by_invite(call.who, call.body["invite_code"])
+    return call.services.listing.summary_of(call.who, game)
 
 
 @route(
@@ -97,10 +95,10 @@ def quick_match(call: Call) -> Json:
     without one would find a second table.
     """
     seats = call.body.get("max_players", MIN_PLAYERS)
-    game = matching.quick_match(
-        call.ctx, call.who, seats, options_of(call), call.reservation, call.received_ms, call.body.get("seed")
+    game = call.services.matching.quick_match(
+        call.who, seats, options_of(call), call.reservation, call.received_ms, call.body.get("seed")
     )
-    return update_for(call.ctx, call.who, game)
+    return call.services.updates.update_for(call.who, game)
 
 
 @route(
@@ -116,10 +114,10 @@ def join_game(call: Call, game_id: str) -> Json:
     At a table that an app seated, only those players may sit, and they need no code to come back.
     """
     with _guessing(call):
-        game = lobbies.join(
-            call.ctx, call.who, game_id, call.body.get("invite_code"), call.received_ms, call.body.get("seed")
+        game = call.services.lobbies.join(
+            call.who, game_id, call.body.get("invite_code"), call.received_ms, call.body.get("seed")
         )
-    return update_for(call.ctx, call.who, game)
+    return call.services.updates.update_for(call.who, game)
 
 
 @route(
@@ -131,29 +129,29 @@ def join_game(call: Call, game_id: str) -> Json:
 )
 def add_seed(call: Call, game_id: str) -> Json:
     """Mix a seed of my own into the shuffle, so that the server cannot have chosen the deal."""
-    game = lobbies.add_seed(call.ctx, call.who, game_id, call.body["seed"], call.received_ms)
-    return update_for(call.ctx, call.who, game)
+    game = call.services.lobbies.add_seed(call.who, game_id, call.body["seed"], call.received_ms)
+    return call.services.updates.update_for(call.who, game)
 
 
 @route("POST", "/v1/games/{game_id}/leave", None, status=204, errors=[Code.NOT_IN_LOBBY])
 def leave_game(call: Call, game_id: str) -> None:
     """Leave the lobby. It is refused after the start, so that a slow request never concedes a game."""
-    lobbies.leave(call.ctx, call.who, game_id, call.received_ms)
+    call.services.lobbies.leave(call.who, game_id, call.received_ms)
 
 
 @route("DELETE", "/v1/games/{game_id}/players/{player_id}", Update, errors=[Code.NOT_IN_LOBBY])
 def remove_player(call: Call, game_id: str, player_id: str) -> Json:
     """Remove a player or bot from the lobby, for good. For the host, or the game's app."""
-    return update_for(
-        call.ctx, call.who, lobbies.remove(call.ctx, call.who, game_id, player_id, call.received_ms)
+    return call.services.updates.update_for(
+        call.who, call.services.lobbies.remove(call.who, game_id, player_id, call.received_ms)
     )
 
 
 @route("POST", "/v1/games/{game_id}/bots", Update, status=201, creates=True, errors=_SEATING)
 def add_bot(call: Call, game_id: str) -> Json:
     """Seat a bot. For the host, or the game's app. A game with a bot counts in no standings."""
-    game = lobbies.add_bot(call.ctx, call.who, game_id, call.reservation, call.received_ms)
-    return update_for(call.ctx, call.who, game)
+    game = call.services.lobbies.add_bot(call.who, game_id, call.reservation, call.received_ms)
+    return call.services.updates.update_for(call.who, game)
 
 
 @route(
@@ -165,8 +163,8 @@ def add_bot(call: Call, game_id: str) -> Json:
 )
 def start_game(call: Call, game_id: str) -> Json:
     """Deal. For the host, or the game's app."""
-    game = lobbies.start(call.ctx, call.who, game_id, call.body.get("first_seat"), call.received_ms)
-    return update_for(call.ctx, call.who, game)
+    game = call.services.lobbies.start(call.who, game_id, call.body.get("first_seat"), call.received_ms)
+    return call.services.updates.update_for(call.who, game)
 
 
 @route(
@@ -182,8 +180,8 @@ def rematch(call: Call, game_id: str) -> Json:
     The first to ask opens a private lobby with the same options and bots, and the others join it by asking
     too. It starts when all are seated, or when its host starts it. The reply is the new game's.
     """
-    game = matching.rematch(call.ctx, call.who, game_id, call.received_ms, call.body.get("seed"))
-    return update_for(call.ctx, call.who, game)
+    game = call.services.matching.rematch(call.who, game_id, call.received_ms, call.body.get("seed"))
+    return call.services.updates.update_for(call.who, game)
 
 
 @route("GET", "/v1/games/{game_id}/rematch", GameSummary, errors=[Code.NOT_OVER])
@@ -192,4 +190,4 @@ def get_rematch(call: Call, game_id: str) -> Json:
 
     It is not found once it has started without me, or if I was removed from it.
     """
-    return listing.summary_of(call.ctx, call.who, matching.find_rematch(call.ctx, call.who, game_id))
+    return call.services.listing.summary_of(call.who, call.services.matching.find_rematch(call.who, game_id))

@@ -3,7 +3,6 @@
 from ninelives.events.actions import Action
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
-from ninelives.service.accounts.tickets import issue_ticket
 from ninelives.service.api.following import Stream, wait_for_news
 from ninelives.service.api.gateway import REPLAYED
 from ninelives.service.api.intake import validated
@@ -11,8 +10,8 @@ from ninelives.service.api.routes.shapes import unless_held
 from ninelives.service.api.routing import Call, Reply, Routes
 from ninelives.service.api.schemas import queries, requests
 from ninelives.service.api.schemas.games import Ticket, Update, View
-from ninelives.service.games import playing, reading
-from ninelives.service.games.updates import update_for
+from ninelives.service.games import reading
+from ninelives.service.games.access import own_sight
 from ninelives.service.refusals import Code, Refusal, invalid
 
 route = Routes("play")
@@ -38,20 +37,24 @@ def act(call: Call, game_id: str) -> Reply:
     """
     if "cards" in call.body:
         call.body["cards"] = tuple(call.body["cards"])
-    update, replayed = playing.act(call.ctx, call.who, game_id, Action(**call.body), call.received_ms)
+    update, replayed = call.services.playing.act(call.who, game_id, Action(**call.body), call.received_ms)
     return Reply(update, headers=[REPLAYED] * replayed)
 
 
 @route("POST", "/v1/games/{game_id}/concede", Update, errors=[Code.NOT_PLAYING])
 def concede(call: Call, game_id: str) -> Json:
     """Give up, and be eliminated."""
-    return update_for(call.ctx, call.who, playing.concede(call.ctx, call.who, game_id, call.received_ms))
+    return call.services.updates.update_for(
+        call.who, call.services.playing.concede(call.who, game_id, call.received_ms)
+    )
 
 
 @route("POST", "/v1/games/{game_id}/back", Update, errors=[Code.NOT_PLAYING])
 def come_back(call: Call, game_id: str) -> Json:
     """Stop being away."""
-    return update_for(call.ctx, call.who, playing.come_back(call.ctx, call.who, game_id, call.received_ms))
+    return call.services.updates.update_for(
+        call.who, call.services.playing.come_back(call.who, game_id, call.received_ms)
+    )
 
 
 @route(
@@ -69,7 +72,7 @@ def get_view(call: Call, game_id: str) -> Reply:
 
     When staff see cards of a running game, the read is noted in its annex.
     """
-    view = reading.read_view(call.ctx, call.who, game_id, _cards_asked(call), call.query.get("at"))
+    view = call.services.reading.read_view(call.who, game_id, _cards_asked(call), call.query.get("at"))
     tag = digest({**view, "server_time_ms": None})[:32]
     return unless_held(call, tag, Reply(view, headers=[("Cache-Control", "private, no-cache")]))
 
@@ -86,12 +89,12 @@ def get_events(call: Call, game_id: str) -> Json:
 
     A game that is over is answered at once, since nothing more can come.
     """
-    ctx, after, after_hash = call.ctx, call.query["after"], call.query.get("after_hash")
-    game = ctx.games.read(game_id)
+    services, after, after_hash = call.services, call.query["after"], call.query.get("after_hash")
+    game = services.games.read(game_id)
     if call.query["wait_ms"] and after == game.state.version and not game.state.over:
-        reading.check_reader(ctx, call.who, game, _cards_asked(call), after, after_hash)
+        services.reading.check_reader(call.who, game, _cards_asked(call), after, after_hash)
         game, after_hash = wait_for_news(call, game, call.query["wait_ms"]), game.receipt["hash"]
-    return reading.read_events(ctx, call.who, game, _cards_asked(call), after, after_hash)
+    return services.reading.read_events(call.who, game, _cards_asked(call), after, after_hash)
 
 
 @route(
@@ -118,9 +121,9 @@ def stream_game(call: Call, game_id: str) -> Reply:
             cursor = validated(queries.Cursor, {"after": last_id})
         except Refusal:
             raise invalid("/Last-Event-ID", "Must be the id of an update.") from None
-    game = call.ctx.games.read(game_id)
-    reading.check_reader(
-        call.ctx, call.who, game, reading.CardsAsked(), cursor["after"], cursor.get("after_hash")
+    game = call.services.games.read(game_id)
+    call.services.reading.check_reader(
+        call.who, game, reading.CardsAsked(), cursor["after"], cursor.get("after_hash")
     )
     if game.state.over and cursor["after"] == game.state.version:
         return Reply(status=204)
@@ -132,4 +135,5 @@ def stream_game(call: Call, game_id: str) -> Reply:
 def create_stream_ticket(call: Call, game_id: str) -> Json:
     """Get a ticket that opens this game's stream for the next minute, with no header."""
     assert call.caller
-    return issue_ticket(call.ctx, call.caller, game_id)
+    own_sight(call.who, call.services.games.get(game_id).state)
+    return call.services.tickets.issue_ticket(call.caller, game_id)

@@ -1,22 +1,23 @@
 """Players and their tokens."""
 
 from ninelives.events.chain import Json
-from ninelives.service.accounts import players
 from ninelives.service.accounts.accounts import PLAYERS
 from ninelives.service.api.intake import address_of
 from ninelives.service.api.routes.shapes import one_page, shown_account, shown_token
 from ninelives.service.api.routing import Call, Environ, Routes
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
-from ninelives.service.context import Context
 from ninelives.service.refusals import Code
+from ninelives.service.wiring import Services
 
 route = Routes("players")
 
 
-def _limit_sign_ups(ctx: Context, environ: Environ) -> None:
-    address = address_of(environ, ctx.settings.trusted_proxies)
-    ctx.rates.spend(f"sign-up {address}", ctx.settings.signups_per_minute, "sign-ups from one address")
+def _limit_sign_ups(services: Services, environ: Environ) -> None:
+    address = address_of(environ, services.settings.trusted_proxies)
+    services.rates.spend(
+        f"sign-up {address}", services.settings.signups_per_minute, "sign-ups from one address"
+    )
 
 
 @route(
@@ -34,7 +35,7 @@ def sign_up(call: Call) -> Json:
 
     It takes no `Idempotency-Key`, since a replay would hand out the token. After a lost reply, sign up again.
     """
-    player, token = players.sign_up(call.ctx, call.body["name"])
+    player, token = call.services.players.sign_up(call.body["name"])
     return {"id": player.id, "name": player.name, "token": token}
 
 
@@ -47,7 +48,7 @@ def get_me(call: Call) -> Json:
 @route("PATCH", "/v1/me", people.Account, body=requests.PlayerName, roles=PLAYERS, errors=[Code.NOT_FOUND])
 def rename_me(call: Call) -> Json:
     """Change my name, in past games too."""
-    return shown_account(players.rename(call.ctx, call.who, call.body["name"]))
+    return shown_account(call.services.players.rename(call.who, call.body["name"]))
 
 
 @route("DELETE", "/v1/me", None, status=204, roles=PLAYERS)
@@ -56,13 +57,13 @@ def erase_me(call: Call) -> None:
 
     My games stay whole, and show my seat with no name. A running one goes on by its deadlines.
     """
-    players.erase(call.ctx, call.who)
+    call.services.erasure.erase(call.who)
 
 
 @route("GET", "/v1/me/tokens", page_of(people.Token), roles=PLAYERS)
 def list_my_tokens(call: Call) -> Json:
     """List my tokens."""
-    return one_page(shown_token(call, token) for token in players.tokens_of(call.ctx, call.who))
+    return one_page(shown_token(call, token) for token in call.services.players.tokens_of(call.who))
 
 
 @route(
@@ -77,8 +78,8 @@ def list_my_tokens(call: Call) -> Json:
 )
 def issue_my_token(call: Call) -> Json:
     """Issue a further token, for another device."""
-    token, text = players.issue_token(
-        call.ctx, call.who, call.body.get("name"), call.bearer, call.reservation
+    token, text = call.services.players.issue_token(
+        call.who, call.body.get("name"), call.bearer, call.reservation
     )
     return {**shown_token(call, token), "token": text}
 
@@ -89,4 +90,4 @@ def revoke_my_token(call: Call, token_id: str) -> None:
 
     It succeeds whether or not the token still exists. Revoking the last one signs me out for good.
     """
-    call.ctx.accounts.revoke_token(call.who.id, token_id)
+    call.services.accounts.revoke_token(call.who.id, token_id)

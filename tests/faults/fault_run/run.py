@@ -10,7 +10,6 @@ from ninelives.events.store.feeds import Feeds, order_of
 from ninelives.projections.history import begins_append
 from ninelives.projections.reducer import fold
 from ninelives.projections.stored.generation import BUILDING, current_generation
-from ninelives.service.games.projecting import runner_of
 from tests.faults.fault_run.players import Tables
 from tests.faults.fault_run.saboteur import Saboteur
 from tests.faults.inspection import check_equal_to_a_rebuild, stored_signatures
@@ -63,7 +62,7 @@ def _check_game(wired, game_id, ledger, outages):
 
 
 def _is_projected(wired):
-    _, reached = runner_of(wired).position(current_generation(wired.store))
+    _, reached = wired.projector.runner.position(current_generation(wired.store))
     ends = Feeds(wired.store).ends(wired.meta.partitions)
     caught_up = all(order_of(reached[each]) >= order_of(end) for each, end in ends.items())
     return caught_up and not wired.store.call("EXISTS", BUILDING)

@@ -1,16 +1,14 @@
 """The people at one simulated game. They retry, repeat themselves, race each other and miss deadlines."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 from ninelives.events.actions import Action, ActionType
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.terms import Options, Visibility
 from ninelives.projections.state import Status
 from ninelives.service.accounts.accounts import Account, Role
-from ninelives.service.disputes import disputes
-from ninelives.service.games import lobbies, playing
 from ninelives.service.games.games import Game
-from ninelives.service.games.updates import update_for
 from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules.offers import offers
@@ -47,7 +45,7 @@ class Clients:
         seats = rng.choice([2, 2, 2, 3, 3, 4, 5])
 
         def call(wired, _):
-            return lobbies.create(wired, host, seats, Visibility.PRIVATE, options, _keyed(wired, "game"))
+            return wired.lobbies.create(host, seats, Visibility.PRIVATE, options, _keyed(wired, "game"))
 
         self._send(host, call, copies=rng.randint(1, 3))
 
@@ -76,12 +74,12 @@ class Clients:
         rng, host, code = self._rng, self._people[0], self._state.invite_code
         for guest in self._people[1 : self._state.terms.max_players + rng.randint(0, 1)]:
             deed = ("join", guest.id)
-            self._ask(guest, lobbies.join, code, deed=deed, then=lambda who=guest: self._seated(who))
+            self._ask(guest, "lobbies.join", code, deed=deed, then=lambda who=guest: self._seated(who))
         self._seated(host)
         for key in ("bot 1", "bot 2")[: rng.choice([0, 0, 1, 2])]:
 
             def add_bot(wired, received_ms, key=key):
-                return lobbies.add_bot(wired, host, self._state.id, _keyed(wired, key), received_ms)
+                return wired.lobbies.add_bot(host, self._state.id, _keyed(wired, key), received_ms)
 
             self._send(host, add_bot, note=self.bots.setdefault(key, []).append)
         # The first start races the joins. Later ones are from whoever is host by then.
@@ -91,17 +89,17 @@ class Clients:
     def _start(self):
         if self._state.status is Status.LOBBY:
             host = self._by_id[self._state.players[self._state.host].id]
-            self._ask(host, lobbies.start, self._rng.choice([None, 0]), deed=("start",))
+            self._ask(host, "lobbies.start", self._rng.choice([None, 0]), deed=("start",))
 
     def _seated(self, who):
         rng, host = self._rng, self._people[0]
         for _ in range(rng.choice([0, 0, 1, 2])):
             seed = rng.randbytes(16).hex()
-            self._ask(who, lobbies.add_seed, seed, deed=("seed", who.id, seed))
+            self._ask(who, "lobbies.add_seed", seed, deed=("seed", who.id, seed))
         if rng.random() < 0.05:
-            self._ask(who, lobbies.leave, deed=("unseat", who.id))
+            self._ask(who, "lobbies.leave", deed=("unseat", who.id))
         if who is not host and rng.random() < 0.05:
-            self._ask(host, lobbies.remove, who.id, deed=("unseat", who.id))
+            self._ask(host, "lobbies.remove", who.id, deed=("unseat", who.id))
 
     def _answer(self, who, seat):
         state, rng = self._state, self._rng
@@ -119,35 +117,35 @@ class Clients:
             wrong = [Action(ActionType.NOPE, action.prompt), replace(action, prompt=action.prompt - 2)]
             actions.append(rng.choice([random_action(rng, state, seat), *wrong]))
         for each in actions:
-            self._ask(who, playing.act, each, deed=("answer", who.id, each), after_ms=after_ms)
+            self._ask(who, "playing.act", each, deed=("answer", who.id, each), after_ms=after_ms)
 
     def _meddle(self, who, seat):
         state, luck = self._state, self._rng.random()
         if self._rng.random() < self._concede_chance:
-            self._ask(who, playing.concede, deed=("concede", who.id))
+            self._ask(who, "playing.concede", deed=("concede", who.id))
         if luck < 0.004:
-            self._ask(OPERATOR, playing.set_paused, True)
+            self._ask(OPERATOR, "playing.set_paused", True)
             # Otherwise the pause runs out by itself.
             if self._rng.random() < 0.8:
-                self._ask(OPERATOR, playing.set_paused, False, after_ms=self._world.a_while())
+                self._ask(OPERATOR, "playing.set_paused", False, after_ms=self._world.a_while())
         elif luck < 0.0043:
-            self._ask(OPERATOR, playing.cancel)
+            self._ask(OPERATOR, "playing.cancel")
         elif luck < 0.008:
             key = f"dispute {state.version} {seat}"
 
             def dispute(wired, _):
-                disputes.open_dispute(wired, who, state.id, state.version, "Why?", _keyed(wired, key))
+                wired.disputes.open_dispute(who, state.id, state.version, "Why?", _keyed(wired, key))
 
             self._send(who, dispute, note=self.disputes.setdefault(key, []).append)
         elif luck < 0.1 and state.players[seat].away:
-            self._ask(who, playing.come_back)
+            self._ask(who, "playing.come_back")
 
     def _ask(self, who, use_case, *arguments, deed=None, **options):
         def call(wired, received_ms):
-            return use_case(wired, who, self._state.id, *arguments, received_ms)
+            return attrgetter(use_case)(wired)(who, self._state.id, *arguments, received_ms)
 
         note = (lambda outcome: self.ledger.note(deed, outcome)) if deed else None
-        action = arguments[0] if use_case is playing.act else None
+        action = arguments[0] if use_case == "playing.act" else None
         self._send(who, call, note=note, action=action, **options)
 
     def _send(self, who, call, note=None, action=None, then=None, after_ms=None, copies=None):
@@ -180,7 +178,7 @@ class Clients:
                 self.ledger.saw(result.update, action.prompt)
                 self._world.counts["replays"] += result.replayed
             elif isinstance(result, Game):
-                self.ledger.saw(update_for(wired, who, result), 0)
+                self.ledger.saw(wired.updates.update_for(who, result), 0)
         except (Unavailable, Crash):
             return UNKNOWN
         except Refusal as refusal:

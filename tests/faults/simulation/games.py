@@ -6,9 +6,8 @@ from collections import Counter
 from ninelives.events.store import keys
 from ninelives.projections.stored.generation import BUILDING
 from ninelives.service.deadlines.uptime import RECONNECT_MS
-from ninelives.service.games import projecting
 from ninelives.service.settings import Settings
-from ninelives.service.wiring import check_in, wire
+from ninelives.service.wiring import Services
 from tests.faults.inspection import check_equal_to_a_rebuild, stored_signatures
 from tests.faults.ledger import ACKNOWLEDGED, UNKNOWN, check_no_turn_lost, deadlines_met
 from tests.faults.simulation.clients import Clients
@@ -33,7 +32,7 @@ class Simulation:
         self._settings = Settings(
             redis_url=redis.url, signing_key=SIGNING_KEY, partitions=1, bot_delay_ms=10, lobby_idle_ms=20_000
         )
-        self._store = wire(self._settings).store
+        self._store = Services(self._settings).store
         self._scripts = load_scripts(self._store, breakage)
         self.counts = Counter()
 
@@ -47,9 +46,9 @@ class Simulation:
     def _play(self, seed):
         world = World(random.Random(seed), self._settings, self._store, self._scripts)
         # This one meets no faults.
-        wired = wire(self._settings, store=self._store)
-        check_in(wired)
-        projecting.rebuild(wired)
+        wired = Services(self._settings, store=self._store)
+        wired.check_in()
+        wired.projector.rebuild()
         clients = Clients(world)
         clients.create()
         world.timeline.run(MOST_STEPS)
@@ -65,7 +64,7 @@ class Simulation:
         assert wired.store.call("ZSCORE", keys.ended(0), state.id), "the game would never be archived"
         # The lock of a rebuild that crashed lapses by the real clock.
         wired.store.call("DEL", BUILDING)
-        projecting.catch_up(wired)
+        wired.projector.catch_up()
         check_equal_to_a_rebuild(wired, [state.id])
 
         kinds = Counter(entry["type"] for entry in log)

@@ -5,8 +5,8 @@ import orjson
 from ninelives.events.store import keys
 from ninelives.events.store.client import Script, pairs
 from ninelives.projections.reducer import fold
+from ninelives.service.deadlines.timers import TIMER_LEASE_MS
 from ninelives.service.deadlines.uptime import BEAT_MS
-from ninelives.service.workers.dispatch import TIMER_LEASE_MS
 from tests.support.invariants import check_invariants
 
 # How far a process's clock may be from Redis's.

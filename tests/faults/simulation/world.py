@@ -9,12 +9,10 @@ from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.schedule import Schedule
 from ninelives.projections.stored.generation import current_generation
 from ninelives.projections.stored.rebuild import RebuildRefused
-from ninelives.service.deadlines.ticks import tick
+from ninelives.service.deadlines.timers import TIMER_LEASE_MS
 from ninelives.service.deadlines.uptime import BEAT_MS
-from ninelives.service.games import projecting
 from ninelives.service.games.games import OVERDUE_MS
-from ninelives.service.wiring import wire
-from ninelives.service.workers.dispatch import TIMER_LEASE_MS
+from ninelives.service.wiring import Services
 from tests.faults.simulation.server import BEAT, SKEW_MS, Server
 from tests.faults.simulation.timeline import Crash, Timeline
 
@@ -38,7 +36,7 @@ class Process(Store):
         self.topology = world.store.topology
         self._world, self.alive = world, True
         self._skew_ms = world.rng.randint(-SKEW_MS, SKEW_MS)
-        self.wired = wire(world.settings, store=self, clock=self, entropy=world.rng.randbytes)
+        self.wired = Services(world.settings, store=self, clock=self, entropy=world.rng.randbytes)
 
     def now_ms(self):
         return self._world.timeline.now_ms + self._skew_ms
@@ -145,12 +143,12 @@ class World:
     def project(self):
         wired = self._one_of(self._workers)
         with suppress(Unavailable):
-            projecting.runner_of(wired).step(current_generation(wired.store))
+            wired.projector.runner.step(current_generation(wired.store))
 
     def rebuild(self):
         self.counts["rebuilds during play"] += 1
         with suppress(Unavailable, RebuildRefused):
-            projecting.rebuild(self._one_of(self._workers))
+            self._one_of(self._workers).projector.rebuild()
 
     def stray_tick(self):
         """A job that comes early, or long after another has done its work."""
@@ -203,7 +201,7 @@ class World:
 
     def _tick(self, game_id):
         with suppress(Unavailable):
-            tick(self._one_of(self._workers), game_id)
+            self._one_of(self._workers).ticks.tick(game_id)
 
     def _read(self):
         with suppress(Unavailable):

@@ -1,0 +1,63 @@
+"""Leasing the games that are due, and working through a batch of them on time.
+
+RQ's own scheduler is not used: it cuts due times to whole seconds, so timers fire early, and it dies
+when Redis restarts.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ninelives.events.store.clock import Clock
+from ninelives.events.store.schedule import Schedule
+from ninelives.service.deadlines.ticks import Ticks
+from ninelives.service.games.batches import for_each_game
+from ninelives.service.games.games import Game, Games
+
+# A deadline that a dead worker had claimed is at most this late, plus the time to apply it.
+TIMER_LEASE_MS = 1_500
+# Half the shortest prompt, so that every deadline is seen before it is due.
+POLL_MS = 50
+# Games are claimed this long before they are due, which hides RQ's own work.
+AHEAD_MS = 40
+# Deadlines this close share a job.
+_GATHER_MS = 25
+_TIMERS_A_JOB = 100
+# An answer that arrived at the last moment gets this long to be written before the timeout races it.
+_HEAD_START_MS = 5
+
+
+@dataclass
+class Timers:
+    schedule: Schedule
+    games: Games
+    ticks: Ticks
+    clock: Clock
+
+    def dispatch(self, has_room: Callable[[], bool], enqueue: Callable[[list[str]], None]) -> int:
+        """Enqueue the games that are due. Gives how long to wait before the next call."""
+        earliest, due_by_ms = self.schedule.earliest(), self.clock.now_ms() + AHEAD_MS
+        wait_ms = min(earliest.values(), default=due_by_ms + POLL_MS) - due_by_ms
+        if wait_ms > 0:
+            return min(wait_ms, POLL_MS)
+        # Claiming more than the workers can take would only let leases run out in the queue.
+        if has_room() and (due := self.schedule.claim(earliest, due_by_ms, TIMER_LEASE_MS, _TIMERS_A_JOB)):
+            enqueue(due)
+        return _GATHER_MS
+
+    def run(self, game_ids: list[str]) -> None:
+        """The games come a little early: they are loaded, and then each is taken at its time."""
+        loaded: dict[str, tuple[int, Game | None]] = {}
+
+        def load(game_id: str) -> None:
+            game = self.games.find(game_id)
+            loaded[game_id] = (self.games.timeouts.due(game.state).at_ms if game else 0, game)
+
+        def take(game_id: str) -> None:
+            due_ms, game = loaded[game_id]
+            if 0 < (wait_ms := due_ms + _HEAD_START_MS - self.clock.now_ms()) <= AHEAD_MS + _HEAD_START_MS:
+                time.sleep(wait_ms / 1_000)
+            self.ticks.tick(game_id, game)
+
+        for_each_game(game_ids, load, self.schedule, self.clock)
+        for_each_game(sorted(loaded, key=lambda each: loaded[each][0]), take, self.schedule, self.clock)
