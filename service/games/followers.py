@@ -1,10 +1,9 @@
 """Who in this process is waiting on which game. Streams and long polls of one game share its reads."""
 
 import select
-from typing import Any
-
-from gevent.event import Event
-from gevent.lock import Semaphore
+import socket
+import threading
+from contextlib import suppress
 
 from ninelives.events.store import keys
 from ninelives.events.store.client import Store
@@ -20,18 +19,26 @@ _NEVER_MS = 2**53
 
 
 class Waiter:
-    __slots__ = ("account_id", "connection", "game_id", "watch", "woken")
+    __slots__ = ("_asleep", "account_id", "connection", "game_id", "watch")
 
-    def __init__(self, account_id: str, game_id: str, watch: "Watch", connection: Any) -> None:
+    def __init__(
+        self, account_id: str, game_id: str, watch: "Watch", connection: socket.socket | None
+    ) -> None:
         self.account_id = account_id
         self.game_id = game_id
         self.watch = watch
         self.connection = connection
-        self.woken = Event()
+        # A lock as a signal: it works under threads and gevent alike, and is far smaller than an Event.
+        self._asleep = threading.Lock()
+        self._asleep.acquire()
 
     def wait(self, for_ms: int) -> None:
-        self.woken.wait(max(for_ms, 0) / 1_000)
-        self.woken.clear()
+        self._asleep.acquire(timeout=max(for_ms, 1) / 1_000)
+
+    def wake(self) -> None:
+        if self._asleep.locked():
+            with suppress(RuntimeError):
+                self._asleep.release()
 
 
 class Watch:
@@ -41,12 +48,12 @@ class Watch:
         self.game = game
         self.read_ms = now_ms
         self.stale = False
-        self.reading = Semaphore()
+        self.reading = threading.Lock()
         self.waiters: set[Waiter] = set()
 
     def wake(self) -> None:
-        for waiter in self.waiters:
-            waiter.woken.set()
+        for waiter in tuple(self.waiters):
+            waiter.wake()
 
 
 class Followers:
@@ -61,20 +68,16 @@ class Followers:
         self._by_account: dict[str, list[Waiter]] = {}
         self.wakeups = Wakeups(store, self._heard)
         self.closing = False
-        self.requests_in_flight = 0
-
-    @property
-    def idle(self) -> bool:
-        return not self._watches and not self.requests_in_flight
+        self._joining = threading.RLock()
+        games.on_append = self._appended
 
     def start(self) -> None:
-        self._games.on_append = self._appended
         self.wakeups.subscribe(CHANGES)
 
     def close(self) -> None:
         """Ends every stream and long poll, so that their clients go to another process."""
         self.closing = True
-        for watch in self._watches.values():
+        for watch in tuple(self._watches.values()):
             watch.wake()
 
     def _check_room(self, account_id: str) -> None:
@@ -88,36 +91,37 @@ class Followers:
                     Code.RATE_LIMITED, f"A caller may have {most} streams and long polls open at once."
                 )
 
-    def join(self, account_id: str, game: Game, connection: Any) -> Waiter:
-        """Nothing may yield between the check and taking the place, or a burst would pass the bound."""
-        self._check_room(account_id)
-        game_id = game.state.id
-        known = self._watches.get(game_id)
-        watch = self._watches[game_id] = known or Watch(game, self._clock.now_ms())
-        watch.stale |= watch.game.receipt["hash"] != game.receipt["hash"]
-        waiter = Waiter(account_id, game_id, watch, connection)
-        watch.waiters.add(waiter)
-        self._by_account.setdefault(account_id, []).append(waiter)
-        metrics.OPEN_STREAMS.inc()
-        if not known:
-            # Redis's confirmation marks the watch stale, so nothing is missed before the subscription holds.
-            self.wakeups.subscribe(keys.game(game_id))
+    def join(self, account_id: str, game: Game, connection: socket.socket | None) -> Waiter:
+        game_id, now_ms = game.state.id, self._clock.now_ms()
+        with self._joining:
+            self._check_room(account_id)
+            known = self._watches.get(game_id)
+            watch = self._watches[game_id] = known or Watch(game, now_ms)
+            watch.stale |= watch.game.receipt["hash"] != game.receipt["hash"]
+            waiter = Waiter(account_id, game_id, watch, connection)
+            watch.waiters.add(waiter)
+            self._by_account.setdefault(account_id, []).append(waiter)
+            metrics.OPEN_STREAMS.inc()
+            if not known:
+                # Redis's confirmation marks the watch stale, so nothing is missed before that.
+                self.wakeups.subscribe(keys.game(game_id))
         return waiter
 
     def leave(self, waiter: Waiter) -> None:
         watch = waiter.watch
-        if waiter not in watch.waiters:
-            return
-        watch.waiters.remove(waiter)
-        waiter.woken.set()
-        metrics.OPEN_STREAMS.dec()
-        own = self._by_account[waiter.account_id]
-        own.remove(waiter)
-        if not own:
-            del self._by_account[waiter.account_id]
-        if not watch.waiters:
-            del self._watches[waiter.game_id]
-            self.wakeups.unsubscribe(keys.game(waiter.game_id))
+        with self._joining:
+            if waiter not in watch.waiters:
+                return
+            watch.waiters.remove(waiter)
+            waiter.wake()
+            metrics.OPEN_STREAMS.dec()
+            own = self._by_account[waiter.account_id]
+            own.remove(waiter)
+            if not own:
+                del self._by_account[waiter.account_id]
+            if not watch.waiters:
+                del self._watches[waiter.game_id]
+                self.wakeups.unsubscribe(keys.game(waiter.game_id))
 
     def serves(self, waiter: Waiter) -> bool:
         return not self.closing and waiter in waiter.watch.waiters
@@ -166,8 +170,8 @@ class Followers:
         if channel == CHANGES:
             account_id = (message or b"").decode(errors="replace")
             self._accounts.forget(account_id)
-            for waiter in self._by_account.get(account_id, ()):
-                waiter.woken.set()
+            for waiter in tuple(self._by_account.get(account_id, ())):
+                waiter.wake()
             return
         watch = self._watches.get(channel.rpartition(":")[2])
         # The message is the new head's hash, so that an append of our own needs no read.
@@ -177,8 +181,10 @@ class Followers:
             watch.wake()
 
 
-def _has_hung_up(connection: Any) -> bool:
+def _has_hung_up(connection: socket.socket | None) -> bool:
     """A waiting client sends nothing, so a connection with something to read has been closed."""
+    if connection is None:
+        return False
     if connection.fileno() < 0:
         return True
     poller = select.poll()

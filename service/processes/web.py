@@ -65,6 +65,8 @@ _http_date = lru_cache(maxsize=1)(http_date)
 
 
 class WebWorker(GeventWorker):  # type: ignore[misc]
+    in_flight = 0
+
     def run(self) -> None:
         """Unlike gunicorn's own, hands its streams over and does not wait for idle connections."""
         (listener,) = self.sockets
@@ -79,12 +81,10 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
             self.notify()
             gevent.sleep(0.25)
         server.close()
-        hub, until_s = self.app.hub, time.monotonic() + DRAIN_S
-        hub.close()
-        while not hub.idle and time.monotonic() < until_s:
+        self.wsgi.extensions["ninelives"].followers.close()
+        until_s = time.monotonic() + DRAIN_S
+        while self.in_flight and time.monotonic() < until_s:
             gevent.sleep(0.05)
-        # The last replies have been made, and need a moment to be written.
-        gevent.sleep(0.1)
 
     def handle(self, listener: Any, client: Any, address: Any) -> None:
         # Bounds a body that trickles in, and a reply that is never read.
@@ -96,8 +96,10 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
         response, environ = wsgi.create(request, client, address, listener, self.cfg, _Response)
         if not self.alive:
             response.force_close()
-        body = self.wsgi(environ, response.start_response)
+        body: Any = None
+        self.in_flight += 1
         try:
+            body = self.wsgi(environ, response.start_response)
             for chunk in body:
                 response.write(chunk)
             response.close()
@@ -105,6 +107,7 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
             # The client has gone, or reads too slowly.
             response.force_close()
         finally:
+            self.in_flight -= 1
             if hasattr(body, "close"):
                 body.close()
         if response.should_close():
@@ -165,8 +168,7 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load(self) -> Any:
         from ninelives.service.processes.web_app import start_app
 
-        app, self.hub = start_app(self._settings)
-        return app
+        return start_app(self._settings)
 
 
 def main(descriptor: int) -> None:

@@ -9,13 +9,12 @@ from ninelives.events.archive import open_archive
 from ninelives.events.store.errors import Unavailable
 from ninelives.service.api.app import create_app
 from ninelives.service.deadlines.uptime import BEAT_MS
-from ninelives.service.games.followers import Followers
 from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat
 from ninelives.service.settings import Settings
 from ninelives.service.wiring import Services
 
 
-def start_app(settings: Settings) -> tuple[Flask, Followers]:
+def start_app(settings: Settings) -> Flask:
     """It starts even while Redis is away, and answers 503 until it is back."""
     archive = (
         open_archive(settings.archive_url, gevent.get_hub().threadpool.apply)
@@ -23,15 +22,14 @@ def start_app(settings: Settings) -> tuple[Flask, Followers]:
         else None
     )
     services = Services(settings, archive=archive)
-    hub = services.followers
-    app = create_app(services, hub)
+    app, followers = create_app(services), services.followers
     with suppress(Unavailable):
         services.check_in()
         services.uptime.beat()
-    hub.start()
+    followers.start()
     keep_in_touch(services, "web")
-    repeat("beat", lambda: None if hub.closing else services.uptime.beat(), BEAT_MS)
+    repeat("beat", lambda: None if followers.closing else services.uptime.beat(), BEAT_MS)
     repeat("rates", services.rates.settle, 1_000)
-    repeat("subscriptions", hub.wakeups.follow_topology, 1_000)
+    repeat("subscriptions", followers.wakeups.follow_topology, 1_000)
     calm_the_collector()
-    return app, hub
+    return app

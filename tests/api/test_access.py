@@ -5,8 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ninelives.service.api.catalogue import ROUTES
-from tests.support.client import HTTP
+from tests.support.client import HTTP, ROUTES
 from tests.support.http_games import Match
 
 # The game is public for the spectator and private for everyone else. `app` is an app whose game it is not.

@@ -9,13 +9,14 @@ from functools import cache
 import httpx
 
 from ninelives.events.codec import ANNEX, GAME
-from ninelives.service.api.catalogue import ROUTES
-from ninelives.service.api.openapi import codes_of
+from ninelives.service.api.app import create_app
 from ninelives.service.api.schemas.common import Problem
 from ninelives.service.api.schemas.events import data_schema, secret_schema
+from ninelives.service.api.spec import codes_of, routes_of
 
 # One pool for all clients. It is safe across threads, and bounded only by the tests.
 HTTP = httpx.Client(timeout=60, trust_env=False, verify=False, limits=httpx.Limits(max_connections=None))
+ROUTES = routes_of(create_app(None))
 _PATTERNS = [(re.compile(re.sub(r"{\w+}", "[^/]+", route.path)), route) for route in ROUTES]
 
 

@@ -19,7 +19,7 @@ def round_trips_of_a_move(settings):
     """The most that any move of a game takes, with the application in this process and no loops."""
     wired, rng = Services(settings), random.Random(0)
     wired.check_in()
-    http = create_app(wired, wired.followers).test_client()
+    http = create_app(wired).test_client()
     players = [http.post("/v1/players", json={"name": "Seat"}).json for _ in range(4)]
     headers = [{"Authorization": f"Bearer {player['token']}"} for player in players]
     view = http.post("/v1/games", headers=headers[0]).json["view"]

@@ -1,1 +1,1 @@
-"""One module for each resource. A handler calls one use case and replies."""
+"""A blueprint for each resource. A view calls one feature and replies."""

@@ -1,5 +1,6 @@
 """The browser client, the interactive docs and the OpenAPI document. None uses a CDN."""
 
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -7,12 +8,15 @@ from pathlib import PurePosixPath
 from zlib import crc32
 
 import orjson
+from flask import Blueprint, current_app
+from flask.typing import ResponseReturnValue
 
+from ninelives.service.api.operations import JSON, Operation
 from ninelives.service.api.routes.shapes import unless_held
-from ninelives.service.api.routing import JSON, Call, Reply, Routes
+from ninelives.service.api.spec import document
 from ninelives.service.refusals import Code, Refusal
 
-route = Routes("operations")
+bp = Blueprint("pages", __name__)
 _MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -30,44 +34,54 @@ _DOCS_POLICY = _POLICY.replace(
 _SWAGGER_FILES = ("swagger-ui.css", "swagger-ui-bundle.js")
 
 
-@route("GET", "/", None, roles=None, documented=False)
-def get_client(call: Call) -> Reply:
-    return _file(call, _client_files(), "index.html", _POLICY)
+@bp.get("/")
+@Operation(None, roles=None, documented=False)
+def get_client() -> ResponseReturnValue:
+    return _file(_client_files(), "index.html", _POLICY)
 
 
-@route("GET", "/assets/{name}", None, roles=None, documented=False)
-def get_client_file(call: Call, name: str) -> Reply:
-    return _file(call, _client_files(), name, _POLICY)
+@bp.get("/assets/<path:name>")
+@Operation(None, roles=None, documented=False)
+def get_client_file(name: str) -> ResponseReturnValue:
+    return _file(_client_files(), name, _POLICY)
 
 
-@route("GET", "/docs", None, media_type="text/html", roles=None)
-def get_docs(call: Call) -> Reply:
+@bp.get("/docs")
+@Operation(None, media_type="text/html", roles=None)
+def get_docs() -> ResponseReturnValue:
     """Browse and try this API."""
-    return _file(call, _docs_files(), "docs.html", _DOCS_POLICY)
+    return _file(_docs_files(), "docs.html", _DOCS_POLICY)
 
 
-@route("GET", "/docs/{name}", None, roles=None, documented=False)
-def get_docs_file(call: Call, name: str) -> Reply:
-    return _file(call, _docs_files(), name, _DOCS_POLICY)
+@bp.get("/docs/<name>")
+@Operation(None, roles=None, documented=False)
+def get_docs_file(name: str) -> ResponseReturnValue:
+    return _file(_docs_files(), name, _DOCS_POLICY)
 
 
-@route("GET", "/openapi.json", None, roles=None)
-def get_openapi(call: Call) -> Reply:
+@bp.get("/openapi.json")
+@Operation(None, roles=None)
+def get_openapi() -> ResponseReturnValue:
     """Get this document."""
-    return Reply(_openapi(), media_type=JSON)
+    return _openapi(), {"Content-Type": JSON}
 
 
 @cache
 def _openapi() -> bytes:
-    # Imported here because it describes every route, this one included.
-    from ninelives.service.api.openapi import document
-
-    return orjson.dumps(document())
+    return orjson.dumps(document(current_app))
 
 
 @cache
 def _client_files() -> dict[str, Traversable]:
-    return {each.name: each for each in files("ninelives.service.web").iterdir()}
+    return dict(_files_under(files("ninelives.service.web")))
+
+
+def _files_under(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, Traversable]]:
+    for each in folder.iterdir():
+        if each.is_file():
+            yield prefix + each.name, each
+        elif each.name != "node_modules":
+            yield from _files_under(each, f"{prefix}{each.name}/")
 
 
 @cache
@@ -78,16 +92,17 @@ def _docs_files() -> dict[str, Traversable]:
     }
 
 
-def _file(call: Call, known: dict[str, Traversable], name: str, policy: str) -> Reply:
+def _file(known: dict[str, Traversable], name: str, policy: str) -> ResponseReturnValue:
     """A name is looked up and never joined to a path, so it cannot reach another file."""
     media_type = _MEDIA_TYPES.get(PurePosixPath(name).suffix)
     if name not in known or not media_type:
         raise Refusal(Code.NOT_FOUND, "There is no such file.")
     content = known[name].read_bytes()
     tag = f"{crc32(content):x}-{len(content):x}"
-    headers = [
-        ("Cache-Control", "no-cache"),
-        ("Content-Security-Policy", policy),
-        ("Referrer-Policy", "no-referrer"),
-    ]
-    return unless_held(call, tag, Reply(content, headers=headers, media_type=media_type))
+    headers = {
+        "Content-Type": media_type,
+        "Cache-Control": "no-cache",
+        "Content-Security-Policy": policy,
+        "Referrer-Policy": "no-referrer",
+    }
+    return unless_held(tag, (content, headers))

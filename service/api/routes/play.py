@@ -1,65 +1,64 @@
 """Playing and following a game."""
 
+from flask import Blueprint, Response, g, request
+from flask.typing import ResponseReturnValue
+
 from ninelives.events.actions import Action
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
+from ninelives.service.api import parsing
+from ninelives.service.api.current import services
 from ninelives.service.api.following import Stream, wait_for_news
-from ninelives.service.api.gateway import REPLAYED
-from ninelives.service.api.intake import validated
-from ninelives.service.api.routes.shapes import unless_held
-from ninelives.service.api.routing import Call, Reply, Routes
+from ninelives.service.api.operations import REPLAYED, Operation
+from ninelives.service.api.routes.shapes import unless_held, update_for
 from ninelives.service.api.schemas import queries, requests
 from ninelives.service.api.schemas.games import Ticket, Update, View
 from ninelives.service.games import reading
 from ninelives.service.games.access import own_sight
 from ninelives.service.refusals import Code, Refusal, invalid
 
-route = Routes("play")
+bp = Blueprint("play", __name__)
 
 
-def _cards_asked(call: Call) -> reading.CardsAsked:
-    return reading.CardsAsked(call.query.get("seat"), "reveal" in call.query)
+def _cards_asked(query: Json) -> reading.CardsAsked:
+    return reading.CardsAsked(query.get("seat"), "reveal" in query)
 
 
-@route(
-    "POST",
-    "/v1/games/{game_id}/actions",
+@bp.post("/v1/games/<game_id>/actions")
+@Operation(
     Update,
     body=requests.Action,
     errors=[Code.TOO_LATE, Code.STALE_PROMPT, Code.NOT_PLAYING, Code.ILLEGAL_ACTION],
-    reply_headers={REPLAYED[0]: "`true` if this answer was already in the log."},
+    reply_headers={REPLAYED: "`true` if this answer was already in the log."},
 )
-def act(call: Call, game_id: str) -> Reply:
+def act(game_id: str, body: Json) -> ResponseReturnValue:
     """Answer a prompt.
 
     The reply holds every event after the prompt's id. Sending the same answer again, however much later,
     appends nothing and succeeds.
     """
-    if "cards" in call.body:
-        call.body["cards"] = tuple(call.body["cards"])
-    update, replayed = call.services.playing.act(call.who, game_id, Action(**call.body), call.received_ms)
-    return Reply(update, headers=[REPLAYED] * replayed)
+    if "cards" in body:
+        body["cards"] = tuple(body["cards"])
+    update, replayed = services.playing.act(g.who, game_id, Action(**body), g.received_ms)
+    return (update, {REPLAYED: "true"}) if replayed else update
 
 
-@route("POST", "/v1/games/{game_id}/concede", Update, errors=[Code.NOT_PLAYING])
-def concede(call: Call, game_id: str) -> Json:
+@bp.post("/v1/games/<game_id>/concede")
+@Operation(Update, errors=[Code.NOT_PLAYING])
+def concede(game_id: str) -> Json:
     """Give up, and be eliminated."""
-    return call.services.updates.update_for(
-        call.who, call.services.playing.concede(call.who, game_id, call.received_ms)
-    )
+    return update_for(services.playing.concede(g.who, game_id, g.received_ms))
 
 
-@route("POST", "/v1/games/{game_id}/back", Update, errors=[Code.NOT_PLAYING])
-def come_back(call: Call, game_id: str) -> Json:
+@bp.post("/v1/games/<game_id>/back")
+@Operation(Update, errors=[Code.NOT_PLAYING])
+def come_back(game_id: str) -> Json:
     """Stop being away."""
-    return call.services.updates.update_for(
-        call.who, call.services.playing.come_back(call.who, game_id, call.received_ms)
-    )
+    return update_for(services.playing.come_back(g.who, game_id, g.received_ms))
 
 
-@route(
-    "GET",
-    "/v1/games/{game_id}",
+@bp.get("/v1/games/<game_id>")
+@Operation(
     View,
     query=queries.ViewQuery,
     errors=[Code.HISTORY_CHANGED, Code.LIMIT_REACHED],
@@ -67,39 +66,33 @@ def come_back(call: Call, game_id: str) -> Json:
     reply_headers={"ETag": "Weak: it leaves out `server_time_ms`."},
     also=[(304, "The view has not changed.", False)],
 )
-def get_view(call: Call, game_id: str) -> Reply:
+def get_view(game_id: str, query: Json) -> ResponseReturnValue:
     """Show a game, now or at a past event.
 
     When staff see cards of a running game, the read is noted in its annex.
     """
-    view = call.services.reading.read_view(call.who, game_id, _cards_asked(call), call.query.get("at"))
+    view = services.reading.read_view(g.who, game_id, _cards_asked(query), query.get("at"))
     tag = digest({**view, "server_time_ms": None})[:32]
-    return unless_held(call, tag, Reply(view, headers=[("Cache-Control", "private, no-cache")]))
+    return unless_held(tag, (view, {"Cache-Control": "private, no-cache"}))
 
 
-@route(
-    "GET",
-    "/v1/games/{game_id}/events",
-    Update,
-    query=queries.EventsQuery,
-    errors=[Code.HISTORY_CHANGED, Code.LIMIT_REACHED],
-)
-def get_events(call: Call, game_id: str) -> Json:
+@bp.get("/v1/games/<game_id>/events")
+@Operation(Update, query=queries.EventsQuery, errors=[Code.HISTORY_CHANGED, Code.LIMIT_REACHED])
+def get_events(game_id: str, query: Json) -> Json:
     """Get the events after a cursor, waiting for one if asked to.
 
     A game that is over is answered at once, since nothing more can come.
     """
-    services, after, after_hash = call.services, call.query["after"], call.query.get("after_hash")
+    after, after_hash = query["after"], query.get("after_hash")
     game = services.games.read(game_id)
-    if call.query["wait_ms"] and after == game.state.version and not game.state.over:
-        services.reading.check_reader(call.who, game, _cards_asked(call), after, after_hash)
-        game, after_hash = wait_for_news(call, game, call.query["wait_ms"]), game.receipt["hash"]
-    return services.reading.read_events(call.who, game, _cards_asked(call), after, after_hash)
+    if query["wait_ms"] and after == game.state.version and not game.state.over:
+        services.reading.check_reader(g.who, game, _cards_asked(query), after, after_hash)
+        game, after_hash = wait_for_news(game, query["wait_ms"]), game.receipt["hash"]
+    return services.reading.read_events(g.who, game, _cards_asked(query), after, after_hash)
 
 
-@route(
-    "GET",
-    "/v1/games/{game_id}/stream",
+@bp.get("/v1/games/<game_id>/stream")
+@Operation(
     None,
     media_type="text/event-stream",
     query=queries.StreamQuery,
@@ -108,32 +101,32 @@ def get_events(call: Call, game_id: str) -> Json:
     request_headers={"Last-Event-ID": "Overrides `after` and `after_hash`."},
     also=[(204, "The game is over and the client has every event. Do not reconnect.", False)],
 )
-def stream_game(call: Call, game_id: str) -> Reply:
+def stream_game(game_id: str, query: Json) -> ResponseReturnValue:
     """Follow a game as server-sent events.
 
     Each `update` event has the view's version as its `id` and an Update as its `data`. The first comes at
     once, and a comment every 15 s shows that the line is alive. The stream ends after the game does. A
     `problem` event, with a Problem as its `data`, says why it ends early. After any other end, reconnect.
     """
-    cursor = call.query
-    if last_id := call.environ.get("HTTP_LAST_EVENT_ID"):
+    cursor = query
+    if last_id := request.headers.get("Last-Event-ID"):
         try:
-            cursor = validated(queries.Cursor, {"after": last_id})
+            cursor = parsing.validated(queries.Cursor, {"after": last_id})
         except Refusal:
             raise invalid("/Last-Event-ID", "Must be the id of an update.") from None
-    game = call.services.games.read(game_id)
-    call.services.reading.check_reader(
-        call.who, game, reading.CardsAsked(), cursor["after"], cursor.get("after_hash")
+    game = services.games.read(game_id)
+    services.reading.check_reader(
+        g.who, game, reading.CardsAsked(), cursor["after"], cursor.get("after_hash")
     )
     if game.state.over and cursor["after"] == game.state.version:
-        return Reply(status=204)
-    headers = [("Cache-Control", "no-cache, no-store, no-transform"), ("X-Accel-Buffering", "no")]
-    return Reply(Stream(call, game, cursor["after"]), headers=headers)
+        return b"", 204
+    headers = {"Cache-Control": "no-cache, no-store, no-transform", "X-Accel-Buffering": "no"}
+    return Response(Stream(game, cursor["after"]), content_type="text/event-stream", headers=headers)
 
 
-@route("POST", "/v1/games/{game_id}/tickets", Ticket, status=201)
-def create_stream_ticket(call: Call, game_id: str) -> Json:
+@bp.post("/v1/games/<game_id>/tickets")
+@Operation(Ticket, status=201)
+def create_stream_ticket(game_id: str) -> Json:
     """Get a ticket that opens this game's stream for the next minute, with no header."""
-    assert call.caller
-    own_sight(call.who, call.services.games.get(game_id).state)
-    return call.services.tickets.issue_ticket(call.caller, game_id)
+    own_sight(g.who, services.games.get(game_id).state)
+    return services.tickets.issue_ticket(g.caller, game_id)

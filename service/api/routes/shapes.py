@@ -2,39 +2,46 @@
 
 from collections.abc import Iterable
 
-from werkzeug.http import parse_etags
+from flask import Response, g, make_response, request
+from flask.typing import ResponseReturnValue
 
 from ninelives.events.chain import Json
 from ninelives.events.terms import Options
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.projections.stored.model import Page, Paging
 from ninelives.service.accounts.accounts import Account, Token
-from ninelives.service.api.routing import Call, Reply
+from ninelives.service.api.current import services
+from ninelives.service.games.games import Game
 
 
-def paging_of(call: Call) -> Paging:
-    return Paging(call.query.get("cursor"), call.query["limit"])
+def paging_of(query: Json) -> Paging:
+    return Paging(query.get("cursor"), query["limit"])
 
 
-def filter_of(call: Call) -> GameFilter:
+def filter_of(query: Json) -> GameFilter:
     named = {"statuses": "status", "player_id": "player_id", "since_ms": "since_ms", "until_ms": "until_ms"}
-    return GameFilter(**{field: call.query[name] for field, name in named.items() if name in call.query})
+    return GameFilter(**{field: query[name] for field, name in named.items() if name in query})
 
 
-def options_of(call: Call) -> Options:
-    return Options(**call.body.get("options", {}))
+def options_of(body: Json) -> Options:
+    return Options(**body.get("options", {}))
 
 
 def one_page(items: Iterable[Json]) -> Json:
     return Page(list(items), None)._asdict()
 
 
-def unless_held(call: Call, tag: str, reply: Reply) -> Reply:
+def update_for(game: Game) -> Json:
+    return services.updates.update_for(g.who, game)
+
+
+def unless_held(tag: str, reply: ResponseReturnValue) -> Response:
     """The reply with its weak ETag, or a 304 if the client has it already."""
-    headers = [("ETag", f'W/"{tag}"'), *reply.headers]
-    if parse_etags(call.environ.get("HTTP_IF_NONE_MATCH")).contains_weak(tag):
-        return Reply(status=304, headers=headers)
-    return reply._replace(headers=headers)
+    response = make_response(reply)
+    response.set_etag(tag, weak=True)
+    if request.if_none_match.contains_weak(tag):
+        response.status_code, response.data = 304, b""
+    return response
 
 
 def shown_account(account: Account) -> Json:
@@ -44,6 +51,6 @@ def shown_account(account: Account) -> Json:
     }
 
 
-def shown_token(call: Call, token: Token) -> Json:
-    current = call.caller is not None and token.id == call.caller.token_id
+def shown_token(token: Token) -> Json:
+    current = token.id == g.caller.token_id
     return {"id": token.id, "name": token.name, "created_ms": token.created_ms, "current": current}

@@ -1,81 +1,35 @@
-"""Reading a request: who sent it, and its body and query, taken as people send them."""
+"""Reading a request's body and query, taken as people send them."""
 
 import codecs
-import ipaddress
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
-from urllib.parse import parse_qsl
 
 import orjson
+from flask import request
 from marshmallow import Schema, ValidationError
 
-from ninelives.events.canonical import digest
-from ninelives.service.accounts.accounts import Account, Caller
-from ninelives.service.api.routing import Environ
 from ninelives.service.api.schemas.requests import Action
-from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code, Refusal, invalid
-from ninelives.service.wiring import Services
 
 MAX_BODY_BYTES = 16 * 1024
-MAX_IDEMPOTENCY_KEY_CHARS = 255
 _MAX_ERRORS = 20
 _REMEMBERED_ACTION_BYTES = 200
 
 
-def read_body(environ: Environ) -> bytes | None:
+def read_body() -> bytes | None:
     """None if it is too large."""
-    length = int(environ.get("CONTENT_LENGTH") or 0)
+    length = request.content_length or 0
     if length > MAX_BODY_BYTES:
         return None
     try:
-        body: bytes | None = environ["wsgi.input"].read(length or MAX_BODY_BYTES + 1)
+        body: bytes | None = request.stream.read(length or MAX_BODY_BYTES + 1)
     except Exception:
         body = None
     # A body that never came must not pass for an empty one, which many routes accept.
     if body is None or len(body) < length:
         raise Refusal(Code.MALFORMED_REQUEST, "The body could not be read to its end.")
     return body if len(body) <= MAX_BODY_BYTES else None
-
-
-def bearer_of(environ: Environ) -> str:
-    scheme, _, token = environ.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
-    return str(token).strip() if scheme.lower() == "bearer" else ""
-
-
-def address_of(environ: Environ, trusted_proxies: int) -> str:
-    """Each trusted proxy adds one hop on the right. Anything left of those is the client's own claim."""
-    hops = [*environ.get("HTTP_X_FORWARDED_FOR", "").split(","), environ.get("REMOTE_ADDR", "")]
-    hops = [hop.strip() for hop in hops if hop.strip()] or [""]
-    text = hops[max(len(hops) - 1 - trusted_proxies, 0)]
-    # Some proxies add the port.
-    host = (
-        text[1:].partition("]")[0]
-        if text.startswith("[")
-        else text.partition(":")[0]
-        if text.count(":") == 1
-        else text
-    )
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return "unknown"
-    if isinstance(address, ipaddress.IPv4Address):
-        return str(address)
-    # One IPv6 subscriber has a whole /64.
-    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
-
-
-def admit(services: Services, environ: Environ, caller: Caller | None) -> Caller:
-    limit = services.settings.requests_per_minute
-    if caller is None:
-        services.rates.spend(
-            f"anonymous {address_of(environ, services.settings.trusted_proxies)}", limit, "requests"
-        )
-        raise Refusal(Code.UNAUTHENTICATED, "Send a valid token, as `Authorization: Bearer TOKEN`.")
-    services.rates.spend(caller.token_id, limit, "requests")
-    return caller
 
 
 def parse_json(body: bytes | None) -> Any:
@@ -93,9 +47,9 @@ def parse_json(body: bytes | None) -> Any:
         raise Refusal(Code.MALFORMED_JSON, "The body is not text.") from None
 
 
-def parse_query(environ: Environ) -> dict[str, str]:
+def parse_query() -> dict[str, str]:
     query: dict[str, str] = {}
-    for name, value in parse_qsl(environ.get("QUERY_STRING", ""), keep_blank_values=True):
+    for name, value in request.args.items(multi=True):
         if query.setdefault(name, value) != value:
             raise invalid(_pointer("", name), "Must be given once.")
     return query
@@ -123,18 +77,6 @@ def _action_in(raw: bytes) -> dict[str, Any]:
     return validated(Action, parse_json(raw))
 
 
-def reservation_of(services: Services, environ: Environ, who: Account, body: dict[str, Any]) -> Reservation:
-    key = environ.get("HTTP_IDEMPOTENCY_KEY")
-    if key is None:
-        return Reservation(services.reservations, None)
-    key = key.strip()
-    if len(key) >= 2 and key[0] == key[-1] == '"':
-        key = key[1:-1].replace('\\"', '"').replace("\\\\", "\\")
-    if not 1 <= len(key) <= MAX_IDEMPOTENCY_KEY_CHARS:
-        raise invalid("/Idempotency-Key", f"Must be 1 to {MAX_IDEMPOTENCY_KEY_CHARS} characters.")
-    return Reservation(services.reservations, f"{who.id} {key}", digest([environ["PATH_INFO"], body]))
-
-
 @cache
 def _instance(schema: type[Schema]) -> Schema:
     return schema()
@@ -150,3 +92,7 @@ def _flattened(pointer: str, messages: Any) -> Iterator[dict[str, str]]:
 
 def _pointer(parent: str, name: object) -> str:
     return f"{parent}/{str(name).replace('~', '~0').replace('/', '~1')}"
+
+
+def takes_gzip() -> bool:
+    return request.accept_encodings.quality("gzip") > 0

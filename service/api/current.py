@@ -1,0 +1,14 @@
+"""What a view can reach, beside its arguments.
+
+`flask.g` has the `request_id`. On a route that needs a token it also has `received_ms`, the `caller`, their
+account as `who` and, if the route creates something, its `reservation`.
+"""
+
+from typing import cast
+
+from flask import current_app
+from werkzeug.local import LocalProxy
+
+from ninelives.service.wiring import Services
+
+services = cast("Services", LocalProxy(lambda: current_app.extensions["ninelives"]))

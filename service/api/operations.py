@@ -1,0 +1,89 @@
+"""`@operation`: one declaration for each route, which admits and validates requests and generates openapi.yaml.
+
+Refusals come in the order that docs/api.md lists.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any
+
+from flask import Response, g, make_response, request
+from marshmallow import Schema
+
+from ninelives.service.accounts.accounts import Role
+from ninelives.service.api import callers, parsing
+from ninelives.service.api.current import services
+from ninelives.service.api.schemas.requests import Nothing
+from ninelives.service.refusals import Code, Refusal
+
+JSON = "application/json"
+REPLAYED = "Idempotent-Replayed"
+View = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Operation:
+    """The view's name is the operation id, and its docstring is the description."""
+
+    reply: type[Schema] | None
+    status: int = 200
+    media_type: str = JSON
+    # The view gets what these load as its arguments `body` and `query`.
+    body: type[Schema] | None = None
+    query: type[Schema] | None = None
+    # Who may call it at all. None is anyone, with no token. On a game's routes, the game decides too.
+    roles: Collection[Role] | None = tuple(Role)
+    errors: Sequence[Code] = ()
+    # Takes an Idempotency-Key.
+    creates: bool = False
+    # Takes a stream ticket in place of a token.
+    ticket: bool = False
+    # Called to refuse a request before its body is looked at.
+    limit: Callable[[], None] | None = None
+    request_headers: Mapping[str, str] = field(default_factory=dict)
+    reply_headers: Mapping[str, str] = field(default_factory=dict)
+    # Other successes: the status, what it means, and whether it has the usual body.
+    also: Sequence[tuple[int, str, bool]] = ()
+    documented: bool = True
+
+    def __call__(self, view: View) -> View:
+        @wraps(view)
+        def checked(**path: str) -> Response:
+            result = view(**path, **self._arguments(path.get("game_id")))
+            # A view that gives a bare JSON value, or nothing, has its usual status.
+            if result is None or isinstance(result, dict):
+                result = b"" if result is None else result, self.status
+            response = make_response(result)
+            if self.creates and g.reservation.replayed:
+                response.headers[REPLAYED] = "true"
+            return response
+
+        vars(checked)["operation"] = self
+        return checked
+
+    def _arguments(self, game_id: str | None) -> dict[str, Any]:
+        has_body, arguments = request.method not in ("GET", "HEAD"), {}
+        raw = parsing.read_body() if has_body else b""
+        # An open route has no deadline to meet, and must answer even if Redis's clock was never reached.
+        if self.roles:
+            # Stamped once the body is in, so that nobody buys time by sending the headers early.
+            g.received_ms = services.clock.now_ms()
+        if self.limit:
+            self.limit()
+        role = callers.sign_in(game_id, self.ticket).account.role if self.roles else None
+        body = parsing.body_of(self.body or Nothing, raw) if has_body else {}
+        if self.body:
+            arguments["body"] = body
+        if self.query:
+            arguments["query"] = parsing.validated(self.query, parsing.parse_query())
+        if self.creates:
+            g.reservation = callers.reservation_for(body)
+        if self.roles and role not in self.roles:
+            raise Refusal(Code.FORBIDDEN, f"This is for the role {' or '.join(sorted(self.roles))}.")
+        return arguments
+
+
+def operation_of(view: View) -> Operation | None:
+    """None for a route that an extension has added."""
+    return getattr(view, "operation", None)
