@@ -13,7 +13,7 @@ from ninelives.service.api.schemas.requests import Action
 from ninelives.service.refusals import Code, Refusal, invalid
 
 MAX_BODY_BYTES = 16 * 1024
-_MAX_ERRORS = 20
+MAX_ERRORS = 20
 _REMEMBERED_ACTION_BYTES = 200
 
 
@@ -59,7 +59,7 @@ def validated(schema: type[Schema], value: Any) -> dict[str, Any]:
     try:
         loaded: dict[str, Any] = _instance(schema).load(value)
     except ValidationError as error:
-        errors = list(_flattened("", error.messages))[:_MAX_ERRORS]
+        errors = list(_flattened("", error.messages))[:MAX_ERRORS]
         detail = " ".join(f"{each['pointer'] or 'The body'}: {each['detail']}" for each in errors[:3])
         raise Refusal(Code.INVALID_REQUEST, detail, errors=errors) from None
     return loaded

@@ -23,8 +23,8 @@ from ninelives.service.rules.lobby import MAX_LOBBY_EVENTS, check_terms
 from ninelives.service.settings import Settings
 
 MAX_REMATCH_LOBBIES = 10
-_MAX_TABLES_TRIED = 50
-_LOBBIES_CONSIDERED = 100
+MAX_TABLES_TRIED = 50
+LOBBIES_CONSIDERED = 100
 QUICK_MATCH_WAIT_S = 25
 # A quick matcher did not pick the table, so one that will not have them, or their new seed, is passed over.
 _TRY_ANOTHER = (Code.GAME_FULL, Code.NOT_IN_LOBBY, Code.FORBIDDEN, Code.ALREADY_SEEDED)
@@ -110,7 +110,7 @@ class Matching:
         fitting = [
             (who.id not in summary.player_ids, -len(summary.player_ids), summary.created_ms, game_id)
             for game_id, summary in self.game_lists.lobbies(
-                who.app_id, Paging(None, _LOBBIES_CONSIDERED)
+                who.app_id, Paging(None, LOBBIES_CONSIDERED)
             ).items
             if (summary.max_players, summary.options) == (terms.max_players, terms.options)
         ]
@@ -118,7 +118,7 @@ class Matching:
         # That list lags, so players who arrive together would each open a lobby. They share this one instead.
         name, for_ms = _kind_of_table(terms), self.settings.lobby_idle_ms
         game_id = self.tables.claim(name, self.seating.new_game_id(), for_ms)
-        for _ in range(_MAX_TABLES_TRIED):
+        for _ in range(MAX_TABLES_TRIED):
             yield game_id
             game_id = self.tables.swap(name, game_id, self.seating.new_game_id(), for_ms)
 

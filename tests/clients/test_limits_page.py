@@ -1,55 +1,133 @@
 import re
-from functools import reduce
-from importlib import import_module
-from operator import getitem
 from pathlib import Path
 
 from gunicorn.config import Config
 
+from ninelives.events.store import appending, claims, client, keys, node
+from ninelives.projections.stored import game_lists, rebuild
+from ninelives.service.accounts import accounts, rates, tickets
+from ninelives.service.api import callers, following, hooks, parsing
+from ninelives.service.api.schemas import kinds, queries, requests
+from ninelives.service.audit import documents, evidence, verifier
+from ninelives.service.audit.report import collected, figures, pairs
+from ninelives.service.backup import file
+from ninelives.service.cli.keys import MAX_KEY_NAME_CHARS
+from ninelives.service.disputes import disputes
+from ninelives.service.games import annex, games, matching
+from ninelives.service.processes import web
+from ninelives.service.rules import lobby, online, timing
 from ninelives.service.settings import VARIABLES
+from ninelives.service.webhooks import deliveries, webhooks
+from ninelives.service.workers import dispatch
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "limits.md").read_text()
-ROWS = re.findall(r"^\| [^|]+ \| ([^|]+) \|[^|]*\| `(\S+)` \|$", PAGE, re.MULTILINE)
-# As `stem.NAME`, each with its module.
-CONSTANTS = {
-    f"{path.stem}.{name}": ".".join(("ninelives", *path.relative_to(ROOT).with_suffix("").parts))
-    for folder in ("events", "projections", "service")
-    for path in (ROOT / folder).rglob("*.py")
-    for names in re.findall(r"^([A-Z_][A-Z_0-9, ]*) = ", path.read_text(), re.MULTILINE)
-    for name in names.split(", ")
+ROWS = re.findall(r"^\| (?!Limit \||---)([^|]+) \| ([^|]+) \|[^|]*\| (?:`(\S+)` )?\|$", PAGE, re.MULTILINE)
+UNITS = {"ms": 1, "s": 1_000, "minute": 60_000, "hour": 3_600_000, "day": 86_400_000}
+UNITS |= {"": 1, "character": 1, "byte": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
+# Each row that names no setting, in milliseconds, bytes or a count.
+IN_CODE = {
+    "Body": parsing.MAX_BODY_BYTES,
+    "Request line": Config().limit_request_line,
+    "Headers": Config().limit_request_fields,
+    "One header": Config().limit_request_field_size,
+    "Name of a player or a token": kinds.MAX_NAME_CHARS,
+    "A dispute's reason, a ruling's note": kinds.MAX_TEXT_CHARS,
+    "Invite code as typed": requests.MAX_INVITE_CHARS,
+    "Integer in a body": kinds.MAX_INT32,
+    "Cursor or time in a query": kinds.MAX_SAFE,
+    "`Idempotency-Key`": callers.MAX_IDEMPOTENCY_KEY_CHARS,
+    "Life of an `Idempotency-Key`": claims.REPLAYABLE_MS,
+    "`X-Request-Id`": hooks.MAX_REQUEST_ID_CHARS,
+    "`errors` in one problem": parsing.MAX_ERRORS,
+    "Smallest reply that is gzipped": hooks.GZIP_FROM_BYTES,
+    "Idle connection": web.KEEP_ALIVE_S * 1_000,
+    "Window": rates.WINDOW_MS,
+    "Tokens of one player": accounts.MAX_TOKENS,
+    "Delay of a revocation or a new name, if its notice to a process is lost": accounts.CACHE_S * 1_000,
+    "Fewest players": lobby.MIN_PLAYERS,
+    "Most players": lobby.MAX_PLAYERS,
+    "Events of one lobby": lobby.MAX_LOBBY_EVENTS,
+    "Cancelled rematch lobbies of one game": matching.MAX_REMATCH_LOBBIES,
+    "Newest lobbies that a quick match looks at": matching.LOBBIES_CONSIDERED,
+    "Shared tables that a quick match tries": matching.MAX_TABLES_TRIED,
+    "Wait behind other quick matches": matching.QUICK_MATCH_WAIT_S * 1_000,
+    "Longest `turn_ms`, `nope_ms` or `choice_ms`": lobby.MAX_PROMPT_MS,
+    "Shortest `turn_ms`, private game": lobby.MIN_PROMPT_MS["private"]["turn_ms"],
+    "Shortest `nope_ms`, private game": lobby.MIN_PROMPT_MS["private"]["nope_ms"],
+    "Shortest `choice_ms`, private game": lobby.MIN_PROMPT_MS["private"]["choice_ms"],
+    "Shortest `turn_ms`, public game": lobby.MIN_PROMPT_MS["public"]["turn_ms"],
+    "Shortest `nope_ms`, public game": lobby.MIN_PROMPT_MS["public"]["nope_ms"],
+    "Shortest `choice_ms`, public game": lobby.MIN_PROMPT_MS["public"]["choice_ms"],
+    "Missed deadlines in a row": timing.TIMEOUTS_TO_BE_AWAY,
+    "Prompt of a player who is away": timing.AWAY_MS,
+    "Pause": online.MAX_PAUSE_MS,
+    "Attempts at one request while its game keeps changing": appending.MAX_ATTEMPTS,
+    "`wait_ms`": queries.MAX_WAIT_MS,
+    "Send buffer of a stream (Linux doubles it)": following.SEND_BUFFER_BYTES,
+    "Wait for that reader": following.SLOW_READER_S * 1_000,
+    "Life of a ticket": tickets.TICKET_MS,
+    "Default page": queries.DEFAULT_PAGE,
+    "Largest page": queries.MAX_PAGE,
+    "Games examined for one page": game_lists.MAX_SCANNED,
+    "`external_id`": requests.MAX_EXTERNAL_ID_CHARS,
+    "Webhooks of one app": webhooks.MAX_WEBHOOKS,
+    "A webhook's URL": requests.MAX_URL_CHARS,
+    "Rest for a receiver that timed out, as a multiple of that time": deliveries.REST_TIMEOUTS,
+    "First wait for a retry, which then doubles": deliveries.FIRST_RETRY_MS,
+    "Longest wait for a retry": deliveries.LONGEST_RETRY_MS,
+    "Retries of one message": deliveries.GIVE_UP_MS,
+    "Messages that a worker sends at once, roughly": dispatch.WEBHOOKS_A_JOB,
+    "Disputes of one player in one game": disputes.MAX_DISPUTES_EACH,
+    "Refused Nopes kept for one seat": annex.MAX_REFUSED_NOPES,
+    "Other refused actions kept for one seat": annex.MAX_OTHER_REFUSALS,
+    "Staff reads of a running game's cards": annex.MAX_STAFF_READS,
+    "One record in a file": documents.MAX_VALUE_CHARS,
+    "Receipts in a file": evidence.MAX_RECEIPTS,
+    "Signing keys in a file": evidence.MAX_KEYS,
+    "A record's `game_id`": verifier.MAX_GAME_ID_CHARS,
+    "A verdict's reason": verifier.MAX_REASON_CHARS,
+    "Accounts cached in one process": accounts.CACHED_ACCOUNTS,
+    "Most connections from one process to one Redis server": node.MAX_CONNECTIONS,
+    "Wait for Redis": node.TIMEOUT_S * 1_000,
+    "Wait for replicas, when that is on": client.WAIT_MS,
+    "Partitions": keys.MAX_PARTITIONS,
+    "Lateness of a timeout that no worker has applied": games.OVERDUE_MS,
+    "Wait for requests in flight at a shutdown": web.DRAIN_S * 1_000,
+    "Lock left by a rebuild that died": rebuild.LOCK_MS,
+    "One line of a backup": file.MAX_LINE_BYTES,
+    "Name of a key": MAX_KEY_NAME_CHARS,
+    "Games in one report": collected.MAX_REPORT_GAMES,
+    "Records that a report names as left out": collected.MAX_OMISSIONS_LISTED,
+    "Games that a report names for one cancelling key or absent player": figures.MAX_GAMES_NAMED,
+    "Least games together, for a report to test a pair": pairs.MIN_GAMES_TOGETHER,
+    "Fewest such connections": node.MIN_CONNECTIONS,
+    "Idle connection to Redis": node.IDLE_S * 1_000,
 }
-MILLISECONDS = {"ms": 1, "s": 1_000, "minute": 60_000, "hour": 3_600_000, "day": 86_400_000}
-SIZES = {"": 1, "character": 1, "byte": 1, "KiB": 2**10, "MiB": 2**20}
 # The width of a time in an index, which lasts until the year 2527.
-NOT_A_LIMIT = {"generation.MAX_TIME_MS"}
+NOT_A_LIMIT = {"MAX_TIME_MS"}
 
 
-def in_code(source):
-    if source in VARIABLES:
-        return VARIABLES[source].default
-    stem, name, *keys = source.split(".")
-    if stem == "gunicorn":
-        return getattr(Config(), name)
-    return reduce(getitem, keys, getattr(import_module(CONSTANTS[f"{stem}.{name}"]), name))
-
-
-def on_page(value, source):
+def on_page(value):
     digits, _, unit = value.partition(" ")
-    number, unit = int(digits.replace(",", "")), unit if unit in MILLISECONDS else unit.removesuffix("s")
-    if source.upper().endswith(("_MS", "_S")):
-        return number * MILLISECONDS[unit] / (1_000 if source.endswith("_S") else 1)
-    return number * SIZES[unit]
+    return int(digits.replace(",", "")) * UNITS[unit if unit in UNITS else unit.removesuffix("s")]
 
 
-def test_each_value_is_that_of_its_source():
-    assert len(ROWS) == PAGE.count("\n| ") - 2 * PAGE.count("\n| Limit |") > 0
-    assert {source: on_page(value, source) for value, source in ROWS} == {
-        source: in_code(source) for _, source in ROWS
-    }
+def test_each_value_is_that_of_the_code():
+    assert len(ROWS) == PAGE.count("\n| ") - 2 * PAGE.count("\n| Limit |")
+    settings = {limit: VARIABLES[setting].default for limit, _, setting in ROWS if setting}
+    assert {limit: on_page(value) for limit, value, _ in ROWS} == IN_CODE | settings
 
 
 def test_no_bound_is_left_out():
-    bounds = {name for name in CONSTANTS if re.search(r"\.(MAX|MIN)_", name)} - NOT_A_LIMIT
+    bounds = {
+        name
+        for folder in ("events", "projections", "service")
+        for path in (ROOT / folder).rglob("*.py")
+        for names in re.findall(r"^([A-Z][A-Z_0-9, ]*) = ", path.read_text(), re.MULTILINE)
+        for name in names.split(", ")
+        if name.startswith(("MAX_", "MIN_"))
+    }
     bounds |= {name for name in VARIABLES if re.search(r"_MAX_|_PER_|_MS$", name)}
-    assert bounds - {".".join(source.split(".")[:2]) for _, source in ROWS} == set()
+    checked = set(re.findall(r"\w+", Path(__file__).read_text())) | {setting for *_, setting in ROWS}
+    assert bounds - checked - NOT_A_LIMIT == set()
