@@ -1,13 +1,10 @@
 """The two RQ queues. Slow jobs never share a worker with timeouts."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import redis
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 from rq import Queue, SimpleWorker, Worker
 from rq.exceptions import StopRequested
 from rq.job import Job
@@ -15,7 +12,6 @@ from rq.serializers import JSONSerializer
 from rq.worker import BaseWorker
 
 from ninelives.events.store.errors import Unavailable
-from ninelives.events.store.node import TIMEOUT_S
 from ninelives.events.store.topology import Topology
 from ninelives.events.store.url import parse_url
 from ninelives.service.settings import Settings
@@ -57,24 +53,7 @@ class QueueWorker(BaseWorker):
 
 
 class TimerWorker(QueueWorker, SimpleWorker):
-    """Does not fork, so that it keeps its cache of games.
-
-    RQ would report on itself a dozen times round each job, and every round trip makes a deadline later.
-    """
-
-    _beat_s = 0.0
-
-    def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
-        # The dispatcher's jobs come many to the second. An idle or failing wait takes a second or more.
-        if time.monotonic() - self._beat_s >= 1:
-            super().heartbeat(timeout, pipeline)
-            self._beat_s = time.monotonic()
-
-    def set_state(self, state: str, pipeline: Any = None) -> None:
-        self._state = state
-
-    def check_for_suspension(self, burst: bool) -> None:
-        """Deadlines cannot be suspended: requests would apply them anyway."""
+    """Does not fork, so that it keeps its cache of games."""
 
 
 class ForkingWorker(QueueWorker, Worker):
@@ -100,18 +79,16 @@ class Queues:
         address = self.address()
         if (name, address) not in self._queues:
             self._queues[name, address] = Queue(
-                name, connection=self._client(address), serializer=JSONSerializer
+                name, connection=self._topology.primaries()[0].client(), serializer=JSONSerializer
             )
         return self._queues[name, address]
 
     def worker(self, name: str, kind: type[QueueWorker], services: Callable[[], Services]) -> QueueWorker:
         """With a pool of its own, since RQ lengthens the timeout of the one that it is given."""
         self.follow_primary()
-        client = self._client(self.address())
-        client.connection_pool.connection_kwargs["socket_timeout"] = None
         worker = kind(
             [name],
-            connection=client,
+            connection=self._topology.primaries()[0].client(socket_timeout=None),
             serializer=JSONSerializer,
             worker_ttl=_WORKER_TTL_S,
             log_job_description=False,
@@ -119,20 +96,6 @@ class Queues:
         )
         worker.services = services
         return worker
-
-    def _client(self, address: tuple[str, int]) -> redis.Redis:
-        url, (host, port) = self._topology.url, address
-        where: dict[str, Any] = (
-            {"host": host, "port": port, "ssl": url.tls} if port else {"unix_socket_path": host}
-        )
-        return redis.Redis(
-            **where,
-            **url.options,
-            socket_timeout=TIMEOUT_S,
-            socket_connect_timeout=TIMEOUT_S,
-            protocol=2,
-            retry=Retry(NoBackoff(), 1),
-        )
 
 
 def is_full(queue: Queue) -> bool:
