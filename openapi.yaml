@@ -1743,6 +1743,12 @@ paths:
       tags: [operations]
       summary: Show that Redis answers, and that the process is not shutting down.
       security: []
+      parameters:
+      - in: query
+        name: writable
+        description: Be unready, too, while Redis refuses writes.
+        schema: {type: boolean}
+        required: false
       responses:
         '200':
           description: Success.
@@ -1750,6 +1756,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Health'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
         '500': {$ref: '#/components/responses/InternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /metrics:
@@ -2496,6 +2503,7 @@ components:
       type: object
       properties:
         status: {type: string}
+        writable: {type: boolean, description: 'From `/readyz`: false while Redis answers reads and refuses writes.'}
       required: [status]
     Invitation:
       type: object

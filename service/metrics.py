@@ -43,30 +43,42 @@ OPEN_STREAMS = Gauge("ninelives_open_streams", "Open event streams and long poll
 GAME_FAILURES = Counter(
     "ninelives_game_failures", "Times that a game was damaged, or its work failed.", ["reason"], registry=_OWN
 )
+# Set when they are scraped, so they are served and never shared.
+_SCRAPED = CollectorRegistry()
+REDIS_WRITABLE = Gauge("ninelives_redis_writable", "1 unless a primary refuses writes.", registry=_SCRAPED)
+REDIS_MEMORY = Gauge(
+    "ninelives_redis_memory_ratio", "The fullest primary's share of maxmemory.", registry=_SCRAPED
+)
 
 
 def share_metrics(store: Store, role: str, now_ms: int) -> None:
-    families = [
-        (family.name, family.documentation, family.type, [sample[:3] for sample in family.samples])
-        for family in _OWN.collect()
-    ]
-    store.call("HSET", _KEY, _process_name(role), orjson.dumps((now_ms, families)))
+    store.call("HSET", _KEY, _process_name(role), _packed(now_ms))
 
 
-def gathered_metrics(store: Store, now_ms: int) -> bytes:
+def gathered_metrics(store: Store, role: str, now_ms: int) -> bytes:
     """The text that Prometheus scrapes, with a `process` label on every sample."""
     merged: dict[str, Metric] = {}
-    for process, packed in pairs(store.call("HGETALL", _KEY)).items():
+    # Our own are taken afresh, and not through Redis, which may be full.
+    shared = pairs(store.call("HGETALL", _KEY)) | {_process_name(role): _packed(now_ms)}
+    for process, packed in shared.items():
         shared_ms, families = orjson.loads(packed)
         if now_ms - shared_ms > _GONE_AFTER_MS:
-            store.call("HDEL", _KEY, process)
+            store.batch([("HDEL", _KEY, process)], partial=True)
             continue
         for name, documentation, kind, samples in families:
             family = merged.setdefault(name, Metric(name, documentation, kind))
             for sample, labels, value in samples:
                 if not sample.endswith("_created"):
                     family.add_sample(sample, {**labels, "process": process}, value)
-    return generate_latest(_Gathered(merged.values()))
+    return generate_latest(_Gathered([*merged.values(), *_SCRAPED.collect()]))
+
+
+def _packed(now_ms: int) -> bytes:
+    families = [
+        (family.name, family.documentation, family.type, [sample[:3] for sample in family.samples])
+        for family in _OWN.collect()
+    ]
+    return orjson.dumps((now_ms, families))
 
 
 def _process_name(role: str) -> str:

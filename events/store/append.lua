@@ -26,5 +26,6 @@ else
   redis.call('ZADD', ended, at_ms, id)
 end
 redis.call('XADD', feed, '*', 'game', id, 'facts', facts)
-redis.call('SPUBLISH', game, hash)
+-- A user who may not publish must not be told that the write failed.
+redis.pcall('SPUBLISH', game, hash)
 return 'ok'

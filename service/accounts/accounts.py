@@ -21,7 +21,7 @@ ACCOUNT_ID = re.compile(r"[0-9a-z]{20}")
 CHANGES = "nl:{account-changes}"
 CACHE_S = 5.0
 _TOKEN = re.compile(rf"nl_({ACCOUNT_ID.pattern})_[0-9a-f]{{48}}")
-_CACHED_ACCOUNTS = 100_000
+CACHED_ACCOUNTS = 100_000
 _KEY_IDS = "nl:{key-ids}"
 _PREFIX = "nl:account:"
 _TOKEN_FIELD = "token:"
@@ -76,7 +76,7 @@ def hash_of(token: str) -> str:
 class Accounts:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._cache: Cache[tuple[float, Account | None]] = Cache(_CACHED_ACCOUNTS)
+        self._cache: Cache[tuple[float, Account | None]] = Cache(CACHED_ACCOUNTS)
         self.forget = self._cache.drop
 
     def authenticate(self, token: str) -> Caller | None:
@@ -175,7 +175,7 @@ class Accounts:
 
     def _announce(self, account_id: str) -> None:
         self.forget(account_id)
-        self._store.call("SPUBLISH", CHANGES, account_id)
+        self._store.publish(CHANGES, account_id)
 
 
 def _key(account_id: str) -> str:

@@ -26,7 +26,7 @@ _RETRY_MS = 250
 def wait_for_news(game: Game, wait_ms: int) -> Game:
     """The game once it has changed, or as it is when the wait ends."""
     followers, caller = services.followers, g.caller
-    until_ms, known = g.received_ms + wait_ms, game.receipt["hash"]
+    until_ms, known = g.received_ms + min(wait_ms, services.settings.max_wait_ms), game.receipt["hash"]
     waiter = followers.join(caller.account.id, game, _connection())
     try:
         while True:

@@ -1,4 +1,4 @@
-"""`@operation`: one declaration for each route, which admits and validates requests and generates openapi.yaml.
+"""`@Operation`: a route's one declaration, which admits and validates requests and generates openapi.yaml.
 
 Refusals come in the order that docs/api.md lists.
 """

@@ -10,6 +10,7 @@ from ninelives.service.accounts.accounts import Role
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.schemas.common import Health
+from ninelives.service.api.schemas.queries import ReadinessQuery
 from ninelives.service.refusals import Code, Refusal
 
 bp = Blueprint("health", __name__)
@@ -23,18 +24,25 @@ def get_health() -> Json:
 
 
 @bp.get("/readyz")
-@Operation(Health, roles=None)
-def get_readiness() -> Json:
+@Operation(Health, query=ReadinessQuery, roles=None)
+def get_readiness(query: Json) -> Json:
     """Show that Redis answers, and that the process is not shutting down."""
     if services.followers.closing:
         raise Refusal(Code.UNAVAILABLE, "This process is shutting down.")
-    services.store.ping()
-    return {"status": "ok"}
+    writable = services.store.ping()
+    if query.get("writable") and not writable:
+        raise Refusal(
+            Code.UNAVAILABLE, "Redis refuses writes: its memory or disk is full, or it lacks replicas."
+        )
+    return {"status": "ok", "writable": writable}
 
 
 @bp.get("/metrics")
 @Operation(None, media_type="text/plain", roles=[Role.OPERATOR])
 def get_metrics() -> ResponseReturnValue:
     """Get the Prometheus metrics of every process. Those of other processes are up to 5 s old."""
-    metrics.share_metrics(services.store, "web", g.received_ms)
-    return metrics.gathered_metrics(services.store, g.received_ms), {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
+    metrics.REDIS_WRITABLE.set(services.store.ping())
+    metrics.REDIS_MEMORY.set(services.store.memory_ratio())
+    return metrics.gathered_metrics(services.store, "web", g.received_ms), {
+        "Content-Type": CONTENT_TYPE_PLAIN_0_0_4
+    }

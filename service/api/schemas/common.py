@@ -5,7 +5,17 @@ from functools import cache
 from marshmallow import Schema
 
 from ninelives.service.api.schemas.games import Update
-from ninelives.service.api.schemas.kinds import Reply, integer, list_of, millis, nested, open_enum, string
+from ninelives.service.api.schemas.kinds import (
+    Reply,
+    flag,
+    integer,
+    list_of,
+    millis,
+    nested,
+    open_enum,
+    optional,
+    string,
+)
 from ninelives.service.refusals import Code
 
 
@@ -19,6 +29,7 @@ def page_of(item: type[Schema]) -> type[Schema]:
 
 class Health(Reply):
     status = string()
+    writable = optional(flag("From `/readyz`: false while Redis answers reads and refuses writes."))
 
 
 class FieldError(Reply):

@@ -80,6 +80,14 @@ class StreamQuery(Cursor):
     ticket = fields.String(metadata={"description": "In place of the Authorization header, for a browser."})
 
 
+class ReadinessQuery(Request):
+    class Meta:
+        # Load balancers add parameters of their own.
+        unknown = EXCLUDE
+
+    writable = fields.Boolean(metadata={"description": "Be unready, too, while Redis refuses writes."})
+
+
 class PageQuery(Request):
     cursor = _matching(r"^[0-9a-z.]{1,80}$", "a page's next_cursor", "The `next_cursor` of the page before.")
     limit = _number(1, MAX_PAGE, "The most items to give.", default=DEFAULT_PAGE)
