@@ -1,12 +1,17 @@
 """Finds records, receipts and public keys in the files that people saved."""
 
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from ninelives.events.signing import Receipt, key_id_of
-from ninelives.service.audit.documents import Document, Unreadable, documents_in
+from ninelives.service.audit.annex_receipts import ANNEX_RECEIPT, is_annex_receipt
+from ninelives.service.audit.documents import Document, Unreadable, documents_in, json_or_text_in
 from ninelives.service.audit.faults import quoted
-from ninelives.service.audit.shapes import RECEIPT, is_hex, misfit
+from ninelives.service.audit.notes import note_key_from
+from ninelives.service.audit.shapes import ENTRY, RECEIPT, is_hex, misfit
 
 # Receipts are held in memory while the records stream past.
 MAX_RECEIPTS = 100_000
@@ -14,15 +19,37 @@ MAX_KEYS = 10_000
 MAX_HOLLOW_RECORDS = 1_000
 _KEY_DIGITS = 64
 _SAID_CHARS = 300
+_JSON_SUFFIXES = (".json", ".ndjson", ".jsonl", ".gz")
+# What PowerShell, Node and browsers write for a value that is nested deeper than they go.
+_ABRIDGED = re.compile(r"@\{.*\}|System\.\w+.*|\[(Object|Array|object Object)\]")
+
+
+def files_in(names: Iterable[str]) -> Iterator[str]:
+    """A folder stands for the files of records under it. Keys, ledgers and notes there are passed over."""
+    for name in names:
+        found = False
+        for folder, folders, files in os.walk(name) if name != "-" else ():
+            folders[:] = sorted(each for each in folders if not each.startswith("."))
+            for path in (Path(folder, each) for each in sorted(files) if not each.startswith(".")):
+                if _may_hold_records(path):
+                    found = True
+                    yield str(path)
+        if not found:
+            yield name
 
 
 def records_in(name: str) -> Iterator[Document]:
     """Whatever calls itself a record, of any version. Reading stops at the first value that does not."""
+    if re.match("https?://", name):
+        raise Unreadable("it is a URL: save the record, with your token, and give the file")
+    if name != "-" and os.path.isdir(name):  # noqa: PTH112
+        raise Unreadable("it is a folder that holds no record, or that was given where a file is needed")
     hollow = 0
-    for document in _replies_in(name, "record"):
-        if not _text(document.value, "format").startswith("ninelives-record/"):
-            raise _foreign(document, "a Nine Lives record")
-        hollow += not _has_hashed_event(document.value)
+    for document in replies_in(documents_in(name), "record"):
+        if not _is_record(document.value):
+            raise foreign(document, "a Nine Lives record")
+        if not _has_first_event(document):
+            hollow += 1
         if hollow > MAX_HOLLOW_RECORDS:
             raise Unreadable(
                 f"it has over {MAX_HOLLOW_RECORDS:,} values that name the format and hold no game"
@@ -31,39 +58,33 @@ def records_in(name: str) -> Iterator[Document]:
 
 
 def receipts_in(name: str) -> list[Receipt]:
-    """Bare receipts, and those of saved replies such as Updates."""
+    """Bare receipts, and those in saved replies: Updates, refusals, disputes, rulings and records."""
     receipts: list[Receipt] = []
-    for document in _replies_in(name, "receipt"):
+    for document in replies_in(documents_in(name), "receipt", errors_too=True):
         line, value = document
-        annex = value.get("annex")
-        holders = [each for each in (value, annex) if isinstance(each, dict) and "receipt" in each]
-        if not holders and "signature" not in value:
-            raise _foreign(document, "a receipt or an Update")
-        # An empty annex has a null receipt.
-        found = [each["receipt"] for each in holders if each["receipt"] is not None] if holders else [value]
-        for receipt in found:
-            if reason := misfit(receipt, RECEIPT, f"the receipt at line {line}"):
+        found = [value] if "signature" in value else list(_receipts_within(value))
+        if not found and not _is_problem(value):
+            raise foreign(document, "a receipt or an Update")
+        # An empty annex has a null receipt, and so has a refusal that was not kept.
+        for receipt in (each for each in found if each is not None):
+            shape = ANNEX_RECEIPT if is_annex_receipt(receipt) else RECEIPT
+            if reason := misfit(receipt, shape, f"the receipt at line {line}"):
                 raise Unreadable(reason)
             receipts.append(receipt)
         if len(receipts) > MAX_RECEIPTS:
             raise Unreadable(f"it is too large: it holds over {MAX_RECEIPTS:,} receipts")
     if not receipts:
-        raise Unreadable("it holds no receipt")
+        raise _error_in(document, "receipt") if _is_problem(value) else Unreadable("it holds no receipt")
     return receipts
 
 
 def keys_in(name: str) -> dict[str, str]:
-    """The keys of a saved /v1/signing-keys reply, by ids that are worked out here and not taken on trust."""
+    """Of a saved /v1/signing-keys reply, or one a line. Ids are worked out here and not taken on trust."""
     keys: dict[str, str] = {}
-    for document in _replies_in(name, "public key"):
-        listed = document.value.get("keys", [document.value] if "public_key" in document.value else None)
-        if not isinstance(listed, list):
-            raise _foreign(document, "a reply from /v1/signing-keys")
-        for each in listed:
-            key = key_from(each.get("public_key") if isinstance(each, dict) else None)
-            if key is None:
-                raise Unreadable(f"it lists a key whose `public_key` is not {_KEY_DIGITS} hex digits")
-            keys |= key
+    for listed in _listed_keys(name):
+        if (key := key_from(listed)) is None:
+            raise Unreadable(f"it lists a key that is not {_KEY_DIGITS} hex digits")
+        keys |= key
         if len(keys) > MAX_KEYS:
             raise Unreadable(f"it is too large: it holds over {MAX_KEYS:,} keys")
     if not keys:
@@ -72,30 +93,87 @@ def keys_in(name: str) -> dict[str, str]:
 
 
 def key_from(text: object) -> dict[str, str] | None:
-    """One public key under its id, if that is what `text` is."""
-    key = text.strip().lower() if isinstance(text, str) else ""
+    """One public key under its id, if that is what `text` is: in hex, or as the ledger's verifier key."""
+    key = text.strip(" \t\r\n\"'`,\u201c\u201d") if isinstance(text, str) else ""
+    if of_ledger := note_key_from(key):
+        key = of_ledger.public_key.hex()
+    key = re.sub(r"^0x|[\s:]", "", key.lower())
     return {key_id_of(key): key} if is_hex(key, _KEY_DIGITS) else None
 
 
-def _replies_in(name: str, wanted: str) -> Iterator[Document]:
+def replies_in(documents: Iterator[Document], wanted: str, errors_too: bool = False) -> Iterator[Document]:
+    """There is at least one, and each is an object."""
     document = None
-    for document in documents_in(name):
-        line, value = document
-        if not isinstance(value, dict):
-            raise _foreign(document, f"a {wanted}")
-        if _is_problem(value):
-            said = _text(value, "detail") or _text(value, "title")
-            code = f"{value['status']} {_text(value, 'code')}".strip()
-            raise Unreadable(f"at line {line} the server sent an error ({code}) and no {wanted}: {said}")
+    for document in documents:
+        if not isinstance(document.value, dict):
+            raise foreign(document, f"a {wanted}")
+        if _is_problem(document.value) and not errors_too:
+            raise _error_in(document, wanted)
         yield document
     if document is None:
         raise Unreadable(f"it holds no {wanted}")
 
 
-def _has_hashed_event(record: dict[str, Any]) -> bool:
-    events = record.get("events")
+def foreign(document: Document, wanted: str) -> Unreadable:
+    line, value = document
+    if not isinstance(value, dict):
+        found = "an array"
+    elif "view" in value and "events" in value:
+        found = "an Update; the record is at /v1/games/{id}/record"
+    elif _text(value, "format").startswith("ninelives-ledger/"):
+        found = "a ledger, which goes after --ledger"
+    elif "format" in value:
+        found = f"of the format {quoted(value['format'])}"
+    elif list(value) == ["keys"]:
+        found = "a list of keys, which goes after --signing-keys"
+    else:
+        found = f"an object with the fields {quoted(list(value))}"
+    return Unreadable(f"the value at line {line} is not {wanted}: it is {found}")
+
+
+def _may_hold_records(path: Path) -> bool:
+    """A JSON file that cannot be read is counted in, so that the cause is told."""
+    try:
+        return path.is_file() and _is_record(next(replies_in(documents_in(str(path)), "record")).value)
+    except (Unreadable, OSError):
+        return path.suffix.lower() in _JSON_SUFFIXES
+
+
+def _is_record(value: dict[str, Any]) -> bool:
+    return _text(value, "format").startswith("ninelives-record/")
+
+
+def _has_first_event(document: Document) -> bool:
+    events = document.value.get("events")
     first = events[0] if isinstance(events, list) and events else None
-    return isinstance(first, dict) and is_hex(first.get("hash"), 64)
+    fields = first if isinstance(first, dict) else {}
+    for holder in ({"events": first}, fields, fields.get("data"), fields.get("secret")):
+        for value in holder.values() if isinstance(holder, dict) else ():
+            if isinstance(value, str) and _ABRIDGED.fullmatch(value):
+                raise Unreadable(
+                    f"the record at line {document.line} was abridged by the program that saved it, "
+                    f"which wrote {quoted(value)} for a nested value: save the reply as it came"
+                )
+    return misfit(first, ENTRY, "it") is None
+
+
+def _receipts_within(value: dict[str, Any]) -> Iterator[Any]:
+    for holder in (value, value.get("annex"), value.get("dispute")):
+        if isinstance(holder, dict):
+            yield from (holder[name] for name in ("receipt", "annex_receipt") if name in holder)
+            if isinstance(holder.get("receipts"), list):
+                yield from holder["receipts"]
+
+
+def _listed_keys(name: str) -> Iterator[object]:
+    if isinstance(content := json_or_text_in(name), str):
+        yield from (line for line in content.splitlines() if line and not line.startswith("#"))
+        return
+    for document in replies_in(content, "public key"):
+        listed = document.value.get("keys", [document.value] if "public_key" in document.value else None)
+        if not isinstance(listed, list):
+            raise foreign(document, "a reply from /v1/signing-keys")
+        yield from (each.get("public_key") if isinstance(each, dict) else each for each in listed)
 
 
 def _text(value: dict[str, Any], name: str) -> str:
@@ -108,14 +186,8 @@ def _is_problem(value: dict[str, Any]) -> bool:
     return worded and "format" not in value and value.get("status") in range(400, 600)
 
 
-def _foreign(document: Document, wanted: str) -> Unreadable:
+def _error_in(document: Document, wanted: str) -> Unreadable:
     line, value = document
-    if not isinstance(value, dict):
-        found = "an array"
-    elif "view" in value and "events" in value:
-        found = "an Update; the record is at /v1/games/{id}/record"
-    elif "format" in value:
-        found = f"of the format {quoted(value['format'])}"
-    else:
-        found = f"an object with the fields {quoted(list(value))}"
-    return Unreadable(f"the value at line {line} is not {wanted}: it is {found}")
+    said = _text(value, "detail") or _text(value, "title")
+    code = f"{value['status']} {_text(value, 'code')}".strip()
+    return Unreadable(f"at line {line} the server sent an error ({code}) and no {wanted}: {said}")

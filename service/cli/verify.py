@@ -1,31 +1,40 @@
 """`ninelives verify`: judges saved records, with no server and no Redis."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import asdict
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
 from os.path import exists
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from ninelives.events.chain import Json
-from ninelives.events.signing import Receipt
-from ninelives.service.audit import verifier
-from ninelives.service.audit.documents import Unreadable
-from ninelives.service.audit.evidence import key_from, keys_in, receipts_in, records_in
-from ninelives.service.audit.findings import SIGNER_UNCHECKED, counted, finding
+from ninelives.events.signing import Signer
+from ninelives.service.audit.audit import Audit, Result, moment
+from ninelives.service.audit.documents import Unreadable, json_or_text_in
+from ninelives.service.audit.evidence import files_in, key_from, keys_in, receipts_in, records_in
+from ninelives.service.audit.findings import SIGNER_UNCHECKED, counted
+from ninelives.service.audit.ledger_check import BadLedger, CheckedLedger, Trust
+from ninelives.service.audit.ledger_sources import checkpoints_in, ledger_at
+from ninelives.service.audit.notes import NoteKey, witness_key_from
+from ninelives.service.audit.shapes import is_hex
 from ninelives.service.audit.terminal import printable
+from ninelives.service.cli.times import period_options, require_period
 
 T = TypeVar("T")
 EXIT_UNSOUND, EXIT_UNCHECKED = 1, 2
+# Each result, with its words in the tally and its exit status.
 _RESULTS = {
-    "sound": "sound",
-    "unsound": "unsound",
-    "bad_receipt": "with a bad receipt",
-    "unknown_version": "of an unknown version",
-    "unreadable": "unreadable",
-    "unmatched_receipts": "with receipts and no record",
+    "sound": ("sound", 0),
+    "duplicate": ("repeated", 0),
+    "unsound": ("unsound", EXIT_UNSOUND),
+    "missing": ("missing", EXIT_UNSOUND),
+    "bad_receipt": ("with a bad receipt", EXIT_UNSOUND),
+    "bad_ledger": ("against the ledger itself", EXIT_UNSOUND),
+    "not_proved": ("not proved", EXIT_UNCHECKED),
+    "unknown_version": ("of an unknown version", EXIT_UNCHECKED),
+    "unreadable": ("unreadable", EXIT_UNCHECKED),
+    "unmatched_receipts": ("with receipts and no record", EXIT_UNCHECKED),
 }
 
 
@@ -51,60 +60,159 @@ _RESULTS = {
     "receipt_files",
     metavar="FILE",
     multiple=True,
-    help="Receipts or Updates kept during play, to hold against the records. Repeatable.",
+    help="Receipts, or saved replies that hold them, to hold against the records. Repeatable.",
 )
+@click.option("--ledger", "source", metavar="LEDGER", help="A saved ledger, or the server's URL.")
+@click.option(
+    "--complete", is_flag=True, help="Every game that ended in the ledger must be among the records."
+)
+@period_options
+@click.option(
+    "--checkpoint",
+    "checkpoint_files",
+    metavar="FILE",
+    multiple=True,
+    help="A checkpoint, proof or ledger kept from earlier, which LEDGER must carry on from. Repeatable.",
+)
+@click.option(
+    "--witness",
+    "witnesses",
+    metavar="KEY",
+    multiple=True,
+    help="The key of a witness that must have cosigned, or a file of such keys. Repeatable.",
+)
+@click.option("--quorum", type=click.IntRange(min=1), metavar="N", help="Require only N of the witnesses.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line, for scripts.")
 def verify(
     files: tuple[str, ...],
     public_keys: tuple[str, ...],
     key_files: tuple[str, ...],
     receipt_files: tuple[str, ...],
+    source: str | None,
+    complete: bool,
+    since_ms: int | None,
+    until_ms: int | None,
+    checkpoint_files: tuple[str, ...],
+    witnesses: tuple[str, ...],
+    quorum: int | None,
     as_json: bool,
 ) -> None:
-    """Check that recorded games were played by the rules.
+    """Check that recorded games were played by the rules and, with a ledger, that none is missing.
 
-    Each FILE holds one record or an export of many, gzipped or not; - is standard input.
+    Each FILE holds one record or an export of many, gzipped or not, or is a folder of such files;
+    - is standard input.
 
-    Exits with 1 if any record or receipt is unsound; otherwise with 2 if anything was unreadable,
-    of an unknown version or left unchecked; otherwise with 0.
+    Exits with 1 if any record, receipt or ledger is at fault, or a game is missing; otherwise with 2
+    if anything was unreadable, of an unknown version or left unchecked; otherwise with 0.
     """
-    report = _Report(as_json)
+    if source is None and (complete or checkpoint_files):
+        raise click.UsageError(f"{'--complete' if complete else '--checkpoint'} needs --ledger.")
+    if not complete and (since_ms, until_ms) != (None, None):
+        raise click.UsageError("--since and --until are the period of --complete, which is not given.")
+    require_period(since_ms, until_ms)
+    output = _Output(as_json)
     keys: dict[str, str] = {}
     for given in public_keys:
-        keys |= key_from(given) or report.needed(_keys_at, given)
+        keys |= key_from(given) or output.needed(_keys_at, given)
     for name in key_files:
-        keys |= report.needed(keys_in, name)
-    receipts = _by_game(each for name in receipt_files for each in report.needed(receipts_in, name))
+        keys |= output.needed(_keys_at if key_from(name) else keys_in, name)
+    cosigners = list({key for given in witnesses for key in output.needed(_witnesses_at, given)})
+    if quorum and quorum > len(cosigners):
+        raise click.UsageError(f"--quorum is {quorum}, and --witness names {len(cosigners)}.")
+    trust = Trust(keys or None, cosigners, quorum or len(cosigners))
+    receipts = [each for name in receipt_files for each in output.needed(receipts_in, name)]
 
-    unmatched = dict.fromkeys(receipts)
-    for name in files:
-        try:
-            for line, record in records_in(name):
-                game_id = verifier.game_id_of(record) or ""
-                unmatched.pop(game_id, None)
-                report.verdict(name, line, verifier.verify(record, keys or None, receipts.get(game_id, ())))
-        except Unreadable as cause:
-            report.unreadable(name, cause)
-    for game_id in unmatched:
-        report.unmatched(game_id, len(receipts[game_id]))
-    report.close(signer_checked=bool(keys))
+    with ExitStack() as stack:
+        ledger = None if source is None else _checked_ledger(source, checkpoint_files, trust, output)
+        if ledger:
+            stack.callback(ledger.close)
+        audit = stack.enter_context(closing(Audit(trust, receipts, ledger)))
+        for name in files_in(files):
+            try:
+                for line, record in _records_for(keys, name):
+                    output.tell(audit.judge(name, line, record))
+            except Unreadable as cause:
+                output.unreadable(name, cause)
+        period_ms = (since_ms or 0, 2**62 if until_ms is None else until_ms)
+        for result in audit.finish(period_ms if complete else None):
+            output.tell(result)
+    output.close(signer_checked=bool(keys))
 
 
 def _keys_at(given: str) -> dict[str, str]:
     # Unlike Path.exists, this does not raise on a name that is too long.
-    if given != "-" and not exists(given):  # noqa: PTH110
-        raise Unreadable("it is neither a public key of 64 hex digits nor the name of a file")
-    return keys_in(given)
+    if given == "-" or exists(given):  # noqa: PTH110
+        return keys_in(given)
+    if key := key_from(given):
+        return key
+    hint = ": it looks like a `key_id`, and the `public_key` is beside that" * is_hex(given, 16)
+    raise Unreadable(f"it is neither a public key of 64 hex digits nor the name of a file{hint}")
 
 
-def _by_game(receipts: Iterable[Receipt]) -> dict[str, list[Receipt]]:
-    games = defaultdict(list)
-    for receipt in receipts:
-        games[receipt["game_id"]].append(receipt)
-    return games
+def _witnesses_at(given: str) -> list[NoteKey]:
+    content = json_or_text_in(given) if exists(given) else given  # noqa: PTH110
+    words = content.replace(",", " ").split() if isinstance(content, str) else []
+    keys = [witness_key_from(word) for word in words if word.count("+") > 1]
+    if not keys or not all(keys):
+        raise Unreadable("it is neither a witness's key (NAME+ID+BASE64) nor a file of such keys")
+    return [key for key in keys if key]
 
 
-class _Report:
+def _records_for(keys: dict[str, str], name: str) -> Iterator[tuple[int, Any]]:
+    """A private key looks like a public one, and would make every honest record seem forged."""
+    private = {Signer(key).key_id for key in keys.values()} - keys.keys() if len(keys) <= 10 else set()
+    for line, record in records_in(name):
+        receipt = record.get("receipt")
+        if isinstance(receipt, dict) and str(receipt.get("key_id")) in private:
+            raise Unreadable(
+                "the key given is its signer's PRIVATE key: keep that secret, and give the public one"
+            )
+        yield line, record
+
+
+def _checked_ledger(
+    source: str, checkpoint_files: tuple[str, ...], trust: Trust, output: "_Output"
+) -> CheckedLedger | None:
+    def object_to(reason: str, game_id: str | None = None) -> None:
+        fields = {"file": source, "game_id": game_id, "reason": reason}
+        output.tell(Result("bad_ledger", fields, f"{source}: BAD LEDGER: {reason}"))
+
+    earlier = [(name, each) for name in checkpoint_files for each in output.needed(checkpoints_in, name)]
+    try:
+        ledger = output.needed(
+            lambda name: CheckedLedger(ledger_at(name), trust, (each for _, each in earlier)), source
+        )
+    except BadLedger as error:
+        object_to(f"{error}. The records are judged without it")
+        return None
+    for name, checkpoint in earlier:
+        if reason := ledger.objection_to(checkpoint):
+            object_to(f"{reason} ({name})")
+    for game_id, reason in ledger.objections():
+        object_to(reason, game_id)
+    output.tell(_described(source, ledger, trust))
+    return ledger
+
+
+def _described(source: str, ledger: CheckedLedger, trust: Trust) -> Result:
+    origin, size = ledger.checkpoint[:2]
+    unended, first_ms = ledger.unended()
+    witnessed = ledger.witnessed_size if trust.quorum else None
+    facts = [f"the ledger {origin} has {size:,} {'entry' if size == 1 else 'entries'}"]
+    if ledger.newest_ms is not None:
+        facts[0] += f", up to {moment(ledger.newest_ms)}"
+    if ledger.late:
+        facts.append(f"{ledger.late:,} entered late")
+    if witnessed is not None:
+        facts.append(f"{witnessed:,} cosigned by {trust.quorum} of the witnesses given")
+    if first_ms is not None:
+        facts.append(f"{counted(unended, 'game')} dealt and not ended, the first at {moment(first_ms)}")
+    fields = {"file": source, "origin": origin, "size": size, "newest_ms": ledger.newest_ms}
+    fields |= {"late": ledger.late or 0, "witnessed_size": witnessed, "unended": unended, "reason": None}
+    return Result("ledger", fields, f"{source}: {'; '.join(facts)}.")
+
+
+class _Output:
     """Prints each result as it comes and keeps only counts, so that memory stays flat."""
 
     def __init__(self, as_json: bool) -> None:
@@ -112,46 +220,34 @@ class _Report:
         self._counts: Counter[str] = Counter()
 
     def needed(self, read: Callable[[str], T], name: str) -> T:
-        """Stops if keys or receipts cannot be read: a verdict without them would mislead."""
+        """Stops if keys, receipts or the ledger cannot be read: a verdict without them would mislead."""
         try:
             return read(name)
         except Unreadable as cause:
             self.unreadable(name, cause)
             raise click.exceptions.Exit(EXIT_UNCHECKED) from None
 
-    def verdict(self, name: str, line: int, verdict: verifier.Verdict) -> None:
-        subject = f"{name}: game {verdict.game_id}" if verdict.game_id else f"{name}: line {line}"
-        fields = {"file": name, "line": line, **asdict(verdict)}
-        self._tell(_result_of(verdict), fields, f"{subject}: {finding(verdict)}")
-
     def unreadable(self, name: str, cause: Unreadable) -> None:
-        self._tell("unreadable", {"file": name, "reason": str(cause)}, f"{name}: unreadable: {cause}")
+        self.tell(Result("unreadable", {"file": name, "reason": str(cause)}, f"{name}: unreadable: {cause}"))
 
-    def unmatched(self, game_id: str, count: int) -> None:
-        reason = f"{counted(count, 'kept receipt')} left unchecked: no record of this game was read"
-        self._tell("unmatched_receipts", {"game_id": game_id, "reason": reason}, f"game {game_id}: {reason}")
+    def tell(self, result: Result | None) -> None:
+        if result is None:
+            return
+        if result.name in _RESULTS:
+            self._counts[result.name] += 1
+        # json.dumps escapes all but printable ASCII, so its line is safe for a terminal too.
+        click.echo(
+            json.dumps({"result": result.name, **result.fields}) if self._as_json else printable(result.words)
+        )
 
     def close(self, signer_checked: bool) -> None:
         counts = self._counts
         if not self._as_json and counts.total() > 1:
-            tally = ", ".join(f"{counts[name]:,} {words}" for name, words in _RESULTS.items() if counts[name])
+            tally = ", ".join(
+                f"{counts[name]:,} {words}" for name, (words, _) in _RESULTS.items() if counts[name]
+            )
             click.echo(f"In all: {tally}.")
         if not self._as_json and counts["sound"] and not signer_checked:
             click.echo(f"{SIGNER_UNCHECKED} Pass --public-key or --signing-keys.")
-        if counts["unsound"] or counts["bad_receipt"]:
-            raise click.exceptions.Exit(EXIT_UNSOUND)
-        if counts["sound"] < counts.total():
-            raise click.exceptions.Exit(EXIT_UNCHECKED)
-
-    def _tell(self, result: str, fields: Json, words: str) -> None:
-        self._counts[result] += 1
-        # json.dumps escapes all but printable ASCII, so its line is safe for a terminal too.
-        click.echo(json.dumps({"result": result, **fields}) if self._as_json else printable(words))
-
-
-def _result_of(verdict: verifier.Verdict) -> str:
-    if verdict.sound:
-        return "sound"
-    if verdict.unknown_version:
-        return "unknown_version"
-    return "bad_receipt" if verdict.chain == "receipt" else "unsound"
+        if statuses := {_RESULTS[name][1] for name in counts} - {0}:
+            raise click.exceptions.Exit(min(statuses))

@@ -86,7 +86,7 @@ def test_a_record_saved_in_another_way(form, tmp_path):
 def test_an_export(form, block_bytes, monkeypatch):
     monkeypatch.setattr(saved_text, "_BLOCK_BYTES", block_bytes)
     result = check(EXPORTS[form])
-    assert (result.exit_code, result.output.splitlines()[-1]) == (0, "In all: 3 sound.")
+    assert (result.exit_code, result.output.splitlines()[-1]) == (0, "In all: 1 sound, 2 repeated.")
 
 
 def test_a_value_may_be_split_between_reads_at_any_character(tmp_path, monkeypatch):
@@ -129,7 +129,7 @@ def test_a_file_that_cannot_be_opened(tmp_path):
     result = run(verify, tmp_path / "none", tmp_path)
     assert result.exit_code == 2
     assert "No such file" in result.output
-    assert "Is a directory" in result.output
+    assert "a folder that holds no record" in result.output
 
 
 @pytest.mark.parametrize(
