@@ -4,7 +4,7 @@ import pytest
 
 from ninelives.events.signing import ReceiptKind, Signer
 from ninelives.service.audit.verifier import verify
-from tests.audit.records import ANNEX, KEYS, assert_unsound, honest, resigned, with_annex
+from tests.audit.records import ANNEX, KEYS, assert_unsound, honest, late_nope, resigned, with_annex
 from tests.support.pure_games import SIGNER
 
 REFUSED, READ, OPENED, RULED = ANNEX
@@ -89,3 +89,26 @@ def test_an_event_of_a_later_release():
     record["annex"]["events"][1]["type"] = "appeal_lodged"
     verdict = verify(resigned(record), KEYS)
     assert (verdict.unknown_version, verdict.chain, verdict.seq) == (True, "annex", 2)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (
+            lambda e: {"received_ms": e.received_ms - 5_024},
+            "is 40, and it was received 4984 ms before the deadline",
+        ),
+        (lambda e: {"late_by_ms": 41}, "is 41, and it was received 40 ms after the deadline"),
+        (lambda e: {"late_by_ms": None, "code": "stale_prompt"}, "is null, and it was received 40 ms after"),
+        (lambda e: {"late_by_ms": None}, 'its `code` is "too_late"'),
+        (lambda e: {"code": "illegal_action"}, 'its `code` is "illegal_action"'),
+        (lambda e: {"game_seq": e.prompt - 1}, "had no deadline then"),
+        (lambda e: {"prompt": 1, "action": replace(e.action, prompt=1)}, "had no deadline then"),
+        (lambda e: {"action": replace(e.action, prompt=1)}, "its action answers prompt 1"),
+        (lambda e: {"v": 2}, "the game's rules write version 1"),
+    ],
+)
+def test_a_refusal_whose_arithmetic_is_wrong(change, words):
+    refused = late_nope(honest()["events"])
+    assert verify(with_annex(honest(), [refused]), KEYS).sound
+    assert_unsound(with_annex(honest(), [replace(refused, **change(refused))]), 1, words, "annex")

@@ -1,0 +1,262 @@
+"""Rule sets side by side, and a third that exists only here."""
+
+import json
+import random
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import pytest
+
+from ninelives.events import game as ev
+from ninelives.events.base import Change
+from ninelives.events.cards import DECK, Card, Cards
+from ninelives.events.codec import GAME, TooNew, Undecodable, encode
+from ninelives.events.shapes import SHAPES
+from ninelives.events.terms import Deal, Entrant, Options
+from ninelives.projections import reducer
+from ninelives.projections.reducer import fold
+from ninelives.projections.summary import facts_of, pack_facts, unpack_facts
+from ninelives.service.audit.evidence import keys_in, records_in
+from ninelives.service.audit.verifier import verify
+from ninelives.service.refusals import Code
+from ninelives.service.rules import commands as do
+from ninelives.service.rules import turns
+from ninelives.service.rules.effects import Effect
+from ninelives.service.rules.rule_sets import RULE_SETS, VERSION_2
+from ninelives.service.rules.terms import rules_for
+from tests.audit.records import FIXTURES, FIXTURES_2, KEYS, assert_unsound, first, forged
+from tests.support.pure_games import random_command, record_from
+from tests.support.table import Game, refused
+
+NEWER = {"deal": Deal.BOOKLET, "grace_ms": 1, "ready_check": True}
+
+
+def version_for(rules_version=None, **options):
+    return rules_for(
+        do.Create((Entrant("p0"),), options=Options(**options), rules_version=rules_version)
+    ).version
+
+
+def test_a_game_gets_the_oldest_rule_set_that_has_what_it_asks_for():
+    assert version_for() == version_for(turn_ms=100, deal=Deal.ONE_DEFUSE, grace_ms=0) == 1
+    assert [version_for(**{name: value}) for name, value in NEWER.items()] == [2, 2, 2]
+    assert Game(rules_version=2).view(None)["rules_version"] == 2
+
+
+@pytest.mark.parametrize("name", NEWER)
+def test_a_named_rule_set_must_have_the_options(name):
+    with refused(Code.INVALID_REQUEST, f"/options/{name}: Rules version 1 has no such option."):
+        version_for(1, **{name: NEWER[name]})
+
+
+@pytest.mark.parametrize("rules_version", [0, 3])
+def test_a_named_rule_set_must_exist(rules_version):
+    with refused(Code.INVALID_REQUEST, "/rules_version: Must be one of 1, 2."):
+        version_for(rules_version)
+
+
+def kept_records():
+    paths = [*FIXTURES.glob("*.gz"), FIXTURES / "cancelled.json", *FIXTURES_2.iterdir()]
+    return [record for path in paths for _, record in records_in(str(path))]
+
+
+def test_kept_events_are_written_back_exactly_as_they_were():
+    for entry in (entry for record in kept_records() for entry in record["events"]):
+        assert encode(GAME.decode(entry)) == (entry["data"], entry["secret"] and entry["secret"]["data"])
+
+
+def test_a_summary_keeps_every_option_and_a_row_of_version_1_has_its_five():
+    options = Options(**NEWER)
+    summary = unpack_facts(pack_facts(facts_of(Game(options=options).state))).summary
+    assert (summary.options, summary.rules_version) == (options, 2)
+    assert json.loads(pack_facts(facts_of(Game().state)))[1][5] == [5_000, 60_000, 20_000, True, True]
+
+
+@pytest.mark.parametrize(("seats", "pile"), [(2, 35), (3, 29), (4, 23), (5, 16)])
+def test_the_booklet_deal_can_put_spare_defuses_in_hands(seats, pile):
+    held = Counter()
+    for seed in range(30):
+        game = Game(seats, seed, options=Options(deal=Deal.BOOKLET))
+        game.send(do.Start())
+        assert (len(game.state.draw_pile), game.pile.count("kitten")) == (pile, seats - 1)
+        assert {len(player.hand) for player in game.state.players} == {8}
+        held.update(player.hand.count(Card.DEFUSE) for player in game.state.players)
+    assert min(held) == 1 < max(held)
+
+
+@pytest.mark.parametrize(
+    ("seq", "part", "change", "raised"),
+    [
+        (1, "data", {"rules_version": 3, "options": "of another kind"}, TooNew),
+        (1, "data", {"random_version": 2}, TooNew),
+        (2, None, {"type": "table_tilted"}, TooNew),
+        (2, None, {"v": 2}, TooNew),
+        (1, "data", {"rules_version": 0}, Undecodable),
+        (1, "data", {"options": None}, Undecodable),
+        (2, "data", {"first_seat": "0"}, Undecodable),
+        (2, None, {"data": []}, Undecodable),
+        (2, None, {"v": None}, Undecodable),
+    ],
+)
+def test_folding_tells_what_is_too_new_from_what_is_malformed(seq, part, change, raised):
+    game = Game()
+    game.send(do.Start())
+    log = game.log
+    (log[seq - 1][part] if part else log[seq - 1]).update(change)
+    with pytest.raises(Undecodable) as caught:
+        fold("game", log)
+    assert caught.type is raised
+
+
+def test_a_bug_in_the_reducer_is_neither(monkeypatch):
+    game = Game()
+    game.send(do.Start())
+    monkeypatch.setitem(reducer.STEPS, ev.PileDealt, lambda state, event: {}["bug"])
+    with pytest.raises(KeyError, match="bug"):
+        fold("game", game.log)
+
+
+def test_the_verifier_wants_the_version_that_the_games_rule_set_writes():
+    seed, seq = first(ev.CardDrawn)
+    assert_unsound(
+        forged(seed, seq, v=2), seq, "version 2 of card_drawn, and the game's rules write version 1"
+    )
+    game = Game(rules_version=2)
+    game.send(do.Start())
+    game.time_out()
+    timed = [
+        (at_ms, replace(event, v=1) if type(event) is ev.CardDrawn else event) for at_ms, event in game.timed
+    ]
+    assert_unsound(record_from("game", timed), 7, "the game's rules write version 2")
+
+
+def test_a_game_of_version_1_cannot_hold_an_event_of_version_2():
+    game = Game()
+    extended = ev.LobbyExtended(game.state.deadline_ms, game.state.deadline_ms + 3_600_000)
+    assert_unsound(record_from("game", [*game.timed, (game.state.deadline_ms, extended)]), 2, "not_playing")
+
+
+# Rule set 3: a card that shows the bottom of the pile, an option for how much, and a new `future_seen`.
+
+
+@dataclass(frozen=True)
+class HouseOptions(Options):
+    glimpsed: int = 1
+
+
+@dataclass(frozen=True)
+class HouseCreated(ev.GameCreated):
+    options: HouseOptions
+
+
+@dataclass(frozen=True)
+class CardsSeen(ev.SeatEvent):
+    """`count` has given way to `positions`."""
+
+    TYPE, V, SECRET = "future_seen", 2, ("cards",)
+    CHANGES = (
+        Change(
+            up=lambda old: {"seat": old["seat"], "cards": old["cards"], "positions": [*range(old["count"])]},
+            down=lambda new: {"seat": new["seat"], "cards": new["cards"], "count": len(new["positions"])},
+        ),
+    )
+    positions: tuple[int, ...]
+    cards: Cards
+
+
+def on_cards_seen(state, event):
+    players = list(state.players)
+    known = dict(players[event.seat].known) | dict(zip(event.positions, event.cards, strict=True))
+    players[event.seat] = players[event.seat]._replace(known=tuple(sorted(known.items())))
+    return state._replace(players=tuple(players))
+
+
+def seeing(which):
+    def effect(draft):
+        pile = draft.state.draw_pile
+        positions = tuple(range(len(pile))[which(draft.state.terms.options)])
+        draft.emit(CardsSeen(draft.play.seat, positions, tuple(pile[at] for at in positions)))
+        turns.go_on(draft)
+
+    return Effect(effect)
+
+
+@pytest.fixture
+def glimpse(monkeypatch):
+    """A new member of Card."""
+    card = str.__new__(Card, "glimpse")
+    card._name_, card._value_ = "GLIMPSE", "glimpse"
+    monkeypatch.setitem(Card._value2member_map_, "glimpse", card)
+    return card
+
+
+@pytest.fixture
+def add_rule_set_3(monkeypatch, glimpse):
+    def add():
+        shapes, effects = SHAPES[2], dict(VERSION_2.effects)
+        shapes = replace(
+            shapes, options=(*shapes.options, "glimpsed"), versions=shapes.versions | {"future_seen": 2}
+        )
+        effects[Card.SEE_THE_FUTURE] = seeing(lambda options: slice(3))
+        effects[glimpse] = seeing(lambda options: slice(-options.glimpsed, None))
+        deck = tuple(sorted(DECK + (glimpse,) * 4))
+        monkeypatch.setitem(SHAPES, 3, shapes)
+        monkeypatch.setitem(RULE_SETS, 3, replace(VERSION_2, version=3, deck=deck, effects=effects))
+        monkeypatch.setitem(GAME.types, "game_created", HouseCreated)
+        monkeypatch.setitem(GAME.types, "future_seen", CardsSeen)
+        monkeypatch.setitem(reducer.STEPS, CardsSeen, on_cards_seen)
+
+    return add
+
+
+def played_out(options):
+    game, rng = Game(4, options=options), random.Random(1)
+    game.send(do.Start())
+    while not game.state.over:
+        command = random_command(rng, game.state)
+        game.now_ms = game.state.deadline_ms if isinstance(command, do.Expire | do.Extend) else game.now_ms
+        game.send(command)
+    return game, json.loads(json.dumps(record_from("game", game.timed)))
+
+
+def test_a_card_with_no_effect_fails_loudly(glimpse):
+    with pytest.raises(ValueError, match="rule set 3 has no effect for glimpse"):
+        replace(VERSION_2, version=3, deck=(*DECK, glimpse))
+
+
+def test_a_game_is_played_and_verified_under_a_new_rule_set(add_rule_set_3, monkeypatch):
+    add_rule_set_3()
+    game, record = played_out(HouseOptions(glimpsed=2))
+    log, verdict = record["events"], verify(record, KEYS)
+    assert (verdict.sound, verdict.rules_version, log[0]["data"]["options"]["glimpsed"]) == (True, 3, 2)
+    assert any(entry["type"] == "cards_played" and entry["data"]["cards"] == ["glimpse"] for entry in log)
+    seen = {(entry["v"], len(entry["data"]["positions"])) for entry in log if entry["type"] == "future_seen"}
+    assert seen == {(2, 2), (2, 3)}
+    assert fold("game", log)._replace(terms=None) == game.state._replace(terms=None)
+
+    monkeypatch.undo()
+    assert verify(record, KEYS).unknown_version
+
+
+def test_a_new_rule_set_leaves_older_games_as_they_were(add_rule_set_3):
+    before = [played_out(Options(grace_ms=ms))[1] for ms in (0, 500)]
+    add_rule_set_3()
+    assert [played_out(HouseOptions(grace_ms=ms))[1] for ms in (0, 500)] == before
+    keys = keys_in(str(FIXTURES / "signing-keys.json"))
+    assert [verify(record, keys).reason for record in kept_records()] == [None] * 7
+
+
+def test_stored_events_are_upcast_for_a_reducer_that_knows_only_the_new_shape(add_rule_set_3, monkeypatch):
+    logs = [
+        record["events"][: entry["seq"]]
+        for record in kept_records()
+        for entry in record["events"]
+        if entry["type"] == "future_seen"
+    ]
+    players = [fold("game", log).players for log in logs]
+    add_rule_set_3()
+    monkeypatch.delitem(reducer.STEPS, ev.FutureSeen)
+    assert len(logs) > 3
+    assert {type(GAME.decode(log[-1])) for log in logs} == {CardsSeen}
+    assert [fold("game", log).players for log in logs] == players
+    assert all(encode(GAME.decode(log[-1]))[0] == log[-1]["data"] for log in logs)
