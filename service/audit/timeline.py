@@ -8,7 +8,7 @@ from ninelives.events.chain import Entry
 from ninelives.projections.state import State, Status
 from ninelives.projections.visibility import Sight, shown_annex, shown_cards, shown_entries, shown_own
 from ninelives.service.audit.findings import counted, day_and_time
-from ninelives.service.audit.sentences import card_name, grouped, in_order, play, seats, sentence
+from ninelives.service.audit.sentences import card_name, duration, grouped, in_order, play, seats, sentence
 
 _TEXTS = {DisputeOpened.TYPE: "reason", DisputeRuled.TYPE: "note"}
 _TEXT_CHARS = 4_000
@@ -34,10 +34,17 @@ def timeline(
             if day != last_day:
                 yield from ("", last_day := day)
             # A seat's part of the annex is numbered afresh, so the annex's numbers are left out.
-            yield f"{entry['seq'] if entry is event else 'annex':>5}  {time}  {sentence(entry)}"
+            number = entry["seq"] if entry is event else "annex"
+            yield f"{number:>5}  {time}  {sentence(entry)}{_thought(entry)}"
             yield from _free_text(entry, texts)
     yield ""
     yield from _table(state, sight)
+
+
+def _thought(entry: Entry) -> str:
+    """A refusal's own sentence tells of it."""
+    think_ms = None if entry["type"] == ActionRefused.TYPE else entry["data"].get("think_ms")
+    return "" if think_ms is None else f" (Thought for {duration(think_ms)}.)"
 
 
 def _free_text(entry: Entry, texts: Mapping[str, object]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from typing import NoReturn
 
 import click
 
+from ninelives.events.chain import Entry
 from ninelives.events.record import Record
 from ninelives.projections.history import state_at
 from ninelives.projections.visibility import ALL_CARDS, Sight
@@ -51,7 +52,29 @@ def _chosen(file: str, game_id: str | None) -> Record:
         _stop(f"{file}: it holds no game {game_id}")
     if game_id is None and next(records, None):
         _stop(f"{file}: it holds several games. Choose one with --game ID; `ninelives verify` lists them.")
+    try:
+        for other in records:
+            if other.get("game_id") == game_id:
+                record = _later(file, record, other)
+    except Unreadable as cause:
+        click.echo(printable(f"{file}: the rest was not searched for another history: {cause}"), err=True)
     return record
+
+
+def _later(file: str, one: Record, other: Record) -> Record:
+    """Two copies of a game differ only if the annex grew between them."""
+    shorter, longer = sorted((one, other), key=lambda record: len(_annex_of(record)))
+    annex = _annex_of(shorter)
+    if one.get("events") != other.get("events") or _annex_of(longer)[: len(annex)] != annex:
+        _stop(f"{file}: it holds two different histories of game {one['game_id']}.", EXIT_UNSOUND)
+    return longer
+
+
+def _annex_of(record: Record) -> list[Entry]:
+    """The record has not been verified yet, so it may have any shape."""
+    annex = record.get("annex")
+    events = annex.get("events") if isinstance(annex, dict) else None
+    return events if isinstance(events, list) else []
 
 
 def _tell(record: Record, verdict: Verdict, seat: int | None, at: int | None) -> None:

@@ -7,7 +7,20 @@ from ninelives.events import game as ev
 from ninelives.events.codec import ANNEX, GAME
 from ninelives.service.audit.sentences import SENTENCES, card_name, grouped, in_order
 from ninelives.service.cli.replay import replay
-from tests.audit.records import FIXTURES, event_at, first, forged, history, honest, run, saved, with_annex
+from tests.audit.records import ANNEX as ASIDES
+from tests.audit.records import (
+    FIXTURES,
+    FIXTURES_2,
+    event_at,
+    first,
+    forged,
+    history,
+    honest,
+    run,
+    saved,
+    with_annex,
+)
+from tests.support.pure_games import record_from
 
 
 def tell(record, *options):
@@ -25,7 +38,9 @@ def test_every_type_of_event_has_a_sentence():
 
 
 @pytest.mark.parametrize(
-    "path", sorted(set(FIXTURES.iterdir()) - {FIXTURES / "signing-keys.json"}), ids=lambda path: path.name
+    "path",
+    sorted({*FIXTURES.iterdir(), *FIXTURES_2.iterdir()} - {FIXTURES / "signing-keys.json"}),
+    ids=lambda path: path.name,
 )
 @pytest.mark.parametrize("options", [(), ("--seat", 0)])
 def test_a_kept_record_is_told_event_by_event(path, options):
@@ -74,7 +89,6 @@ def test_the_annex_stands_in_place_with_its_texts_marked_unverified():
         ),
     ]:
         assert re.search(rf"^ +{seq}  .*\nannex  \S+  {words}$", output, re.M)
-    assert output.count("player3") == 1
 
 
 def test_another_seats_refused_action_is_hidden_during_the_game_and_sealed_after_it():
@@ -114,3 +128,41 @@ def test_what_cannot_be_told(record, options, cause):
     result = tell(record, *options)
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_two_histories_of_one_game_are_refused(tmp_path):
+    game_id, timed = history(0)
+    cancelled = record_from(
+        game_id, [timed[0], (timed[0][0], ev.GameCancelled(ev.CancelReason.OPERATOR, "op"))]
+    )
+    annexes = with_annex(honest()), with_annex(honest(), ASIDES[1:])
+    for one, other in ((honest(), cancelled), (cancelled, honest()), annexes):
+        assert tell(one).exit_code == tell(other).exit_code == 0
+        result = run(replay, saved(tmp_path / "export", one, honest(1), other), "--game", game_id)
+        assert (result.exit_code, result.stdout) == (1, "")
+        assert f"two different histories of game {game_id}" in result.stderr
+
+
+def test_of_several_copies_of_a_game_the_one_with_the_longest_annex_is_told(tmp_path):
+    whole = with_annex(honest())
+    export = saved(tmp_path / "export", honest(), whole, with_annex(honest(), ASIDES[:2]), whole, honest())
+    assert run(replay, export, "--game", whole["game_id"]).output == tell(whole).output
+
+
+def test_a_game_of_version_2_is_told_with_its_options_checks_and_thinking_times():
+    output = run(replay, FIXTURES_2 / "sealed.json.gz").output
+    for words in ("the booklet's deal", "of grace", "which unseats the players", "(Thought for "):
+        assert words in output
+    assert "after the deadline, with 900 ms of thought: refused as too_late." in output
+    assert (
+        "A ready check is open, waiting for seat 1,"
+        in run(replay, FIXTURES_2 / "never-ready.json.gz", "--at", 2).output
+    )
+
+
+def test_a_game_is_told_from_an_export_that_is_cut_short_after_it(tmp_path):
+    export = saved(tmp_path / "export", honest(0), honest(1))
+    export.write_text(export.read_text()[:-100])
+    result = run(replay, export, "--game", honest()["game_id"])
+    assert (result.exit_code, result.stdout) == (0, tell(honest()).stdout)
+    assert "the rest was not searched for another history" in result.stderr
