@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import orjson
-from flask import g, request
+from flask import Response, g, request
 
+from ninelives.events.chain import Json
 from ninelives.events.store.errors import Unavailable
 from ninelives.service.accounts.accounts import Accounts, Caller
-from ninelives.service.api import problems
+from ninelives.service.api import parsing, problems
+from ninelives.service.api.compression import gzipped
 from ninelives.service.api.current import services
 from ninelives.service.games.followers import Waiter
 from ninelives.service.games.games import Game
@@ -46,14 +48,16 @@ def wait_for_news(game: Game, wait_ms: int) -> Game:
 class Stream:
     """The body of an event stream. It holds its place among the followers until the server closes it."""
 
-    def __init__(self, game: Game, after: int) -> None:
+    def __init__(self, game: Game, after: int, query: Json) -> None:
         # The body outlives the request's context, so it takes what it needs from that now.
         self._followers, self._updates, self._accounts = (
             services.followers,
             services.updates,
             services.accounts,
         )
-        self._clock, self._heartbeat_ms = services.clock, services.settings.heartbeat_ms
+        self._clock, usual_ms = services.clock, services.settings.heartbeat_ms
+        self._heartbeat_ms: int = min(query.get("heartbeat_ms", usual_ms), usual_ms)
+        self._compressed = query.get("compress") and parsing.takes_gzip()
         self._caller: Caller = g.caller
         self._request_id: str = g.request_id
         self._first = f"retry: {RECONNECT_MS}\n".encode() + self._frame(game, after)
@@ -65,7 +69,16 @@ class Stream:
             with suppress(OSError):
                 connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
 
+    def response(self) -> Response:
+        headers = {"Cache-Control": "no-cache, no-store, no-transform", "X-Accel-Buffering": "no"}
+        if self._compressed:
+            headers["Content-Encoding"] = "gzip"
+        return Response(self, content_type="text/event-stream", headers=headers)
+
     def __iter__(self) -> Iterator[bytes]:
+        return gzipped(self._frames()) if self._compressed else self._frames()
+
+    def _frames(self) -> Iterator[bytes]:
         yield self._first
         self._first = b""
         clock, heartbeat_ms = self._clock, self._heartbeat_ms

@@ -106,7 +106,7 @@ def hold_to_schema(response):
         assert route is None or body["code"] in codes_of(route), body
     elif route and route.documented:
         assert response.status_code in (route.status, *(status for status, *_ in route.also))
-        if route.reply and response.content:
+        if route.reply and response.content and route.media_type != "text/event-stream":
             body = fits(route.reply, response.json())
             for event in body.get("events", ()):
                 if isinstance(event, dict):

@@ -1,6 +1,6 @@
 """Playing and following a game."""
 
-from flask import Blueprint, Response, g, request
+from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
 from ninelives.events.actions import Action
@@ -93,7 +93,7 @@ def get_events(game_id: str, query: Json) -> Json:
 
 @bp.get("/v1/games/<game_id>/stream")
 @Operation(
-    None,
+    Update,
     media_type="text/event-stream",
     query=queries.StreamQuery,
     ticket=True,
@@ -120,8 +120,7 @@ def stream_game(game_id: str, query: Json) -> ResponseReturnValue:
     )
     if game.state.over and cursor["after"] == game.state.version:
         return b"", 204
-    headers = {"Cache-Control": "no-cache, no-store, no-transform", "X-Accel-Buffering": "no"}
-    return Response(Stream(game, cursor["after"]), content_type="text/event-stream", headers=headers)
+    return Stream(game, cursor["after"], query).response()
 
 
 @bp.post("/v1/games/<game_id>/tickets")

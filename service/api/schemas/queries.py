@@ -9,6 +9,7 @@ from ninelives.projections.stored.standings import Order
 from ninelives.service.api.schemas.kinds import MAX_INT32, MAX_SAFE, QueryInt, Request, between
 
 MAX_WAIT_MS = 30_000
+MIN_HEARTBEAT_MS = 1_000
 DEFAULT_PAGE, MAX_PAGE = 20, 100
 
 
@@ -72,12 +73,23 @@ class EventsQuery(Cursor, Whose):
     )
 
 
-class StreamQuery(Cursor):
+class AnyStreamQuery(Request):
     class Meta:
         # Stand-ins for EventSource add parameters of their own.
         unknown = EXCLUDE
 
     ticket = fields.String(metadata={"description": "In place of the Authorization header, for a browser."})
+    compress = fields.Boolean(
+        metadata={"description": "With `Accept-Encoding: gzip`: one gzip stream, flushed after each event."}
+    )
+    heartbeat_ms = _number(
+        MIN_HEARTBEAT_MS, MAX_INT32, "The longest silence. More than the server's own is taken as that."
+    )
+
+
+class StreamQuery(Cursor, AnyStreamQuery):
+    class Meta(AnyStreamQuery.Meta):
+        pass
 
 
 class ReadinessQuery(Request):
