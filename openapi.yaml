@@ -819,6 +819,21 @@ paths:
         schema: {type: string}
         required: true
       - in: query
+        name: ticket
+        description: In place of the Authorization header, for a browser.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: compress
+        description: 'With `Accept-Encoding: gzip`: one gzip stream, flushed after each event.'
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: heartbeat_ms
+        description: The longest silence. More than the server's own is taken as that.
+        schema: {type: integer, minimum: 1000, maximum: 2147483647}
+        required: false
+      - in: query
         name: after
         description: The last event that the client has.
         schema: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991, format: int64}
@@ -827,11 +842,6 @@ paths:
         name: after_hash
         description: That event's hash, to be told `history_changed` if it was replaced.
         schema: {type: string, pattern: '^[0-9a-f]{64}$'}
-        required: false
-      - in: query
-        name: ticket
-        description: In place of the Authorization header, for a browser.
-        schema: {type: string}
         required: false
       - in: header
         name: Last-Event-ID
@@ -842,7 +852,7 @@ paths:
           description: Success.
           content:
             text/event-stream:
-              schema: {$ref: '#/components/schemas/StreamEvent'}
+              schema: {$ref: '#/components/schemas/Update'}
         '204': {description: The game is over and the client has every event. Do not reconnect.}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
