@@ -1,14 +1,14 @@
 """`ninelives report`: figures across saved games, with no server and no Redis."""
 
 import json
-import tempfile
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from ninelives.service.audit.documents import Unreadable
-from ninelives.service.audit.evidence import key_from, keys_in
+from ninelives.service.audit.evidence import files_in, key_from, keys_in
 from ninelives.service.audit.report.collected import Cause, Games
 from ninelives.service.audit.report.figures import Report, report_on
 from ninelives.service.audit.report.page import page_of
@@ -44,18 +44,18 @@ def report(
 ) -> None:
     """Look across games for biased deals, cancellations and collusion.
 
-    Each FILE holds one record or an export of many, gzipped or not; - is standard input, or as OUT,
-    standard output. Only sound records are counted, and each game once.
+    Each FILE holds one record or an export of many, gzipped or not, or is a folder of them; - is
+    standard input, or as OUT, standard output. Only sound records are counted, and each game once.
 
     Exits with 1 if a record is unsound or a game has two histories; otherwise with 2 if anything else
     was left out; otherwise with 0, whatever the figures say.
     """
     outputs = [path for path in (csv_path, html_path, Path("-") if as_json else None) if path]
-    _require_apart(outputs, [*files, *given_keys])
+    names = list(files_in(files))
+    _require_apart(outputs, [*names, *given_keys])
     keys = _public_keys(given_keys)
-    with tempfile.TemporaryFile() as spool:
-        games = Games(spool, keys or None)
-        for name in files:
+    with closing(Games(keys or None)) as games:
+        for name in names:
             games.read(name)
         found = report_on(games)
         if as_json:

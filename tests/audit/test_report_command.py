@@ -8,7 +8,6 @@ import pytest
 from ninelives.events.game import CancelReason
 from ninelives.events.signing import Signer
 from ninelives.events.terms import Entrant, Options
-from ninelives.service.audit.report import collected
 from ninelives.service.cli.report import report
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
@@ -84,8 +83,8 @@ def test_failed_ready_checks_are_listed_by_who_missed_them_and_so_is_a_cancellat
 
 
 def test_the_released_records_are_counted_and_their_signer_checked():
-    result = run(report, *FIXTURES.glob("*.gz"), "--signing-keys", FIXTURES / "signing-keys.json")
-    assert (result.exit_code, "4 sound games" in result.stdout) == (0, True)
+    result = run(report, FIXTURES, "--signing-keys", FIXTURES / "signing-keys.json")
+    assert (result.exit_code, "5 sound games" in result.stdout) == (0, True)
     assert "unchecked" not in result.stdout
 
 
@@ -122,13 +121,6 @@ def test_a_record_by_another_signer_is_left_out(tmp_path):
     assert reported(tmp_path, honest(), options=["--public-key", SIGNER.public_key])[0] == 0
     code, found = reported(tmp_path, honest(), options=["--public-key", Signer("22" * 32).public_key])
     assert (code, found["totals"]["games"]) == (1, 0)
-
-
-def test_too_many_games_are_refused_and_said_to_be(tmp_path, monkeypatch):
-    monkeypatch.setattr(collected, "MAX_REPORT_GAMES", 1)
-    code, found = reported(tmp_path, honest(), honest(1))
-    assert (code, found["totals"]["games"]) == (2, 1)
-    assert "past 1 games" in found["omissions"][0]["reason"]
 
 
 def test_text_from_a_record_stays_text(tmp_path):

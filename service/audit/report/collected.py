@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from os import SEEK_END
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from ninelives.events import game as ev
 from ninelives.events.record import Record
+from ninelives.service.audit.copies import Copies, copy_of, scratch_database
 from ninelives.service.audit.documents import Unreadable
 from ninelives.service.audit.evidence import records_in
+from ninelives.service.audit.faults import Fault
 from ninelives.service.audit.findings import finding
 from ninelives.service.audit.report.luck import Sample, samples_of
 from ninelives.service.audit.report.pairs import Choice, choices_of
@@ -19,7 +20,6 @@ from ninelives.service.audit.report.seats import SeatRow, rows_of
 from ninelives.service.audit.report.steps import steps_of
 from ninelives.service.audit.verifier import verify
 
-MAX_REPORT_GAMES = 1_000_000
 MAX_OMISSIONS_LISTED = 100
 
 
@@ -41,8 +41,6 @@ class Omission:
 
 class Game(NamedTuple):
     id: str
-    head: str
-    annex: tuple[str, ...]
     ended_ms: int
     dealt: bool
     voided: bool
@@ -60,8 +58,6 @@ def game_of(record: Record) -> Game:
     before, last, end = steps[-1]
     return Game(
         id=end.id,
-        head=record["events"][-1]["hash"],
-        annex=tuple(entry["hash"] for entry in record["annex"]["events"]),
         ended_ms=end.at_ms,
         dealt=end.started_ms is not None,
         voided=record["voided"],
@@ -75,12 +71,12 @@ def game_of(record: Record) -> Game:
 
 
 class Games:
-    """Games wait in `spool`, a private file, since the last record read may overrule the first."""
+    """Games wait on disk, since the last record read may overrule the first."""
 
-    def __init__(self, spool: IO[bytes], public_keys: Mapping[str, str] | None) -> None:
-        self._spool, self._public_keys = spool, public_keys
-        # None for a game with two histories.
-        self._offsets: dict[str, int | None] = {}
+    def __init__(self, public_keys: Mapping[str, str] | None) -> None:
+        self._public_keys = public_keys
+        self._copies, self._database = Copies(), scratch_database()
+        self._database.execute("CREATE TABLE games (id TEXT PRIMARY KEY, game BLOB)")
         self.signer_checked = public_keys is not None
         self.duplicates = 0
         self.left_out: Counter[Cause] = Counter()
@@ -93,40 +89,34 @@ class Games:
                 if not verdict.sound:
                     cause = Cause.UNKNOWN_VERSION if verdict.unknown_version else Cause.UNSOUND
                     self._omit(Omission(cause, name, line, verdict.game_id, finding(verdict)))
-                elif not self._take(game_of(record)):
-                    reason = "another sound record tells this game differently, so neither is counted"
+                elif fault := self._take(record, f"{name} line {line}"):
+                    reason = f"neither record counts. At {fault.place} event {fault.seq}, {fault.reason}"
                     self._omit(Omission(Cause.TWO_HISTORIES, name, line, verdict.game_id, reason))
         except Unreadable as cause:
             self._omit(Omission(Cause.UNREADABLE, name, None, None, f"unreadable: {cause}"))
 
     def __iter__(self) -> Iterator[Game]:
-        return (self._load(offset) for offset in self._offsets.values() if offset is not None)
+        return (pickle.loads(game) for (game,) in self._database.execute("SELECT game FROM games"))
 
-    def _take(self, game: Game) -> bool:
-        """False if it contradicts another record. Of two that agree, the one with more annex is kept."""
-        if game.id not in self._offsets:
-            if len(self._offsets) >= MAX_REPORT_GAMES:
-                raise Unreadable(f"it takes the report past {MAX_REPORT_GAMES:,} games")
-            self._keep(game)
-            return True
-        offset = self._offsets[game.id]
-        known = None if offset is None else self._load(offset)
-        if not known or known.head != game.head or any(map(str.__ne__, known.annex, game.annex)):
-            self._offsets[game.id] = None
-            return False
-        self.duplicates += 1
-        if len(game.annex) > len(known.annex):
-            self._keep(game)
-        return True
+    def close(self) -> None:
+        self._copies.close()
+        self._database.close()
 
-    def _keep(self, game: Game) -> None:
-        self._offsets[game.id] = self._spool.seek(0, SEEK_END)
-        pickle.dump(game, self._spool)
-
-    def _load(self, offset: int) -> Game:
-        self._spool.seek(offset)
-        game: Game = pickle.load(self._spool)
-        return game
+    def _take(self, record: Record, where: str) -> Fault | None:
+        """Of two records that agree, the one with more annex is kept. Of two that do not, neither is."""
+        repeat, run = self._copies.meet(copy_of(record, where)), self._database.execute
+        if repeat is None:
+            run("INSERT INTO games VALUES (?, ?)", (record["game_id"], pickle.dumps(game_of(record))))
+        elif repeat.fault:
+            run("DELETE FROM games WHERE id = ?", (record["game_id"],))
+        else:
+            self.duplicates += 1
+            if repeat.annex_ahead > 0:
+                run(
+                    "UPDATE games SET game = ? WHERE id = ?",
+                    (pickle.dumps(game_of(record)), record["game_id"]),
+                )
+        return repeat.fault if repeat else None
 
     def _omit(self, omission: Omission) -> None:
         self.left_out[omission.cause] += 1
