@@ -19,9 +19,14 @@ class Change(NamedTuple):
 
 def added(**defaults: Any) -> Change:
     """A version that only adds fields. Earlier events are read as having these values."""
-    return Change(
-        lambda old: old | defaults, lambda new: {name: new[name] for name in new if name not in defaults}
-    )
+
+    def down(new: dict[str, Any]) -> dict[str, Any]:
+        old = new.copy()
+        for name in defaults:
+            del old[name]
+        return old
+
+    return Change(lambda old: old | defaults, down)
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,8 +32,9 @@ def encode(event: Event) -> tuple[Json, Json | None]:
     data, secret = plain(event), event.SECRET
     if isinstance(event, GameCreated) and (shapes := SHAPES.get(event.rules_version)):
         data["options"] = {name: data["options"][name] for name in shapes.options}
-    for change in reversed(event.CHANGES[event.v - 1 :]):
-        data, secret = change.down(data), secret if change.secret is None else change.secret
+    if event.v < event.V:
+        for change in reversed(event.CHANGES[event.v - 1 :]):
+            data, secret = change.down(data), secret if change.secret is None else change.secret
     return data, {name: data.pop(name) for name in secret} or None
 
 
