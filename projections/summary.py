@@ -122,10 +122,12 @@ def pack_facts(facts: Facts) -> bytes:
 
 
 def unpack_facts(packed: bytes) -> Facts | None:
+    """None for a line of another version or a damaged one, so that neither can stop its readers."""
     try:
         version, summary, disputes = orjson.loads(packed)
         if version == FACTS_VERSION:
-            return Facts(summary_from(summary), [DisputeLine(*each) for each in disputes])
+            facts = Facts(summary_from(summary), [DisputeLine(*each) for each in disputes])
+            return facts if _well_formed(facts) else None
     except (ValueError, TypeError):
         pass
     return None
@@ -134,3 +136,29 @@ def unpack_facts(packed: bytes) -> Facts | None:
 def summary_from(values: Iterable[Any]) -> Summary:
     """The row may be longer, from a later release, or shorter, from an earlier one."""
     return Summary(*list(values)[: len(Summary._fields)])
+
+
+def _well_formed(facts: Facts) -> bool:
+    row = facts.summary
+    seats = [*row.bots, *row.conceded, *row.waiting_for, *([] if row.winner is None else [row.winner])]
+    return (
+        _all(list, row.option_values, row.player_ids, row.bots, row.conceded, row.waiting_for)
+        and _all(int, row.version, row.max_players, row.created_ms, row.updated_ms, row.rules_version, *seats)
+        and _all(bool, row.public, row.auto_start, row.voided, row.hosted_by_app)
+        and _all(str, row.status, *row.player_ids)
+        and all(0 <= seat < len(row.player_ids) for seat in seats)
+        and all(type(value) in (int, bool, str) for value in row.option_values[:_OPTION_COUNT])
+        and (row.app_id is None or _all(str, row.app_id))
+        and (row.ready_by_ms is None or _all(int, row.ready_by_ms))
+        and (row.prompt is None or list(map(type, row.prompt)) == [int, str, int, bool])
+        and (row.places is None or _are_places(row.places, len(row.player_ids)))
+        and all(list(map(type, each)) == [str, int, bool] for each in facts.disputes)
+    )
+
+
+def _are_places(places: list[int | None], seats: int) -> bool:
+    return len(places) == seats and _all(int, *(place for place in places if place is not None))
+
+
+def _all(kind: type, *values: object) -> bool:
+    return set(map(type, values)) <= {kind}
