@@ -19,14 +19,18 @@ class Reservation:
     def id(self, fresh: str) -> str:
         if self.name is None:
             return fresh
-        return self._settle(self._claims.claim(self.name, self._value(fresh), REPLAYABLE_MS), fresh)
+        earlier = self._claims.earlier_than(self.name, self._value(fresh), REPLAYABLE_MS)
+        # A quick match may propose the very table that it reserved before.
+        self.replayed = earlier is not None
+        return fresh if earlier is None else self._id_in(earlier)
 
     def instead_of(self, old: str, fresh: str) -> str:
         """For when the reserved id turned out to be of no use."""
         if self.name is None:
             return fresh
         standing = self._claims.swap(self.name, self._value(old), self._value(fresh), REPLAYABLE_MS)
-        return self._settle(standing, fresh)
+        self.replayed = standing != self._value(fresh)
+        return self._id_in(standing)
 
     def misused(self) -> Refusal:
         return invalid("/Idempotency-Key", "This key was used for a different request in the last 24 hours.")
@@ -34,9 +38,8 @@ class Reservation:
     def _value(self, reserved: str) -> str:
         return f"{self._fingerprint} {reserved}"
 
-    def _settle(self, standing: str, fresh: str) -> str:
+    def _id_in(self, standing: str) -> str:
         fingerprint, _, reserved = standing.partition(" ")
         if fingerprint != self._fingerprint:
             raise self.misused()
-        self.replayed = reserved != fresh
         return reserved

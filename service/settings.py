@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from ninelives.events.store.url import parse_url
+from ninelives.service.audit import notes
 
 T = TypeVar("T")
 PREFIX = "NINELIVES_"
@@ -69,6 +70,12 @@ def _archive_url(text: str) -> str:
     return text
 
 
+def _ledger_origin(text: str) -> str:
+    if "://" in text or not notes.ORIGIN.fullmatch(text):
+        raise ValueError("must be a name such as games.example/v1/ledger")
+    return text
+
+
 def _origins(text: str) -> frozenset[str]:
     origins = frozenset(each.strip().rstrip("/").lower() for each in text.split(","))
     for origin in origins:
@@ -91,6 +98,7 @@ class Settings:
     cached_games: int = _setting(20_000, _whole(1, 10_000_000))
     archive_url: str | None = _setting(None, _archive_url)
     archive_after_ms: int = _setting(3_600_000, _whole(0, 3_650 * _DAY_MS))
+    max_rules_version: int = _setting(1_000, _whole(1, 1_000))
     lobby_idle_ms: int = _setting(3_600_000, _whole(100, 7 * _DAY_MS))
     bot_delay_ms: int = _setting(800, _whole(0, 60_000))
     heartbeat_ms: int = _setting(15_000, _whole(100, 60_000))
@@ -106,6 +114,8 @@ class Settings:
     cors_origins: frozenset[str] = _setting(frozenset(), _origins)
     webhooks_allow_private: bool = _setting(False, _switch)
     webhook_timeout_ms: int = _setting(5_000, _whole(100, 30_000))
+    ledger_origin: str | None = _setting(None, _ledger_origin)
+    ledger_witnesses: tuple[notes.Cosigner, ...] = _setting((), notes.cosigners_from)
     redis_server: str | None = _setting(None, str)
     log_level: int = _setting(logging.INFO, _level)
     access_log: bool = _setting(False, _switch)

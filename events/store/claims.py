@@ -16,9 +16,13 @@ class Claims:
 
     def claim(self, name: str, value: str, for_ms: int | None) -> str:
         """Gives the value that stands: this one, or an earlier."""
+        return self.earlier_than(name, value, for_ms) or value
+
+    def earlier_than(self, name: str, value: str, for_ms: int | None) -> str | None:
+        """Like `claim`, but None if this is the first."""
         lifetime = ("PX", for_ms) if for_ms else ()
         earlier: bytes | None = self._store.write("SET", self._key(name), value, "NX", "GET", *lifetime)
-        return value if earlier is None else earlier.decode()
+        return None if earlier is None else earlier.decode()
 
     def swap(self, name: str, old: str, new: str, for_ms: int) -> str:
         standing: bytes = self._store.write(*_SWAP_CLAIM([self._key(name)], old, new, for_ms))

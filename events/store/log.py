@@ -94,6 +94,10 @@ class Log:
     def replicate(self, game_id: str) -> None:
         self._store.replicate(keys.game(game_id))
 
+    def holds(self, game_id: str) -> bool:
+        """Whether the game is in Redis, and not only in the archive."""
+        return bool(self._store.call("EXISTS", keys.game(game_id)))
+
     def load(self, game_id: str) -> StoredGame | None:
         """The whole game, from Redis or else the archive, checked against its receipts."""
         if not keys.GAME_ID.fullmatch(game_id):

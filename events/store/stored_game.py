@@ -1,12 +1,13 @@
 """Everything that is kept of one game, and its form in archives and backups."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ninelives.events.chain import EMPTY, BrokenChain, Entry, Head, Json, follow
 from ninelives.events.record import RECORD_FORMAT, Chain, Record, record_of
 from ninelives.events.signing import Receipt, ReceiptKind
-from ninelives.events.store.errors import Damaged
+from ninelives.events.store.errors import Damaged, FromLaterRelease
 
 # What parsing and walking stored JSON of the wrong shape can raise.
 MISSHAPEN = (ValueError, KeyError, TypeError, IndexError, AttributeError)
@@ -35,6 +36,8 @@ class StoredGame(NamedTuple):
 def stored_game_from(game_id: str, stored: Any, edition: str | None = None) -> StoredGame:
     try:
         if stored["format"] != RECORD_FORMAT:
+            if re.fullmatch(r"ninelives-record/[0-9]+", stored["format"]):
+                raise FromLaterRelease(game_id)
             raise Damaged(game_id, "its record is of an unknown format")
         texts = {str(name): str(text) for name, text in stored["texts"].items()}
         return StoredGame(game_id, stored["events"], stored["receipt"], stored["annex"], texts, edition)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from ninelives.events.chain import Json
+from ninelives.events.codec import TooNew
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.service.games.failures import report_damage
 from ninelives.service.logs import log
@@ -58,7 +59,9 @@ KINDS = {
     Code.GAME_DAMAGED: Kind(500, "Game damaged", "The stored game fails its own checks, and is not served."),
     Code.INTERNAL_ERROR: Kind(500, "Internal error", "A fault in the server. Report the `request_id`."),
     Code.UNAVAILABLE: Kind(
-        503, "Unavailable", "The store is away or full, and the outcome is unknown. Send it again unchanged."
+        503,
+        "Unavailable",
+        "The store is away, full or being upgraded, and the outcome is unknown. Send it again unchanged.",
     ),
 }
 
@@ -90,7 +93,7 @@ def refusal_for(error: Exception, request_id: str) -> Refusal:
     """What the caller is told. The cause of a failure goes to the log alone."""
     if isinstance(error, Refusal):
         return error
-    if isinstance(error, Unavailable):
+    if isinstance(error, Unavailable | TooNew):
         log.warning("unavailable", request_id=request_id, cause=str(error))
         return Refusal(Code.UNAVAILABLE, KINDS[Code.UNAVAILABLE].when)
     if isinstance(error, Damaged):

@@ -1,13 +1,16 @@
-"""When a game next needs a worker: at its deadline, or sooner if a bot may act."""
+"""When a game next needs a worker: at its deadline, or sooner for a bot or an idle host."""
 
 from ninelives.events.store.log import Due
 from ninelives.projections.state import PromptKind, State, Status
+from ninelives.service.rules.hosting import start_due_ms
 
 
 def due_of(state: State, bot_delay_ms: int) -> Due:
     if (deadline_ms := state.deadline_ms) is None:
         return Due(state.at_ms, over=True)
-    return Due(bots_due_ms(state, bot_delay_ms) if bots_to_ask(state) else deadline_ms, over=False)
+    if bots_to_ask(state):
+        return Due(bots_due_ms(state, bot_delay_ms), over=False)
+    return Due(start_due_ms(state) or deadline_ms, over=False)
 
 
 def bots_to_ask(state: State) -> list[int]:

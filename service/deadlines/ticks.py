@@ -1,4 +1,4 @@
-"""What a worker does for a game that has come due: its timeout, or its bots' answers."""
+"""What a worker does for a game that is due: its timeout, its bots' answers, or an idle host's start."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ from ninelives.service.games.games import Game, Games
 from ninelives.service.games.playing import Playing
 from ninelives.service.refusals import Refusal
 from ninelives.service.rules.bot import choose
+from ninelives.service.rules.commands import Start
+from ninelives.service.rules.hosting import start_due_ms
 from ninelives.service.rules.offers import offered_actions
 
 # How soon to look again at a timeout that could not be applied: longer the longer it has waited.
@@ -54,6 +56,8 @@ class Ticks:
                 self._look_again(game, now_ms + wait_ms)
         elif bots_to_ask(state) and now_ms >= bots_due_ms(state, self.timeouts.bot_delay_ms):
             self._ask_bots(game, deadline_ms)
+        elif _start_if_due(state, now_ms):
+            self.games.run(game_id, lambda state: _start_if_due(state, now_ms), now_ms)
         else:
             self._look_again(game, self.timeouts.due(state).at_ms)
 
@@ -68,12 +72,17 @@ class Ticks:
                 bot = Account(game.state.players[seat].id, Role.PLAYER, None, 0)
                 # A refusal means that someone got in first, and their append has set when the game is due.
                 with suppress(Refusal):
-                    self.playing.act(bot, game.state.id, action, self.clock.now_ms())
+                    self.playing.act(bot, game.state.id, action, self.clock.now_ms(), think_ms=0)
                 return
         self._look_again(game, deadline_ms)
 
     def _look_again(self, game: Game, at_ms: int) -> None:
         self.log.reschedule(game.state.id, head_of(game.receipt), Due(at_ms, over=False))
+
+
+def _start_if_due(state: State, now_ms: int) -> Start | None:
+    due_ms = start_due_ms(state)
+    return Start() if due_ms is not None and now_ms >= due_ms else None
 
 
 def _seen_by(state: State, seat: int, now_ms: int) -> dict[str, object]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import ActionType
 from ninelives.events.annex import ActionRefused, AnnexEvent, DisputeOpened, DisputeRuled, SecretsRead
 from ninelives.events.chain import Entry
 from ninelives.events.codec import ANNEX
@@ -17,6 +17,8 @@ from ninelives.projections.state import State
 from ninelives.projections.summary import facts_of, pack_facts
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.refusals import Code, Refusal
+from ninelives.service.rules.commands import Answer
+from ninelives.service.rules.lateness import refused_event
 
 # For each seat. Nopes are counted apart, so that stale `allow`s cannot crowd out the one that matters.
 MAX_REFUSED_NOPES = 25
@@ -59,9 +61,10 @@ class Annexes:
 
         return self.appender.run(lambda: self.log.annex(state.id)[0], decide)
 
-    def keep_refusal(
-        self, state: State, seat: int, action: Action, refusal: Refusal, received_ms: int
-    ) -> None:
+    def keep_refusal(self, state: State, answer: Answer, refusal: Refusal, received_ms: int) -> None:
+        """Not for a game that has been archived: a stray request is no reason to bring it back."""
+        seat, action = answer.seat, answer.action
+
         def addition(annex: Chain) -> AnnexEvent | None:
             events = (ANNEX.decode(entry) for entry in annex["events"] if entry["data"].get("seat") == seat)
             kept = [event for event in events if isinstance(event, ActionRefused)]
@@ -73,12 +76,10 @@ class Annexes:
                 MAX_REFUSED_NOPES if nope else MAX_OTHER_REFUSALS
             ):
                 return None
-            late_by_ms = refusal.extras.get("late_by_ms")
-            return ActionRefused(
-                seat, state.version, action.prompt, refusal.code.value, received_ms, late_by_ms, action
-            )
+            return refused_event(state, answer, refusal, received_ms)
 
-        self.add_to_annex(state, addition)
+        if not state.over or self.log.holds(state.id):
+            self.add_to_annex(state, addition)
 
     def note_staff_read(self, who: Account, state: State, seq: int, seat: int | None) -> None:
         """Comes before the secrets are shown: a read that cannot be noted does not happen."""

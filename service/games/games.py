@@ -6,13 +6,14 @@ from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from ninelives.events.chain import EMPTY, Entry
+from ninelives.events.codec import TooNew, Undecodable
 from ninelives.events.record import is_voided
 from ninelives.events.signing import Receipt, ReceiptKind
 from ninelives.events.store.appending import Append, Appender, NoAppend
 from ninelives.events.store.clock import Clock
-from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.events.store.errors import Damaged, FromLaterRelease, Unavailable
 from ninelives.events.store.log import Appended, Due, Log
-from ninelives.events.store.stored_game import MISSHAPEN, StoredGame, head_of
+from ninelives.events.store.stored_game import StoredGame, head_of
 from ninelives.projections.reducer import fold
 from ninelives.projections.state import State, Status
 from ninelives.projections.summary import facts_of, pack_facts
@@ -193,10 +194,13 @@ def game_from(stored: StoredGame) -> Game:
 
 
 def _folded(game_id: str, entries: list[Entry], state: State | None) -> State:
+    """The entries bear our signature, so any other failure is a bug in the reducer, and not damage."""
     try:
         return fold(game_id, entries, state)
-    except (*MISSHAPEN, AssertionError):
-        raise Damaged(game_id, "this release cannot fold its events") from None
+    except TooNew:
+        raise FromLaterRelease(game_id) from None
+    except Undecodable:
+        raise Damaged(game_id, "one of its events is malformed") from None
 
 
 def _tail(before: Game | None, entries: list[Entry]) -> list[Entry]:

@@ -20,6 +20,7 @@ from ninelives.service.accounts.names import names_of
 from ninelives.service.accounts.players import no_such_player
 from ninelives.service.games.failures import report_damage
 from ninelives.service.games.games import Game
+from ninelives.service.rules.hosting import takes_people
 
 _EXPORT_PAGE = 200
 
@@ -35,7 +36,8 @@ class Listing:
         return self._shown(who, Page([(game.state.id, facts_of(game.state).summary)], None)).items[0]
 
     def lobbies(self, who: Account, paging: Paging) -> Page[Json]:
-        return self._shown(who, self.game_lists.lobbies(who.app_id, paging))
+        page = self.game_lists.lobbies(who.app_id, paging)
+        return self._shown(who, page._replace(items=[each for each in page.items if takes_people(each[1])]))
 
     def open_games(self, who: Account, paging: Paging) -> Page[Json]:
         return self._shown(who, self.game_lists.open_games(who.id, paging))
@@ -116,6 +118,7 @@ class Listing:
                 "status": summary.status,
                 "visibility": Visibility.PUBLIC if summary.public else Visibility.PRIVATE,
                 "max_players": summary.max_players,
+                "rules_version": summary.rules_version,
                 "options": plain(summary.options),
                 "auto_start": summary.auto_start,
                 "players": [
@@ -124,6 +127,7 @@ class Listing:
                         "player_id": player_id,
                         "name": names[player_id],
                         "bot": seat in summary.bots,
+                        "place": summary.place_of(seat),
                     }
                     for seat, player_id in enumerate(summary.player_ids)
                 ],
@@ -131,7 +135,7 @@ class Listing:
                 "updated_ms": summary.updated_ms,
                 "waiting_for": summary.waiting_for,
                 "waiting_for_you": any(summary.player_ids[seat] == who.id for seat in summary.waiting_for),
-                "deadline_ms": summary.prompt[2] if summary.prompt else None,
+                "deadline_ms": summary.prompt[2] if summary.prompt else summary.ready_by_ms,
                 "winner": summary.winner,
                 "voided": summary.voided,
             }

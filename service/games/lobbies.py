@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from ninelives.events.sealing import Entropy
-from ninelives.events.terms import Entrant, Options, Visibility
+from ninelives.events.terms import Entrant
 from ninelives.projections.state import State
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.accounts.names import BOT_PREFIX, bot_name
@@ -30,15 +30,8 @@ class Lobbies:
     players: Players
     entropy: Entropy
 
-    def create(
-        self,
-        who: Account,
-        max_players: int,
-        visibility: Visibility,
-        options: Options,
-        reservation: Reservation,
-    ) -> Game:
-        terms = do.Create((Entrant(who.id),), max_players, visibility, options, who.app_id)
+    def create(self, who: Account, terms: do.Create, reservation: Reservation) -> Game:
+        terms = replace(terms, players=(Entrant(who.id),), app_id=who.app_id)
         check_terms(terms)
         return self.seating.open_game(reservation.id(self.seating.new_game_id()), terms)
 
@@ -48,9 +41,9 @@ class Lobbies:
         game_id: str,
         invite_code: str | None,
         received_ms: int,
-        seed: str | None = None,
+        join: do.Join | None = None,
     ) -> Game:
-        def intent(state: State) -> do.Command:
+        def intent(state: State) -> do.Join:
             invited = _is_code_of(state, invite_code) or state.seated_by_app(who.id)
             if who.role is not Role.PLAYER or not invited:
                 own_sight(who, state)
@@ -58,7 +51,7 @@ class Lobbies:
                 raise Refusal(Code.FORBIDDEN, "Only a player may take a seat.")
             if who.app_id != state.terms.app_id:
                 raise Refusal(Code.FORBIDDEN, "An app's players play only with each other.")
-            return do.Join(who.id, seed=seed)
+            return join or do.Join(who.id)
 
         return self.seating.take_seat(who.id, game_id, intent, received_ms)
 
@@ -76,6 +69,16 @@ class Lobbies:
 
     def add_seed(self, who: Account, game_id: str, seed: str, received_ms: int) -> Game:
         return self.games.run(game_id, lambda state: do.AddSeed(own_seat(who, state), seed), received_ms)
+
+    def seal_seed(self, who: Account, game_id: str, seed_hash: str, received_ms: int) -> Game:
+        return self.games.run(
+            game_id, lambda state: do.SealSeed(own_seat(who, state), seed_hash), received_ms
+        )
+
+    def reveal(self, who: Account, game_id: str, seed: str, next_seed_hash: str, received_ms: int) -> Game:
+        return self.games.run(
+            game_id, lambda state: do.Reveal(own_seat(who, state), seed, next_seed_hash), received_ms
+        )
 
     def leave(self, who: Account, game_id: str, received_ms: int) -> None:
         def intent(state: State) -> do.Command | None:
@@ -125,7 +128,7 @@ class Lobbies:
     def create_for_app(
         self, app: Account, player_ids: list[str], terms: do.Create, reservation: Reservation
     ) -> Game:
-        terms = replace(terms, players=tuple(map(Entrant, player_ids)), app_id=app.app_id)
+        terms = replace(terms, players=tuple(map(Entrant, player_ids)), app_id=app.app_id, hosted_by_app=True)
         check_terms(terms)
         for place, player_id in enumerate(player_ids):
             try:

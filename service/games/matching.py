@@ -4,14 +4,15 @@ import hashlib
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ninelives.events.store.claims import Claims
 from ninelives.events.store.errors import Damaged, Unavailable
-from ninelives.events.terms import Entrant, Options, Visibility
+from ninelives.events.terms import Entrant, Visibility
 from ninelives.projections.state import State, Status
 from ninelives.projections.stored.game_lists import GameLists
 from ninelives.projections.stored.model import Paging
+from ninelives.projections.summary import facts_of
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.games.access import own_seat
 from ninelives.service.games.games import Game, Games
@@ -19,7 +20,9 @@ from ninelives.service.games.seating import Seating
 from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
-from ninelives.service.rules.lobby import MAX_LOBBY_EVENTS, check_terms
+from ninelives.service.rules.hosting import admits, takes_people
+from ninelives.service.rules.lobby import check_terms
+from ninelives.service.rules.terms import rules_for
 from ninelives.service.settings import Settings
 
 MAX_REMATCH_LOBBIES = 10
@@ -40,24 +43,23 @@ class Matching:
     settings: Settings
 
     def quick_match(
-        self,
-        who: Account,
-        max_players: int,
-        options: Options,
-        reservation: Reservation,
-        received_ms: int,
-        seed: str | None = None,
+        self, who: Account, terms: do.Create, join: do.Join, reservation: Reservation, received_ms: int
     ) -> Game:
-        terms = do.Create(
-            (Entrant(who.id),), max_players, Visibility.PUBLIC, options, who.app_id, auto_start=True
+        terms = replace(
+            terms,
+            players=(Entrant(who.id),),
+            visibility=Visibility.PUBLIC,
+            app_id=who.app_id,
+            auto_start=True,
+            rules_version=rules_for(terms).version,
         )
         check_terms(terms)
         with _one_at_a_time(terms):
             return self._first_free_seat(
-                who, terms, do.Join(who.id, quick_match=True, seed=seed), reservation, received_ms
+                who, terms, replace(join, quick_match=True), reservation, received_ms
             )
 
-    def rematch(self, who: Account, game_id: str, received_ms: int, seed: str | None = None) -> Game:
+    def rematch(self, who: Account, game_id: str, join: do.Join, received_ms: int) -> Game:
         """The first to ask opens a private lobby on the same terms. It starts when all of them have asked."""
         old = self._ended(who, game_id)
         bots = (Entrant(player.id, bot=True) for player in old.players if player.bot)
@@ -68,13 +70,15 @@ class Matching:
             app_id=old.terms.app_id,
             auto_start=True,
             rematch_of=old.id,
+            rules_version=old.terms.rules_version,
+            seed_hash=join.seed_hash,
         )
         new_id, _ = self._rematch_lobby(old)
         if new_id is None:
             raise Refusal(
                 Code.LIMIT_REACHED, f"{MAX_REMATCH_LOBBIES} rematch lobbies of this game were cancelled."
             )
-        return self._open_or_join(who, new_id, terms, do.Join(who.id, seed=seed), received_ms)
+        return self._open_or_join(who, new_id, terms, join, received_ms)
 
     def find_rematch(self, who: Account, game_id: str) -> Game:
         _, game = self._rematch_lobby(self._ended(who, game_id))
@@ -99,11 +103,17 @@ class Matching:
     def _open_or_join(
         self, who: Account, game_id: str, terms: do.Create, join: do.Join, received_ms: int
     ) -> Game:
-        """Whoever opens the table adds no seed: one seen before the server commits to its own proves nothing."""
+        """Its opener adds no open seed: one seen before the server commits to its own proves nothing."""
         game = self.seating.open_game(game_id, terms)
         if game.state.seat_of(who.id) is not None:
             return game
-        return self.seating.take_seat(who.id, game_id, lambda state: join, received_ms)
+
+        def intent(state: State) -> do.Join:
+            if join.quick_match and not admits(state, join):
+                raise Refusal(Code.GAME_FULL, "This table takes nobody else.")
+            return join
+
+        return self.seating.take_seat(who.id, game_id, intent, received_ms)
 
     def _tables(self, who: Account, terms: do.Create) -> Iterator[str]:
         """The lobbies that fit: one the player already waits in, then the fullest, then the oldest."""
@@ -113,6 +123,7 @@ class Matching:
                 who.app_id, Paging(None, LOBBIES_CONSIDERED)
             ).items
             if (summary.max_players, summary.options) == (terms.max_players, terms.options)
+            and summary.rules_version == terms.rules_version
         ]
         yield from (game_id for *_, game_id in sorted(fitting))
         # That list lags, so players who arrive together would each open a lobby. They share this one instead.
@@ -125,9 +136,7 @@ class Matching:
     def _has_room(self, game_id: str) -> bool:
         with suppress(Damaged):
             game = self.games.find(game_id)
-            return game is None or (
-                game.state.status is Status.LOBBY and game.state.version < MAX_LOBBY_EVENTS
-            )
+            return game is None or takes_people(facts_of(game.state).summary)
         return False
 
     def _ended(self, who: Account, game_id: str) -> State:
@@ -163,7 +172,7 @@ def _one_at_a_time(terms: do.Create) -> Iterator[None]:
 
 
 def _kind_of_table(terms: do.Create) -> str:
-    return repr((terms.app_id, terms.max_players, terms.options))
+    return repr((terms.app_id, terms.max_players, terms.options, terms.rules_version))
 
 
 def _is_open_to(who: Account, state: State) -> bool:

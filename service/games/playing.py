@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ninelives.events.actions import Action
 from ninelives.events.chain import Json
 from ninelives.events.game import CancelReason
-from ninelives.projections.history import answer_of, deadline_of
+from ninelives.projections.history import answer_of
 from ninelives.projections.state import State
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.games.access import is_its_app, own_seat, own_sight, require_staff
@@ -16,6 +16,7 @@ from ninelives.service.games.updates import Updates
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import too_late
+from ninelives.service.rules.lateness import missed_by
 
 
 class Acted(NamedTuple):
@@ -29,9 +30,11 @@ class Playing:
     updates: Updates
     annexes: Annexes
 
-    def act(self, who: Account, game_id: str, action: Action, received_ms: int) -> Acted:
+    def act(
+        self, who: Account, game_id: str, action: Action, received_ms: int, think_ms: int | None = None
+    ) -> Acted:
         game, refusal, _ = self.games.attempt(
-            game_id, lambda state: do.Answer(own_seat(who, state), action), received_ms
+            game_id, lambda state: do.Answer(own_seat(who, state), action, think_ms), received_ms
         )
         if refusal is None:
             return Acted(self.updates.update_for(who, game, action.prompt), replayed=False)
@@ -41,12 +44,12 @@ class Playing:
         if answer_of(seat, action.prompt, since_prompt) == action:
             self.games.replicate(game_id)
             return Acted(self.updates.update_for(who, game, action.prompt), replayed=True)
-        deadline_ms = deadline_of(action.prompt, since_prompt)
-        if deadline_ms is not None and received_ms > deadline_ms:
-            refusal = too_late(received_ms - deadline_ms)
+        answer = do.Answer(seat, action, think_ms)
+        if late_ms := missed_by(game.state, answer, received_ms, since_prompt):
+            refusal = too_late(late_ms)
         # Seats are not final in a lobby, and there is no prompt to have missed.
         if game.state.started_ms is not None:
-            self.annexes.keep_refusal(game.state, seat, action, refusal, received_ms)
+            self.annexes.keep_refusal(game.state, answer, refusal, received_ms)
         if refusal.code in (Code.TOO_LATE, Code.STALE_PROMPT):
             refusal.extras["update"] = self.updates.update_for(who, game, action.prompt)
         raise refusal

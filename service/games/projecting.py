@@ -13,7 +13,7 @@ from ninelives.projections.stored.model import ReadModel
 from ninelives.projections.stored.rebuild import Rebuild, RebuildRefused
 from ninelives.projections.stored.runner import Runner
 from ninelives.projections.summary import Facts, facts_of
-from ninelives.service.games.failures import report_damage
+from ninelives.service.games.failures import report_damage, report_failure
 from ninelives.service.games.games import Deadlines, game_from
 from ninelives.service.games.seating import Seating
 
@@ -38,8 +38,11 @@ class Projector:
         try:
             stored = self.log.load(game_id)
             return stored and facts_of(game_from(stored).state, stored.annex)
-        except Damaged as damage:
-            report_damage(damage)
+        except Unavailable:
+            raise
+        except Exception as error:
+            # One game must not stop the feeds.
+            report_failure(game_id, error)
             return None
 
     def catch_up(self) -> None:

@@ -20,6 +20,11 @@ from ninelives.service.games.games import Game, Games, game_from, no_such_game
 from ninelives.service.games.updates import Updates
 from ninelives.service.refusals import invalid
 
+_VERDICT_FIELDS = (
+    *("sound", "chain", "seq", "reason", "rules_version", "seeded_by", "sealed_by", "failed_checks"),
+    *("checks_missed_by", "extensions", "pauses"),
+)
+
 
 class CardsAsked(NamedTuple):
     """Whose cards are asked for. By default, the caller's own."""
@@ -91,10 +96,7 @@ class Reading:
 
     def verdict_on(self, record: Record, over: bool) -> Json:
         verdict = asdict(verify(record, self.keyring.public_keys(), running=not over))
-        shown = {
-            name: verdict[name]
-            for name in ("sound", "chain", "seq", "reason", "seeded_by", "extensions", "pauses")
-        }
+        shown = {name: verdict[name] for name in _VERDICT_FIELDS}
         if not over and not verdict["sound"]:
             # The reason may tell of cards, and a place in the annex counts the entries before it.
             shown |= {"reason": "The reason is shown once the game is over.", "seq": None}

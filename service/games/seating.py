@@ -1,5 +1,6 @@
 """Opening a game and taking a seat in it, within each player's bound on open games."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ninelives.events.sealing import Entropy
@@ -9,11 +10,13 @@ from ninelives.events.store.claims import Claims
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged
 from ninelives.projections.state import State
-from ninelives.service.games.games import Game, Games, Intent
+from ninelives.service.games.games import Game, Games
 from ninelives.service.games.open_games import OpenGames
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules import lobby
+from ninelives.service.rules.hosting import check_admission
+from ninelives.service.rules.terms import rules_for
 from ninelives.service.settings import Settings
 
 # A place that was asked for this long ago and is not taken belongs to a request that died.
@@ -39,6 +42,9 @@ class Seating:
             return game
         terms = replace(terms, lobby_idle_ms=self.settings.lobby_idle_ms)
         lobby.check_terms(terms)
+        if (version := rules_for(terms).version) > self.settings.max_rules_version:
+            detail = f"Rules version {version} is switched off until the service has been upgraded."
+            raise Refusal(Code.UNAVAILABLE, detail, retry_after_s=60)
         self._hold_places([each.player_id for each in terms.players if not each.bot], game_id)
         while True:
             server_seed = self.entropy(SEED_BYTES).hex()
@@ -46,12 +52,14 @@ class Seating:
             if self._claim_invite(invite_code_of(server_seed), game_id, terms.lobby_idle_ms):
                 return self.games.create(lobby.create(game_id, server_seed, terms, self.clock.now_ms()))
 
-    def take_seat(self, player_id: str, game_id: str, join: Intent, received_ms: int) -> Game:
+    def take_seat(
+        self, player_id: str, game_id: str, join: Callable[[State], do.Join], received_ms: int
+    ) -> Game:
         held = False
 
         def intent(state: State) -> do.Command | None:
             nonlocal held
-            command = join(state)
+            check_admission(state, command := join(state))
             if not held and state.seat_of(player_id) is None:
                 self._hold_place(player_id, game_id)
                 held = True

@@ -28,6 +28,14 @@ def check_admission(state: State, join: Join) -> None:
         raise Refusal(Code.LIMIT_REACHED, detail)
 
 
+def admits(state: State, join: Join) -> bool:
+    try:
+        check_admission(state, join)
+    except Refusal:
+        return False
+    return True
+
+
 def takes_people(summary: Summary) -> bool:
     """Whether a lobby should be listed, or offered by quick match."""
     rules = RULE_SETS.get(summary.rules_version)

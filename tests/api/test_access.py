@@ -47,6 +47,7 @@ TABLE = [
     ("GET", G + "/annex", None,            "401 404  403  200  200  403  200  403  404", INSIDERS),
     ("POST", G + "/join", None,            "401 404  409  200  200  403  403  403  404", ...),
     ("POST", G + "/seed", {"seed": "0" * 32}, seated(409, 409), ...),
+    ("POST", G + "/ready", {"seed": "0" * 32, "next_seed_hash": "0" * 64}, seated(409, 409), ...),
     ("POST", G + "/leave", None,           "401 404  409  409  409  403  403  403  404", ...),
     ("POST", G + "/start", None, seated(200, 403), ...),
     ("POST", G + "/bots", None, seated(409, 403), ...),

@@ -8,14 +8,23 @@ from ninelives.projections.stored import game_lists, rebuild
 from ninelives.service.accounts import accounts, rates, tickets
 from ninelives.service.api import callers, following, hooks, parsing
 from ninelives.service.api.schemas import kinds, queries, requests
-from ninelives.service.audit import documents, evidence, verifier
+from ninelives.service.audit import (
+    audit,
+    documents,
+    evidence,
+    ledger_check,
+    ledger_sources,
+    notes,
+    saved_text,
+    verifier,
+)
 from ninelives.service.audit.report import collected, figures, pairs
 from ninelives.service.backup import file
 from ninelives.service.cli.keys import MAX_KEY_NAME_CHARS
 from ninelives.service.disputes import disputes
 from ninelives.service.games import annex, games, matching
 from ninelives.service.processes import web
-from ninelives.service.rules import lobby, online, timing
+from ninelives.service.rules import hosting, lobby, online, rule_sets, timing
 from ninelives.service.settings import VARIABLES
 from ninelives.service.webhooks import deliveries, webhooks
 from ninelives.service.workers import dispatch
@@ -103,6 +112,21 @@ IN_CODE = {
     "Least games together, for a report to test a pair": pairs.MIN_GAMES_TOGETHER,
     "Fewest such connections": node.MIN_CONNECTIONS,
     "Idle connection to Redis": node.IDLE_S * 1_000,
+    "Times that one person may sit down at one table": hosting.MAX_JOINS_EACH,
+    "Seeds that one player may seal at one table": rule_sets.VERSION_2.max_sealings,
+    "Failed ready checks": rule_sets.VERSION_2.max_failed_checks,
+    "`grace_ms`": rule_sets.VERSION_2.max_grace_ms,
+    "Brackets and commas in one record or line": saved_text.MAX_VALUE_MARKS,
+    "Further brackets and commas, for each saved byte": saved_text.MAX_MARKS_PER_BYTE,
+    "Unpacked bytes, for each saved byte of a large gzip": saved_text.MAX_UNPACKED_PER_BYTE,
+    "Records with no events in a file": evidence.MAX_HOLLOW_RECORDS,
+    "A file of keys or checkpoints that is not JSON": documents.MAX_TEXT_CHARS,
+    "Receipts inside one record": audit.MAX_BUNDLED_RECEIPTS,
+    "Kept checkpoints in a JSON file": ledger_sources.MAX_CHECKPOINTS,
+    "One reply from a ledger's URL": ledger_sources.MAX_REPLY_BYTES,
+    "Time by which a ledger may have gone past a game's end without holding it": ledger_check.MAX_DELAY_MS,
+    "Witnesses": notes.MAX_WITNESSES,
+    "Signatures on a checkpoint": notes.MAX_SIGNATURES,
 }
 # The width of a time in an index, which lasts until the year 2527.
 NOT_A_LIMIT = {"MAX_TIME_MS"}

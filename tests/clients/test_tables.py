@@ -135,15 +135,16 @@ def test_only_the_host_removes_a_player_and_it_is_for_good(service, visibility):
     assert host.refused("DELETE", f"{match.path}/players/{guest.id}")["code"] == "not_in_lobby"
 
 
-def test_a_lobby_that_has_had_its_events_can_still_start(service):
-    match = Match.lobby(service.players(2))
-    host, restless = match.players[0], service.player()
-    for _ in range(99):
-        restless.post(f"{match.path}/join", match.invite)
-        restless.post(f"{match.path}/leave")
-    assert restless.refused("POST", f"{match.path}/join", match.invite)["code"] == "limit_reached"
-    assert host.refused("POST", f"{match.path}/bots")["code"] == "limit_reached"
-    assert host.refused("POST", f"{match.path}/seed", {"seed": "ab" * 16})["code"] == "limit_reached"
+def test_a_lobby_that_a_crowd_has_worn_out_is_not_listed_and_can_still_start(service):
+    host, late, *crowd = app_players(service.key("app"), 12)
+    match = Match.lobby([host], "public")
+    wait_for_list(late, "/v1/lobbies", [match])
+    for guest in (crowd * 10)[:95]:
+        guest.post(f"{match.path}/join")
+        guest.post(f"{match.path}/leave")
+    assert late.refused("POST", f"{match.path}/join")["code"] == "limit_reached"
+    wait_for_list(late, "/v1/lobbies", [])
+    host.post(f"{match.path}/bots")
     assert host.post(f"{match.path}/start")["view"]["status"] == "playing"
 
 

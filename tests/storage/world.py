@@ -6,12 +6,13 @@ import random
 from ninelives.events.actions import Action, ActionType
 from ninelives.events.annex import Outcome
 from ninelives.events.store import keys
-from ninelives.events.terms import Options, Visibility
+from ninelives.events.terms import Options
 from ninelives.service.accounts.accounts import Role
 from ninelives.service.idempotency import Reservation
 from ninelives.service.ids import new_id
 from ninelives.service.refusals import Refusal
 from ninelives.service.rules.bot import choose
+from ninelives.service.rules.commands import Create
 from ninelives.service.settings import read_settings
 from ninelives.service.webhooks.webhooks import Webhook
 from ninelives.service.wiring import Services
@@ -41,8 +42,8 @@ def sign_up(wired, count):
 
 
 def lobby(wired, seated, **options):
-    terms = 5, Visibility.PRIVATE, Options(**UNHURRIED | options)
-    state = wired.lobbies.create(seated[0], *terms, unkeyed(wired)).state
+    terms = Create((), options=Options(**UNHURRIED | options))
+    state = wired.lobbies.create(seated[0], terms, unkeyed(wired)).state
     for guest in seated[1:]:
         wired.lobbies.join(guest, state.id, state.invite_code, wired.clock.now_ms())
     return state.id

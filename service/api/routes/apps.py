@@ -6,17 +6,15 @@ from flask import Blueprint, g
 from flask.typing import ResponseReturnValue
 
 from ninelives.events.chain import Json
-from ninelives.events.terms import Visibility
 from ninelives.service.accounts.accounts import Role
 from ninelives.service.api import callers
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import one_page, options_of, shown_account, shown_token, update_for
+from ninelives.service.api.routes.shapes import one_page, shown_account, shown_token, terms_of, update_for
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.games import Update
 from ninelives.service.refusals import Code
-from ninelives.service.rules.commands import Create
 from ninelives.service.rules.lobby import MIN_PLAYERS
 from ninelives.service.webhooks.webhooks import Topic
 
@@ -100,10 +98,7 @@ def create_app_game(body: Json) -> Json:
     watch it as a spectator does, and get its record.
     """
     player_ids = body["player_ids"]
-    seats = body.get("max_players", max(len(player_ids), MIN_PLAYERS))
-    terms = Create(
-        (), seats, body.get("visibility", Visibility.PRIVATE), options_of(body), hosted_by_app=True
-    )
+    terms = terms_of(body, max(len(player_ids), MIN_PLAYERS))
     game = services.lobbies.create_for_app(g.who, player_ids, terms, g.reservation)
     if body.get("start"):
         game = services.lobbies.start(g.who, game.state.id, body.get("first_seat"), g.received_ms)

@@ -6,12 +6,11 @@ from contextlib import contextmanager
 from flask import Blueprint, g
 
 from ninelives.events.chain import Json
-from ninelives.events.terms import Visibility
 from ninelives.service.accounts.accounts import PLAYERS
 from ninelives.service.api import callers
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import options_of, update_for
+from ninelives.service.api.routes.shapes import join_of, terms_of, update_for
 from ninelives.service.api.schemas import requests
 from ninelives.service.api.schemas.games import GameSummary, Update
 from ninelives.service.refusals import Code, Refusal
@@ -55,12 +54,7 @@ def _guessing(body: Json, read_only: bool = False) -> Iterator[None]:
 )
 def create_game(body: Json) -> Json:
     """Open a lobby, and sit at seat 0 as its host."""
-    seats, visibility = (
-        body.get("max_players", MAX_PLAYERS),
-        body.get("visibility", Visibility.PRIVATE),
-    )
-    game = services.lobbies.create(g.who, seats, visibility, options_of(body), g.reservation)
-    return update_for(game)
+    return update_for(services.lobbies.create(g.who, terms_of(body, MAX_PLAYERS), g.reservation))
 
 
 @bp.post("/v1/invites/lookup")
@@ -83,11 +77,10 @@ def quick_match(body: Json) -> Json:
     The game starts when the lobby is full. Send an `Idempotency-Key`: once the game has started, a retry
     without one would find a second table.
     """
-    seats = body.get("max_players", MIN_PLAYERS)
-    game = services.matching.quick_match(
-        g.who, seats, options_of(body), g.reservation, g.received_ms, body.get("seed")
+    terms = terms_of(body, MIN_PLAYERS)
+    return update_for(
+        services.matching.quick_match(g.who, terms, join_of(body), g.reservation, g.received_ms)
     )
-    return update_for(game)
 
 
 @bp.post("/v1/games/<game_id>/join")
@@ -98,7 +91,7 @@ def join_game(game_id: str, body: Json) -> Json:
     At a table that an app seated, only those players may sit, and they need no code to come back.
     """
     with _guessing(body):
-        game = services.lobbies.join(g.who, game_id, body.get("invite_code"), g.received_ms, body.get("seed"))
+        game = services.lobbies.join(g.who, game_id, body.get("invite_code"), g.received_ms, join_of(body))
     return update_for(game)
 
 
@@ -106,7 +99,16 @@ def join_game(game_id: str, body: Json) -> Json:
 @Operation(Update, body=requests.Seed, errors=[Code.NOT_IN_LOBBY, Code.ALREADY_SEEDED, Code.LIMIT_REACHED])
 def add_seed(game_id: str, body: Json) -> Json:
     """Mix a seed of my own into the shuffle, so that the server cannot have chosen the deal."""
-    game = services.lobbies.add_seed(g.who, game_id, body["seed"], g.received_ms)
+    if "seed_hash" in body:
+        return update_for(services.lobbies.seal_seed(g.who, game_id, body["seed_hash"], g.received_ms))
+    return update_for(services.lobbies.add_seed(g.who, game_id, body["seed"], g.received_ms))
+
+
+@bp.post("/v1/games/<game_id>/ready")
+@Operation(Update, body=requests.Ready, errors=[Code.STALE_PROMPT, Code.ILLEGAL_ACTION, Code.ALREADY_SEEDED])
+def answer_ready_check(game_id: str, body: Json) -> Json:
+    """Reveal my sealed seed, while the view has a `ready_check`. The last to do so deals."""
+    game = services.lobbies.reveal(g.who, game_id, body["seed"], body["next_seed_hash"], g.received_ms)
     return update_for(game)
 
 
@@ -148,7 +150,7 @@ def rematch(game_id: str, body: Json) -> Json:
     The first to ask opens a private lobby with the same options and bots, and the others join it by asking
     too. It starts when all are seated, or when its host starts it. The reply is the new game's.
     """
-    game = services.matching.rematch(g.who, game_id, g.received_ms, body.get("seed"))
+    game = services.matching.rematch(g.who, game_id, join_of(body), g.received_ms)
     return update_for(game)
 
 

@@ -39,7 +39,8 @@ def act(game_id: str, body: Json) -> ResponseReturnValue:
     """
     if "cards" in body:
         body["cards"] = tuple(body["cards"])
-    update, replayed = services.playing.act(g.who, game_id, Action(**body), g.received_ms)
+    think_ms = body.pop("think_ms", None)
+    update, replayed = services.playing.act(g.who, game_id, Action(**body), g.received_ms, think_ms)
     return (update, {REPLAYED: "true"}) if replayed else update
 
 
@@ -51,7 +52,7 @@ def concede(game_id: str) -> Json:
 
 
 @bp.post("/v1/games/<game_id>/back")
-@Operation(Update, errors=[Code.NOT_PLAYING])
+@Operation(Update, errors=[Code.NOT_PLAYING, Code.LIMIT_REACHED])
 def come_back(game_id: str) -> Json:
     """Stop being away."""
     return update_for(services.playing.come_back(g.who, game_id, g.received_ms))

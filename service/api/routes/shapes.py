@@ -12,6 +12,7 @@ from ninelives.projections.stored.model import Page, Paging
 from ninelives.service.accounts.accounts import Account, Token
 from ninelives.service.api.current import services
 from ninelives.service.games.games import Game
+from ninelives.service.rules.commands import Create, Join
 
 
 def paging_of(query: Json) -> Paging:
@@ -23,8 +24,14 @@ def filter_of(query: Json) -> GameFilter:
     return GameFilter(**{field: query[name] for field, name in named.items() if name in query})
 
 
-def options_of(body: Json) -> Options:
-    return Options(**body.get("options", {}))
+def terms_of(body: Json, seats: int) -> Create:
+    """A table with nobody at it yet. `seats` is its size unless the body gives one."""
+    named = {name: body[name] for name in ("visibility", "rules_version", "seed_hash") if name in body}
+    return Create((), body.get("max_players", seats), options=Options(**body.get("options", {})), **named)
+
+
+def join_of(body: Json) -> Join:
+    return Join(g.who.id, seed=body.get("seed"), seed_hash=body.get("seed_hash"))
 
 
 def one_page(items: Iterable[Json]) -> Json:

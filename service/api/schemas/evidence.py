@@ -11,6 +11,7 @@ from ninelives.service.api.schemas.kinds import (
     millis,
     nested,
     open_enum,
+    optional,
     string,
 )
 
@@ -60,6 +61,10 @@ class Verdict(Reply):
     seq = integer("The first bad event.", null=True)
     reason = string(null=True)
     seeded_by = list_of(string(), "The players who added a seed.")
+    rules_version = optional(integer(null=True))
+    sealed_by = optional(list_of(string(), "The players for whom the deal was beyond anyone's choosing."))
+    failed_checks = optional(integer("Ready checks that failed. Each was a chance to turn a deal down."))
+    checks_missed_by = optional(list_of(string(), "The players who missed them, once for each miss."))
     extensions = list_of(integer(), "The events that gave a prompt its time again after an outage.")
     pauses = list_of(integer(), "The events that paused the game.")
 

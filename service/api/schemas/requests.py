@@ -7,7 +7,7 @@ from marshmallow import ValidationError, fields, validate, validates_schema
 from ninelives.events.actions import ActionType
 from ninelives.events.annex import Outcome
 from ninelives.events.cards import DECK, Card
-from ninelives.events.terms import Options, Visibility
+from ninelives.events.terms import Deal, Options, Visibility
 from ninelives.service.api.schemas.kinds import (
     MAX_INT32,
     MAX_TEXT_CHARS,
@@ -21,6 +21,7 @@ from ninelives.service.api.schemas.kinds import (
     whole,
 )
 from ninelives.service.rules.lobby import MAX_PLAYERS, MAX_PROMPT_MS, MIN_PLAYERS, MIN_PROMPT_MS
+from ninelives.service.rules.rule_sets import RULE_SETS, VERSION_2
 from ninelives.service.webhooks.webhooks import Topic
 
 MAX_INVITE_CHARS = 64
@@ -44,26 +45,43 @@ def _duration(name: str, what: str) -> fields.Integer:
     return whole(least, MAX_PROMPT_MS, **given(False, words, default, format="int64"))
 
 
-class _Seed(fields.String):
-    """Hex digits in either case, given in lower case."""
+class _Hex(fields.String):
+    """Hex digits in either case, given in lower case unless the case is kept."""
 
-    _ERROR = "Must be 32 to 64 hex digits."
-
-    def __init__(self, required: bool) -> None:
-        words = "Random hex digits to mix into the shuffle."
-        if not required:
-            words += " Taken only on joining a table that is already open."
+    def __init__(self, least: int, keep_case: bool = False, **options: Any) -> None:
+        self._keep_case = keep_case
+        self._error = f"Must be {least}{' to 64' * (least < 64)} hex digits."
         super().__init__(
-            validate=validate.Regexp(r"^[0-9a-fA-F]{32,64}$", error=self._ERROR),
-            **given(required, words, "5f1c0a9e7b3d48c2a6e40d917fb2c835"),
+            validate=validate.Regexp(rf"^[0-9a-fA-F]{{{least},64}}$", error=self._error), **options
         )
 
     def _deserialize(self, value: Any, *args: Any, **options: Any) -> str:
-        seed = super()._deserialize(value, *args, **options)
+        digits = super()._deserialize(value, *args, **options)
         # In Python, though not in JSON Schema, `$` also matches before a last newline.
-        if seed.endswith("\n"):
-            raise ValidationError(self._ERROR)
-        return seed.lower()
+        if digits.endswith("\n"):
+            raise ValidationError(self._error)
+        return digits if self._keep_case else digits.lower()
+
+
+def _seed(more: str = " Taken only on joining a table that is already open.") -> _Hex:
+    words = f"Random hex digits to mix into the shuffle.{more}"
+    return _Hex(32, **given(False, words, "5f1c0a9e7b3d48c2a6e40d917fb2c835"))
+
+
+def _seed_hash() -> _Hex:
+    return _Hex(64, **given(False, "A sealed seed, at a table with `ready_check`: the SHA-256 of its text."))
+
+
+def _rules_version() -> fields.Integer:
+    words = "By default, the oldest rule set that has the options asked for."
+    return whole(min(RULE_SETS), max(RULE_SETS), **given(False, words))
+
+
+class _Seeded(Request):
+    @validates_schema
+    def _open_or_sealed(self, data: dict[str, Any], **_: Any) -> None:
+        if data.get("seed") and data.get("seed_hash"):
+            raise ValidationError("Send this or `seed`, and not both.", "seed_hash")
 
 
 class Nothing(Request):
@@ -86,27 +104,48 @@ class OptionsInput(Request):
         **given(False, "Pairs and triples of any name. If off, only pairs of cats. On by default.")
     )
     early_close = Flag(**given(False, "A Nope window closes once everyone has allowed. On by default."))
+    deal = choice(Deal, **given(False, "With `booklet` the spare Defuses are shuffled in before the deal."))
+    grace_ms = whole(
+        0,
+        VERSION_2.max_grace_ms,
+        **given(
+            False,
+            "How late an action may arrive if its `think_ms` was in time.",
+            format="int64",
+        ),
+    )
+    ready_check = Flag(
+        **given(False, "Players may seal seeds, and reveal them before the deal. Off by default.")
+    )
 
 
-class NewGame(Request):
+class _Table(Request):
     max_players = whole(MIN_PLAYERS, MAX_PLAYERS, **given(False, "Five by default.", 4))
     visibility = choice(Visibility, **given(False, "Private by default."))
     options = fields.Nested(OptionsInput, allow_none=True)
+    rules_version = _rules_version()
 
 
-class QuickMatch(Request):
+class NewGame(_Table):
+    seed_hash = _seed_hash()
+
+
+class QuickMatch(_Seeded):
     max_players = whole(MIN_PLAYERS, MAX_PLAYERS, **given(False, "The size of the table. Two by default.", 2))
     options = fields.Nested(OptionsInput, allow_none=True)
-    seed = _Seed(required=False)
+    rules_version = _rules_version()
+    seed = _seed()
+    seed_hash = _seed_hash()
 
 
-class Invitation(Request):
+class Invitation(_Seeded):
     invite_code = text(
         0,
         MAX_INVITE_CHARS,
         **given(False, "For a private game. In any case, with spaces or hyphens.", "K7QM-2XPD"),
     )
-    seed = _Seed(required=False)
+    seed = _seed()
+    seed_hash = _seed_hash()
 
 
 class InviteCode(Request):
@@ -115,12 +154,26 @@ class InviteCode(Request):
     )
 
 
-class Seed(Request):
-    seed = _Seed(required=True)
+class Seed(_Seeded):
+    """One of the two is needed."""
+
+    seed = _seed(more="")
+    seed_hash = _seed_hash()
+
+    @validates_schema
+    def _has_one(self, data: dict[str, Any], **_: Any) -> None:
+        if not data.get("seed") and not data.get("seed_hash"):
+            raise ValidationError("Send this, or else `seed_hash`.", "seed")
 
 
-class Rematch(Request):
-    seed = _Seed(required=False)
+class Ready(Request):
+    seed = _Hex(32, keep_case=True, **given(True, "The seed that was sealed, exactly as it was hashed."))
+    next_seed_hash = _Hex(64, **given(True, "A new sealed seed, which takes effect if this check fails."))
+
+
+class Rematch(_Seeded):
+    seed = _seed()
+    seed_hash = _seed_hash()
 
 
 class Start(Request):
@@ -137,11 +190,16 @@ class Action(Request):
     named = Offered(Card, **given(False, "For a triple: the card demanded."))
     card = Offered(Card, **given(False, "For `give`."))
     position = whole(0, MAX_INT32, **given(False, "For `place_kitten`: 0 is the top."))
+    think_ms = whole(
+        0,
+        MAX_INT32,
+        **given(False, "From showing the prompt to the player's choice.", format="int64"),
+    )
 
     @validates_schema
     def _fits_its_type(self, data: dict[str, Any], **_: Any) -> None:
         needed, allowed = _ACTION_FIELDS.get(data["type"], (set(), set()))
-        present = {name for name, value in data.items() if value is not None} - {"type", "prompt"}
+        present = {name for name, value in data.items() if value is not None} - {"type", "prompt", "think_ms"}
         errors = {name: [f"A {data['type']} action needs this field."] for name in needed - present}
         errors |= {
             name: [f"A {data['type']} action takes no such field."] for name in present - needed - allowed
@@ -169,7 +227,7 @@ class NewAppPlayer(PlayerName):
     )
 
 
-class NewAppGame(NewGame):
+class NewAppGame(_Table):
     player_ids = fields.List(
         text(1, 64),
         validate=validate.Length(1, MAX_PLAYERS),

@@ -5,12 +5,13 @@ from operator import attrgetter
 
 from ninelives.events.actions import Action, ActionType
 from ninelives.events.store.errors import Unavailable
-from ninelives.events.terms import Options, Visibility
+from ninelives.events.terms import Options
 from ninelives.projections.state import Status
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.games.games import Game
 from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code, Refusal
+from ninelives.service.rules.commands import Create
 from ninelives.service.rules.offers import offers
 from tests.faults.ledger import ACKNOWLEDGED, UNKNOWN, Ledger
 from tests.faults.simulation.timeline import Crash
@@ -45,7 +46,7 @@ class Clients:
         seats = rng.choice([2, 2, 2, 3, 3, 4, 5])
 
         def call(wired, _):
-            return wired.lobbies.create(host, seats, Visibility.PRIVATE, options, _keyed(wired, "game"))
+            return wired.lobbies.create(host, Create((), seats, options=options), _keyed(wired, "game"))
 
         self._send(host, call, copies=rng.randint(1, 3))
 

@@ -1,0 +1,134 @@
+"""The options of rules version 2, through the API."""
+
+import hashlib
+import secrets
+
+import pytest
+
+from ninelives.service.audit.verifier import verify
+from tests.support.http_games import UNHURRIED, Match, types_of
+from tests.support.waiting import wait_until
+
+
+def sealed():
+    seed = secrets.token_hex(16).upper()
+    return seed, hashlib.sha256(seed.encode()).hexdigest()
+
+
+def verdict_on(service, match):
+    return verify(match.record(), service.wired.keyring.public_keys())
+
+
+def wait_past(service, at_ms):
+    wait_until(lambda: service.wired.clock.now_ms() > at_ms + 5)
+
+
+@pytest.mark.parametrize(
+    ("body", "version"),
+    [
+        ({}, 1),
+        ({"options": {"deal": "one_defuse", "grace_ms": 0, "ready_check": False}}, 1),
+        ({"rules_version": 2}, 2),
+        ({"options": {"deal": "booklet"}}, 2),
+        ({"options": {"grace_ms": 1}}, 2),
+    ],
+)
+def test_a_game_gets_the_oldest_rule_set_that_has_what_it_asks_for(service, body, version):
+    assert service.player().post("/v1/games", body)["events"][0]["data"]["rules_version"] == version
+
+
+def test_an_option_that_the_named_rule_set_lacks_is_refused(service):
+    body = {"rules_version": 1, "options": {"deal": "booklet"}}
+    assert service.player().refused("POST", "/v1/games", body)["errors"][0]["pointer"] == "/options/deal"
+
+
+def test_a_booklet_game_plays_to_its_end_and_its_rematch_keeps_the_deal(service):
+    match = Match.started(service.players(3), deal="booklet")
+    assert match.play_out()["status"] == "finished"
+    assert verdict_on(service, match).sound
+    assert match.players[0].post(f"{match.path}/rematch")["view"]["options"]["deal"] == "booklet"
+
+
+def test_quick_match_keeps_rule_sets_apart(service):
+    body = {"max_players": 3, "options": UNHURRIED | {"turn_ms": 600_002}}
+    asked = [body, body | {"rules_version": 2}, body | {"rules_version": 1}, body | {"rules_version": 2}]
+    ids = [service.player().post("/v1/quick-match", each)["view"]["id"] for each in asked]
+    assert ids[0] == ids[2] != ids[1] == ids[3]
+
+
+def test_within_the_grace_an_answer_counts_only_if_it_was_thought_in_time(service):
+    match = Match.started(service.players(2), turn_ms=100, grace_ms=2_000)
+    prompt = service.wired.games.get(match.id).state.prompt
+    wait_past(service, prompt.deadline_ms)
+    assert match.send(0, "draw", prompt.id, think_ms=101).json()["code"] == "too_late"
+    assert match.act(0, "draw", prompt.id, think_ms=100)["events"][0]["data"]["think_ms"] == 100
+    assert match.send(0, "draw", prompt.id, think_ms=7).headers["Idempotent-Replayed"] == "true"
+
+    dispute = match.players[0].post(f"{match.path}/disputes", {"seq": prompt.id, "reason": "It was slow."})
+    match.concede_to(0)
+    (refused,) = match.players[0].get(f"{match.path}/disputes/{dispute['id']}")["refused_actions"]
+    assert refused["data"]["think_ms"] == 101
+    assert verdict_on(service, match).sound
+
+
+def test_a_version_1_game_takes_think_ms_and_keeps_its_shapes(service):
+    match = Match.started(service.players(2))
+    drawn = match.act(0, "draw", think_ms=40)["events"][0]
+    assert (drawn["v"], "think_ms" in drawn["data"]) == (1, False)
+
+
+def test_sealed_seeds_are_revealed_before_the_deal(service):
+    players, seeds = service.players(3), [sealed(), sealed()]
+    body = {"options": UNHURRIED | {"ready_check": True}, "seed_hash": seeds[0][1]}
+    match = Match(players, players[0].post("/v1/games", body)["view"])
+    players[1].post(f"{match.path}/join", match.invite | {"seed_hash": sealed()[1]})
+    players[1].post(f"{match.path}/seed", {"seed_hash": seeds[1][1].upper()})
+    players[2].post(f"{match.path}/join", match.invite)
+    view = players[0].post(f"{match.path}/start")["view"]
+    assert (view["status"], view["ready_check"]["waiting_for"]) == ("lobby", [0, 1])
+
+    answers = [{"seed": seed, "next_seed_hash": sealed()[1]} for seed, _ in seeds]
+    assert players[0].refused("POST", f"{match.path}/ready", answers[1])["status"] == 422
+    statuses = [
+        players[seat].post(f"{match.path}/ready", answers[seat])["view"]["status"] for seat in (0, 1, 0)
+    ]
+    assert statuses == ["lobby", "playing", "playing"]
+    verdict = match.concede_to(0).players[0].get(f"{match.path}/verdict")
+    assert (verdict["sound"], verdict["sealed_by"]) == (True, [each.id for each in players[:2]])
+
+
+def test_a_worker_unseats_whoever_misses_the_ready_check(service):
+    match = Match.lobby(service.players(2), ready_check=True, choice_ms=100)
+    match.players[1].post(f"{match.path}/seed", {"seed_hash": sealed()[1]})
+    match.players[0].post(f"{match.path}/start")
+    wait_until(lambda: len(service.wired.games.get(match.id).state.players) == 1)
+    assert types_of(match.events())[-1] == "ready_check_failed"
+
+
+def test_a_full_public_lobby_starts_without_its_idle_host(service):
+    web = service.add_web(lobby_idle_ms=4_000)
+    service.webs.remove(web)
+    match = Match.lobby([each.on(web) for each in service.players(2)], "public", max_players=2)
+    wait_until(lambda: service.wired.games.get(match.id).state.status != "lobby")
+    assert match.view()["status"] == "playing"
+    web.stop()
+
+
+def test_a_guest_who_comes_and_goes_cannot_wear_a_lobby_out(service):
+    host, pest, friend = service.players(3)
+    match, codes = Match.lobby([host], "public"), set()
+    for _ in range(100):
+        codes.add(pest.send("POST", f"{match.path}/join").json().get("code"))
+        pest.post(f"{match.path}/leave")
+    assert codes == {None, "limit_reached"}
+    friend.post(f"{match.path}/join")
+    host.post(f"{match.path}/bots")
+    assert host.post(f"{match.path}/start")["view"]["status"] == "playing"
+
+
+def test_a_repeated_keyed_quick_match_says_that_it_was_replayed(service):
+    body, key = {"max_players": 5, "options": {"turn_ms": 600_003}}, {"Idempotency-Key": "one tap"}
+    for player in service.players(2):
+        first, again = (player.send("POST", "/v1/quick-match", body, key) for _ in range(2))
+        assert first.json()["view"]["id"] == again.json()["view"]["id"]
+        assert [each.headers.get("Idempotent-Replayed") for each in (first, again)] == [None, "true"]
