@@ -22,7 +22,8 @@ info:
     \ | A bound that waiting does not lift. `detail` names it. |\n| 422 | `illegal_action` | The action is not on\
     \ offer to this seat. `detail` names the rule. |\n| 500 | `game_damaged` | The stored game fails its own checks,\
     \ and is not served. |\n| 500 | `internal_error` | A fault in the server. Report the `request_id`. |\n| 503\
-    \ | `unavailable` | The store is away or full, and the outcome is unknown. Send it again unchanged. |\n"
+    \ | `unavailable` | The store is away, full or being upgraded, and the outcome is unknown. Send it again unchanged.\
+    \ |\n"
   license: {name: MIT, identifier: MIT}
   title: Nine Lives
   version: 1.0.0
@@ -402,7 +403,7 @@ paths:
         schema: {type: string}
         required: true
       requestBody:
-        required: true
+        required: false
         content:
           application/json:
             schema: {$ref: '#/components/schemas/Seed'}
@@ -419,6 +420,37 @@ paths:
         '409': {$ref: '#/components/responses/NotInLobbyOrAlreadySeededOrLimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/games/{game_id}/ready:
+    post:
+      operationId: answer_ready_check
+      tags: [lobbies]
+      summary: Reveal my sealed seed, while the view has a `ready_check`. The last to do so deals.
+      parameters:
+      - in: path
+        name: game_id
+        schema: {type: string}
+        required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Ready'}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/StalePromptOrAlreadySeeded'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequestOrIllegalAction'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -683,7 +715,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Forbidden'}
         '404': {$ref: '#/components/responses/NotFound'}
-        '409': {$ref: '#/components/responses/NotPlaying'}
+        '409': {$ref: '#/components/responses/NotPlayingOrLimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -1881,6 +1913,12 @@ components:
           minimum: 0
           maximum: 2147483647
           description: 'For `place_kitten`: 0 is the top.'
+        think_ms:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 2147483647
+          description: From showing the prompt to the player's choice.
+          format: int64
       required: [prompt, type]
       additionalProperties: false
       description: 'An answer to a prompt: the `body` of one of `you.actions`, and a value from each `choose` list.'
@@ -2530,6 +2568,10 @@ components:
           description: Random hex digits to mix into the shuffle. Taken only on joining a table that is already
             open.
           examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
+        seed_hash:
+          type: [string, 'null']
+          pattern: ^[0-9a-fA-F]{64,64}$
+          description: 'A sealed seed, at a table with `ready_check`: the SHA-256 of its text.'
       additionalProperties: false
     InviteCode:
       type: object
@@ -2617,6 +2659,11 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/OptionsInput'}
           - {type: 'null'}
+        rules_version:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 2
+          description: By default, the oldest rule set that has the options asked for.
         player_ids:
           type: array
           minItems: 1
@@ -2684,6 +2731,15 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/OptionsInput'}
           - {type: 'null'}
+        rules_version:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 2
+          description: By default, the oldest rule set that has the options asked for.
+        seed_hash:
+          type: [string, 'null']
+          pattern: ^[0-9a-fA-F]{64,64}$
+          description: 'A sealed seed, at a table with `ready_check`: the SHA-256 of its text.'
       additionalProperties: false
       examples:
       - max_players: 4
@@ -2848,6 +2904,19 @@ components:
         early_close:
           type: [boolean, 'null']
           description: A Nope window closes once everyone has allowed. On by default.
+        deal:
+          description: With `booklet` the spare Defuses are shuffled in before the deal.
+          type: [string, 'null']
+          enum: [one_defuse, booklet, null]
+        grace_ms:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 2000
+          description: How late an action may arrive if its `think_ms` was in time.
+          format: int64
+        ready_check:
+          type: [boolean, 'null']
+          description: Players may seal seeds, and reveal them before the deal. Off by default.
       additionalProperties: false
     PileDealtData:
       type: object
@@ -3103,12 +3172,30 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/OptionsInput'}
           - {type: 'null'}
+        rules_version:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 2
+          description: By default, the oldest rule set that has the options asked for.
         seed:
           type: [string, 'null']
           pattern: ^[0-9a-fA-F]{32,64}$
           description: Random hex digits to mix into the shuffle. Taken only on joining a table that is already
             open.
           examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
+        seed_hash:
+          type: [string, 'null']
+          pattern: ^[0-9a-fA-F]{64,64}$
+          description: 'A sealed seed, at a table with `ready_check`: the SHA-256 of its text.'
+      additionalProperties: false
+    Ready:
+      type: object
+      properties:
+        seed: {type: string, pattern: '^[0-9a-fA-F]{32,64}$', description: 'The seed that was sealed, exactly as
+            it was hashed.'}
+        next_seed_hash: {type: string, pattern: '^[0-9a-fA-F]{64,64}$', description: 'A new sealed seed, which takes
+            effect if this check fails.'}
+      required: [next_seed_hash, seed]
       additionalProperties: false
     ReadyCheck:
       type: object
@@ -3248,6 +3335,10 @@ components:
           description: Random hex digits to mix into the shuffle. Taken only on joining a table that is already
             open.
           examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
+        seed_hash:
+          type: [string, 'null']
+          pattern: ^[0-9a-fA-F]{64,64}$
+          description: 'A sealed seed, at a table with `ready_check`: the SHA-256 of its text.'
       additionalProperties: false
     Revealed:
       type: object
@@ -3375,12 +3466,16 @@ components:
       type: object
       properties:
         seed:
-          type: string
+          type: [string, 'null']
           pattern: ^[0-9a-fA-F]{32,64}$
           description: Random hex digits to mix into the shuffle.
           examples: [5f1c0a9e7b3d48c2a6e40d917fb2c835]
-      required: [seed]
+        seed_hash:
+          type: [string, 'null']
+          pattern: ^[0-9a-fA-F]{64,64}$
+          description: 'A sealed seed, at a table with `ready_check`: the SHA-256 of its text.'
       additionalProperties: false
+      description: One of the two is needed.
     SeedAddedData:
       type: object
       properties:
@@ -3621,6 +3716,17 @@ components:
         seeded_by:
           type: array
           description: The players who added a seed.
+          items: {type: string}
+        rules_version:
+          type: [integer, 'null']
+        sealed_by:
+          type: array
+          description: The players for whom the deal was beyond anyone's choosing.
+          items: {type: string}
+        failed_checks: {type: integer, description: Ready checks that failed. Each was a chance to turn a deal down.}
+        checks_missed_by:
+          type: array
+          description: The players who missed them, once for each miss.
           items: {type: string}
         extensions:
           type: array
@@ -3981,6 +4087,14 @@ components:
           description: Seconds to wait.
           required: true
           schema: {type: integer}
+    StalePromptOrAlreadySeeded:
+      description: '`stale_prompt`, `already_seeded`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            stale_prompt: {$ref: '#/components/examples/stale_prompt'}
+            already_seeded: {$ref: '#/components/examples/already_seeded'}
     TooLarge:
       description: '`too_large`'
       content:
@@ -4278,7 +4392,7 @@ components:
         type: urn:ninelives:problem:unavailable
         title: Unavailable
         status: 503
-        detail: The store is away or full, and the outcome is unknown. Send it again unchanged.
+        detail: The store is away, full or being upgraded, and the outcome is unknown. Send it again unchanged.
         code: unavailable
         request_id: 9b1f03c6e47a25d8
         errors: []
