@@ -47,7 +47,10 @@ class Ledger:
             assert stored_signatures.get(seq) == receipt["signature"], f"receipt {seq} is not the stored one"
 
         done, counts = deeds_in(record), Counter(receipts=len(receipts), events=len(log))
-        for deed in done.keys() | self.outcomes.keys():
+        # Whoever a failed ready check has unseated is told that they have left, with no event.
+        for deed in (done.keys() | self.outcomes.keys()) - {
+            ("unseat", each) for each in verdict.checks_missed_by
+        }:
             outcomes, times = set(self.outcomes.get(deed, ())), done[deed]
             assert times <= 1, f"doubled: {deed} is in the log {times} times"
             if ACKNOWLEDGED in outcomes:
@@ -79,8 +82,14 @@ def deeds_in(record):
             former.add(player_id)
         elif kind == "seed_added":
             deeds["seed", data["player_id"], data["seed"]] += 1
-        elif kind == "game_started":
-            deeds["start",] += 1
+        elif kind == "ready_check_failed":
+            seats = [player_id for player_id in seats if player_id not in data["player_ids"]]
+            former.update(data["player_ids"])
+        elif kind == "seed_revealed":
+            deeds["reveal", data["player_id"], data["seed"], data["next_seed_hash"]] += 1
+        elif kind in ("game_started", "ready_check_opened"):
+            # A table is started again after a failed check.
+            deeds["start",] = 1
         elif kind == "player_conceded":
             deeds["concede", seats[data["seat"]]] += 1
         elif data.get("by") == "player" and "seat" in data and seats[data["seat"]] not in bots:
@@ -89,12 +98,12 @@ def deeds_in(record):
 
 
 def deadlines_met(log):
-    """(deadline, entry) for each timeout and extension."""
-    deadline_ms = None
+    """(deadline, entry) for each timeout and extension of a prompt. The deadline is after the grace."""
+    deadline_ms, grace_ms = None, log[0]["data"]["options"].get("grace_ms", 0)
     for entry in log:
         timed_out = entry["data"].get("by") == "deadline" and begins_append(GAME.decode(entry))
         if timed_out or entry["type"] == "prompt_extended":
-            yield deadline_ms, entry
+            yield deadline_ms + grace_ms, entry
         deadline_ms = entry["data"].get("deadline_ms", deadline_ms)
 
 

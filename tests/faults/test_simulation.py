@@ -31,6 +31,8 @@ def test_games_survive_every_kind_of_fault(scratch_redis):
     for seed in range(40):
         simulation.play(seed)
     expected = {*MISHAPS, "acknowledged", "refused", "replays", "timeouts", "extensions", "ticks doubled"}
+    expected |= {"booklet games", "answers in the grace", "refused in the grace"}
+    expected |= {"deals from sealed seeds", "failed ready checks"}
     assert expected <= set(+simulation.counts)
 
 

@@ -5,17 +5,17 @@ from operator import attrgetter
 
 from ninelives.events.actions import Action, ActionType
 from ninelives.events.store.errors import Unavailable
-from ninelives.events.terms import Options
+from ninelives.events.terms import Deal, Options
 from ninelives.projections.state import Status
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.games.games import Game
 from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code, Refusal
-from ninelives.service.rules.commands import Create
+from ninelives.service.rules.commands import Create, Join
 from ninelives.service.rules.offers import offers
 from tests.faults.ledger import ACKNOWLEDGED, UNKNOWN, Ledger
 from tests.faults.simulation.timeline import Crash
-from tests.support.pure_games import random_action
+from tests.support.pure_games import SealedSeeds, random_action
 
 OPERATOR = Account("key" + "0" * 17, Role.OPERATOR, None, 0)
 MOST_TRIES = 30
@@ -32,7 +32,8 @@ class Clients:
         self._silent = {each.id for each in self._people if self._rng.random() < 0.12}
         # Faults matter as much early in a game as late, so many games are cut short to try more seeds.
         self._concede_chance = self._rng.choice([0.002, 0.04, 0.08, 0.08])
-        self._clock_started_at = None
+        self._clock_started_at = self._check_started_at = None
+        self._sealed, self._failed_checks = SealedSeeds(self._rng), 0
         world.server.on_state = self._react
 
     @property
@@ -43,12 +44,18 @@ class Clients:
         rng, host = self._rng, self._people[0]
         times = (rng.randint(100, 1_000), rng.randint(300, 5_000), rng.randint(200, 2_000))
         options = Options(*times, special_combos=rng.random() < 0.8, early_close=rng.random() < 0.8)
-        seats = rng.choice([2, 2, 2, 3, 3, 4, 5])
+        if rng.random() < 0.5:
+            deal, grace_ms = rng.choice(list(Deal)), rng.choice([0, 50, 500, 2_000])
+            options = replace(options, deal=deal, grace_ms=grace_ms, ready_check=rng.random() < 0.7)
+        terms = Create((), rng.choice([2, 2, 2, 3, 3, 4, 5]), options=options, seed_hash=self._seal(options))
 
         def call(wired, _):
-            return wired.lobbies.create(host, Create((), seats, options=options), _keyed(wired, "game"))
+            return wired.lobbies.create(host, terms, _keyed(wired, "game"))
 
         self._send(host, call, copies=rng.randint(1, 3))
+
+    def _seal(self, options):
+        return self._sealed.new_hash() if options.ready_check and self._rng.random() < 0.6 else None
 
     def _react(self):
         state, rng = self._state, self._rng
@@ -64,6 +71,12 @@ class Clients:
         ):
             if rng.random() < chance:
                 self._timeline.spawn(task, after_ms=self._world.a_while())
+        if state.ready_check and state.ready_check.since_ms != self._check_started_at:
+            self._check_started_at = state.ready_check.since_ms
+            self._get_ready()
+        if state.failed_checks > self._failed_checks:
+            self._failed_checks = state.failed_checks
+            self._come_again(state.former[-1])
         if state.status is Status.PLAYING and state.prompt.since_seq != self._clock_started_at:
             self._clock_started_at = state.prompt.since_seq
             for seat in state.living:
@@ -72,10 +85,9 @@ class Clients:
                     self._meddle(who, seat)
 
     def _fill_lobby(self):
-        rng, host, code = self._rng, self._people[0], self._state.invite_code
+        rng, host = self._rng, self._people[0]
         for guest in self._people[1 : self._state.terms.max_players + rng.randint(0, 1)]:
-            deed = ("join", guest.id)
-            self._ask(guest, "lobbies.join", code, deed=deed, then=lambda who=guest: self._seated(who))
+            self._join(guest, deed=("join", guest.id), then=lambda who=guest: self._seated(who))
         self._seated(host)
         for key in ("bot 1", "bot 2")[: rng.choice([0, 0, 1, 2])]:
 
@@ -87,6 +99,36 @@ class Clients:
         for after_ms in (0, 1_000, 5_000):
             self._timeline.spawn(self._start, after_ms=after_ms + rng.randint(0, 60))
 
+    def _join(self, who, **options):
+        join = Join(who.id, seed_hash=self._seal(self._state.terms.options))
+        self._ask(who, "lobbies.join", self._state.invite_code, extra=(join,), **options)
+
+    def _get_ready(self):
+        state, rng = self._state, self._rng
+        if rng.random() < 0.1:
+            self._timeline.spawn(self._world.start_outage)
+        for seat in state.ready_check.waiting_for:
+            who, reveal = self._by_id[state.players[seat].id], self._sealed.reveal(state, seat)
+            if who.id not in self._silent:
+                deed = ("reveal", who.id, reveal.seed, reveal.next_seed_hash)
+                arguments = reveal.seed, reveal.next_seed_hash
+                self._ask(who, "lobbies.reveal", *arguments, deed=deed, after_ms=self._thought(0.2))
+
+    def _come_again(self, player_id):
+        if player_id in self._by_id:
+            self._join(self._by_id[player_id])
+        for after_ms in (30, 1_000):
+            self._timeline.spawn(self._start, after_ms=after_ms)
+
+    def _thought(self, slow_chance):
+        """Mostly quick. Otherwise a race with the deadline, or with the end of the grace."""
+        state, rng = self._state, self._rng
+        if rng.random() >= slow_chance:
+            return rng.randint(0, 12)
+        grace_ms = state.terms.options.grace_ms if state.prompt else 0
+        at_ms = state.deadline_ms - rng.choice([0, grace_ms // 2, grace_ms])
+        return max(at_ms - self._timeline.now_ms + rng.randint(-40, 40), 0)
+
     def _start(self):
         if self._state.status is Status.LOBBY:
             host = self._by_id[self._state.players[self._state.host].id]
@@ -97,6 +139,8 @@ class Clients:
         for _ in range(rng.choice([0, 0, 1, 2])):
             seed = rng.randbytes(16).hex()
             self._ask(who, "lobbies.add_seed", seed, deed=("seed", who.id, seed))
+        if rng.random() < 0.3 and (seed_hash := self._seal(self._state.terms.options)):
+            self._ask(who, "lobbies.seal_seed", seed_hash)
         if rng.random() < 0.05:
             self._ask(who, "lobbies.leave", deed=("unseat", who.id))
         if who is not host and rng.random() < 0.05:
@@ -110,15 +154,16 @@ class Clients:
         # Left to chance alone, players lay every card that they have, and games run long.
         if action.type is ActionType.PLAY and rng.random() < 0.5:
             action = Action(ActionType.DRAW, action.prompt)
-        left_ms = max(state.deadline_ms - self._timeline.now_ms, 0)
-        after_ms = max(left_ms + rng.randint(-40, 40), 0) if luck < 0.1 else rng.randint(0, 12)
+        after_ms, length_ms = self._thought(0.1), state.prompt.length_ms
+        think_ms = rng.choice([None, 0, length_ms, length_ms, length_ms + 1])
         actions = [action] * (luck < 0.97)
         if rng.random() < 0.05:
             # A second device, or a client that is wrong.
             wrong = [Action(ActionType.NOPE, action.prompt), replace(action, prompt=action.prompt - 2)]
             actions.append(rng.choice([random_action(rng, state, seat), *wrong]))
         for each in actions:
-            self._ask(who, "playing.act", each, deed=("answer", who.id, each), after_ms=after_ms)
+            deed = ("answer", who.id, each)
+            self._ask(who, "playing.act", each, extra=(think_ms,), deed=deed, after_ms=after_ms)
 
     def _meddle(self, who, seat):
         state, luck = self._state, self._rng.random()
@@ -141,9 +186,11 @@ class Clients:
         elif luck < 0.1 and state.players[seat].away:
             self._ask(who, "playing.come_back")
 
-    def _ask(self, who, use_case, *arguments, deed=None, **options):
+    def _ask(self, who, use_case, *arguments, extra=(), deed=None, **options):
+        """`extra` are the arguments that follow the time of arrival."""
+
         def call(wired, received_ms):
-            return attrgetter(use_case)(wired)(who, self._state.id, *arguments, received_ms)
+            return attrgetter(use_case)(wired)(who, self._state.id, *arguments, received_ms, *extra)
 
         note = (lambda outcome: self.ledger.note(deed, outcome)) if deed else None
         action = arguments[0] if use_case == "playing.act" else None
@@ -183,12 +230,16 @@ class Clients:
         except (Unavailable, Crash):
             return UNKNOWN
         except Refusal as refusal:
+            if update := refusal.extras.get("update"):
+                self.ledger.saw(update, action.prompt)
             if refusal.code is Code.TOO_LATE:
                 assert action, "something other than an answer was too late"
                 deadline_ms = received_ms - refusal.extras["late_by_ms"]
                 assert deadline_ms in self._world.server.deadlines, f"{action} was on time, and was too_late"
-            if update := refusal.extras.get("update"):
-                self.ledger.saw(update, action.prompt)
+                # The prompt is still open in the grace, so this refusal is not the last word on it.
+                if refusal.extras["late_by_ms"] <= self._state.terms.options.grace_ms:
+                    self._world.counts["refused in the grace"] += 1
+                    return "too_late in the grace"
             return refusal.code.value
         return ACKNOWLEDGED
 

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 from ninelives.events.store import keys
+from ninelives.projections.history import deadline_of
 from ninelives.projections.stored.generation import BUILDING
 from ninelives.service.deadlines.uptime import RECONNECT_MS
 from ninelives.service.settings import Settings
@@ -74,12 +75,21 @@ class Simulation:
                 f"games {state.status}": 1,
                 "timeouts": sum(1 for _ in deadlines_met(log)) - kinds["prompt_extended"],
                 "extensions": kinds["prompt_extended"],
+                "booklet games": state.terms.options.deal == "booklet",
+                "answers in the grace": _answers_in_the_grace(log),
+                "deals from sealed seeds": bool(kinds["seed_revealed"] and kinds["game_started"]),
+                "failed ready checks": kinds["ready_check_failed"],
                 "pauses": kinds["game_paused"],
                 "concessions": kinds["player_conceded"],
                 "games with bots": any(player.bot for player in state.players),
             }
         )
         return record
+
+
+def _answers_in_the_grace(log):
+    answers = [entry for entry in log if entry["data"].get("by") == "player" and "seat" in entry["data"]]
+    return sum(entry["at_ms"] > deadline_of(entry["data"]["prompt"], log) for entry in answers)
 
 
 def _check_keyed(outcomes_by_key, made):

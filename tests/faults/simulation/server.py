@@ -98,11 +98,12 @@ class Server:
             entries = orjson.loads(pairs(appends[0][1])["events"])
             first = entries[0]
             assert first["seq"] == version + 1, f"forked: event {first['seq']} came after event {version}"
-            if first["data"].get("by") == "deadline":
+            if first["data"].get("by") == "deadline" or first["type"] == "ready_check_failed":
                 assert self._timeline.now_ms >= before.deadline_ms, f"timeout {first['seq']} came early"
             self.state = fold(game_id, entries, before)
             check_invariants(self.state)
-            self.deadlines.add(self.state.deadline_ms)
+            if self.state.prompt:
+                self.deadlines.add(self.state.prompt.deadline_ms)
             self._check_schedule(score)
             self.on_state()
         return reply
