@@ -15,6 +15,7 @@ from ninelives.events.store.client import Store, pairs
 SHARE_EVERY_MS = 5_000
 _GONE_AFTER_MS = 20_000
 _KEY = "nl:{metrics}"
+_JOB_TOTALS = "nl:{metrics}:job-totals"
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.075, 0.1, 0.25, 0.5, 1, 2, 3, 10, 60)
 _OWN = CollectorRegistry()
 # Not the library's process collector: it lists every open socket, which holds up a process with many streams.
@@ -43,6 +44,16 @@ OPEN_STREAMS = Gauge("ninelives_open_streams", "Open event streams and long poll
 GAME_FAILURES = Counter(
     "ninelives_game_failures", "Times that a game was damaged, or its work failed.", ["reason"], registry=_OWN
 )
+WEBHOOK_DELIVERIES = Counter("ninelives_webhook_deliveries", "Messages that a receiver took.", registry=_OWN)
+WEBHOOK_FAILURES = Counter(
+    "ninelives_webhook_failures", "Failures to make or deliver a webhook message.", ["reason"], registry=_OWN
+)
+ARCHIVED_GAMES = Counter("ninelives_archived_games", "Games moved to the archive.", registry=_OWN)
+ARCHIVE_FAILURES = Counter("ninelives_archive_failures", "Failed attempts to archive a game.", registry=_OWN)
+JOB_FAILURES = Counter("ninelives_job_failures", "Slow jobs that failed or ran out of time.", registry=_OWN)
+UNREADABLE_ACCOUNTS = Counter(
+    "ninelives_unreadable_accounts", "Times that an account could not be read.", registry=_OWN
+)
 # Set when they are scraped, so they are served and never shared.
 _SCRAPED = CollectorRegistry()
 REDIS_WRITABLE = Gauge("ninelives_redis_writable", "1 unless a primary refuses writes.", registry=_SCRAPED)
@@ -53,6 +64,17 @@ REDIS_MEMORY = Gauge(
 
 def share_metrics(store: Store, role: str, now_ms: int) -> None:
     store.call("HSET", _KEY, _process_name(role), _packed(now_ms))
+
+
+def add_job_counts(store: Store) -> None:
+    """The last act of a process that was forked for one job: its counts would end with it."""
+    commands = [
+        ("HINCRBY", _JOB_TOTALS, orjson.dumps((family.name, sample.labels)), int(sample.value))
+        for family in _OWN.collect()
+        for sample in family.samples
+        if sample.name.endswith("_total") and sample.value
+    ]
+    store.batch(commands, partial=True)
 
 
 def gathered_metrics(store: Store, role: str, now_ms: int) -> bytes:
@@ -70,6 +92,10 @@ def gathered_metrics(store: Store, role: str, now_ms: int) -> bytes:
             for sample, labels, value in samples:
                 if not sample.endswith("_created"):
                     family.add_sample(sample, {**labels, "process": process}, value)
+    for field, total in pairs(store.call("HGETALL", _JOB_TOTALS)).items():
+        name, labels = orjson.loads(field)
+        if name in merged:
+            merged[name].add_sample(f"{name}_total", {**labels, "process": "slow-jobs"}, int(total))
     return generate_latest(_Gathered([*merged.values(), *_SCRAPED.collect()]))
 
 

@@ -12,8 +12,11 @@ import orjson
 
 from ninelives.events.store.bounded_hash import FieldSet, delete_field, set_field
 from ninelives.events.store.claims import REPLAYABLE_MS
-from ninelives.events.store.client import Script, Store, pairs
+from ninelives.events.store.client import BadKey, Script, Store, pairs
+from ninelives.events.store.stored_game import MISSHAPEN
+from ninelives.service import metrics
 from ninelives.service.cache import Cache
+from ninelives.service.logs import log
 
 MAX_TOKENS = 50
 ACCOUNT_ID = re.compile(r"[0-9a-z]{20}")
@@ -64,6 +67,16 @@ class Caller(NamedTuple):
     token_id: str
 
 
+class UnreadableAccount(ValueError):
+    """Its hash was changed in Redis."""
+
+
+class _Read(NamedTuple):
+    until_s: float
+    account: Account | None
+    readable: bool = True
+
+
 def token_text(account_id: str, secret: bytes) -> str:
     """The account's id is in the token, so that finding it takes no index."""
     return f"nl_{account_id}_{secret[:24].hex()}"
@@ -76,7 +89,7 @@ def hash_of(token: str) -> str:
 class Accounts:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._cache: Cache[tuple[float, Account | None]] = Cache(CACHED_ACCOUNTS)
+        self._cache: Cache[_Read] = Cache(CACHED_ACCOUNTS)
         self.forget = self._cache.drop
 
     def authenticate(self, token: str) -> Caller | None:
@@ -99,28 +112,18 @@ class Accounts:
         return None
 
     def get(self, account_id: str) -> Account | None:
-        cached = self._cache.get(account_id)
-        return cached[1] if cached and time.monotonic() < cached[0] else self.many([account_id])[account_id]
+        read = self._read([account_id])[account_id]
+        if not read.readable:
+            raise UnreadableAccount(f"account {account_id} cannot be read")
+        return read.account
 
     def fresh(self, account_id: str) -> Account | None:
         self.forget(account_id)
         return self.get(account_id) if ACCOUNT_ID.fullmatch(account_id) else None
 
     def many(self, account_ids: Iterable[str]) -> dict[str, Account | None]:
-        """At most CACHE_S old, and in one round trip."""
-        now, found, missing = time.monotonic(), {}, []
-        for account_id in account_ids:
-            cached = self._cache.get(account_id)
-            if cached and now < cached[0]:
-                found[account_id] = cached[1]
-            else:
-                missing.append(account_id)
-        if missing:
-            replies = self._store.batch([("HGETALL", _key(account_id)) for account_id in missing])
-            for account_id, reply in zip(missing, replies, strict=True):
-                found[account_id] = account = _parsed(account_id, pairs(reply))
-                self._cache.put(account_id, (now + CACHE_S, account))
-        return found
+        """At most CACHE_S old, and in one round trip. One that cannot be read is None."""
+        return {account_id: read.account for account_id, read in self._read(account_ids).items()}
 
     def create(self, account: Account) -> bool:
         """False if it exists, or was erased lately."""
@@ -160,12 +163,41 @@ class Accounts:
 
     def key_accounts(self) -> list[Account]:
         """Staff and app keys, revoked ones too, oldest first."""
-        found = (self.fresh(each.decode()) for each in self._store.call("SMEMBERS", _KEY_IDS))
+        key_ids = [each.decode() for each in self._store.call("SMEMBERS", _KEY_IDS)]
+        found = (read.account for read in self._load(key_ids).values())
         return sorted(filter(None, found), key=lambda account: account.created_ms)
 
     def ids(self) -> Iterator[str]:
         """Every account, some perhaps twice."""
         return (key[len(_PREFIX) + 1 : -1] for key in self._store.scan(_key("*")))
+
+    def _read(self, account_ids: Iterable[str]) -> dict[str, _Read]:
+        now, found, missing = time.monotonic(), {}, []
+        for account_id in account_ids:
+            cached = self._cache.get(account_id)
+            if cached and now < cached.until_s:
+                found[account_id] = cached
+            else:
+                missing.append(account_id)
+        return found | self._load(missing) if missing else found
+
+    def _load(self, account_ids: list[str]) -> dict[str, _Read]:
+        until_s, found = time.monotonic() + CACHE_S, {}
+        try:
+            replies = self._store.batch([("HGETALL", _key(account_id)) for account_id in account_ids])
+        except BadKey:
+            # They are asked for one by one, to find which it is.
+            replies = [None] * len(account_ids)
+        for account_id, reply in zip(account_ids, replies, strict=True):
+            try:
+                stored = self._store.call("HGETALL", _key(account_id)) if reply is None else reply
+                found[account_id] = _Read(until_s, _parsed(account_id, pairs(stored)))
+            except (BadKey, *MISSHAPEN):
+                metrics.UNREADABLE_ACCOUNTS.inc()
+                log.error("account_unreadable", account_id=account_id)
+                found[account_id] = _Read(until_s, None, readable=False)
+            self._cache.put(account_id, found[account_id])
+        return found
 
     def _set_field(self, account_id: str, field: str, value: str | bytes) -> FieldSet:
         # Beside its tokens, the hash holds the profile and the name.

@@ -10,6 +10,7 @@ from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
 from ninelives.events.store.schedule import Schedule
 from ninelives.events.store.stored_game import head_of
+from ninelives.service import metrics
 from ninelives.service.games.batches import for_each_game
 from ninelives.service.games.games import game_from
 from ninelives.service.games.seating import Seating
@@ -24,7 +25,11 @@ class Archiver:
     clock: Clock
 
     def archive_all(self, game_ids: list[str]) -> None:
-        for_each_game(game_ids, self.archive_game, self.schedule, self.clock)
+        def counted(game_id: str) -> None:
+            with metrics.ARCHIVE_FAILURES.count_exceptions():
+                metrics.ARCHIVED_GAMES.inc(self.archive_game(game_id))
+
+        for_each_game(game_ids, counted, self.schedule, self.clock)
 
     def archive_game(self, game_id: str) -> bool:
         assert self.log.archive

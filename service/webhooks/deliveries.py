@@ -3,20 +3,22 @@
 import threading
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import orjson
 
 from ninelives.events.store import keys
-from ninelives.events.store.bounded_hash import unpacked
 from ninelives.events.store.client import Script, Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.schedule import Schedule
+from ninelives.service import metrics
 from ninelives.service.logs import log
 from ninelives.service.settings import Settings
 from ninelives.service.webhooks import receivers
-from ninelives.service.webhooks.outbox import Message, due_key, outbox_key
-from ninelives.service.webhooks.webhooks import Webhook, Webhooks
+from ninelives.service.webhooks.failures import Failure, report
+from ninelives.service.webhooks.outbox import Message, due_key, message_from, outbox_key
+from ninelives.service.webhooks.webhooks import ALL, GONE, Webhook, Webhooks
 
 FIRST_RETRY_MS = 1_000
 LONGEST_RETRY_MS = 3_600_000
@@ -24,6 +26,11 @@ GIVE_UP_MS = 3 * 24 * 3_600_000
 # A receiver that hangs holds up its whole batch, so it then gets nothing for this many timeouts.
 REST_TIMEOUTS = 4
 _RECORD_ATTEMPT = Script(__package__, "record_attempt")
+
+
+class _Again(NamedTuple):
+    message: Message
+    at_ms: int
 
 
 @dataclass
@@ -48,7 +55,7 @@ class Deliveries:
             except Unavailable as error:
                 log.warning("unavailable", cause=str(error))
             except Exception as error:
-                log.error("webhook_error", message_id=message_id, exc_info=error)
+                report(Failure.ERROR, message_id=message_id, exc_info=error)
 
         threads = [threading.Thread(target=one, args=(each,), daemon=True) for each in message_ids]
         for thread in threads:
@@ -61,30 +68,48 @@ class Deliveries:
         """One attempt. If it dies part way, its lease runs out and the message is sent again."""
         partition = keys.partition_of(message_id)
         packed = self.store.call("HGET", outbox_key(partition), message_id)
-        message = unpacked(Message, packed) if packed else None
-        webhook = message and self.webhooks.of(message.app_id).get(message.webhook_id)
-        kept, next_ms = b"", 0
-        if message and webhook and (least_wait_ms := self._attempt(webhook, message_id, message)) is not None:
-            now_ms = self.clock.now_ms()
-            if now_ms - message.made_ms > GIVE_UP_MS:
-                log.warning("webhook_given_up", webhook_id=webhook.id, message_id=message_id)
-            else:
-                kept = orjson.dumps(message._replace(attempts=message.attempts + 1)._asdict())
-                next_ms = now_ms + max(
-                    min(FIRST_RETRY_MS * 2**message.attempts, LONGEST_RETRY_MS), least_wait_ms
-                )
+        message = message_from(packed) if packed else None
+        if packed and not message:
+            report(Failure.UNREADABLE, message_id=message_id)
+        again = message and self._settle(message_id, message)
+        kept, next_ms = (orjson.dumps(again.message._asdict()), again.at_ms) if again else (b"", 0)
         self.store.call(
             *_RECORD_ATTEMPT([outbox_key(partition), due_key(partition)], message_id, kept, next_ms)
         )
 
-    def _attempt(self, webhook: Webhook, message_id: str, message: Message) -> int | None:
-        """None if the receiver took the message. Otherwise the least time to wait before the next attempt."""
-        if rest_ms := self.webhooks.rest_left_ms(webhook.id):
-            return rest_ms
-        if (failure := receivers.post(webhook, message_id, message.body, self.settings)) is None:
+    def _settle(self, message_id: str, message: Message) -> _Again | None:
+        """None if the message is done with."""
+        stored = self.webhooks.stored(message.app_id)
+        if {message.webhook_id, ALL} & set(stored.unreadable):
+            # It is kept, since an operator may mend the webhook.
+            report(Failure.UNREADABLE, app_id=message.app_id, webhook_id=message.webhook_id)
+            return self._retry(message_id, message, 0)
+        webhook = stored.webhooks.get(message.webhook_id)
+        if webhook is None or webhook.disabled_reason:
             return None
-        if failure == receivers.TIMEOUT:
-            rest_ms = REST_TIMEOUTS * self.settings.webhook_timeout_ms
+        return self._attempt(webhook, message_id, message)
+
+    def _attempt(self, webhook: Webhook, message_id: str, message: Message) -> _Again | None:
+        if rest_ms := self.webhooks.rest_left_ms(webhook.id):
+            return self._retry(message_id, message, rest_ms)
+        if (missed := receivers.post(webhook, message_id, message.body, self.settings)) is None:
+            metrics.WEBHOOK_DELIVERIES.inc()
+            return None
+        report(missed.reason, webhook_id=webhook.id, message_id=message_id, failure=missed.words)
+        if missed.reason is Failure.GONE:
+            self.webhooks.disable(message.app_id, webhook, GONE, self.clock.now_ms())
+            return None
+        hung = missed.reason is Failure.TIMEOUT
+        if rest_ms := REST_TIMEOUTS * self.settings.webhook_timeout_ms if hung else missed.retry_after_ms:
             self.webhooks.rest(webhook.id, rest_ms)
-        log.warning("webhook_failed", webhook_id=webhook.id, message_id=message_id, failure=failure)
-        return rest_ms
+        return self._retry(message_id, message, rest_ms)
+
+    def _retry(self, message_id: str, message: Message, least_wait_ms: int) -> _Again | None:
+        now_ms = self.clock.now_ms()
+        if now_ms - message.made_ms > GIVE_UP_MS:
+            report(Failure.GIVEN_UP, webhook_id=message.webhook_id, message_id=message_id)
+            return None
+        backoff_ms = min(FIRST_RETRY_MS << min(message.attempts, 32), LONGEST_RETRY_MS)
+        return _Again(
+            message._replace(attempts=message.attempts + 1), now_ms + max(backoff_ms, least_wait_ms)
+        )

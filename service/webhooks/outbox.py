@@ -1,23 +1,29 @@
 """Webhook messages: made from the feeds, and kept until their receiver has taken them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 import orjson
 
 from ninelives.events.chain import Json
+from ninelives.events.store import keys
+from ninelives.events.store.bounded_hash import unpacked
 from ninelives.events.store.client import Script, Store
 from ninelives.events.store.clock import Clock
-from ninelives.events.store.feeds import START, Feeds
+from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.feeds import START, Feeds, Line, order_of
 from ninelives.events.store.meta import Meta
+from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.projections.summary import Summary, unpack_facts
 from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.games.projecting import Projector
-from ninelives.service.webhooks.webhooks import Topic, Webhooks
+from ninelives.service.webhooks.failures import Failure, report
+from ninelives.service.webhooks.webhooks import Topic, Webhook, Webhooks
 
 _LINES_EACH = 200
 _ADD_MESSAGES = Script(__package__, "add_messages")
@@ -29,6 +35,15 @@ class Message(NamedTuple):
     body: str
     made_ms: int
     attempts: int = 0
+
+
+def message_from(packed: bytes) -> Message | None:
+    """None if it was changed in Redis."""
+    try:
+        message = unpacked(Message, packed)
+    except MISSHAPEN:
+        return None
+    return message if tuple(map(type, message)) == (str, str, str, int, int) else None
 
 
 def due_key(partition: int) -> str:
@@ -58,23 +73,76 @@ class Outbox:
         """Turn one batch of the feeds into messages. Gives the number of lines read."""
         reached, now_ms = self.checkpoints(), self.clock.now_ms()
         lines = Feeds(self.store).after(reached, _LINES_EACH)
-        webhooks_of = cache(self.webhooks.of)
-        commands = []
-        for partition, group in groupby(lines, key=lambda line: line.partition):
+        webhooks_of, commands, stalled = cache(self.webhooks.of), [], None
+        for partition, group in groupby(lines, key=attrgetter("partition")):
             parts: list[str | bytes] = []
-            for line in group:
-                facts = unpack_facts(line.facts) or self.projector.facts_from_log(line.game_id)
-                # A line with disputes comes from the annex: nothing has happened in the game itself.
-                if facts and (app_id := facts.summary.app_id) and not facts.disputes:
-                    for name, topic, body in self._news(line.game_id, facts.summary):
-                        for webhook in webhooks_of(app_id).values():
-                            if topic in webhook.events:
-                                message = Message(app_id, webhook.id, body, now_ms)
-                                parts += [f"{name}_{webhook.id}", orjson.dumps(message._asdict())]
+            position = reached[partition]
+            try:
+                for line in group:
+                    for message_id, message in self._messages(line, webhooks_of, now_ms).items():
+                        parts += [message_id, orjson.dumps(message._asdict())]
+                    position = line.position
+            except Unavailable as error:
+                # This partition goes on from that line next time. The others need not wait for it.
+                stalled = error
             where = [_checkpoint_key(partition), outbox_key(partition), due_key(partition)]
-            commands.append(_ADD_MESSAGES(where, reached[partition], line.position, now_ms, *parts))
+            commands.append(_ADD_MESSAGES(where, reached[partition], position, now_ms, *parts))
         self.store.batch(commands, partial=True)
+        if stalled:
+            raise stalled
         return len(lines)
+
+    def pending(self) -> Iterator[tuple[str, Message | None]]:
+        """Every message that is yet to be delivered, by id, some perhaps twice. None if it cannot be read.
+
+        The feeds come before the outbox, so a message that moves from one to the other is not missed.
+        """
+        feeds, webhooks_of = Feeds(self.store), cache(self.webhooks.of)
+        for partition, end in feeds.ends(self.meta.partitions).items():
+            position = (self.store.call("GET", _checkpoint_key(partition)) or START.encode()).decode()
+            while order_of(position) < order_of(end) and (
+                lines := feeds.after({partition: position}, _LINES_EACH)
+            ):
+                for line in lines:
+                    yield from self._messages(line, webhooks_of, self.clock.now_ms()).items()
+                position = lines[-1].position
+            cursor = None
+            while cursor != b"0":
+                cursor, found = self.store.call("HSCAN", outbox_key(partition), cursor or 0, "COUNT", 1_000)
+                for message_id, packed in zip(found[::2], found[1::2], strict=True):
+                    yield message_id.decode(errors="replace"), message_from(packed)
+
+    def put_back(self, message_id: str, message: Message) -> None:
+        """From a backup. It is due at once."""
+        partition = keys.partition_of(message_id)
+        if partition not in self.meta.partitions:
+            self.meta.refresh(at_least=partition + 1)
+        self.store.write("HSET", outbox_key(partition), message_id, orjson.dumps(message._asdict()))
+        self.store.write("ZADD", due_key(partition), self.clock.now_ms(), message_id)
+
+    def _messages(
+        self, line: Line, webhooks_of: Callable[[str], dict[str, Webhook]], now_ms: int
+    ) -> dict[str, Message]:
+        """By id. A line that cannot be understood is reported, and makes none."""
+        try:
+            facts = unpack_facts(line.facts)
+            if facts is None and (facts := self.projector.facts_from_log(line.game_id)):
+                facts = facts._replace(disputes=[])
+            # A line with disputes comes from the annex: nothing has happened in the game itself.
+            if not facts or not (app_id := facts.summary.app_id) or facts.disputes:
+                return {}
+            webhooks = [each for each in webhooks_of(app_id).values() if not each.disabled_reason]
+            return {
+                f"{name}_{webhook.id}": Message(app_id, webhook.id, body, now_ms)
+                for name, topic, body in (self._news(line.game_id, facts.summary) if webhooks else ())
+                for webhook in webhooks
+                if topic in webhook.events
+            }
+        except Unavailable:
+            raise
+        except Exception as error:
+            report(Failure.UNREADABLE, game_id=line.game_id[:100], position=line.position, exc_info=error)
+            return {}
 
     def _news(self, game_id: str, summary: Summary) -> Iterator[tuple[str, Topic, str]]:
         """Each message's name, topic and body. A summary holds no secret, so neither does a message."""

@@ -1,15 +1,31 @@
 """Posting to a webhook's receiver: signed, with no redirects and no private addresses."""
 
 import queue
+import re
 import threading
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from importlib import import_module
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ninelives.service.settings import Settings
+from ninelives.service.webhooks.failures import Failure
 from ninelives.service.webhooks.webhooks import Webhook
 
-TIMEOUT = "timeout"
+MAX_RETRY_AFTER_MS = 3_600_000
+
+
+class Missed(NamedTuple):
+    """An attempt that the receiver did not take."""
+
+    reason: Failure
+    # For the log, so without the URL.
+    words: str
+    retry_after_ms: int = 0
+
+
+_TIMED_OUT = Missed(Failure.TIMEOUT, "timeout")
 
 # The HTTP libraries are imported where used: they are large, and most processes never send a webhook.
 
@@ -46,9 +62,9 @@ def objection_to(url: str, settings: Settings) -> str | None:
     return None
 
 
-def post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> str | None:
-    """None if the receiver took the message; otherwise what went wrong, without the URL."""
-    outcome: queue.Queue[str | None] = queue.Queue()
+def post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> Missed | None:
+    """None if the receiver took the message."""
+    outcome: queue.Queue[Missed | None] = queue.Queue()
     # A socket's timeout bounds neither a slow name lookup nor a reply that comes a byte at a time.
     threading.Thread(
         target=lambda: outcome.put(_post(webhook, message_id, body, settings)), daemon=True
@@ -56,10 +72,10 @@ def post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> st
     try:
         return outcome.get(timeout=2 * settings.webhook_timeout_ms / 1_000)
     except queue.Empty:
-        return TIMEOUT
+        return _TIMED_OUT
 
 
-def _post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> str | None:
+def _post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> Missed | None:
     import requests
     import requests_hardened
     import standardwebhooks
@@ -76,9 +92,9 @@ def _post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> s
         "content-type": "application/json",
         "webhook-id": message_id,
         "webhook-timestamp": str(int(sent.timestamp())),
-        "webhook-signature": standardwebhooks.Webhook(webhook.secret).sign(message_id, sent, body),
     }
     try:
+        headers["webhook-signature"] = standardwebhooks.Webhook(webhook.secret).sign(message_id, sent, body)
         with requests_hardened.HTTPSession(config) as session:
             # A proxy from the environment would get round the guard, and .netrc would add credentials.
             session.trust_env = False
@@ -86,9 +102,25 @@ def _post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> s
             session.get_redirect_target = lambda reply: None
             # Streamed and left unread, so that a huge or endless reply costs nothing.
             with session.post(webhook.url, data=body.encode(), headers=headers, stream=True) as reply:
-                return None if 200 <= reply.status_code < 300 else f"status {reply.status_code}"
+                if 200 <= (status := reply.status_code) < 300:
+                    return None
+                wait_ms = retry_after_ms(reply.headers.get("Retry-After", ""), datetime.now(UTC))
+                return Missed(Failure.GONE if status == 410 else Failure.STATUS, f"status {status}", wait_ms)
     except requests.Timeout:
-        return TIMEOUT
+        return _TIMED_OUT
     except Exception as error:
         # Its words may hold the URL.
-        return type(error).__name__
+        return Missed(Failure.CONNECTION, type(error).__name__)
+
+
+def retry_after_ms(header: str, now: datetime) -> int:
+    """The header is a number of seconds or an HTTP date. Anything else asks for no wait."""
+    if re.fullmatch(r"[0-9]+", header := header.strip()):
+        seconds = float(header)
+    else:
+        try:
+            date = parsedate_to_datetime(header)
+            seconds = (date.replace(tzinfo=date.tzinfo or UTC) - now).total_seconds()
+        except (ValueError, OverflowError):
+            return 0
+    return int(min(max(seconds * 1_000, 0), MAX_RETRY_AFTER_MS))

@@ -51,3 +51,11 @@ class Registration:
                 raise Refusal(Code.NOT_FOUND, "The webhook that this request made has since been deleted.")
             case FieldSet.OK:
                 return webhook
+
+    def enable_webhook(self, app: Account, webhook_id: str) -> Webhook:
+        assert app.app_id
+        if webhook := self.webhooks.of(app.app_id).get(webhook_id):
+            webhook = webhook._replace(disabled_ms=None, disabled_reason=None)
+            if self.webhooks.add(app.app_id, webhook) is FieldSet.OK:
+                return webhook
+        raise Refusal(Code.NOT_FOUND, "This app has no such webhook.")

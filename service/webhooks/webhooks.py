@@ -6,9 +6,14 @@ from typing import NamedTuple
 import orjson
 
 from ninelives.events.store.bounded_hash import FieldSet, delete_field, set_field, unpacked
-from ninelives.events.store.client import Store, pairs
+from ninelives.events.store.client import BadKey, Store
+from ninelives.events.store.stored_game import MISSHAPEN
+from ninelives.service.webhooks.failures import Failure, report
 
 MAX_WEBHOOKS = 5
+# Why a webhook is switched off: its receiver answered 410.
+GONE = "gone"
+ALL = "*"
 
 
 class Topic(StrEnum):
@@ -23,6 +28,14 @@ class Webhook(NamedTuple):
     # Kept as it is, since every delivery is signed with it.
     secret: str
     created_ms: int
+    disabled_ms: int | None = None
+    disabled_reason: str | None = None
+
+
+class Stored(NamedTuple):
+    webhooks: dict[str, Webhook]
+    # The ids of those that were changed in Redis, or ALL.
+    unreadable: list[str]
 
 
 class Webhooks:
@@ -37,11 +50,36 @@ class Webhooks:
         delete_field(self._store, _key(app_id), webhook_id)
 
     def of(self, app_id: str) -> dict[str, Webhook]:
-        stored = pairs(self._store.call("HGETALL", _key(app_id)))
-        return {webhook_id: unpacked(Webhook, packed) for webhook_id, packed in stored.items()}
+        """Those that can be read. The others are reported."""
+        found = self.stored(app_id)
+        for webhook_id in found.unreadable:
+            report(Failure.UNREADABLE, app_id=app_id, webhook_id=webhook_id)
+        return found.webhooks
+
+    def stored(self, app_id: str) -> Stored:
+        try:
+            reply = self._store.call("HGETALL", _key(app_id))
+        except BadKey:
+            return Stored({}, [ALL])
+        found = Stored({}, [])
+        for field, packed in zip(reply[::2], reply[1::2], strict=True):
+            webhook_id = field.decode(errors="replace")
+            try:
+                webhook = unpacked(Webhook, packed)
+                found.webhooks[webhook_id] = webhook._replace(
+                    events=list(webhook.events), created_ms=int(webhook.created_ms)
+                )
+            except MISSHAPEN:
+                found.unreadable.append(webhook_id)
+        return found
+
+    def disable(self, app_id: str, webhook: Webhook, reason: str, now_ms: int) -> None:
+        self.add(app_id, webhook._replace(disabled_ms=now_ms, disabled_reason=reason))
 
     def rest(self, webhook_id: str, for_ms: int) -> None:
-        self._store.call("SET", _rest_key(webhook_id), "", "PX", for_ms)
+        """It lengthens a rest, and never shortens one."""
+        key = _rest_key(webhook_id)
+        self._store.batch([("SET", key, "", "NX", "PX", for_ms), ("PEXPIRE", key, for_ms, "GT")])
 
     def rest_left_ms(self, webhook_id: str) -> int:
         return max(int(self._store.call("PTTL", _rest_key(webhook_id))), 0)

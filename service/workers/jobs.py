@@ -3,11 +3,13 @@
 Workers of two releases share the queues during an upgrade, so these keep their names and arguments.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from rq import get_current_job
 from rq.job import Job
 
+from ninelives.service import metrics
 from ninelives.service.wiring import Services
 
 
@@ -22,11 +24,24 @@ def tick_games(game_ids: list[str]) -> None:
 
 
 def archive_games(game_ids: list[str]) -> None:
-    _services().archiver.archive_all(game_ids)
+    with _forked() as services:
+        services.archiver.archive_all(game_ids)
 
 
 def deliver_webhooks(message_ids: list[str]) -> None:
-    _services().deliveries.deliver_all(message_ids)
+    with _forked() as services:
+        services.deliveries.deliver_all(message_ids)
+
+
+@contextmanager
+def _forked() -> Iterator[Services]:
+    """For a job that has a process to itself."""
+    services = _services()
+    try:
+        with metrics.JOB_FAILURES.count_exceptions():
+            yield services
+    finally:
+        metrics.add_job_counts(services.store)
 
 
 def _services() -> Services:

@@ -23,6 +23,14 @@ def tight(tmp_path_factory):
         assert '"level": "error"' not in running.logs()
 
 
+@pytest.fixture(scope="session")
+def by_hand(tmp_path_factory):
+    """With no worker, the test makes each attempt at a webhook itself."""
+    settings = {"workers": 0, "webhooks_allow_private": "on", "webhook_timeout_ms": 1_000}
+    with running_service(tmp_path_factory.mktemp("by-hand"), **settings) as service:
+        yield service
+
+
 @pytest.fixture
 def receiver():
     with Receiver() as running:

@@ -31,6 +31,7 @@ class Receiver(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/hook"
         self.mood, self.deliveries, self.connections = "accept", [], 0
+        self.retry_after = "1"
         self.released = threading.Event()
 
     def __enter__(self):
@@ -70,6 +71,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def fail(self):
         self.wfile.write(b"HTTP/1.0 500 Oops\r\n\r\n")
+
+    def gone(self):
+        self.wfile.write(b"HTTP/1.0 410 Gone\r\n\r\n")
+
+    def busy(self):
+        self.wfile.write(f"HTTP/1.0 429 Slow Down\r\nRetry-After: {self.server.retry_after}\r\n\r\n".encode())
 
     def hang(self):
         self.server.released.wait()

@@ -13,7 +13,6 @@ from tests.clients.receiver import Receiver
 from tests.clients.steps import app_game, app_players
 from tests.support.client import fits
 from tests.support.http_games import Match, types_of
-from tests.support.processes import running_service
 from tests.support.waiting import wait_until
 
 PATH = "/v1/app/webhooks"
@@ -27,14 +26,6 @@ def app(tight, receiver):
     yield key
     for each in key.get(PATH)["items"]:
         key.delete(f"{PATH}/{each['id']}")
-
-
-@pytest.fixture(scope="module")
-def by_hand(tmp_path_factory):
-    """With no worker, the test makes each attempt itself."""
-    settings = {"workers": 0, "webhooks_allow_private": "on", "webhook_timeout_ms": 1_000}
-    with running_service(tmp_path_factory.mktemp("by-hand"), **settings) as service:
-        yield service
 
 
 def prompts_of(match):
@@ -175,7 +166,7 @@ def test_webhooks_are_bounded_listed_without_secrets_and_deleted_with_their_mess
     other = tight.key("app")
     other.delete(f"{PATH}/{made[0]['id']}")
     assert other.get(PATH)["items"] == []
-    assert [sorted(each) for each in app.get(PATH)["items"]] == [["created_ms", "events", "id", "url"]] * 5
+    assert [set(each) for each in app.get(PATH)["items"]] == [set(made[0]) - {"secret"}] * 5
     app_game(app, app_players(app, 2))
     wait_until(lambda: waiting(tight, made[0]), "a message")
     app.delete(f"{PATH}/{made[0]['id']}")

@@ -16,7 +16,7 @@ from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.games import Update
 from ninelives.service.refusals import Code
 from ninelives.service.rules.lobby import MIN_PLAYERS
-from ninelives.service.webhooks.webhooks import Topic
+from ninelives.service.webhooks.webhooks import Topic, Webhook
 
 bp = Blueprint("apps", __name__)
 for_apps = partial(Operation, roles=[Role.APP])
@@ -118,9 +118,14 @@ def create_webhook(body: Json) -> Json:
 def list_webhooks() -> Json:
     """List the app's webhooks."""
     webhooks = sorted(services.webhooks.of(str(g.who.app_id)).values(), key=lambda each: each.created_ms)
-    return one_page(
-        {name: getattr(each, name) for name in ("id", "url", "events", "created_ms")} for each in webhooks
-    )
+    return one_page(map(_without_secret, webhooks))
+
+
+@bp.post("/v1/app/webhooks/<webhook_id>/enable")
+@for_apps(people.Webhook, errors=[Code.NOT_FOUND])
+def enable_webhook(webhook_id: str) -> Json:
+    """Switch a webhook on again, with the secret that it had. What it missed is not sent."""
+    return _without_secret(services.registration.enable_webhook(g.who, webhook_id))
 
 
 @bp.delete("/v1/app/webhooks/<webhook_id>")
@@ -128,3 +133,7 @@ def list_webhooks() -> Json:
 def delete_webhook(webhook_id: str) -> None:
     """Delete a webhook, and drop the messages that wait for it."""
     services.webhooks.remove(str(g.who.app_id), webhook_id)
+
+
+def _without_secret(webhook: Webhook) -> Json:
+    return {name: value for name, value in webhook._asdict().items() if name != "secret"}

@@ -10,9 +10,10 @@ from ninelives.service.api.schemas.kinds import (
     millis,
     nested,
     open_enum,
+    optional,
     string,
 )
-from ninelives.service.webhooks.webhooks import Topic
+from ninelives.service.webhooks.webhooks import GONE, Topic
 
 
 class NewPlayer(Reply):
@@ -69,6 +70,8 @@ class Webhook(Reply):
     url = string()
     events = list_of(open_enum(Topic))
     created_ms = millis()
+    disabled_ms = optional(millis("When it was switched off. Null while it is on.", null=True))
+    disabled_reason = optional(open_enum([GONE], "`gone`: its receiver answered 410.", null=True))
 
 
 class RegisteredWebhook(Webhook):
