@@ -1742,6 +1742,32 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/app/webhooks/{webhook_id}/enable:
+    post:
+      operationId: enable_webhook
+      tags: [apps]
+      summary: Switch a webhook on again, with the secret that it had. What it missed is not sent.
+      description: For the role `app`.
+      parameters:
+      - in: path
+        name: webhook_id
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Webhook'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/app/webhooks/{webhook_id}:
     delete:
       operationId: delete_webhook
@@ -3323,6 +3349,14 @@ components:
             description: One of `seat.must_act`, `game.over`; more may be added.
             x-extensible-enum: [seat.must_act, game.over]
         created_ms: {type: integer, format: int64}
+        disabled_ms:
+          type: [integer, 'null']
+          description: When it was switched off. Null while it is on.
+          format: int64
+        disabled_reason:
+          type: [string, 'null']
+          description: '`gone`: its receiver answered 410. One of `gone`; more may be added.'
+          x-extensible-enum: [gone]
         secret: {type: string, description: Shown only this once. Give it to a Standard Webhooks library to check
             each message.}
       required: [created_ms, events, id, secret, url]
@@ -3857,6 +3891,14 @@ components:
             description: One of `seat.must_act`, `game.over`; more may be added.
             x-extensible-enum: [seat.must_act, game.over]
         created_ms: {type: integer, format: int64}
+        disabled_ms:
+          type: [integer, 'null']
+          description: When it was switched off. Null while it is on.
+          format: int64
+        disabled_reason:
+          type: [string, 'null']
+          description: '`gone`: its receiver answered 410. One of `gone`; more may be added.'
+          x-extensible-enum: [gone]
       required: [created_ms, events, id, url]
     WebhookPage:
       type: object
