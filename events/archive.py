@@ -2,10 +2,11 @@
 
 import gzip
 import os
+import re
 import tempfile
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, Protocol
@@ -21,48 +22,89 @@ from ninelives.events.store.stored_game import MISSHAPEN, StoredGame, head_of, s
 Offload = Callable[[Callable[[], Any]], Any]
 
 
-BLANK = "the archive's folder is empty, though games were archived: is its disk mounted?"
+BLANK = "the archive is empty, though games were archived: is its disk mounted, and its URL right?"
+PROBE = ".ninelives-probe"
+# A process may write these to a mount point, or under a mistyped prefix, so they show nothing.
+_NOT_GAMES = {PROBE, "ledger"}
 
 
-class Shelf(Protocol):
+class WrongArchive(OSError):
+    """The archive answered, and waiting will not help: its bucket is missing, or the key is wrong."""
+
+
+class Storage(Protocol):
     """Raises FileNotFoundError for a name that it lacks, and OSError when it cannot be reached."""
 
     def put(self, name: str, content: bytes) -> None: ...
 
+    def create(self, name: str, content: bytes) -> None:
+        """Like `put`, but raises FileExistsError for a name that it has."""
+
     def get(self, name: str) -> bytes: ...
 
+    def delete(self, name: str) -> None: ...
+
     def is_blank(self) -> bool:
-        """Whether it holds nothing at all, as a folder does whose disk is not mounted."""
+        """Whether it holds no game, as a folder does whose disk is not mounted."""
+
+
+Shelf = Storage
 
 
 class Archive:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
-        self.is_blank = shelf.is_blank
+    def __init__(self, shelf: Storage) -> None:
+        self._storage = shelf
+
+    def is_blank(self) -> bool:
+        # A bucket that may not be listed gives no evidence.
+        with _reaching("read"), suppress(PermissionError):
+            return self._storage.is_blank()
+        return False
+
+    def check(self, writing: bool) -> None:
+        """Raises OSError if it cannot be listed, or else written."""
+        self._storage.is_blank()
+        if writing:
+            self._storage.put(PROBE, b"")
+            self.delete_file(PROBE)
+
+    def get_file(self, name: str) -> bytes | None:
+        with _reaching("read"), suppress(FileNotFoundError):
+            return self._storage.get(name)
+        return None
+
+    def put_file(self, name: str, content: bytes) -> None:
+        with _reaching("written"):
+            self._storage.put(name, content)
+
+    def create_file(self, name: str, content: bytes) -> bool:
+        """False, with nothing changed, if the name is taken."""
+        with _reaching("written"), suppress(FileExistsError):
+            self._storage.create(name, content)
+            return True
+        return False
+
+    def delete_file(self, name: str) -> None:
+        """If it can: a bucket's policy may not allow it."""
+        with suppress(OSError):
+            self._storage.delete(name)
 
     def write(self, dossier: StoredGame) -> str:
         """Store a game, read it back, and give its edition."""
         edition = _edition_of(dossier)
-        try:
-            self._shelf.put(
-                _name(dossier.game_id, edition), gzip.compress(orjson.dumps(dossier.to_json()), mtime=0)
-            )
-        except OSError as error:
-            raise Unavailable(f"the archive cannot be written: {error}") from error
+        self.put_file(
+            _name(dossier.game_id, edition), gzip.compress(orjson.dumps(dossier.to_json()), mtime=0)
+        )
         with suppress(Damaged):
             if self.read(dossier.game_id, edition) == dossier._replace(edition=edition):
                 return edition
         raise Unavailable("the archive gave back something other than what was written")
 
     def read(self, game_id: str, edition: str) -> StoredGame:
-        try:
-            content = self._shelf.get(_name(game_id, edition))
-        except FileNotFoundError:
+        if (content := self.get_file(_name(game_id, edition))) is None:
             if self.is_blank():
-                raise Unavailable(BLANK) from None
-            raise Damaged(game_id, f"{_name(game_id, edition)} is missing from the archive") from None
-        except OSError as error:
-            raise Unavailable(f"the archive cannot be read: {error}") from error
+                raise Unavailable(BLANK)
+            raise Damaged(game_id, f"{_name(game_id, edition)} is missing from the archive")
         try:
             dossier = stored_game_from(game_id, orjson.loads(gzip.decompress(content)), edition)
             # An earlier edition is validly signed too, and lacks the latest dispute or ruling.
@@ -71,6 +113,14 @@ class Archive:
         except (OSError, EOFError, zlib.error, *MISSHAPEN):
             raise Damaged(game_id, f"{_name(game_id, edition)} in the archive cannot be read") from None
         raise Damaged(game_id, f"{_name(game_id, edition)} in the archive is not the copy that was written")
+
+
+@contextmanager
+def _reaching(to_be: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Unavailable(f"the archive cannot be {to_be}: {error}") from error
 
 
 def open_archive(url: str, offload: Offload = lambda call: call()) -> Archive:
@@ -100,6 +150,12 @@ class Folder:
         self._root = root
 
     def put(self, name: str, content: bytes) -> None:
+        self._write(name, content, os.replace)
+
+    def create(self, name: str, content: bytes) -> None:
+        self._write(name, content, os.link)
+
+    def _write(self, name: str, content: bytes, publish: Callable[[str, Path], None]) -> None:
         """On disk before it returns, since the copy in Redis is deleted next."""
         path = self._root / name
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -108,7 +164,7 @@ class Folder:
                 part.write(content)
                 part.flush()
                 os.fsync(part.fileno())
-                Path(part.name).replace(path)
+                publish(part.name, path)
             finally:
                 Path(part.name).unlink(missing_ok=True)
         for folder in path.parents[: name.count("/") + 1]:
@@ -121,8 +177,11 @@ class Folder:
     def get(self, name: str) -> bytes:
         return (self._root / name).read_bytes()
 
+    def delete(self, name: str) -> None:
+        (self._root / name).unlink()
+
     def is_blank(self) -> bool:
-        return next(self._root.glob("*"), None) is None
+        return all(each.name in _NOT_GAMES for each in self._root.glob("*"))
 
 
 class Bucket:
@@ -134,6 +193,8 @@ class Bucket:
         from obstore.store import S3Store
 
         self._offload = offload
+        # Listing is slow and is charged for, so it is done again only once something is missing.
+        self._has_games = False
         endpoint = next(filter(None, map(os.environ.get, _ENDPOINT_VARIABLES)), "")
         try:
             self._bucket = S3Store.from_url(
@@ -151,27 +212,72 @@ class Bucket:
     def put(self, name: str, content: bytes) -> None:
         self._ask(lambda: self._bucket.put(name, content))
 
+    def create(self, name: str, content: bytes) -> None:
+        try:
+            self._ask(lambda: self._bucket.put(name, content, mode="create"))
+        except _NoConditionalPut:
+            with suppress(FileNotFoundError):
+                self.get(name)
+                raise FileExistsError(name) from None
+            self.put(name, content)
+
     def get(self, name: str) -> bytes:
-        return bytes(self._ask(lambda: self._bucket.get(name).bytes()))
+        try:
+            return bytes(self._ask(lambda: self._bucket.get(name).bytes()))
+        except FileNotFoundError:
+            self._has_games = False
+            raise
+
+    def delete(self, name: str) -> None:
+        self._ask(lambda: self._bucket.delete(name))
 
     def is_blank(self) -> bool:
-        """A bucket that is away gives an error, and never looks empty."""
-        return False
+        if not self._has_games:
+            top = self._ask(self._bucket.list_with_delimiter)
+            names = [*top["common_prefixes"], *(each["path"] for each in top["objects"])]
+            self._has_games = bool(set(names) - _NOT_GAMES)
+        return not self._has_games
 
     def _ask(self, call: Callable[[], Any]) -> Any:
-        from obstore.exceptions import BaseError
+        from obstore.exceptions import AlreadyExistsError, BaseError
 
         def attempt() -> Any:
             try:
                 return call()
-            except BaseError as error:
-                return OSError(str(error).splitlines()[0])
-            except OSError as error:
-                return error
+            except AlreadyExistsError:
+                return FileExistsError()
+            except (BaseError, OSError) as error:
+                return _explained(error)
 
         if isinstance(result := self._offload(attempt), OSError):
             raise result
         return result
+
+
+class _NoConditionalPut(OSError):
+    pass
+
+
+def _explained(error: Exception) -> OSError:
+    """obstore goes by the status, which is 404 for a missing bucket as for a missing key."""
+    code = re.search(r"<Code>(\w+)</Code>", str(error))
+    match code and code[1]:
+        case "NoSuchBucket":
+            return WrongArchive("its bucket does not exist")
+        case "InvalidAccessKeyId" | "SignatureDoesNotMatch":
+            return WrongArchive("its bucket does not accept AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
+        case "PermanentRedirect" | "AuthorizationHeaderMalformed":
+            return WrongArchive("its bucket is not in AWS_REGION")
+        case "AccessDenied":
+            return PermissionError(
+                "access is denied. Allow s3:GetObject and s3:PutObject, and s3:ListBucket, "
+                "without which a missing object looks the same as a forbidden one"
+            )
+        case "NotImplemented":
+            return _NoConditionalPut("its server does not implement that request")
+        case _:
+            kind = FileNotFoundError if isinstance(error, FileNotFoundError) else OSError
+            return kind(str(error).splitlines()[0])
 
 
 # The first that is set counts.

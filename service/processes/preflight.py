@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 
 from redis.exceptions import NoPermissionError
 
-from ninelives.events.archive import folder_of
+from ninelives.events.archive import WrongArchive, folder_of, open_archive
 from ninelives.events.store import keys
 from ninelives.events.store.client import Store
 from ninelives.events.store.errors import Unavailable
@@ -92,16 +92,23 @@ def check_queue(settings: Settings) -> None:
         raise CannotStart(f"Cannot use NINELIVES_QUEUE_REDIS_URL: {str(error).rstrip('.')}.") from None
 
 
-def check_archive(settings: Settings) -> None:
-    if not settings.archive_url or settings.archive_url.startswith("s3://"):
+def check_archive(settings: Settings, writing: bool) -> None:
+    """An archive that may only be away for now stops nothing, since running games do not need it."""
+    if not (url := settings.archive_url):
         return
-    folder = folder_of(settings.archive_url)
+    if not url.startswith("s3://"):
+        try:
+            folder_of(url).mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise CannotStart(
+                f"NINELIVES_ARCHIVE_URL names {folder_of(url)}, which cannot be used: {error.strerror}."
+            ) from None
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        open_archive(url).check(writing)
+    except WrongArchive as error:
+        raise CannotStart(f"Cannot use NINELIVES_ARCHIVE_URL: {error}.") from None
     except OSError as error:
-        raise CannotStart(
-            f"NINELIVES_ARCHIVE_URL names {folder}, which cannot be used: {error.strerror}."
-        ) from None
+        log.warning("archive_unusable", cause=str(error))
 
 
 def _check_server(node: Node, clustered: bool) -> None:
