@@ -17,15 +17,15 @@ from gevent.server import StreamServer
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 from gunicorn.http import wsgi
+from gunicorn.http.errors import NoMoreData
+from gunicorn.http.parser import RequestParser
 from gunicorn.util import http_date
-from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
+from ninelives.service.processes.connections import BODY_WITHIN_S, KEEP_ALIVE_S, Reader, is_stuck_in
 from ninelives.service.processes.orphans import die_with_parent
 from ninelives.service.settings import Settings, read_settings
 
-# Longer than the idle timeout of common load balancers, which would otherwise reuse a closed connection.
-KEEP_ALIVE_S = 65
 DRAIN_S = 5
 
 
@@ -87,19 +87,36 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
             gevent.sleep(0.05)
 
     def handle(self, listener: Any, client: Any, address: Any) -> None:
-        # Bounds a body that trickles in, and a reply that is never read.
-        client.settimeout(KEEP_ALIVE_S + 5)
-        AsyncWorker.handle(self, listener, client, address)
+        """Unlike gunicorn's own, never reads a long body to its end in order to reach the next request."""
+        reader, here = Reader(client), listener.getsockname()
+        parser = RequestParser(self.cfg, reader, address)
+        try:
+            reader.allow(KEEP_ALIVE_S)
+            for request in parser:
+                reader.allow(BODY_WITHIN_S)
+                if not self._serve(here, request, client, address):
+                    if is_stuck_in(request.body):
+                        reader.linger()
+                    break
+                reader.allow(KEEP_ALIVE_S)
+        except (OSError, NoMoreData):
+            # The client has gone, or has been idle for too long.
+            pass
+        except Exception as error:
+            self.handle_error(None, client, address, error)
+            reader.linger()
+        finally:
+            client.close()
 
-    def handle_request(self, listener: Any, request: Any, client: Any, address: Any) -> None:
-        """Raising StopIteration closes the connection."""
-        response, environ = wsgi.create(request, client, address, listener, self.cfg, _Response)
-        if not self.alive:
-            response.force_close()
+    def _serve(self, here: Any, request: Any, client: Any, address: Any) -> bool:
+        """Gives whether the connection can serve another request."""
+        response, environ = wsgi.create(request, client, address, here, self.cfg, _Response)
         body: Any = None
         self.in_flight += 1
         try:
             body = self.wsgi(environ, response.start_response)
+            if not self.alive or is_stuck_in(request.body):
+                response.force_close()
             for chunk in body:
                 response.write(chunk)
             response.close()
@@ -110,8 +127,7 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
             self.in_flight -= 1
             if hasattr(body, "close"):
                 body.close()
-        if response.should_close():
-            raise StopIteration
+        return not response.should_close()
 
     def handle_error(self, request: Any, client: Any, address: Any, error: BaseException) -> None:
         """Bad HTTP gets a problem reply too, and its text, which may hold a token, stays out of the log."""
@@ -155,7 +171,6 @@ class Server(BaseApplication):  # type: ignore[misc]
             "workers": self._settings.web_processes,
             "worker_class": WebWorker,
             "worker_connections": self._settings.max_connections,
-            "keepalive": KEEP_ALIVE_S,
             "graceful_timeout": DRAIN_S + 2,
             "logger_class": _Logger,
             "control_socket_disable": True,
