@@ -1,11 +1,13 @@
 """How a command finds the service's store: by REDIS_URL, or else in a data folder."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 from rich.console import Console
@@ -28,6 +30,11 @@ data_dir_option = click.option(
 )
 
 
+def require_unix() -> None:
+    if not hasattr(os, "fork"):
+        raise CannotStart("Running the service needs Linux or macOS. `verify` and `replay` run anywhere.")
+
+
 def checked_settings(process: str) -> Settings:
     settings = read_settings(os.environ)
     configure_logs(process, settings.log_level)
@@ -47,6 +54,7 @@ def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False
         if in_folder and not settings.archive_url:
             settings = replace(settings, archive_url=str(folder.archive))
         if not settings.redis_url:
+            require_unix()
             if not folder.exists and not may_be_new:
                 raise CannotStart(
                     f"{folder.path} holds no Nine Lives data. Pass --data-dir, or set REDIS_URL."
@@ -82,7 +90,13 @@ def _run_redis(folder: DataFolder, settings: Settings, stack: ExitStack) -> None
             return
         raise
     stack.callback(folder.unlock)
-    redis = folder.redis_child(settings.redis_server)
+    copy_in = Path(stack.enter_context(TemporaryDirectory())) if folder.is_full() else None
+    if copy_in:
+        click.echo(f"Warning: {folder.path} is on a full disk, so this reads a copy in {copy_in}.", err=True)
+    try:
+        redis = folder.redis_child(settings.redis_server, copy_in)
+    except shutil.Error:
+        raise CannotStart("The copy could not be made. Set TMPDIR to a folder on a disk with room.") from None
     redis.start()
     stack.callback(stop_together, [redis])
     folder.wait_for(redis)

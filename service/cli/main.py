@@ -43,6 +43,12 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except (CannotStart, Unavailable) as error:
             raise click.ClickException(printable(str(error))) from None
+        except BrokenPipeError:
+            # click ends quietly when a reader such as `head` has had enough.
+            raise
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(printable(f"{where}{error.strerror or error}.")) from None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

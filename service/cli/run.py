@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from ninelives.service.cli.connecting import checked_settings, data_dir_option
+from ninelives.service.cli.connecting import checked_settings, data_dir_option, require_unix
 from ninelives.service.processes import preflight
 from ninelives.service.processes.data_folder import DataFolder
 from ninelives.service.processes.supervisor import Child, Supervisor, module_command, worker_children
@@ -34,9 +34,15 @@ host_option = click.option(
 @data_dir_option
 def serve(host: str, port: int | None, data_dir: Path) -> None:
     """Run everything: Redis (unless REDIS_URL is set), the web server and the workers."""
+    require_unix()
     settings, folder = checked_settings("serve"), DataFolder(data_dir)
     listener = preflight.listen(host, _port(port))
     folder.lock()
+    if not settings.redis_url and folder.is_full():
+        raise CannotStart(
+            f"The disk that holds {folder.path} is full. Free some space. "
+            "`ninelives backup` to another disk works meanwhile."
+        )
     environ = os.environ | {
         "REDIS_URL": settings.redis_url or folder.redis_url,
         "NINELIVES_SIGNING_KEY": settings.signing_key or folder.signing_key(),
@@ -47,7 +53,7 @@ def serve(host: str, port: int | None, data_dir: Path) -> None:
         if redis:
             supervisor.start(redis)
             folder.wait_for(redis)
-        _check(read_settings(environ), queue=True)
+        _check(read_settings(environ), for_worker=True)
         web_server = Child("web", module_command("web", str(listener.fileno())), environ, [listener.fileno()])
         supervisor.start(web_server, *worker_children(environ))
         supervisor.watch(until=lambda: _is_ready(listener))
@@ -55,7 +61,7 @@ def serve(host: str, port: int | None, data_dir: Path) -> None:
             url = _url_of(listener)
             places = f"  Play  {url}/\n  Docs  {url}/docs\n  Data  {folder.path}"
             click.echo(f"Nine Lives is ready. Press Ctrl-C to stop.\n{places}")
-        supervisor.watch()
+        supervisor.watch(also=folder.guard_disk if redis else None)
 
 
 @click.command()
@@ -63,10 +69,11 @@ def serve(host: str, port: int | None, data_dir: Path) -> None:
 @port_option
 def web(host: str, port: int | None) -> None:
     """Run the web server alone. It needs REDIS_URL and NINELIVES_SIGNING_KEY."""
+    require_unix()
     settings = checked_settings("web")
     preflight.require_deployment(settings)
     listener = preflight.listen(host, _port(port))
-    _check(settings, queue=False)
+    _check(settings, for_worker=False)
     click.echo(f"Listening on {_url_of(listener)}")
     listener.set_inheritable(True)
     # A fresh interpreter, in which gevent can patch the standard library before anything uses it.
@@ -77,9 +84,10 @@ def web(host: str, port: int | None) -> None:
 @click.command()
 def worker() -> None:
     """Run deadlines, bots, lists, webhooks and archiving. It needs REDIS_URL and NINELIVES_SIGNING_KEY."""
+    require_unix()
     settings = checked_settings("worker")
     preflight.require_deployment(settings)
-    _check(settings, queue=True)
+    _check(settings, for_worker=True)
     with Supervisor() as supervisor:
         supervisor.start(*worker_children(os.environ))
         supervisor.watch()
@@ -94,13 +102,13 @@ def _port(given: int | None) -> int:
     return int(text)
 
 
-def _check(settings: Settings, queue: bool) -> None:
-    preflight.check_archive(settings)
+def _check(settings: Settings, for_worker: bool) -> None:
+    preflight.check_archive(settings, writing=for_worker)
     services = Services(settings)
     preflight.check_store(services)
     preflight.check_channels(services.store)
     services.store.close()
-    if queue:
+    if for_worker:
         preflight.check_queue(settings)
 
 

@@ -1,23 +1,27 @@
 """The data folder of `ninelives serve`: its lock, its signing key, its archive and its embedded Redis."""
 
-import fcntl
 import hashlib
 import json
 import os
 import secrets
+import shutil
 import stat
 import time
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.node import Node
+from ninelives.service.logs import log
 from ninelives.service.processes.programs import LEAST_VERSION, find_server
 from ninelives.service.processes.supervisor import Child
+from ninelives.service.processes.torn_writes import repair_torn_tail
 from ninelives.service.settings import CannotStart
 
 DEFAULT_FOLDER = "ninelives-data"
+MIN_FREE_BYTES = 1024 * 1024
 # The limit is 104 bytes on macOS and 108 on Linux.
 _LONGEST_SOCKET_PATH = 100
 # The processes of a `serve` that was just killed take a moment to let go of the lock.
@@ -36,6 +40,7 @@ class DataFolder:
         self._key_file = self.path / "signing-key"
         self._server_file = self.path / "redis-server.json"
         self._lock: int | None = None
+        self._guarding = False
 
     @property
     def exists(self) -> bool:
@@ -46,6 +51,9 @@ class DataFolder:
         return f"unix://{quote(str(self._socket()))}"
 
     def lock(self) -> None:
+        # Here, so that the command line loads on Windows.
+        import fcntl
+
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             lock = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)
@@ -65,8 +73,10 @@ class DataFolder:
                         "Stop it, or pass another --data-dir."
                     ) from None
                 time.sleep(0.05)
-        os.ftruncate(lock, 0)
-        os.write(lock, str(os.getpid()).encode())
+        # Only for the message above. A full disk must not stop a backup.
+        with suppress(OSError):
+            os.ftruncate(lock, 0)
+            os.write(lock, str(os.getpid()).encode())
         self._lock = lock
 
     def unlock(self) -> None:
@@ -88,8 +98,11 @@ class DataFolder:
         _write_whole(self._key_file, key := new_signing_key())
         return key
 
-    def redis_child(self, chosen_server: str | None) -> Child:
-        """It inherits the lock, so that two servers never share the files, even if this process is killed."""
+    def redis_child(self, chosen_server: str | None, copy_in: Path | None = None) -> Child:
+        """It inherits the lock, so that two servers never share the files, even if this process is killed.
+
+        Redis cannot start on a full disk. With `copy_in` it reads a copy of its files, and refuses writes.
+        """
         assert self._lock is not None
         try:
             wrote: Any = (
@@ -103,35 +116,50 @@ class DataFolder:
                 f"{self._server_file} is damaged. Delete it if you know which server wrote the folder."
             ) from None
         server = find_server(chosen_server, family, least)
-        _write_whole(self._server_file, json.dumps({"family": server.family, "version": server.version}))
+        if (server.family, server.version) != (family, least) and not copy_in:
+            _write_whole(self._server_file, json.dumps({"family": server.family, "version": server.version}))
         self._redis.mkdir(mode=0o700, exist_ok=True)
+        files = shutil.copytree(self._redis, copy_in / "redis") if copy_in else self._redis
         options = {
             "port": "0",
             "unixsocket": str(self._socket()),
             "unixsocketperm": "600",
-            "dir": str(self._redis),
+            "dir": str(files),
             "appendonly": "yes",
             "appendfsync": "always",
             "save": "",
+            "maxmemory": "1" if copy_in else "0",
             "maxmemory-policy": "noeviction",
             "loglevel": "warning",
             "logfile": str(self.redis_log),
         }
         command = [server.path, *(part for name, value in options.items() for part in (f"--{name}", value))]
-        return Child("redis", command, os.environ | {"LC_ALL": "C"}, [self._lock])
+
+        def before_start() -> None:
+            self._guarding = False
+            repair_torn_tail(files)
+
+        return Child("redis", command, os.environ | {"LC_ALL": "C"}, [self._lock], before_start)
+
+    def is_full(self) -> bool:
+        return shutil.disk_usage(self.path).free < MIN_FREE_BYTES
+
+    def guard_disk(self) -> None:
+        """Redis exits when a write to its disk fails. Out of memory, it refuses writes and serves reads."""
+        if (full := self.is_full()) != self._guarding:
+            with suppress(Unavailable):
+                self._ask("CONFIG", "SET", "maxmemory", int(full))
+                self._guarding = full
+                log.warning("disk_full" if full else "disk_has_room", folder=str(self.path))
 
     @property
     def redis_log(self) -> Path:
         return self.path / "redis.log"
 
     def redis_answers(self) -> bool:
-        node = Node((str(self._socket()), 0), {}, tls=False)
-        try:
-            return bool(node.ask("PING"))
-        except Unavailable:
-            return False
-        finally:
-            node.close()
+        with suppress(Unavailable):
+            return bool(self._ask("PING"))
+        return False
 
     def wait_for(self, redis: Child) -> None:
         """For as long as it takes to load its files."""
@@ -139,6 +167,10 @@ class DataFolder:
             if not redis.running:
                 raise CannotStart(f"The embedded Redis stopped as it started. {self.redis_log} says why.")
             time.sleep(0.02)
+
+    def _ask(self, *command: str | int) -> Any:
+        with closing(Node((str(self._socket()), 0), {}, tls=False)) as node:
+            return node.ask(*command)
 
     def _socket(self) -> Path:
         if len(bytes(inside := self.path / "redis.sock")) <= _LONGEST_SOCKET_PATH:

@@ -1,7 +1,6 @@
 """Finding a Redis server to run, or else installing conda-forge's build into a cache folder."""
 
 import asyncio
-import fcntl
 import os
 import re
 import shutil
@@ -47,6 +46,9 @@ def find_server(
 
 def conda_program(package: str, program: str) -> Path:
     """The path of a program in a conda-forge package, which is installed on first use."""
+    # Here, so that the command line loads on Windows.
+    import fcntl
+
     name = package.split()[0]
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ninelives"
     prefix = cache / name

@@ -26,6 +26,7 @@ class Child:
     command: Sequence[str]
     environ: Mapping[str, str] | None = None
     descriptors: Sequence[int] = ()
+    before_start: Callable[[], None] = lambda: None
     process: subprocess.Popen[bytes] | None = None
     started_s: float = 0.0
     backoff_s: float = 0.0
@@ -33,6 +34,7 @@ class Child:
     lived_s: float | None = None
 
     def start(self) -> None:
+        self.before_start()
         parent_id = os.getpid()
         # In a session of its own, so that Ctrl-C reaches only the supervisor, which stops Redis last.
         self.process = subprocess.Popen(
@@ -95,8 +97,12 @@ class Supervisor:
         for child in children:
             child.start()
 
-    def watch(self, until: Callable[[], bool] = lambda: False) -> None:
+    def watch(
+        self, until: Callable[[], bool] = lambda: False, also: Callable[[], None] | None = None
+    ) -> None:
         while not self.stopping and not until():
+            if also:
+                also()
             for child in (child for group in self._groups for child in group if not child.running):
                 self._restart(child)
             time.sleep(_POLL_S)

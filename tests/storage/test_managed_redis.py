@@ -104,6 +104,32 @@ def test_stale_connections_are_dropped_at_the_first_readonly(tmp_path, redis, st
     assert for_rq.incr("nl:{count}") == 6 and store.ping()
 
 
+@pytest.mark.slow
+def test_games_streams_and_workers_follow_a_failover_behind_one_address(tmp_path, redis, stack, new_service):
+    redis.ask("CONFIG", "SET", "repl-diskless-sync-delay", 0)
+    stack.callback((replica := Redis(tmp_path / "replica", "--replicaof", *redis.node.address)).kill)
+    address = OneAddress(stack, redis)
+    service = new_service(redis_url=address.url, webs=2)
+    players = service.players(2)
+    watched, timed = Match.started(players), Match.lobby(players, turn_ms=300)
+    with players[1].stream(watched.path) as stream:
+        version = next(stream)["data"]["view"]["version"]
+        wait_until(lambda: redis.ask("SET", "probe", "") and redis.ask("WAIT", 1, 100), "the replica")
+        replica.ask("REPLICAOF", "NO", "ONE")
+        # It follows nobody, so it passes on no wake-up.
+        redis.ask("REPLICAOF", *redis.node.address)
+        assert not any(web.is_ready() for web in service.webs)
+        address.target = replica
+        traffic.wait_for_listener(replica, watched.id)
+        last = players[0].post(f"{watched.path}/concede")["view"]["version"]
+        assert traffic.follow_to(stream, last) == list(range(version + 1, last + 1))
+    assert all(web.is_ready() for web in service.webs)
+    # As every process of the service does each second.
+    service.wired.check_in()
+    players[0].post(f"{timed.path}/start")
+    traffic.wait_for_a_timeout(service.wired, timed.id)
+
+
 def test_the_documented_acl_is_enough_and_a_smaller_one_is_named(redis, new_service):
     url = redis.url.replace("//", "//game:secret@")
     environ = clean_environ(REDIS_URL=url, NINELIVES_SIGNING_KEY=SIGNING_KEY)
@@ -117,6 +143,30 @@ def test_the_documented_acl_is_enough_and_a_smaller_one_is_named(redis, new_serv
     service = new_service(redis_url=url)
     players = service.players(2)
     traffic.wait_for_a_timeout(service.wired, Match.started(players, turn_ms=300).id)
+
+    # If the channels go later, a write that was stored is still acknowledged.
+    redis.ask("ACL", "SETUSER", "game", "resetchannels")
+    assert Match.started(players).act(0, "draw")["events"]
+    assert players[0].send("PATCH", "/v1/me", {"name": "New"}).status_code == 200
+
+
+def test_an_operator_sees_that_redis_is_full(new_service):
+    service = new_service(workers=0)
+    operator = service.key("operator")
+
+    def seen():
+        lines = operator.send("GET", "/metrics").text.splitlines()
+        gauges = dict(line.split() for line in lines if line.startswith("ninelives_redis_"))
+        return (
+            operator.get("/readyz")["writable"],
+            operator.send("GET", "/readyz?writable=true").status_code,
+            float(gauges["ninelives_redis_writable"]),
+            float(gauges["ninelives_redis_memory_ratio"]) > 1,
+        )
+
+    assert seen() == (True, 200, 1, False)
+    service.redis.ask("CONFIG", "SET", "maxmemory", 1_000)
+    assert seen() == (False, 503, 0, True)
 
 
 def test_a_certificate_that_is_not_trusted_names_the_option_that_cures_it(tmp_path, stack):
