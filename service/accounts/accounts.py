@@ -4,7 +4,8 @@ import hashlib
 import hmac
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -13,12 +14,15 @@ import orjson
 from ninelives.events.store.bounded_hash import FieldSet, delete_field, set_field
 from ninelives.events.store.claims import REPLAYABLE_MS
 from ninelives.events.store.client import BadKey, Script, Store, pairs
+from ninelives.events.store.clock import Clock, RedisClock
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.service import metrics
 from ninelives.service.cache import Cache
 from ninelives.service.logs import log
 
 MAX_TOKENS = 50
+# A token's last use is stored again once it is this old.
+LAST_USE_STEP_MS = 60_000
 ACCOUNT_ID = re.compile(r"[0-9a-z]{20}")
 # Tells other processes at once that an account has changed. If they miss it, their copy lapses anyway.
 CHANGES = "nl:{account-changes}"
@@ -26,9 +30,12 @@ CACHE_S = 5.0
 _TOKEN = re.compile(rf"nl_({ACCOUNT_ID.pattern})_[0-9a-f]{{48}}")
 CACHED_ACCOUNTS = 100_000
 _KEY_IDS = "nl:{key-ids}"
+_EXPIRIES = "nl:{token-expiries}"
+_BATCH = 200
 _PREFIX = "nl:account:"
 _TOKEN_FIELD = "token:"
 _CREATE_ACCOUNT = Script(__package__, "create_account")
+_NOTE_USE = Script(__package__, "note_use")
 
 
 class Role(StrEnum):
@@ -47,6 +54,11 @@ class Token(NamedTuple):
     hash: str
     name: str | None
     created_ms: int
+    expires_ms: int | None = None
+    last_used_ms: int | None = None
+
+    def stands_at(self, now_ms: int) -> bool:
+        return self.expires_ms is None or now_ms < self.expires_ms
 
 
 class Account(NamedTuple):
@@ -65,6 +77,10 @@ class Account(NamedTuple):
 class Caller(NamedTuple):
     account: Account
     token_id: str
+
+    @property
+    def expires_ms(self) -> int | None:
+        return next(each.expires_ms for each in self.account.tokens if each.id == self.token_id)
 
 
 class UnreadableAccount(ValueError):
@@ -87,8 +103,10 @@ def hash_of(token: str) -> str:
 
 
 class Accounts:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, clock: Clock | None = None) -> None:
         self._store = store
+        self._clock = clock or RedisClock(store)
+        self._uses: dict[tuple[str, str], int] = {}
         self._cache: Cache[_Read] = Cache(CACHED_ACCOUNTS)
         self.forget = self._cache.drop
 
@@ -96,20 +114,11 @@ class Accounts:
         if not (match := _TOKEN.fullmatch(token)):
             return None
         token_hash = hash_of(token)
-        # A token that the cached account lacks may have just been issued by another process.
-        for read in (self.get, self.fresh):
-            if account := read(match[1]):
-                for held in account.tokens:
-                    if hmac.compare_digest(held.hash, token_hash):
-                        return Caller(account, held.id)
-        return None
+        return self._caller(match[1], lambda held: hmac.compare_digest(held.hash, token_hash))
 
     def holding(self, account_id: str, token_id: str) -> Caller | None:
-        """The caller, if that token still stands."""
-        for read in (self.get, self.fresh):
-            if (account := read(account_id)) and any(held.id == token_id for held in account.tokens):
-                return Caller(account, token_id)
-        return None
+        """The caller, if that token has been neither revoked nor outlived."""
+        return self._caller(account_id, lambda held: held.id == token_id)
 
     def get(self, account_id: str) -> Account | None:
         read = self._read([account_id])[account_id]
@@ -142,6 +151,8 @@ class Accounts:
             *tokens,
         )
         created = bool(self._store.write(*command))
+        for token in account.tokens:
+            self._schedule_expiry(account.id, token)
         self.forget(account.id)
         return created
 
@@ -149,17 +160,38 @@ class Accounts:
         return self._set_field(account_id, "name", name)
 
     def add_token(self, account_id: str, token: Token) -> FieldSet:
-        return self._set_field(account_id, *_stored(token))
+        if (result := self._set_field(account_id, *_stored(token))) is FieldSet.OK:
+            self._schedule_expiry(account_id, token)
+        return result
 
     def revoke_token(self, account_id: str, token_id: str) -> None:
         delete_field(self._store, _key(account_id), _TOKEN_FIELD + token_id)
         self._announce(account_id)
+        self._store.call("ZREM", _EXPIRIES, f"{account_id} {token_id}")
+
+    def tend_tokens(self) -> None:
+        """Done once a second by each web process, off the path of any request."""
+        self._revoke_expired()
+        self.store_uses()
+
+    def store_uses(self) -> None:
+        """A use that Redis does not take is noted again at the token's next."""
+        uses, self._uses = list(self._uses.items()), {}
+        for start in range(0, len(uses), _BATCH):
+            commands = [
+                _NOTE_USE([_key(account_id)], _TOKEN_FIELD + token_id, used_ms)
+                for (account_id, token_id), used_ms in uses[start : start + _BATCH]
+            ]
+            self._store.batch(commands, partial=True)
 
     def erase(self, account_id: str) -> None:
         # Marked first, so that a replay of the request that made the account cannot bring it back.
         self._store.write("SET", _erased(account_id), "", "PX", REPLAYABLE_MS)
+        account = self._load([account_id])[account_id].account
         self._store.write("DEL", _key(account_id))
         self._announce(account_id)
+        if account and account.tokens:
+            self._store.call("ZREM", _EXPIRIES, *(f"{account_id} {each.id}" for each in account.tokens))
 
     def key_accounts(self) -> list[Account]:
         """Staff and app keys, revoked ones too, oldest first."""
@@ -170,6 +202,31 @@ class Accounts:
     def ids(self) -> Iterator[str]:
         """Every account, some perhaps twice."""
         return (key[len(_PREFIX) + 1 : -1] for key in self._store.scan(_key("*")))
+
+    def _caller(self, account_id: str, is_theirs: Callable[[Token], bool]) -> Caller | None:
+        # A token that the cached account lacks may have just been issued by another process.
+        for read in (self.get, self.fresh):
+            if (account := read(account_id)) and (token := next(filter(is_theirs, account.tokens), None)):
+                if not token.stands_at(now_ms := self._clock.now_ms()):
+                    return None
+                if now_ms - (token.last_used_ms or 0) >= LAST_USE_STEP_MS:
+                    self._uses[account_id, token.id] = now_ms
+                return Caller(account, token.id)
+        return None
+
+    def _schedule_expiry(self, account_id: str, token: Token) -> None:
+        if token.expires_ms is not None:
+            self._store.write("ZADD", _EXPIRIES, token.expires_ms, f"{account_id} {token.id}")
+
+    def _revoke_expired(self) -> None:
+        """This ends their streams at once, and stops them at processes of 1.0, which know no lifetimes."""
+        for member in self._store.call(
+            "ZRANGE", _EXPIRIES, "-inf", self._clock.now_ms(), "BYSCORE", "LIMIT", 0, _BATCH
+        ):
+            account_id, _, token_id = member.decode(errors="replace").partition(" ")
+            with suppress(BadKey):
+                self.revoke_token(account_id, token_id)
+            self._store.call("ZREM", _EXPIRIES, member)
 
     def _read(self, account_ids: Iterable[str]) -> dict[str, _Read]:
         now, found, missing = time.monotonic(), {}, []
@@ -219,9 +276,8 @@ def _erased(account_id: str) -> str:
 
 
 def _stored(token: Token) -> tuple[str, bytes]:
-    return _TOKEN_FIELD + token.id, orjson.dumps(
-        {"hash": token.hash, "name": token.name, "created_ms": token.created_ms}
-    )
+    fields = {name: value for name, value in token._asdict().items() if name != "id"}
+    return _TOKEN_FIELD + token.id, orjson.dumps(fields)
 
 
 def _parsed(account_id: str, stored: dict[str, bytes]) -> Account | None:
@@ -231,10 +287,8 @@ def _parsed(account_id: str, stored: dict[str, bytes]) -> Account | None:
     tokens = []
     for field, packed in stored.items():
         if field.startswith(_TOKEN_FIELD):
-            token = orjson.loads(packed)
-            tokens.append(
-                Token(field.removeprefix(_TOKEN_FIELD), token["hash"], token["name"], token["created_ms"])
-            )
+            fields = {name: value for name, value in orjson.loads(packed).items() if name in Token._fields}
+            tokens.append(Token(field.removeprefix(_TOKEN_FIELD), **fields))
     return Account(
         account_id,
         Role(profile["role"]),

@@ -11,6 +11,7 @@ from ninelives.service.accounts.accounts import (
     MAX_TOKENS,
     Account,
     Accounts,
+    Caller,
     Role,
     Token,
     hash_of,
@@ -20,6 +21,8 @@ from ninelives.service.idempotency import Reservation
 from ninelives.service.ids import new_id
 from ninelives.service.refusals import Code, Refusal
 
+MIN_TOKEN_LIFETIME_MS = 1_000
+MAX_TOKEN_LIFETIME_MS = 3_650 * 24 * 3_600_000
 _SECRET_BYTES = 24
 
 
@@ -37,13 +40,19 @@ class Players:
         return self._enrol(Account(new_id(self.entropy), Role.PLAYER, name, self.clock.now_ms()))
 
     def create_key(
-        self, role: Role, name: str | None, live: bool = False, app_id: str | None = None
+        self,
+        role: Role,
+        name: str | None,
+        live: bool = False,
+        app_id: str | None = None,
+        lifetime_ms: int | None = None,
     ) -> tuple[Account, str]:
         """An app's first key founds the app. Further keys name its id, so that it can change keys."""
         if role is Role.APP:
             app_id = app_id or new_id(self.entropy, "app")
         return self._enrol(
-            Account(new_id(self.entropy, "key"), role, name, self.clock.now_ms(), app_id, live=live)
+            Account(new_id(self.entropy, "key"), role, name, self.clock.now_ms(), app_id, live=live),
+            lifetime_ms,
         )
 
     def revoke_key(self, key: Account) -> None:
@@ -62,31 +71,45 @@ class Players:
         self.accounts.erase(player.id)
 
     def issue_token(
-        self, player: Account, name: str | None, bearer: str, reservation: Reservation
+        self,
+        player: Account,
+        name: str | None,
+        bearer: str = "",
+        reservation: Reservation | None = None,
+        expires_ms: int | None = None,
     ) -> tuple[Token, str]:
-        """Tokens are stored hashed, so a keyed request derives its token, and a replay can derive it again."""
-        token_id = reservation.id(new_id(self.entropy))
-        # The key is part of it, so that the bearer alone, with the listed id, does not give the new token away.
-        keyed = reservation.name and hmac.digest(
-            bearer.encode(), f"{token_id} {reservation.name}".encode(), "sha256"
+        """Tokens are stored hashed, so a keyed request derives its token, as its replay will."""
+        token_id = reservation.id(new_id(self.entropy)) if reservation else new_id(self.entropy)
+        # The key is part of it, so that the bearer and the listed id do not give the new token away.
+        keyed = (
+            reservation
+            and reservation.name
+            and hmac.digest(bearer.encode(), f"{token_id} {reservation.name}".encode(), "sha256")
         )
         secret = keyed or self.entropy(_SECRET_BYTES)
         text = token_text(player.id, secret)
-        token = next((each for each in self.tokens_of(player) if each.id == token_id), None)
-        token = token or Token(token_id, hash_of(text), name, self.clock.now_ms())
-        if token.hash != hash_of(text):
+        token = next((each for each in self._drop_expired(player) if each.id == token_id), None)
+        token = token or Token(token_id, hash_of(text), name, self.clock.now_ms(), expires_ms)
+        if reservation and token.hash != hash_of(text):
             raise reservation.misused()
         match self.accounts.add_token(player.id, token):
             case FieldSet.FULL:
-                raise Refusal(Code.LIMIT_REACHED, f"A player may hold {MAX_TOKENS} tokens. Revoke one first.")
+                raise too_many_tokens()
             case FieldSet.GONE:
-                raise Refusal(Code.NOT_FOUND, "The token that this request issued has since been revoked.")
+                raise Refusal(Code.NOT_FOUND, "The token that this request issued has since ended.")
             case FieldSet.OK:
                 return token, text
 
     def tokens_of(self, player: Account) -> list[Token]:
-        account = self.accounts.fresh(player.id)
-        return sorted(account.tokens if account else (), key=lambda token: (token.created_ms, token.id))
+        self.accounts.store_uses()
+        account, now_ms = self.accounts.fresh(player.id), self.clock.now_ms()
+        standing = (each for each in (account.tokens if account else ()) if each.stands_at(now_ms))
+        return sorted(standing, key=lambda token: (token.created_ms, token.id))
+
+    def expiry(self, lifetime_ms: int | None, issuer: Caller) -> int | None:
+        """No token outlives the one that issues it. Otherwise its holder could undo any lifetime."""
+        ends = (lifetime_ms and self.clock.now_ms() + lifetime_ms, issuer.expires_ms)
+        return min(filter(None, ends), default=None)
 
     def create_for_app(
         self, app: Account, external_id: str, name: str, reservation: Reservation
@@ -105,11 +128,21 @@ class Players:
             raise no_such_player()
         return player
 
-    def _enrol(self, account: Account) -> tuple[Account, str]:
+    def _drop_expired(self, player: Account) -> list[Token]:
+        """Gives the tokens that stand. The others free their places, and no replay brings one back."""
+        account, now_ms, standing = self.accounts.fresh(player.id), self.clock.now_ms(), []
+        for token in account.tokens if account else ():
+            if token.stands_at(now_ms):
+                standing.append(token)
+            else:
+                self.accounts.revoke_token(player.id, token.id)
+        return standing
+
+    def _enrol(self, account: Account, lifetime_ms: int | None = None) -> tuple[Account, str]:
         text = token_text(account.id, self.entropy(_SECRET_BYTES))
-        account = account._replace(
-            tokens=(Token(new_id(self.entropy), hash_of(text), None, account.created_ms),)
-        )
+        expires_ms = lifetime_ms and account.created_ms + lifetime_ms
+        token = Token(new_id(self.entropy), hash_of(text), None, account.created_ms, expires_ms)
+        account = account._replace(tokens=(token,))
         self.accounts.create(account)
         return account, text
 
@@ -121,3 +154,7 @@ def app_user(player: Account) -> str:
 
 def no_such_player() -> Refusal:
     return Refusal(Code.NOT_FOUND, "There is no such player.")
+
+
+def too_many_tokens() -> Refusal:
+    return Refusal(Code.LIMIT_REACHED, f"A player may hold {MAX_TOKENS} tokens. Revoke one first.")

@@ -13,6 +13,7 @@ from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.schedule import Schedule
 from ninelives.service import metrics
+from ninelives.service.games.projecting import Projector
 from ninelives.service.logs import log
 from ninelives.service.settings import Settings
 from ninelives.service.webhooks import receivers
@@ -40,6 +41,7 @@ class Deliveries:
     schedule: Schedule
     clock: Clock
     settings: Settings
+    projector: Projector | None = None
 
     @property
     def longest_ms(self) -> int:

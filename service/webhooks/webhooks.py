@@ -30,6 +30,10 @@ class Webhook(NamedTuple):
     created_ms: int
     disabled_ms: int | None = None
     disabled_reason: str | None = None
+    # These three narrow the messages that say that a seat is waited for.
+    prompt_kinds: list[str] | None = None
+    unanswered_after_ms: int | None = None
+    when_disconnected: bool | None = None
 
 
 class Stored(NamedTuple):

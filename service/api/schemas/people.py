@@ -3,6 +3,7 @@
 from ninelives.projections.state import OVER, PromptKind, Status
 from ninelives.service.accounts.accounts import Role
 from ninelives.service.api.schemas.kinds import (
+    Flag,
     Reply,
     flag,
     integer,
@@ -11,6 +12,7 @@ from ninelives.service.api.schemas.kinds import (
     nested,
     open_enum,
     optional,
+    shown,
     string,
 )
 from ninelives.service.webhooks.webhooks import GONE, Topic
@@ -70,6 +72,9 @@ class Webhook(Reply):
     url = string()
     events = list_of(open_enum(Topic))
     created_ms = millis()
+    prompt_kinds = optional(list_of(open_enum(PromptKind), "Null for all kinds.", null=True))
+    unanswered_after_ms = optional(millis(null=True))
+    when_disconnected = optional(Flag(**shown(null=True)))
     disabled_ms = optional(millis("When it was switched off. Null while it is on.", null=True))
     disabled_reason = optional(open_enum([GONE], "`gone`: its receiver answered 410.", null=True))
 
