@@ -3349,6 +3349,18 @@ components:
             description: One of `seat.must_act`, `game.over`; more may be added.
             x-extensible-enum: [seat.must_act, game.over]
         created_ms: {type: integer, format: int64}
+        prompt_kinds:
+          type: [array, 'null']
+          description: Null for all kinds.
+          items:
+            type: string
+            description: One of `turn`, `nope`, `favor`, `place_kitten`; more may be added.
+            x-extensible-enum: [turn, nope, favor, place_kitten]
+        unanswered_after_ms:
+          type: [integer, 'null']
+          format: int64
+        when_disconnected:
+          type: [boolean, 'null']
         disabled_ms:
           type: [integer, 'null']
           description: When it was switched off. Null while it is on.
@@ -3891,6 +3903,18 @@ components:
             description: One of `seat.must_act`, `game.over`; more may be added.
             x-extensible-enum: [seat.must_act, game.over]
         created_ms: {type: integer, format: int64}
+        prompt_kinds:
+          type: [array, 'null']
+          description: Null for all kinds.
+          items:
+            type: string
+            description: One of `turn`, `nope`, `favor`, `place_kitten`; more may be added.
+            x-extensible-enum: [turn, nope, favor, place_kitten]
+        unanswered_after_ms:
+          type: [integer, 'null']
+          format: int64
+        when_disconnected:
+          type: [boolean, 'null']
         disabled_ms:
           type: [integer, 'null']
           description: When it was switched off. Null while it is on.
