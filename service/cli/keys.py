@@ -9,6 +9,7 @@ import click
 from ninelives.service.accounts.accounts import STAFF, Role
 from ninelives.service.audit.terminal import printable
 from ninelives.service.cli.connecting import connected, data_dir_option
+from ninelives.service.text import is_blank
 
 MAX_KEY_NAME_CHARS = 100
 
@@ -34,7 +35,9 @@ def create(role: str, name: str | None, live: bool, app_id: str | None, data_dir
         raise click.UsageError("--live is for an auditor or an operator.")
     if app_id and role != Role.APP:
         raise click.UsageError("--app goes with --role app.")
-    if name is not None and not (0 < len(name) <= MAX_KEY_NAME_CHARS and printable(name) == name):
+    if name is not None and not (
+        0 < len(name) <= MAX_KEY_NAME_CHARS and printable(name) == name and not is_blank(name)
+    ):
         raise click.UsageError(f"--name must be 1 to {MAX_KEY_NAME_CHARS} printable characters.")
     with connected(data_dir, may_be_new=True) as services:
         if app_id and all(key.app_id != app_id for key in services.accounts.key_accounts()):

@@ -8,6 +8,8 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
+from ninelives.service.text import is_blank
+
 MAX_NAME_CHARS = 40
 MAX_TEXT_CHARS = 2_000
 MAX_INT32 = 2**31 - 1
@@ -79,9 +81,20 @@ class Name(fields.String):
         categories = {unicodedata.category(character) for character in name}
         if categories & {"Cc", "Zl", "Zp"} or _BIDI_OVERRIDES.search(name):
             raise ValidationError("Must be one line, with no control characters.")
-        if name and categories <= {"Cf", "Zs"}:
-            raise ValidationError("Must have a character that shows.")
+        _must_show(name)
         return name
+
+
+def _must_show(words: str) -> None:
+    if words and is_blank(words):
+        raise ValidationError("Must have a character that shows.")
+
+
+def prose(**options: Any) -> fields.String:
+    """Free text that a person will read."""
+    field = text(1, MAX_TEXT_CHARS, **options)
+    field.validators.append(_must_show)
+    return field
 
 
 def given(required: bool, description: str, example: Any = None, **metadata: Any) -> dict[str, Any]:

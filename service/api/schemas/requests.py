@@ -10,13 +10,13 @@ from ninelives.events.cards import DECK, Card
 from ninelives.events.terms import Deal, Options, Visibility
 from ninelives.service.api.schemas.kinds import (
     MAX_INT32,
-    MAX_TEXT_CHARS,
     Flag,
     Name,
     Offered,
     Request,
     choice,
     given,
+    prose,
     text,
     whole,
 )
@@ -210,14 +210,12 @@ class Action(Request):
 
 class NewDispute(Request):
     seq = whole(1, MAX_INT32, **given(True, "The event that is disputed.", 12))
-    reason = text(1, MAX_TEXT_CHARS, **given(True, "In the player's own words.", "I Noped in time."))
+    reason = prose(**given(True, "In the player's own words.", "I Noped in time."))
 
 
 class NewRuling(Request):
     outcome = choice(Outcome, **given(True, "Whether the complaint stands."))
-    note = text(
-        1, MAX_TEXT_CHARS, **given(True, "The complainant reads this at once.", "The Nope came 420 ms late.")
-    )
+    note = prose(**given(True, "The complainant reads this at once.", "The Nope came 420 ms late."))
     void = Flag(**given(False, "Void the result of the finished game. It then counts in no standings."))
 
 
