@@ -1,3 +1,9 @@
+from itertools import pairwise
+
+from ninelives.events.store.feeds import START, Feeds
+from ninelives.projections.summary import unpack_facts
+from ninelives.service.wiring import Services
+from tests.faults.staging import AlwaysUp
 from tests.support.http_games import Match, at_once, types_of
 from tests.support.waiting import wait_until
 
@@ -9,22 +15,46 @@ def left_to_the_workers(service, match, condition):
     wait_until(lambda: condition(service.wired.games.get(match.id).state), timeout_s=120)
 
 
-def test_games_whose_clients_all_vanish_end_by_themselves_and_no_deadline_fires_early(service):
+def test_games_whose_clients_all_vanish_end_by_themselves(service):
     matches = at_once(
         *(lambda seats=seats: Match.started(service.players(seats), **HURRIED) for seats in (2, 3, 4, 5))
     )
     for match in matches:
         left_to_the_workers(service, match, lambda state: state.over)
-        events, timeouts, deadline_ms = match.record()["events"], 0, None
-        for event in events:
-            if event["data"].get("by") == "deadline":
-                timeouts += 1
-                assert event["at_ms"] >= deadline_ms
-            deadline_ms = event["data"].get("deadline_ms", deadline_ms)
-        assert timeouts >= 3
+        events = match.record()["events"]
+        assert sum(event["data"].get("by") == "deadline" for event in events) >= 3
         assert "player_went_away" in types_of(events)
         assert events[-1]["type"] == "game_finished"
         assert match.players[0].get(f"{match.path}/verdict")["sound"]
+
+
+def test_no_deadline_fires_early(new_service):
+    """A timeout's own `at_ms` is never before its deadline, so this asks when Redis took its feed line."""
+    service = new_service(workers=0, partitions=1)
+    match = Match.started(service.players(2), **HURRIED)
+    timers = service.wired.timers
+
+    def over():
+        # Far more often than a worker would, and so at every moment before each deadline.
+        timers.run([match.id])
+        return service.wired.games.get(match.id).state.over
+
+    wait_until(over, timeout_s=120)
+    lines = [
+        (line.at_ms, unpack_facts(line.facts).summary)
+        for line in Feeds(service.wired.store).after({0: START}, 999)
+    ]
+    margins = [at_ms - before.prompt[2] for (_, before), (at_ms, _) in pairwise(lines) if before.prompt]
+    assert len(margins) >= 3 and min(margins) >= 0
+
+
+def test_redis_refuses_a_timeout_that_a_process_sends_early(service):
+    hasty = Services(service.wired.settings, availability=AlwaysUp())
+    match = Match.started(service.players(2))
+    game = hasty.games.get(match.id)
+    assert hasty.games.timeouts.apply(hasty.games, game) is None
+    assert match.view()["version"] == game.state.version
+    hasty.store.close()
 
 
 def test_a_worker_closes_a_nope_window_and_then_answers_the_favor(service):
@@ -37,6 +67,5 @@ def test_a_worker_closes_a_nope_window_and_then_answers_the_favor(service):
     closed, asked, given, _ = events
     assert types_of(events) == ["nope_window_closed", "favor_asked", "card_given", "turn_opened"]
     assert (closed["data"]["by"], given["data"]["by"]) == ("deadline", "deadline")
-    assert closed["at_ms"] >= window["deadline_ms"]
     assert asked["data"]["deadline_ms"] == asked["at_ms"] + 150
     assert [player["cards"] for player in match.view()["players"]] == [8, 7]

@@ -9,6 +9,7 @@ import pytest
 from tests.support.client import Client
 from tests.support.http_games import Match, at_once
 from tests.support.processes import running_service
+from tests.support.waiting import wait_until
 
 _addresses = count(1)
 
@@ -53,16 +54,19 @@ def sign_up(service, forwarded_for, web=0):
 
 @in_one_window
 def test_a_tokens_requests_are_counted_across_processes(limited):
-    player = new_player(limited)
+    player, minute = new_player(limited), time.time() // 60
     assert [player.send("GET", "/v1/me").status_code for _ in range(41)] == [200] * 40 + [429]
     assert 1 <= int(player.send("GET", "/v1/me").headers["Retry-After"]) <= 60
     elsewhere = player.on(limited.webs[1])
-    elsewhere.send("GET", "/v1/me")
-    # Too few to reach the limit on this process alone.
-    for _ in range(35):
-        if elsewhere.send("GET", "/v1/me").status_code == 429:
-            break
-        time.sleep(0.25)
+    counter = limited.wired.accounts.authenticate(player.token).token_id
+
+    def shared():
+        return int(limited.redis.ask("HGET", f"nl:rates:{{{int(time.time() // 60)}}}", counter) or 0)
+
+    # A process learns the total when it adds its own count. Each of these is far from the limit there.
+    for total in (40, 41):
+        wait_until(lambda: shared() >= total or time.time() // 60 != minute)  # noqa: B023
+        elsewhere.send("GET", "/v1/me")
     assert elsewhere.refused("GET", "/v1/me")["code"] == "rate_limited"
     assert new_player(limited).get("/v1/me")
 

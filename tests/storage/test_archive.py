@@ -12,11 +12,13 @@ from itertools import count
 import pytest
 
 from ninelives.events import archive
+from ninelives.events.actions import Action, ActionType
 from ninelives.events.archive import Archive, Folder
 from ninelives.events.store import keys, log
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.service.backup.restore import check_backup
 from ninelives.service.games import archiving
+from ninelives.service.refusals import Refusal
 from ninelives.service.wiring import Services
 from tests.storage import world
 from tests.support.client import Client
@@ -224,3 +226,13 @@ def test_a_full_redis_still_archives(new_service, folder):
     service.add_worker()
     wait_until(lambda: not world.in_redis(service.wired, game_id), "the worker to archive", 60)
     assert service.wired.log.load(game_id).edition
+
+
+def test_a_stale_action_leaves_an_archived_game_as_it_is(wired):
+    players = world.sign_up(wired, 2)
+    game_id = world.conceded(wired, players)
+    wired.archiver.archive_game(game_id)
+    before = wired.log.load(game_id)
+    with pytest.raises(Refusal, match="not the open prompt"):
+        wired.playing.act(players[0], game_id, Action(ActionType.DRAW, 3), wired.clock.now_ms())
+    assert not world.in_redis(wired, game_id) and wired.log.load(game_id) == before
