@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Protocol
 from urllib.parse import unquote, urlsplit
@@ -15,6 +16,8 @@ from urllib.parse import unquote, urlsplit
 import orjson
 
 from ninelives.events.canonical import digest
+from ninelives.events.chain import EMPTY, Head
+from ninelives.events.game import GameCancelled, GameFinished
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.store.stored_game import MISSHAPEN, StoredGame, head_of, stored_game_from
 
@@ -114,6 +117,16 @@ class Archive:
             raise Damaged(game_id, f"{_name(game_id, edition)} in the archive cannot be read") from None
         raise Damaged(game_id, f"{_name(game_id, edition)} in the archive is not the copy that was written")
 
+    def editions_of(self, game: StoredGame) -> list[str]:
+        """Each edition that a game may have been archived as, oldest first."""
+        if game.events[-1]["type"] not in (GameFinished.TYPE, GameCancelled.TYPE):
+            return []
+        annex = game.annex["events"]
+        heads = [EMPTY, *(Head(entry["seq"], entry["hash"]) for entry in annex)]
+        # What was added during play is in every edition.
+        during_play = takewhile(lambda entry: entry["data"]["game_seq"] < game.receipt["seq"], annex)
+        return [_edition(game.receipt["hash"], head) for head in heads[len(list(during_play)) :]]
+
 
 @contextmanager
 def _reaching(to_be: str) -> Iterator[None]:
@@ -137,8 +150,11 @@ def _edition_of(dossier: StoredGame) -> str:
     So nothing overwrites the copy that Redis points to: neither a later dispute, nor a store restored
     from a backup, in which the same game ended in another way.
     """
-    annex = head_of(dossier.annex["receipt"])
-    return f"{annex.seq}-{digest([dossier.receipt['hash'], annex.hash])[:10]}"
+    return _edition(dossier.receipt["hash"], head_of(dossier.annex["receipt"]))
+
+
+def _edition(game_hash: str, annex: Head) -> str:
+    return f"{annex.seq}-{digest([game_hash, annex.hash])[:10]}"
 
 
 def _name(game_id: str, edition: str) -> str:

@@ -1,17 +1,99 @@
-"""Erasing a player, from every feature that knows of them."""
+"""Erasing a player from every feature that knows of them.
 
+The account goes at once. The rest is tried at once too, and then by a worker until nothing is left: a
+paused game cannot be conceded yet, and a request or an archiving job may be under way meanwhile.
+"""
+
+from contextlib import suppress
 from dataclasses import dataclass
 
+from ninelives.events.store.client import Store
+from ninelives.events.store.clock import Clock
+from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.events.store.schedule import Schedule
+from ninelives.projections.state import State, Status
+from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.accounts.players import Players
-from ninelives.service.games.seating import Seating
+from ninelives.service.disputes.texts import Texts
+from ninelives.service.games.failures import report_damage
+from ninelives.service.games.games import Games
+from ninelives.service.games.listing import Listing
+from ninelives.service.games.open_games import OpenGames
+from ninelives.service.games.projecting import Projector
+from ninelives.service.refusals import Refusal
+from ninelives.service.rules import commands as do
+
+# Longer than an account stays cached, and than an archiving job runs.
+RECHECK_MS = 30_000
+
+
+def erasures_key(partition: int) -> str:
+    """Each member is a player's id and their app's. Only partition 0 has any."""
+    return f"nl:{{p{partition}}}:erasures"
 
 
 @dataclass
 class Erasure:
+    store: Store
+    schedule: Schedule
     players: Players
-    seating: Seating
+    games: Games
+    open_games: OpenGames
+    listing: Listing
+    projector: Projector
+    texts: Texts
+    clock: Clock
 
     def erase(self, player: Account) -> None:
-        self.seating.open_games.erase(player.id)
+        # Noted first, so that a crash leaves no erasure half done.
+        member, now_ms = f"{player.id} {player.app_id or ''}", self.clock.now_ms()
+        self.store.write("ZADD", erasures_key(0), now_ms + RECHECK_MS, member)
         self.players.erase_account(player)
+        with suppress(Unavailable):
+            self._leave_games(player.id)
+            self.schedule.postpone(0, member, now_ms)
+
+    def work_off(self) -> None:
+        """A worker's pass over the erasures that are due. The lease brings back any that is not finished."""
+        now_ms = self.clock.now_ms()
+        for member in self.schedule.claim(self.schedule.earliest(), now_ms, RECHECK_MS, 20):
+            player_id, _, app_id = member.partition(" ")
+            if self.players.accounts.fresh(player_id) or not self._sweep(player_id, app_id or None):
+                self.store.call("ZREM", erasures_key(0), member)
+
+    def _sweep(self, player_id: str, app_id: str | None) -> bool:
+        """Whether to look again."""
+        found = self._leave_games(player_id)
+        self.projector.catch_up()
+        found |= not self.projector.write(
+            lambda each: self.listing.standings.erasing(each, app_id, player_id)
+        )
+        for game_id in self.listing.matching_ids(GameFilter(player_id=player_id)):
+            try:
+                found |= self.texts.erase_orphans(game_id)
+            except Damaged as damage:
+                report_damage(damage)
+        return found or self.players.accounts.erased_within(player_id, RECHECK_MS)
+
+    def _leave_games(self, player_id: str) -> bool:
+        """Whether one of them must wait."""
+
+        def intent(state: State) -> do.Command | None:
+            seat = state.seat_of(player_id)
+            if seat is None or state.over or not state.players[seat].alive:
+                return None
+            return do.Leave(seat) if state.status is Status.LOBBY else do.Concede(seat)
+
+        waiting = False
+        for game_id in self.open_games.held(player_id):
+            try:
+                if self.games.find(game_id):
+                    self.games.run(game_id, intent, self.clock.now_ms())
+            except Damaged as damage:
+                report_damage(damage)
+            except Refusal:
+                waiting = True
+                continue
+            self.open_games.release(player_id, game_id)
+        return waiting

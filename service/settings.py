@@ -1,10 +1,12 @@
 """Settings, from the environment. docs/operations.md describes each, and a test keeps the two in step."""
 
 import logging
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ninelives.events.store.url import parse_url
@@ -64,6 +66,15 @@ def _signing_key(text: str) -> str:
     return text.lower()
 
 
+def _public_keys(text: str) -> frozenset[str] | Path:
+    listed = frozenset(text.lower().replace(",", " ").split())
+    if listed and all(re.fullmatch(r"[0-9a-f]{64}", key) for key in listed):
+        return listed
+    if not os.path.isfile(text):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        raise ValueError("must be public keys of 64 hex digits with commas between, or a file of them")
+    return Path(text).resolve()
+
+
 def _archive_url(text: str) -> str:
     if "://" in text and not re.match(r"s3://[^/]|file:///", text):
         raise ValueError("must be a folder, file:///FOLDER or s3://BUCKET/PREFIX")
@@ -91,6 +102,7 @@ class Settings:
     redis_url: str | None = _setting(None, _redis_url, "REDIS_URL")
     queue_redis_url: str | None = _setting(None, _redis_url)
     signing_key: str | None = _setting(None, _signing_key)
+    public_keys: frozenset[str] | Path | None = _setting(None, _public_keys)  # noqa: RUF009
     wait_replicas: int = _setting(0, _whole(0, 16))
     partitions: int = _setting(16, _whole(1, 1_024))
     web_processes: int = _setting(1, _whole(1, 256))

@@ -30,7 +30,8 @@ from ninelives.service.deadlines.timers import Timers
 from ninelives.service.deadlines.uptime import Availability, Uptime
 from ninelives.service.disputes.disputes import Disputes
 from ninelives.service.disputes.evidence import Evidence
-from ninelives.service.erasure import Erasure
+from ninelives.service.disputes.texts import Texts
+from ninelives.service.erasure import Erasure, erasures_key
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.followers import Followers
@@ -69,7 +70,7 @@ class Services:
         self.store = store = store or Store(parse_url(settings.redis_url), settings.wait_replicas)
         self.clock = clock = clock or RedisClock(store)
         self.meta = meta = Meta(store, settings.partitions)
-        self.keyring = Keyring(store)
+        self.keyring = Keyring(store, settings.public_keys)
         # Admin commands have none, and append nothing.
         self.signer = Signer(settings.signing_key) if settings.signing_key else None
         archive = archive or (open_archive(settings.archive_url) if settings.archive_url else None)
@@ -83,11 +84,12 @@ class Services:
         self.rates = Rates(store, clock, settings.rate_limits)
 
         self.game_lists = GameLists(store)
-        self.standings = Standings(store)
+        self.standings = Standings(store, accounts.missing)
         self.dispute_lists = DisputeLists(store)
         read_models = self.game_lists, self.standings, self.dispute_lists
 
-        self.uptime = Uptime(store, meta)
+        texts = Texts(log, accounts)
+        self.uptime = Uptime(store, meta, clock)
         timeouts = Timeouts(availability or self.uptime, clock, settings.bot_delay_ms)
         self.games = games = Games(log, appender, clock, timeouts, settings.cached_games)
         self.annexes = Annexes(log, appender, clock)
@@ -99,7 +101,9 @@ class Services:
         self.reading = Reading(games, log, self.updates, self.annexes, accounts, self.keyring)
         self.listing = Listing(self.game_lists, self.standings, accounts, log)
         self.followers = Followers(store, games, accounts, clock, settings)
-        self.projector = Projector(store, meta, read_models, log, timeouts, self.seating)
+        self.projector = Projector(
+            store, meta, read_models, log, timeouts, self.seating, texts.erase_orphans_in
+        )
         self.archiver = Archiver(log, meta, self.seating, Schedule(store, meta, keys.ended), clock)
 
         self.ticks = Ticks(games, log, self.playing, timeouts, clock, entropy)
@@ -107,7 +111,17 @@ class Services:
 
         self.disputes = Disputes(games, log, self.annexes, self.dispute_lists, accounts, entropy)
         self.evidence = Evidence(self.disputes, self.reading, self.updates, self.annexes)
-        self.erasure = Erasure(self.players, self.seating)
+        self.erasure = Erasure(
+            store,
+            Schedule(store, meta, erasures_key),
+            self.players,
+            games,
+            self.seating.open_games,
+            self.listing,
+            self.projector,
+            texts,
+            clock,
+        )
 
         self.webhooks = Webhooks(store)
         self.registration = Registration(self.webhooks, self.reservations, clock, entropy, settings)

@@ -160,6 +160,9 @@ class Log:
             check_chain(game_id, ReceiptKind.ANNEX, EMPTY, annex, self._keyring.vouches_for)
         return annex, _texts(texts)
 
+    def erase_texts(self, game_id: str, names: set[str]) -> None:
+        self._for(game_id, ("HDEL", keys.texts(game_id), *names), write=True)
+
     def reschedule(self, game_id: str, head: Head, due: Due) -> None:
         self._for(
             game_id, _RESCHEDULE([keys.game(game_id), due.key(game_id)], game_id, head.hash or "", due.at_ms)

@@ -8,7 +8,7 @@ from ninelives.events.store.client import Script, Store, pairs
 from ninelives.events.store.feeds import START, Feeds, Line, order_of
 from ninelives.events.store.meta import Meta
 from ninelives.projections.stored.generation import Generation, read_summaries
-from ninelives.projections.stored.model import Change, ReadModel
+from ninelives.projections.stored.model import Change, ReadModel, Write
 from ninelives.projections.summary import Facts, unpack_facts
 
 # Folds a game's facts from its log. None if there is no such game, or it is damaged.
@@ -79,6 +79,9 @@ class Runner:
         writes += [
             ["HSET", generation.state, str(partition), position] for partition, position in reached.items()
         ]
+        return self.commit(generation, revision, writes)
+
+    def commit(self, generation: Generation, revision: bytes, writes: list[Write]) -> bool:
         # Every key is declared, so that a cluster refuses the whole batch while their slot is moving.
         written = [generation.state, *{write[1] for write in writes}]
         return bool(self._store.call(*_COMMIT(written, revision, orjson.dumps(writes))))

@@ -1,11 +1,12 @@
 """Each player's statistics, and the standings that they give."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 import orjson
 
+from ninelives.events.store.client import Store
 from ninelives.projections.state import Status
 from ninelives.projections.stored.generation import Generation
 from ninelives.projections.stored.model import Change, Page, Paging, ReadModel, Write, moves, next_cursor
@@ -30,21 +31,30 @@ class Tally(NamedTuple):
 
 
 class Standings(ReadModel):
+    def __init__(self, store: Store, erased_among: Callable[[list[str]], set[str]]) -> None:
+        super().__init__(store)
+        self._erased_among = erased_among
+
     def writes(self, generation: Generation, changes: Sequence[Change]) -> Iterator[Write]:
         credited = [(each.new.app_id, _credits(each.old), _credits(each.new)) for each in changes]
-        tallies = self._tallies(
-            generation, list({key for _, lost, gained in credited for key in lost | gained})
-        )
+        player_ids = list({player_id for _, lost, gained in credited for player_id in lost | gained})
+        tallies, erased = self._tallies(generation, player_ids), self._erased_among(player_ids)
         for app_id, lost, gained in credited:
             for player_id in lost | gained:
                 before = tallies[player_id]
                 parts = zip(before, lost.get(player_id, Tally()), gained.get(player_id, Tally()), strict=True)
-                tallies[player_id] = after = Tally(*(had - less + more for had, less, more in parts))
-                if any(after):
-                    yield ["HSET", generation.key("tallies"), player_id, orjson.dumps(tuple(after)).decode()]
-                else:
-                    yield ["HDEL", generation.key("tallies"), player_id]
-                yield from moves(*(_ranks(generation, app_id, player_id, each) for each in (before, after)))
+                after = (
+                    Tally()
+                    if player_id in erased
+                    else Tally(*(had - less + more for had, less, more in parts))
+                )
+                yield from _replacing(generation, app_id, player_id, before, after)
+                tallies[player_id] = after
+
+    def erasing(self, generation: Generation, app_id: str | None, player_id: str) -> Iterator[Write]:
+        return _replacing(
+            generation, app_id, player_id, self._tallies(generation, [player_id])[player_id], Tally()
+        )
 
     def ranked(self, app_id: str | None, order: Order, paging: Paging) -> Page[tuple[int, str, Tally]]:
         """Rank, player id and statistics, best first."""
@@ -85,6 +95,16 @@ def _credits(summary: Summary | None) -> dict[str, Tally]:
         else Tally(played=1, won=int(seat == summary.winner), conceded=int(seat in summary.conceded))
         for seat, player_id in summary.humans.items()
     }
+
+
+def _replacing(
+    generation: Generation, app_id: str | None, player_id: str, old: Tally, new: Tally
+) -> Iterator[Write]:
+    if any(new):
+        yield ["HSET", generation.key("tallies"), player_id, orjson.dumps(tuple(new)).decode()]
+    else:
+        yield ["HDEL", generation.key("tallies"), player_id]
+    yield from moves(*(_ranks(generation, app_id, player_id, each) for each in (old, new)))
 
 
 def _ranks(generation: Generation, app_id: str | None, player_id: str, tally: Tally) -> set[tuple[str, str]]:

@@ -193,6 +193,14 @@ class Accounts:
         if account and account.tokens:
             self._store.call("ZREM", _EXPIRIES, *(f"{account_id} {each.id}" for each in account.tokens))
 
+    def erased_within(self, account_id: str, ms: int) -> bool:
+        return bool(self._store.call("PTTL", _erased(account_id)) > REPLAYABLE_MS - ms)
+
+    def missing(self, account_ids: list[str]) -> set[str]:
+        for account_id in account_ids:
+            self.forget(account_id)
+        return {account_id for account_id, account in self.many(account_ids).items() if account is None}
+
     def key_accounts(self) -> list[Account]:
         """Staff and app keys, revoked ones too, oldest first."""
         key_ids = [each.decode() for each in self._store.call("SMEMBERS", _KEY_IDS)]

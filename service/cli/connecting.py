@@ -53,6 +53,8 @@ def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False
         in_folder = not settings.redis_url or (folder.archive.is_dir() and not to_restore)
         if in_folder and not settings.archive_url:
             settings = replace(settings, archive_url=str(folder.archive))
+        if (in_folder or to_restore) and not settings.public_keys and folder.public_keys.exists():
+            settings = replace(settings, public_keys=folder.public_keys)
         if not settings.redis_url:
             require_unix()
             if not folder.exists and not may_be_new:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from ninelives.events.store.keyring import pin
 from ninelives.service.cli.connecting import checked_settings, data_dir_option, require_unix
 from ninelives.service.processes import preflight
 from ninelives.service.processes.data_folder import DataFolder
@@ -54,6 +55,11 @@ def serve(host: str, port: int | None, data_dir: Path) -> None:
             supervisor.start(redis)
             folder.wait_for(redis)
         _check(read_settings(environ), for_worker=True)
+        # With a store that other machines may share, their keys are not known here.
+        shared = settings.redis_url and (settings.signing_key or settings.archive_url)
+        if not settings.public_keys and not shared:
+            _pin_keys(folder, read_settings(environ))
+            environ["NINELIVES_PUBLIC_KEYS"] = str(folder.public_keys)
         web_server = Child("web", module_command("web", str(listener.fileno())), environ, [listener.fileno()])
         supervisor.start(web_server, *worker_children(environ))
         supervisor.watch(until=lambda: _is_ready(listener))
@@ -110,6 +116,14 @@ def _check(settings: Settings, for_worker: bool) -> None:
     services.store.close()
     if for_worker:
         preflight.check_queue(settings)
+
+
+def _pin_keys(folder: DataFolder, settings: Settings) -> None:
+    """The first time, the keys that Redis lists are taken on trust. From then on only our own are added."""
+    if not folder.public_keys.exists():
+        services = Services(settings)
+        pin(folder.public_keys, services.keyring.listed())
+        services.store.close()
 
 
 def _reachable_at(listener: socket.socket) -> tuple[str, int]:

@@ -1,11 +1,13 @@
 #!lua
 -- A web process can reach this server. A long gap since the last beat is an outage.
 local beat, outages = unpack(KEYS)
-local longest_gap_ms, kept = tonumber(ARGV[1]), tonumber(ARGV[2])
+local longest_gap_ms, kept, lead_ms = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
 
 local time = redis.call('TIME')
-local now_ms = time[1] * 1000 + math.floor(time[2] / 1000)
+local now_ms = time[1] * 1000 + math.floor(time[2] / 1000) + lead_ms
 local last_ms = redis.call('GET', beat) or '0'
+-- The clock has been set back, and the caller is to catch up with this.
+if now_ms < tonumber(last_ms) then return tonumber(last_ms) end
 if now_ms - tonumber(last_ms) > longest_gap_ms then
   redis.call('ZADD', outages, string.format('%d', now_ms), last_ms)
   redis.call('ZREMRANGEBYRANK', outages, 0, -kept - 1)

@@ -53,7 +53,7 @@ class Ticks:
         if now_ms >= deadline_ms:
             if not self.timeouts.apply(self.games, game):
                 wait_ms = min(max((now_ms - deadline_ms) // 4, _LEAST_WAIT_MS), _MOST_WAIT_MS)
-                self._look_again(game, now_ms + wait_ms)
+                self._look_again(game, max(now_ms + wait_ms, self.timeouts.held_until_ms(state)))
         elif bots_to_ask(state) and now_ms >= bots_due_ms(state, self.timeouts.bot_delay_ms):
             self._ask_bots(game, deadline_ms)
         elif _start_if_due(state, now_ms):

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from ninelives.events.store import keys
 from ninelives.events.store.client import Script, Store
+from ninelives.events.store.clock import Clock
 from ninelives.events.store.meta import Meta
 
 BEAT_MS = 250
@@ -14,6 +15,8 @@ FRESH_MS = 400
 STALL_MS = 1_500
 # Clients need a moment to reconnect, so an outage also covers the deadlines just after it.
 RECONNECT_MS = 1_000
+# Outages that take this share of the time allowed count, even if they are over by the deadline.
+LOST_PERCENT = 20
 OUTAGES_KEPT = 50
 _BEAT = Script(__package__, "beat")
 
@@ -28,9 +31,12 @@ class Service(Enum):
 class Availability(Protocol):
     def at_deadline(self, game_id: str, since_ms: int, deadline_ms: int, now_ms: int) -> Service: ...
 
+    def back_up_ms(self, game_id: str, deadline_ms: int) -> int: ...
+
 
 class Uptime:
-    def __init__(self, store: Store, meta: Meta) -> None:
+    def __init__(self, store: Store, meta: Meta, clock: Clock) -> None:
+        self._clock = clock
         self._store = store
         self._meta = meta
         # A cluster can lose some partitions and keep others, so there each has its own beat.
@@ -45,8 +51,8 @@ class Uptime:
         self._beat(self._watched())
 
     def at_deadline(self, game_id: str, since_ms: int, deadline_ms: int, now_ms: int) -> Service:
-        """Whether players could have answered, at its deadline, a prompt whose clock began at `since_ms`."""
-        partition = keys.partition_of(game_id) if self._by_partition else 0
+        """Whether players had their time, from `since_ms`, and could have answered at the deadline."""
+        partition = self._partition_of(game_id)
         needed_ms = min(deadline_ms, now_ms - FRESH_MS)
         beat_ms, outages = self._known.get(partition, (0, []))
         if beat_ms < now_ms - FRESH_MS:
@@ -58,13 +64,26 @@ class Uptime:
             return Service.UNKNOWN
         ends = [end for start, end in outages if start < deadline_ms <= end + RECONNECT_MS and since_ms < end]
         if not ends:
-            return Service.WAS_UP
+            lost_ms = sum(max(min(end, deadline_ms) - max(start, since_ms), 0) for start, end in outages)
+            return (
+                Service.WAS_DOWN
+                if 100 * lost_ms >= LOST_PERCENT * (deadline_ms - since_ms) > 0
+                else Service.WAS_UP
+            )
         # Our clock may lag Redis's, and an extension dated inside the outage would earn another.
         return Service.WAS_DOWN if now_ms >= max(ends) else Service.UNKNOWN
+
+    def back_up_ms(self, game_id: str, deadline_ms: int) -> int:
+        """After `at_deadline` has said WAS_DOWN: when the last outage before that deadline ended."""
+        _, outages = self._known[self._partition_of(game_id)]
+        return max((end for start, end in outages if start < deadline_ms), default=0)
 
     def mark_down_until(self, now_ms: int) -> None:
         """For restored games, which nobody could play here before now."""
         self._store.batch([("ZADD", keys.outages(each), now_ms, 0) for each in self._watched()])
+
+    def _partition_of(self, game_id: str) -> int:
+        return keys.partition_of(game_id) if self._by_partition else 0
 
     def _watched(self) -> list[int]:
         return list(self._meta.partitions) if self._by_partition else [0]
@@ -75,11 +94,13 @@ class Uptime:
                 [keys.beat(each), keys.outages(each)],
                 STALL_MS if each in self._steady else FRESH_MS,
                 OUTAGES_KEPT,
+                self._clock.lead_ms(),
             )
             for each in partitions
         ]
         for partition, reply in zip(partitions, self._store.batch(commands, partial=True), strict=True):
             (self._steady.add if reply else self._steady.discard)(partition)
+            self._clock.catch_up(reply or 0)
 
     def _read(self, partition: int) -> tuple[int, list[tuple[int, int]]]:
         beat, spans = self._store.batch(

@@ -111,7 +111,8 @@ class Disputes:
             "player_id": opened.player_id,
             "player_name": names[opened.player_id],
             "seq": opened.seq,
-            "reason": texts.get(f"{opened.dispute_id}:reason", ""),
+            # An erased player's words are hidden at once, and deleted by a worker.
+            "reason": texts.get(f"{opened.dispute_id}:reason", "") if names[opened.player_id] else "",
             "opened_ms": dispute.opened_ms,
             "ruling": ruling
             and {

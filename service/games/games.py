@@ -58,6 +58,8 @@ class Deadlines(Protocol):
 
     def due(self, state: State) -> Due: ...
 
+    def held_until_ms(self, state: State) -> int: ...
+
     def apply(self, games: "Games", game: Game) -> Game | None: ...
 
 
@@ -85,6 +87,8 @@ class Games:
         if game is None:
             self._cache.drop(game_id)
         else:
+            # The clock may have been set back during a restart, or the game restored from elsewhere.
+            self._clock.catch_up(game.state.at_ms)
             self._cache.put(game_id, game)
         return game
 
@@ -128,10 +132,13 @@ class Games:
             state, deadline_ms = game.state, game.state.deadline_ms
             try:
                 command = intent(state)
+                at_ms = received_ms
                 if command and deadline_ms is not None and received_ms > deadline_ms:
-                    self.timeouts.apply(self, game)
-                    return None
-                draft = command and decide(state, command, received_ms, self._clock.now_ms())
+                    if received_ms >= self.timeouts.held_until_ms(state):
+                        self.timeouts.apply(self, game)
+                        return None
+                    at_ms = deadline_ms
+                draft = command and decide(state, command, at_ms, self._clock.now_ms())
             except Refusal as refusal:
                 return NoAppend(Outcome(game, refusal))
             return self._append_of(game, draft) if draft and draft.events else NoAppend(Outcome(game))
@@ -151,9 +158,10 @@ class Games:
 
         def store(entries: list[Entry], receipt: Receipt) -> Outcome | None:
             due, facts = self.timeouts.due(state), pack_facts(facts_of(state))
+            earliest_ms = not_before_ms and not_before_ms - self._clock.lead_ms()
             self.appending.append(receipt["hash"])
             try:
-                result = self._log.append(head, entries, receipt, due, facts, not_before_ms)
+                result = self._log.append(head, entries, receipt, due, facts, earliest_ms)
             except Unavailable:
                 self.on_append(state.id, None)
                 raise

@@ -21,9 +21,6 @@ class OpenGames:
         if game_ids:
             self._store.call("ZREM", _key(player_id), *game_ids)
 
-    def erase(self, player_id: str) -> None:
-        self._store.call("DEL", _key(player_id))
-
 
 def _key(player_id: str) -> str:
     return f"nl:open-games:{{{player_id}}}"

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from ninelives.events.store.appending import MAX_ATTEMPTS
 from ninelives.events.store.client import Store
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
-from ninelives.events.store.stored_game import head_of
-from ninelives.projections.stored.generation import current_generation
-from ninelives.projections.stored.model import ReadModel
+from ninelives.events.store.stored_game import StoredGame, head_of
+from ninelives.projections.stored.generation import BUILDING, Generation, current_generation
+from ninelives.projections.stored.model import ReadModel, Write
 from ninelives.projections.stored.rebuild import Rebuild, RebuildRefused
 from ninelives.projections.stored.runner import Runner
 from ninelives.projections.summary import Facts, facts_of
@@ -29,6 +30,8 @@ class Projector:
     log: Log
     timeouts: Deadlines
     seating: Seating
+    # Is shown each game that a rebuild reads.
+    on_rebuild: Callable[[StoredGame], object]
 
     @property
     def runner(self) -> Runner:
@@ -55,6 +58,16 @@ class Projector:
         except RebuildRefused as refusal:
             raise Unavailable(f"the list of games is not ready: {refusal}") from None
 
+    def write(self, writes: Callable[[Generation], Iterable[Write]]) -> bool:
+        """Change the read models for something that is in no feed. False if it must be done again later."""
+        for _ in range(MAX_ATTEMPTS):
+            rebuilding = self.store.call("EXISTS", BUILDING)
+            if (generation := current_generation(self.store)) is None:
+                break
+            if self.runner.commit(generation, self.runner.position(generation)[0], list(writes(generation))):
+                return not rebuilding
+        return False
+
     def rebuild(self, track: Track = iter) -> tuple[int, list[Damaged]]:
         """Rebuild the read models, deadlines and invite codes. Gives the number of games, and the damaged."""
         damaged: list[Damaged] = []
@@ -64,6 +77,7 @@ class Projector:
                 if (stored := self.log.load(game_id)) is None:
                     return None
                 state = game_from(stored).state
+                self.on_rebuild(stored)
                 if stored.edition is None:
                     self.log.reschedule(game_id, head_of(stored.receipt), self.timeouts.due(state))
                     self.seating.reopen(state)

@@ -36,6 +36,7 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self.archive = self.path / "archive"
+        self.public_keys = self.path / "public-keys"
         self._redis = self.path / "redis"
         self._key_file = self.path / "signing-key"
         self._server_file = self.path / "redis-server.json"

@@ -48,6 +48,7 @@ def run_feeds(services: Services) -> None:
     repeat(
         "trim", lambda: feeding.trim_feeds(services.projector, services.outbox.checkpoints), _TRIM_EVERY_MS
     )
+    repeat("erasures", services.erasure.work_off, 1_000)
     slow = dispatch.slow_jobs(services.deliveries, services.archiver, services.settings.archive_after_ms)
     repeat(
         "dispatch",

@@ -3,8 +3,9 @@ from pathlib import Path
 
 from gunicorn.config import Config
 
-from ninelives.events.store import appending, claims, client, keys, node
+from ninelives.events.store import appending, claims, client, clock, keys, node
 from ninelives.projections.stored import game_lists, rebuild
+from ninelives.service import erasure
 from ninelives.service.accounts import accounts, rates, tickets
 from ninelives.service.api import callers, following, hooks, parsing
 from ninelives.service.api.schemas import kinds, queries, requests
@@ -21,6 +22,7 @@ from ninelives.service.audit import (
 from ninelives.service.audit.report import collected, figures, pairs
 from ninelives.service.backup import file
 from ninelives.service.cli.keys import MAX_KEY_NAME_CHARS
+from ninelives.service.deadlines import uptime
 from ninelives.service.disputes import disputes
 from ninelives.service.games import annex, games, matching
 from ninelives.service.processes import web
@@ -127,6 +129,9 @@ IN_CODE = {
     "Time by which a ledger may have gone past a game's end without holding it": ledger_check.MAX_DELAY_MS,
     "Witnesses": notes.MAX_WITNESSES,
     "Signatures on a checkpoint": notes.MAX_SIGNATURES,
+    "Share of a prompt's time, in percent, that outages may take": uptime.LOST_PERCENT,
+    "Step back of Redis's clock that the service follows": clock.STEP_MS,
+    "Between a worker's passes over an unfinished erasure": erasure.RECHECK_MS,
 }
 # The width of a time in an index, which lasts until the year 2527.
 NOT_A_LIMIT = {"MAX_TIME_MS"}

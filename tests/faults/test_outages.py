@@ -132,3 +132,40 @@ def test_a_clock_that_lags_waits_for_the_end_of_an_outage(redis, new_process):
     assert uptime.at_deadline(game_id, 500, 2_000, now_ms=8_999) is Service.UNKNOWN
     assert uptime.at_deadline(game_id, 500, 2_000, now_ms=9_000) is Service.WAS_DOWN
     assert uptime.at_deadline(game_id, 9_000, 9_100, now_ms=9_100) is Service.WAS_UP
+
+
+@pytest.mark.parametrize(
+    ("outages", "verdict"),
+    [
+        ([(2_000, 22_000)], Service.WAS_DOWN),
+        ([(100, 6_000)], Service.WAS_DOWN),
+        ([(2_000, 5_000), (9_000, 11_000)], Service.WAS_DOWN),
+        ([(100, 5_999)], Service.WAS_UP),
+        ([(26_001, 90_000)], Service.WAS_UP),
+    ],
+)
+def test_outages_that_took_a_fifth_of_a_prompt_count_wherever_they_fell(redis, new_process, outages, verdict):
+    redis.ask("SET", keys.beat(0), 90_000)
+    for start_ms, end_ms in outages:
+        redis.ask("ZADD", keys.outages(0), end_ms, start_ms)
+    assert new_process().uptime.at_deadline("0" * 20, 1_000, 26_000, now_ms=90_000) is verdict
+
+
+@pytest.mark.slow
+def test_an_outage_that_ends_before_the_deadline_costs_no_turn_and_no_lobby(new_service):
+    service = new_service(lobby_idle_ms=9_000)
+    match = Match.started(service.players(2), turn_ms=9_000)
+    lobbies = [Match.lobby(service.players(1), **options) for options in ({}, {"deal": "booklet"}, {})]
+    deadline_ms = service.wired.games.get(lobbies[-1].id).state.deadline_ms
+    with redis_killed(service):
+        wait_until(lambda: now_ms() > deadline_ms - 5_000)
+    wait_until(lambda: now_ms() > deadline_ms + 700)
+
+    assert types_of(match.events())[-1] == "prompt_extended"
+    for lobby in lobbies[:2]:
+        lobby.players.append(service.player())
+        lobby.players[1].post(f"{lobby.path}/join", lobby.invite)
+        assert lobby.players[0].post(f"{lobby.path}/start")["view"]["status"] == "playing"
+        assert lobby.concede_to(0).players[0].get(f"{lobby.path}/verdict")["sound"]
+    assert lobbies[2].view()["status"] == "lobby"
+    wait_until(lambda: service.wired.games.get(lobbies[2].id).state.over, "the idle lobby to be cancelled")

@@ -55,7 +55,7 @@ def rename_app_player(player_id: str, body: Json) -> Json:
 @bp.delete("/v1/app/players/<player_id>")
 @on_a_player(None, status=204)
 def erase_app_player(player_id: str) -> None:
-    """Erase a player's name, tokens and tie to the app's user. Their games stay whole."""
+    """Erase a player, as `DELETE /v1/me` does, and their tie to the app's user."""
     services.erasure.erase(services.players.own_player(g.who, player_id))
 
 

@@ -57,7 +57,8 @@ def rename_me(body: Json) -> Json:
 def erase_me() -> None:
     """Erase my name and end all my tokens.
 
-    My games stay whole, and show my seat with no name. A running one goes on by its deadlines.
+    I leave my lobbies and the standings, and concede my running games. What I wrote in disputes is erased.
+    My games stay whole, and show my seat with no name.
     """
     services.erasure.erase(g.who)
 

@@ -27,9 +27,9 @@ class Clients:
         self.ledger = Ledger()
         # The outcomes of the requests that carry an Idempotency-Key, by that key.
         self.bots, self.disputes = {}, {}
-        self._people = [Account(f"{number:020}", Role.PLAYER, None, 0) for number in range(6)]
-        self._by_id = {each.id: each for each in self._people}
-        self._silent = {each.id for each in self._people if self._rng.random() < 0.12}
+        self.people = [Account(f"{number:020}", Role.PLAYER, None, 0) for number in range(6)]
+        self._by_id = {each.id: each for each in self.people}
+        self._silent = {each.id for each in self.people if self._rng.random() < 0.12}
         # Faults matter as much early in a game as late, so many games are cut short to try more seeds.
         self._concede_chance = self._rng.choice([0.002, 0.04, 0.08, 0.08])
         self._clock_started_at = self._check_started_at = None
@@ -41,7 +41,7 @@ class Clients:
         return self._world.server.state
 
     def create(self):
-        rng, host = self._rng, self._people[0]
+        rng, host = self._rng, self.people[0]
         times = (rng.randint(100, 1_000), rng.randint(300, 5_000), rng.randint(200, 2_000))
         options = Options(*times, special_combos=rng.random() < 0.8, early_close=rng.random() < 0.8)
         if rng.random() < 0.5:
@@ -85,8 +85,8 @@ class Clients:
                     self._meddle(who, seat)
 
     def _fill_lobby(self):
-        rng, host = self._rng, self._people[0]
-        for guest in self._people[1 : self._state.terms.max_players + rng.randint(0, 1)]:
+        rng, host = self._rng, self.people[0]
+        for guest in self.people[1 : self._state.terms.max_players + rng.randint(0, 1)]:
             self._join(guest, deed=("join", guest.id), then=lambda who=guest: self._seated(who))
         self._seated(host)
         for key in ("bot 1", "bot 2")[: rng.choice([0, 0, 1, 2])]:
@@ -135,7 +135,7 @@ class Clients:
             self._ask(host, "lobbies.start", self._rng.choice([None, 0]), deed=("start",))
 
     def _seated(self, who):
-        rng, host = self._rng, self._people[0]
+        rng, host = self._rng, self.people[0]
         for _ in range(rng.choice([0, 0, 1, 2])):
             seed = rng.randbytes(16).hex()
             self._ask(who, "lobbies.add_seed", seed, deed=("seed", who.id, seed))

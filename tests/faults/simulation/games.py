@@ -51,6 +51,8 @@ class Simulation:
         wired.check_in()
         wired.projector.rebuild()
         clients = Clients(world)
+        for person in clients.people:
+            wired.accounts.create(person)
         clients.create()
         world.timeline.run(MOST_STEPS)
 
@@ -108,7 +110,15 @@ def _check_outages(log, outages):
                 start_ms
                 for start_ms, _, beat_ms in outages
                 if start_ms - RECONNECT_MS < deadline_ms <= beat_ms + RECONNECT_MS
+                or (
+                    start_ms - RECONNECT_MS < deadline_ms
+                    and beat_ms + SKEW_MS > _clock_started_ms(log, entry)
+                )
             }
             assert causes, f"event {entry['seq']} extends a prompt, and there was no outage"
             assert causes - used, f"event {entry['seq']} is the second extension for one outage"
             used.add(min(causes - used))
+
+
+def _clock_started_ms(log, extension):
+    return next(each["at_ms"] for each in log[extension["seq"] - 2 :: -1] if "deadline_ms" in each["data"])

@@ -41,6 +41,12 @@ class Process(Store):
     def now_ms(self):
         return self._world.timeline.now_ms + self._skew_ms
 
+    def lead_ms(self):
+        return 0
+
+    def catch_up(self, seen_ms):
+        assert seen_ms <= self.now_ms() + 2 * SKEW_MS, "a time from the future was stored"
+
     def sync(self):
         self._skew_ms = min(self._skew_ms, 0)
 
