@@ -1,5 +1,6 @@
-"""Lists of games: by status, by player or app, and the lobbies that are open to all."""
+"""Lists of games: by status, by player or app, and the lobbies and running games that are open to all."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from ninelives.projections.stored.generation import (
     TIME_DIGITS,
     Generation,
     by_time,
+    current_generation,
     read_summaries,
 )
 from ninelives.projections.stored.model import Change, Page, Paging, ReadModel, Write, moves, next_cursor
@@ -18,6 +20,7 @@ Listed = tuple[str, Summary]
 # A filter that matches little gives a short page and a cursor, rather than reading on without bound.
 MAX_SCANNED = 1_000
 _SCAN_STEP = 100
+_RUNNING = (Status.PLAYING, Status.PAUSED)
 
 
 class GameFilter(NamedTuple):
@@ -41,6 +44,9 @@ class GameLists(ReadModel):
                 yield from moves(set(), _places(generation, game_id, new))
             elif (old.status, old.player_ids, old.listed_ms) != (new.status, new.player_ids, new.listed_ms):
                 yield from moves(_places(generation, game_id, old), _places(generation, game_id, new))
+            elif _can_be_watched(new):
+                # An earlier release may have seen it dealt, and that keeps no such list.
+                yield ["ZADD", _watchable(generation, new.app_id), "0", by_time(new.listed_ms, game_id)]
 
     def games(self, wanted: GameFilter, paging: Paging) -> Page[Listed]:
         """Newest first."""
@@ -59,6 +65,19 @@ class GameLists(ReadModel):
         return self._from_current(
             lambda each: self._newest(each, {each.key("lobbies", app_id or "")}, GameFilter(), paging)
         )
+
+    def to_watch(self, app_id: str | None, paging: Paging) -> Page[Listed]:
+        """Public games that are being played, newest first."""
+        return self._from_current(
+            lambda each: self._newest(each, {_watchable(each, app_id)}, GameFilter(_RUNNING), paging)
+        )
+
+    def every_open_game(self, player_id: str) -> dict[str, Summary]:
+        return dict(self.open_games(player_id, Paging(None, sys.maxsize)).items)
+
+    def summaries(self, game_ids: list[str]) -> dict[str, Summary]:
+        generation = current_generation(self._store) if game_ids else None
+        return read_summaries(self._store, generation, game_ids) if generation else {}
 
     def open_games(self, player_id: str, paging: Paging) -> Page[Listed]:
         """Those waiting on the player first. They are few, so they are sorted here and not at each move."""
@@ -124,7 +143,17 @@ def _places(generation: Generation, game_id: str, summary: Summary) -> set[tuple
     open_to_all = summary.public and not summary.hosted_by_app
     if summary.status == Status.LOBBY and open_to_all and len(summary.player_ids) < summary.max_players:
         indexes.append(generation.key("lobbies", summary.app_id or ""))
+    if _can_be_watched(summary):
+        indexes.append(_watchable(generation, summary.app_id))
     return {(index, by_time(summary.listed_ms, game_id)) for index in indexes}
+
+
+def _can_be_watched(summary: Summary) -> bool:
+    return summary.public and summary.status in _RUNNING
+
+
+def _watchable(generation: Generation, app_id: str | None) -> str:
+    return generation.key("watch", app_id or "")
 
 
 def _games_of(generation: Generation, player_or_app_id: str, over: bool) -> str:

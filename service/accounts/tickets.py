@@ -18,12 +18,18 @@ class Tickets:
     clock: Clock
     entropy: Entropy
 
-    def issue_ticket(self, caller: Caller, game_id: str) -> Json:
+    def issue_ticket(self, caller: Caller, game_id: str | None) -> Json:
+        """With no game, it is for the player's own stream."""
         ticket, now_ms = self.entropy(24).hex(), self.clock.now_ms()
-        self.claims.claim(f"{game_id} {ticket}", f"{caller.account.id} {caller.token_id}", TICKET_MS)
+        self.claims.claim(_name(game_id, ticket), f"{caller.account.id} {caller.token_id}", TICKET_MS)
         return {"ticket": ticket, "expires_ms": now_ms + TICKET_MS}
 
-    def caller_with_ticket(self, ticket: str, game_id: str) -> Caller | None:
+    def caller_with_ticket(self, ticket: str, game_id: str | None) -> Caller | None:
         """A ticket stands for the token that asked for it, and ends with that token."""
-        holder = self.claims.get(f"{game_id} {ticket}") if ticket else None
+        holder = self.claims.get(_name(game_id, ticket)) if ticket else None
         return self.accounts.holding(*holder.split(" ")) if holder else None
+
+
+def _name(game_id: str | None, ticket: str) -> str:
+    # No path can give a game's id with a slash in it.
+    return f"{game_id or '/me'} {ticket}"

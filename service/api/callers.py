@@ -6,7 +6,7 @@ from flask import g, request
 
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
-from ninelives.service.accounts.accounts import Caller
+from ninelives.service.accounts.accounts import Caller, Role
 from ninelives.service.api.current import services
 from ninelives.service.api.parsing import parse_query
 from ninelives.service.idempotency import Reservation
@@ -18,7 +18,7 @@ MAX_IDEMPOTENCY_KEY_CHARS = 255
 def sign_in(game_id: str | None = None, takes_ticket: bool = False) -> Caller:
     """Counts the request against its token or, with none that is valid, its address."""
     token, accounts, limit = bearer(), services.accounts, services.settings.requests_per_minute
-    if takes_ticket and game_id and not token:
+    if takes_ticket and not token:
         caller = services.tickets.caller_with_ticket(parse_query().get("ticket", ""), game_id)
     else:
         if game := game_id and services.games.cached(game_id):
@@ -29,6 +29,9 @@ def sign_in(game_id: str | None = None, takes_ticket: bool = False) -> Caller:
     if caller is None:
         raise Refusal(Code.UNAUTHENTICATED, "Send a valid token, as `Authorization: Bearer TOKEN`.")
     g.caller, g.who = caller, caller.account
+    # What is posted to a game shows in its log. Leaving that out also keeps this off the path of a move.
+    if caller.account.role is Role.PLAYER and (game_id is None or request.method == "GET"):
+        services.followers.connections.saw(caller.account.id)
     return caller
 
 

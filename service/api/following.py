@@ -1,131 +1,101 @@
-"""Following a game as it happens: long polls and server-sent events. Neither keeps a buffer: both pull."""
+"""Following as it happens: a game by long poll or stream, and all of a player's games by one stream."""
 
-import random
-import socket
-from collections.abc import Iterator
 from contextlib import suppress
 
-import orjson
-from flask import Response, g, request
+from flask import g
 
 from ninelives.events.chain import Json
 from ninelives.events.store.errors import Unavailable
-from ninelives.service.accounts.accounts import Accounts, Caller
-from ninelives.service.api import parsing, problems
-from ninelives.service.api.compression import gzipped
 from ninelives.service.api.current import services
-from ninelives.service.games.followers import Waiter
+from ninelives.service.api.event_stream import EventStream, frame, lent_socket, still_signed_in
 from ninelives.service.games.games import Game
-from ninelives.service.refusals import Code, Refusal
-
-# A reader that leaves this much unread for this long is dropped. It resumes from its cursor.
-SEND_BUFFER_BYTES = 64 * 1024
-SLOW_READER_S = 10
-RECONNECT_MS = 500
-_RETRY_MS = 250
+from ninelives.service.games.player_news import Item, PlayerNews
 
 
 def wait_for_news(game: Game, wait_ms: int) -> Game:
     """The game once it has changed, or as it is when the wait ends."""
     followers, caller = services.followers, g.caller
     until_ms, known = g.received_ms + min(wait_ms, services.settings.max_wait_ms), game.receipt["hash"]
-    waiter = followers.join(caller.account.id, game, _connection())
+    waiter, watch = followers.join(caller.account, game, lent_socket(), stream=False)
     try:
         while True:
-            game = followers.latest(waiter)
-            _still_signed_in(services.accounts, caller)
+            game = followers.latest(watch)
+            still_signed_in(services.accounts, caller)
             now_ms = services.clock.now_ms()
             if game.receipt["hash"] != known or now_ms >= until_ms or not followers.serves(waiter):
                 return game
             waiter.wait(
-                min(until_ms, followers.overdue_ms(waiter.watch), now_ms + services.settings.heartbeat_ms)
-                - now_ms
+                min(until_ms, followers.overdue_ms(watch), now_ms + services.settings.heartbeat_ms) - now_ms
             )
     finally:
         followers.leave(waiter)
 
 
-class Stream:
-    """The body of an event stream. It holds its place among the followers until the server closes it."""
-
+class GameStream(EventStream):
     def __init__(self, game: Game, after: int, query: Json) -> None:
-        # The body outlives the request's context, so it takes what it needs from that now.
-        self._followers, self._updates, self._accounts = (
-            services.followers,
-            services.updates,
-            services.accounts,
-        )
-        self._clock, usual_ms = services.clock, services.settings.heartbeat_ms
-        self._heartbeat_ms: int = min(query.get("heartbeat_ms", usual_ms), usual_ms)
-        self._compressed = query.get("compress") and parsing.takes_gzip()
-        self._caller: Caller = g.caller
-        self._request_id: str = g.request_id
-        self._first = f"retry: {RECONNECT_MS}\n".encode() + self._frame(game, after)
-        connection = _connection()
-        self._waiter: Waiter = self._followers.join(g.who.id, game, connection)
-        if connection:
-            self._usual_timeout_s = connection.gettimeout()
-            connection.settimeout(SLOW_READER_S)
-            with suppress(OSError):
-                connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+        super().__init__(query)
+        self._updates, self._with_presence = services.updates, query.get("presence")
+        self._connected: list[int] | None = None
+        first = self._update(game, after)
+        waiter, self._watch = self._followers.join(g.who, game, lent_socket(), stream=True)
+        self._begin(first, waiter)
 
-    def response(self) -> Response:
-        headers = {"Cache-Control": "no-cache, no-store, no-transform", "X-Accel-Buffering": "no"}
-        if self._compressed:
-            headers["Content-Encoding"] = "gzip"
-        return Response(self, content_type="text/event-stream", headers=headers)
+    def _news(self) -> bytes:
+        game, frames = self._followers.latest(self._watch), b""
+        if game.receipt["hash"] != self._hash:
+            self._updates.check_cursor(game, self._seq, self._hash)
+            frames = self._update(game, self._seq)
+        if self._with_presence and not self._over:
+            # The update counts as sent, so it must go out whatever becomes of this.
+            with suppress(Unavailable):
+                connected = self._followers.connected_seats(self._watch, game.state)
+                if connected != self._connected:
+                    self._connected = connected
+                    frames += frame(b"presence", {"connected": connected})
+        return frames
 
-    def __iter__(self) -> Iterator[bytes]:
-        return gzipped(self._frames()) if self._compressed else self._frames()
+    def _next_look_ms(self) -> int:
+        return self._followers.overdue_ms(self._watch)
 
-    def _frames(self) -> Iterator[bytes]:
-        yield self._first
-        self._first = b""
-        clock, heartbeat_ms = self._clock, self._heartbeat_ms
-        # Streams that open together, as after a deploy, would otherwise beat together for ever.
-        sent_ms = clock.now_ms() - random.randrange(heartbeat_ms * 2 // 3)
-        while not self._over and self._followers.serves(self._waiter):
-            try:
-                frame = self._news()
-                look_ms = self._followers.overdue_ms(self._waiter.watch)
-            except Unavailable:
-                # The stream outlasts Redis's absence, and catches up when it is back.
-                frame, look_ms = None, clock.now_ms() + _RETRY_MS
-            except Exception as error:
-                body = problems.problem(problems.refusal_for(error, self._request_id), self._request_id)
-                yield b"event: problem\ndata: " + orjson.dumps(body) + b"\n\n"
-                return
-            if frame or clock.now_ms() >= sent_ms + heartbeat_ms:
-                yield frame or b": heartbeat\n\n"
-                frame, sent_ms = None, clock.now_ms()
-            if not self._over:
-                self._waiter.wait(min(sent_ms + heartbeat_ms, look_ms) - clock.now_ms())
-
-    def close(self) -> None:
-        self._followers.leave(self._waiter)
-        # The connection is kept alive for further requests.
-        if self._waiter.connection:
-            self._waiter.connection.settimeout(self._usual_timeout_s)
-
-    def _news(self) -> bytes | None:
-        game = self._followers.latest(self._waiter)
-        _still_signed_in(self._accounts, self._caller)
-        if game.receipt["hash"] == self._hash:
-            return None
-        self._updates.check_cursor(game, self._seq, self._hash)
-        return self._frame(game, self._seq)
-
-    def _frame(self, game: Game, after: int) -> bytes:
-        update = orjson.dumps(self._updates.update_for(self._caller.account, game, after))
+    def _update(self, game: Game, after: int) -> bytes:
+        update = self._updates.update_for(self._caller.account, game, after)
         self._seq, self._hash, self._over = game.state.version, game.receipt["hash"], game.state.over
-        return b"event: update\nid: %d\ndata: %b\n\n" % (self._seq, update)
+        return frame(b"update", update, b"%d" % self._seq)
 
 
-def _still_signed_in(accounts: Accounts, caller: Caller) -> None:
-    if not accounts.holding(caller.account.id, caller.token_id):
-        raise Refusal(Code.UNAUTHENTICATED, "The token has been revoked.")
+class PlayerStream(EventStream):
+    def __init__(self, after: str | None, query: Json) -> None:
+        super().__init__(query)
+        self._listing, self._look_every_ms = services.listing, services.settings.heartbeat_ms * 9 // 10
+        self._player_news = PlayerNews(services.game_lists, services.inboxes, self._clock, g.who.id, after)
+        self._unsent: list[Item] = []
+        # With nothing to tell, the client still needs a cursor.
+        first = self._read() or b"id: %b\n\n" % self._player_news.position.encode()
+        self._begin(first, self._followers.join_as_player(g.who, lent_socket()))
 
+    def _news(self) -> bytes:
+        waiter = self._waiter
+        if not waiter.stale and self._clock.now_ms() < self._read_ms + self._look_every_ms:
+            return b""
+        waiter.stale = False
+        try:
+            return self._read()
+        except Unavailable:
+            waiter.stale = True
+            raise
 
-def _connection() -> socket.socket | None:
-    """Where the server lends it, slow readers are dropped and those who hang up are noticed early."""
-    return request.environ.get("gunicorn.socket")
+    def _read(self) -> bytes:
+        self._read_ms = self._clock.now_ms()
+        # They are kept until the names for them have been read too, which can fail.
+        self._unsent += self._player_news.read()
+        games = [item.news for item in self._unsent if isinstance(item.news, tuple)]
+        shown = iter(self._listing.items_for(self._caller.account, games))
+        items, self._unsent = self._unsent, []
+        if items:
+            items[-1] = items[-1]._replace(position=self._player_news.position)
+        return b"".join(
+            frame(b"game", next(shown), position.encode())
+            if isinstance(news, tuple)
+            else frame(b"notice", news, position.encode())
+            for position, news in items
+        )

@@ -1,59 +1,26 @@
-"""Who in this process is waiting on which game. Streams and long polls of one game share its reads."""
+"""Who in this process is waiting on what. Streams and long polls of one game share its reads."""
 
-import select
 import socket
 import threading
-from contextlib import suppress
 
 from ninelives.events.store import keys
 from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.wakeups import Wakeups
+from ninelives.projections.state import State
+from ninelives.projections.stored.inboxes import INBOXES, inbox_key
 from ninelives.service import metrics
-from ninelives.service.accounts.accounts import CHANGES, Accounts
+from ninelives.service.accounts.accounts import CHANGES, Account, Accounts, Role
+from ninelives.service.games.connections import COMINGS_AND_GOINGS, Connections
 from ninelives.service.games.games import OVERDUE_MS, Game, Games
+from ninelives.service.games.hangups import Hangups, has_hung_up
+from ninelives.service.games.presence import EVERY_GAME, Presence
+from ninelives.service.games.waiters import Connected, Waiter, Watch
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.settings import Settings
 
 _NEVER_MS = 2**53
-
-
-class Waiter:
-    __slots__ = ("_asleep", "account_id", "connection", "game_id", "watch")
-
-    def __init__(
-        self, account_id: str, game_id: str, watch: "Watch", connection: socket.socket | None
-    ) -> None:
-        self.account_id = account_id
-        self.game_id = game_id
-        self.watch = watch
-        self.connection = connection
-        # A lock as a signal: it works under threads and gevent alike, and is far smaller than an Event.
-        self._asleep = threading.Lock()
-        self._asleep.acquire()
-
-    def wait(self, for_ms: int) -> None:
-        self._asleep.acquire(timeout=max(for_ms, 1) / 1_000)
-
-    def wake(self) -> None:
-        if self._asleep.locked():
-            with suppress(RuntimeError):
-                self._asleep.release()
-
-
-class Watch:
-    __slots__ = ("game", "read_ms", "reading", "stale", "waiters")
-
-    def __init__(self, game: Game, now_ms: int) -> None:
-        self.game = game
-        self.read_ms = now_ms
-        self.stale = False
-        self.reading = threading.Lock()
-        self.waiters: set[Waiter] = set()
-
-    def wake(self) -> None:
-        for waiter in tuple(self.waiters):
-            waiter.wake()
+_ANYONE = "*"
 
 
 class Followers:
@@ -66,6 +33,12 @@ class Followers:
         self._settings = settings
         self._watches: dict[str, Watch] = {}
         self._by_account: dict[str, list[Waiter]] = {}
+        # A little under a heartbeat, so that a waiter's next heartbeat always finds a read due.
+        self._reread_ms = settings.heartbeat_ms * 9 // 10
+        self._presence, self.connections = Presence(store, clock), Connections(store, clock)
+        self._hangups: Hangups[Waiter] = Hangups()
+        self._moved: set[str] = set()
+        self._processes: frozenset[bytes] = frozenset()
         self.wakeups = Wakeups(store, self._heard)
         self.closing = False
         self._joining = threading.RLock()
@@ -73,75 +46,151 @@ class Followers:
 
     def start(self) -> None:
         self.wakeups.subscribe(CHANGES)
+        self.wakeups.subscribe(COMINGS_AND_GOINGS)
 
     def close(self) -> None:
         """Ends every stream and long poll, so that their clients go to another process."""
         self.closing = True
-        for watch in tuple(self._watches.values()):
-            watch.wake()
+        for waiters in tuple(self._by_account.values()):
+            for waiter in tuple(waiters):
+                waiter.wake()
 
-    def _check_room(self, account_id: str) -> None:
-        waiters, most = self._by_account.get(account_id, []), self._settings.max_streams
-        if len(waiters) >= most:
-            # A client that has hung up is otherwise noticed only at its next heartbeat.
-            for waiter in [each for each in tuple(waiters) if _has_hung_up(each.connection)]:
-                self.leave(waiter)
-            if len(self._by_account.get(account_id, ())) >= most:
-                raise Refusal(
-                    Code.RATE_LIMITED, f"A caller may have {most} streams and long polls open at once."
-                )
-
-    def join(self, account_id: str, game: Game, connection: socket.socket | None) -> Waiter:
+    def join(
+        self, who: Account, game: Game, connection: socket.socket | None, stream: bool
+    ) -> tuple[Waiter, Watch]:
         game_id, now_ms = game.state.id, self._clock.now_ms()
+        waiter = Waiter(who.id, game_id, connection, stream)
         with self._joining:
-            self._check_room(account_id)
+            self._admit(waiter)
             known = self._watches.get(game_id)
             watch = self._watches[game_id] = known or Watch(game, now_ms)
             watch.stale |= watch.game.receipt["hash"] != game.receipt["hash"]
-            waiter = Waiter(account_id, game_id, watch, connection)
             watch.waiters.add(waiter)
-            self._by_account.setdefault(account_id, []).append(waiter)
-            metrics.OPEN_STREAMS.inc()
             if not known:
                 # Redis's confirmation marks the watch stale, so nothing is missed before that.
                 self.wakeups.subscribe(keys.game(game_id))
+        if who.role is Role.PLAYER:
+            self._arrive(waiter)
+            if stream:
+                watch.doubt_connected()
+        return waiter, watch
+
+    def join_as_player(self, who: Account, connection: socket.socket | None) -> Waiter:
+        waiter = Waiter(who.id, EVERY_GAME, connection, stream=True)
+        with self._joining:
+            self._admit(waiter)
+            if len(self._own_streams(who.id)) == 1:
+                self.wakeups.subscribe(inbox_key(who.id))
+        self._arrive(waiter)
         return waiter
 
+    def polled(self, who: Account, game_id: str) -> None:
+        if who.role is Role.PLAYER:
+            self.connections.opened(who.id, game_id)
+            self.connections.closed(who.id, game_id, stream=False)
+
     def leave(self, waiter: Waiter) -> None:
-        watch = waiter.watch
         with self._joining:
-            if waiter not in watch.waiters:
+            self._depart(waiter)
+            own = self._by_account.get(waiter.account_id, [])
+            if waiter not in own:
                 return
-            watch.waiters.remove(waiter)
-            waiter.wake()
-            metrics.OPEN_STREAMS.dec()
-            own = self._by_account[waiter.account_id]
             own.remove(waiter)
             if not own:
                 del self._by_account[waiter.account_id]
-            if not watch.waiters:
-                del self._watches[waiter.game_id]
-                self.wakeups.unsubscribe(keys.game(waiter.game_id))
+            self._hangups.discard(waiter)
+            waiter.wake()
+            metrics.OPEN_STREAMS.dec()
+            if waiter.place != EVERY_GAME:
+                waiters = self._watches[waiter.place].waiters
+                waiters.remove(waiter)
+                if not waiters:
+                    del self._watches[waiter.place]
+                    self.wakeups.unsubscribe(keys.game(waiter.place))
+            elif not self._own_streams(waiter.account_id):
+                self.wakeups.unsubscribe(inbox_key(waiter.account_id))
 
     def serves(self, waiter: Waiter) -> bool:
-        return not self.closing and waiter in waiter.watch.waiters
+        return not self.closing and waiter in self._by_account.get(waiter.account_id, ())
 
-    def latest(self, waiter: Waiter) -> Game:
+    def latest(self, watch: Watch) -> Game:
         """Read from the log after a wake-up from elsewhere, and now and then in case one was dropped."""
-        watch = waiter.watch
         if self._should_read(watch) or watch.reading.locked():
             with watch.reading:
                 if self._should_read(watch):
-                    self._read(watch, waiter.game_id)
+                    self._read(watch, watch.game.state.id)
         return watch.game
+
+    def connected_seats(self, watch: Watch, state: State) -> list[int]:
+        """Read when the seats change or someone comes or goes, and now and then. A move needs no read."""
+        player_ids, now_ms = [player.id for player in state.players], self._clock.now_ms()
+        with watch.reading:
+            known = watch.connected
+            if known and known.player_ids == player_ids and now_ms < known.read_ms + self._reread_ms:
+                return known.seats
+            # Set before the read, so that a change during it replaces this and is not lost.
+            watch.connected = unread = Connected(player_ids, [], read_ms=0)
+            seats = self._presence.connected_seats(state)
+            if watch.connected is unread:
+                watch.connected = Connected(player_ids, seats, now_ms)
+            return seats
+
+    def share_presence(self) -> None:
+        """Tell of who has come and gone here, and wake those who follow the ones we have heard of."""
+        self.connections.flush()
+        with self._joining:
+            moved, self._moved = self._moved, set()
+        for watch in tuple(self._watches.values()) if moved else ():
+            if (known := watch.connected) and (_ANYONE in moved or not moved.isdisjoint(known.player_ids)):
+                watch.doubt_connected()
+                watch.wake()
+
+    def check_connections(self) -> None:
+        # Their streams go on until a write fails, since a client may shut only its own half.
+        for waiter in self._hangups.found():
+            self._depart(waiter)
+        if (processes := self.connections.renew_lease()) != self._processes:
+            self._processes = processes
+            self._note_moved([_ANYONE])
 
     def overdue_ms(self, watch: Watch) -> int:
         """When to read even with no wake-up, so as to apply a timeout that no worker has."""
         return max(watch.game.state.deadline_ms or _NEVER_MS, watch.read_ms) + OVERDUE_MS + 1
 
+    def _admit(self, waiter: Waiter) -> None:
+        account_id, most = waiter.account_id, self._settings.max_streams
+        if len(self._by_account.get(account_id, ())) >= most:
+            for each in tuple(self._by_account[account_id]):
+                if each.connection and has_hung_up(each.connection):
+                    self.leave(each)
+            if len(self._by_account.get(account_id, ())) >= most:
+                raise Refusal(
+                    Code.RATE_LIMITED, f"A caller may have {most} streams and long polls open at once."
+                )
+        self._by_account.setdefault(account_id, []).append(waiter)
+        if waiter.connection:
+            self._hangups.add(waiter, waiter.connection)
+        metrics.OPEN_STREAMS.inc()
+
+    def _arrive(self, waiter: Waiter) -> None:
+        self.connections.opened(waiter.account_id, waiter.place)
+        waiter.present = True
+
+    def _depart(self, waiter: Waiter) -> None:
+        with self._joining:
+            if waiter.present:
+                waiter.present = False
+                self.connections.closed(waiter.account_id, waiter.place, waiter.stream)
+
+    def _own_streams(self, player_id: str) -> list[Waiter]:
+        return [each for each in tuple(self._by_account.get(player_id, ())) if each.place == EVERY_GAME]
+
+    def _note_moved(self, player_ids: list[str]) -> None:
+        with self._joining:
+            self._moved.update(player_ids)
+
     def _should_read(self, watch: Watch) -> bool:
-        # A little under a heartbeat, so that a waiter's next heartbeat always finds a read due.
-        old_ms = watch.read_ms + self._settings.heartbeat_ms * 9 // 10
+        old_ms = watch.read_ms + self._reread_ms
         return watch.stale or self._clock.now_ms() >= min(old_ms, self.overdue_ms(watch))
 
     def _read(self, watch: Watch, game_id: str) -> None:
@@ -173,20 +222,17 @@ class Followers:
             for waiter in tuple(self._by_account.get(account_id, ())):
                 waiter.wake()
             return
+        if channel == COMINGS_AND_GOINGS:
+            self._note_moved(message.decode(errors="replace").split() if message else [_ANYONE])
+            return
+        if channel.startswith(INBOXES):
+            for waiter in self._own_streams(channel.removeprefix(INBOXES)):
+                waiter.stale = True
+                waiter.wake()
+            return
         watch = self._watches.get(channel.rpartition(":")[2])
         # The message is the new head's hash, so that an append of our own needs no read.
         head = (message or b"").decode(errors="replace")
         if watch and head != watch.game.receipt["hash"] and head not in self._games.appending:
             watch.stale = True
             watch.wake()
-
-
-def _has_hung_up(connection: socket.socket | None) -> bool:
-    """A waiting client sends nothing, so a connection with something to read has been closed."""
-    if connection is None:
-        return False
-    if connection.fileno() < 0:
-        return True
-    poller = select.poll()
-    poller.register(connection, select.POLLIN)
-    return bool(poller.poll(0))

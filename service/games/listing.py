@@ -33,7 +33,7 @@ class Listing:
     log: Log
 
     def summary_of(self, who: Account, game: Game) -> Json:
-        return self._shown(who, Page([(game.state.id, facts_of(game.state).summary)], None)).items[0]
+        return self.items_for(who, [(game.state.id, facts_of(game.state).summary)])[0]
 
     def lobbies(self, who: Account, paging: Paging) -> Page[Json]:
         page = self.game_lists.lobbies(who.app_id, paging)
@@ -41,6 +41,12 @@ class Listing:
 
     def open_games(self, who: Account, paging: Paging) -> Page[Json]:
         return self._shown(who, self.game_lists.open_games(who.id, paging))
+
+    def to_watch(self, who: Account, paging: Paging) -> Page[Json]:
+        return self._shown(who, self.game_lists.to_watch(who.app_id, paging))
+
+    def items_for(self, who: Account, games: list[Listed]) -> list[Json]:
+        return self._shown(who, Page(games, None)).items
 
     def games(self, who: Account, wanted: GameFilter, paging: Paging) -> Page[Json]:
         """For staff, every game. For an app, its own."""

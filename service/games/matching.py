@@ -14,6 +14,7 @@ from ninelives.projections.stored.game_lists import GameLists
 from ninelives.projections.stored.model import Paging
 from ninelives.projections.summary import facts_of
 from ninelives.service.accounts.accounts import Account
+from ninelives.service.games.absences import Absences
 from ninelives.service.games.access import own_seat
 from ninelives.service.games.games import Game, Games
 from ninelives.service.games.seating import Seating
@@ -40,6 +41,7 @@ class Matching:
     seating: Seating
     game_lists: GameLists
     tables: Claims
+    absences: Absences
     settings: Settings
 
     def quick_match(
@@ -86,10 +88,15 @@ class Matching:
             raise Refusal(Code.NOT_FOUND, "No rematch is open to you.")
         return game
 
+    def own_rematch_id(self, who: Account, game_id: str) -> str | None:
+        """The rematch in which they have a seat, if any."""
+        rematch_id, game = self._rematch_lobby(self._ended(who, game_id))
+        return rematch_id if game and game.state.seat_of(who.id) is not None else None
+
     def _first_free_seat(
         self, who: Account, terms: do.Create, join: do.Join, reservation: Reservation, received_ms: int
     ) -> Game:
-        tables = (game_id for game_id in self._tables(who, terms) if self._has_room(game_id))
+        tables = (game_id for game_id in self._tables(who, terms) if self._will_do(who, game_id, received_ms))
         tried = None
         for game_id in tables:
             tried = reservation.instead_of(tried, game_id) if tried else reservation.id(game_id)
@@ -133,10 +140,12 @@ class Matching:
             yield game_id
             game_id = self.tables.swap(name, game_id, self.seating.new_game_id(), for_ms)
 
-    def _has_room(self, game_id: str) -> bool:
+    def _will_do(self, who: Account, game_id: str, received_ms: int) -> bool:
         with suppress(Damaged):
-            game = self.games.find(game_id)
-            return game is None or takes_people(facts_of(game.state).summary)
+            if (game := self.games.find(game_id)) is None:
+                return True
+            cleared = self.absences.clear(game, who.id, received_ms) if _has_room(game) else None
+            return cleared is not None and _has_room(cleared)
         return False
 
     def _ended(self, who: Account, game_id: str) -> State:
@@ -169,6 +178,10 @@ def _one_at_a_time(terms: do.Create) -> Iterator[None]:
         yield
     finally:
         queue.release()
+
+
+def _has_room(game: Game) -> bool:
+    return takes_people(facts_of(game.state).summary)
 
 
 def _kind_of_table(terms: do.Create) -> str:

@@ -9,6 +9,7 @@ from ninelives.events.store import keys
 from ninelives.events.store.claims import Claims
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged
+from ninelives.events.terms import Options
 from ninelives.projections.state import State
 from ninelives.service.games.games import Game, Games
 from ninelives.service.games.open_games import OpenGames
@@ -21,6 +22,7 @@ from ninelives.service.settings import Settings
 
 # A place that was asked for this long ago and is not taken belongs to a request that died.
 _UNTAKEN_MS = 30_000
+MIN_REMATCH_MS, MAX_REMATCH_MS = 60_000, 7 * 24 * 3_600_000
 
 
 @dataclass
@@ -40,7 +42,7 @@ class Seating:
         if game := self.games.find(game_id):
             self.games.replicate(game_id)
             return game
-        terms = replace(terms, lobby_idle_ms=self.settings.lobby_idle_ms)
+        terms = replace(terms, lobby_idle_ms=_idle_ms(terms, self.settings.lobby_idle_ms))
         lobby.check_terms(terms)
         if (version := rules_for(terms).version) > self.settings.max_rules_version:
             detail = f"Rules version {version} is switched off until the service has been upgraded."
@@ -129,3 +131,11 @@ class Seating:
         if (seat := game.state.seat_of(player_id)) is None:
             return player_id in game.state.former or asked_ms_ago > _UNTAKEN_MS
         return game.state.over or not game.state.players[seat].alive
+
+
+def _idle_ms(terms: do.Create, usual_ms: int) -> int:
+    """A rematch is on offer in proportion to the game's turns: minutes for a blitz, days for a slow game."""
+    if terms.rematch_of is None:
+        return usual_ms
+    scaled_ms = usual_ms * terms.options.turn_ms // Options().turn_ms
+    return min(max(scaled_ms, min(usual_ms, MIN_REMATCH_MS)), MAX_REMATCH_MS)

@@ -162,3 +162,11 @@ def get_rematch(game_id: str) -> Json:
     It is not found once it has started without me, or if I was removed from it.
     """
     return services.listing.summary_of(g.who, services.matching.find_rematch(g.who, game_id))
+
+
+@bp.delete("/v1/games/<game_id>/rematch")
+@Operation(None, status=204, errors=[Code.NOT_OVER, Code.NOT_IN_LOBBY])
+def withdraw_rematch(game_id: str) -> None:
+    """Take back my wish for a rematch. The offer stands for as long as anyone else waits in its lobby."""
+    if rematch_id := services.matching.own_rematch_id(g.who, game_id):
+        services.lobbies.leave(g.who, rematch_id, g.received_ms)

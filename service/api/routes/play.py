@@ -8,7 +8,7 @@ from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
 from ninelives.service.api import parsing
 from ninelives.service.api.current import services
-from ninelives.service.api.following import Stream, wait_for_news
+from ninelives.service.api.following import GameStream, wait_for_news
 from ninelives.service.api.operations import REPLAYED, Operation
 from ninelives.service.api.routes.shapes import unless_held, update_for
 from ninelives.service.api.schemas import queries, requests
@@ -89,7 +89,11 @@ def get_events(game_id: str, query: Json) -> Json:
     if query["wait_ms"] and after == game.state.version and not game.state.over:
         services.reading.check_reader(g.who, game, _cards_asked(query), after, after_hash)
         game, after_hash = wait_for_news(game, query["wait_ms"]), game.receipt["hash"]
-    return services.reading.read_events(g.who, game, _cards_asked(query), after, after_hash)
+    update = services.reading.read_events(g.who, game, _cards_asked(query), after, after_hash)
+    if query["wait_ms"] and not game.state.over:
+        # On a slow link there may be news at every poll, so that none of them waits.
+        services.followers.polled(g.who, game_id)
+    return update
 
 
 @bp.get("/v1/games/<game_id>/stream")
@@ -108,6 +112,7 @@ def stream_game(game_id: str, query: Json) -> ResponseReturnValue:
     Each `update` event has the view's version as its `id` and an Update as its `data`. The first comes at
     once, and a comment every 15 s shows that the line is alive. The stream ends after the game does. A
     `problem` event, with a Problem as its `data`, says why it ends early. After any other end, reconnect.
+    If asked for, a `presence` event has a Presence as its `data`.
     """
     cursor = query
     if last_id := request.headers.get("Last-Event-ID"):
@@ -121,7 +126,7 @@ def stream_game(game_id: str, query: Json) -> ResponseReturnValue:
     )
     if game.state.over and cursor["after"] == game.state.version:
         return b"", 204
-    return Stream(game, cursor["after"], query).response()
+    return GameStream(game, cursor["after"], query).response()
 
 
 @bp.post("/v1/games/<game_id>/tickets")

@@ -24,9 +24,10 @@ def _word(values: list[str], description: str, **options: Any) -> fields.String:
 
 
 def _matching(pattern: str, what: str, description: str) -> fields.String:
-    return fields.String(
-        validate=validate.Regexp(pattern, error=f"Must be {what}."), metadata={"description": description}
-    )
+    error = f"Must be {what}."
+    # Python's `$` lets a last line break through.
+    checks = [validate.Regexp(pattern, error=error), validate.ContainsNoneOf("\n", error=error)]
+    return fields.String(validate=checks, metadata={"description": description})
 
 
 class Statuses(fields.String):
@@ -83,13 +84,23 @@ class AnyStreamQuery(Request):
         metadata={"description": "With `Accept-Encoding: gzip`: one gzip stream, flushed after each event."}
     )
     heartbeat_ms = _number(
-        MIN_HEARTBEAT_MS, MAX_INT32, "The longest silence. More than the server's own is taken as that."
+        MIN_HEARTBEAT_MS, MAX_SAFE, "The longest silence. More than the server's own is taken as that."
     )
 
 
 class StreamQuery(Cursor, AnyStreamQuery):
     class Meta(AnyStreamQuery.Meta):
         pass
+
+    presence = fields.Boolean(metadata={"description": "Add a `presence` event now and at each change."})
+
+
+class PlayerStreamQuery(AnyStreamQuery):
+    after = _matching(
+        r"^[0-9]{1,16}-[0-9]{1,16}$",
+        "the id of an event of this stream",
+        "The last `id` that the client has.",
+    )
 
 
 class ReadinessQuery(Request):

@@ -1,0 +1,19 @@
+"""Presence, and what a player's own stream sends."""
+
+from ninelives.service.api.schemas.kinds import Reply, integer, list_of, millis, open_enum, optional, string
+
+
+class Presence(Reply):
+    connected = list_of(
+        integer(), "The seats with this game's stream or a long poll open, or their player's own stream."
+    )
+
+
+class Notice(Reply):
+    """Something for a player that is not a move. Skip a type that you do not know."""
+
+    type = open_enum(["rematch_offered", "rematch_withdrawn"])
+    at_ms = millis()
+    game_id = optional(string("The game that it is about. For a rematch, the one that is over."))
+    rematch_id = optional(string("The rematch's lobby."))
+    player_id = optional(string("Who offered the rematch."))
