@@ -4,7 +4,7 @@ import resource
 
 import click
 
-from bench import footprint, moves, timers
+from bench import following, footprint, moves, timers
 from bench.machine import hardware
 
 PARTS = {
@@ -16,6 +16,8 @@ PARTS = {
         timers.nope_windows,
         timers.deadline_burst,
         moves.idle_streams,
+        following.compressed_bytes,
+        following.compressed_idle,
         moves.many_games,
         footprint.game_size,
         footprint.idle,

@@ -45,6 +45,8 @@ class Summary(NamedTuple):
     places: list[int | None] | None = None
     # The deadline of the open ready check, whose seats are in `waiting_for`.
     ready_by_ms: int | None = None
+    rematch_of: str | None = None
+    started_ms: int | None = None
 
     @property
     def over(self) -> bool:
@@ -110,6 +112,8 @@ def facts_of(state: State, annex: Chain | None = None) -> Facts:
         terms.rules_version,
         places if any(places) else None,
         state.ready_check and state.ready_check.deadline_ms,
+        terms.rematch_of,
+        state.started_ms,
     )
     disputes = disputes_in(annex["events"]) if annex else {}
     return Facts(

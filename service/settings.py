@@ -100,6 +100,7 @@ def _origins(text: str) -> frozenset[str]:
 @dataclass(frozen=True, repr=False)
 class Settings:
     redis_url: str | None = _setting(None, _redis_url, "REDIS_URL")
+    redis_options: str | None = _setting(None, str)
     queue_redis_url: str | None = _setting(None, _redis_url)
     signing_key: str | None = _setting(None, _signing_key)
     public_keys: frozenset[str] | Path | None = _setting(None, _public_keys)  # noqa: RUF009
@@ -145,6 +146,12 @@ def read_settings(environ: Mapping[str, str]) -> Settings:
                 values[setting.name] = setting.metadata["parse"](text)
             except ValueError as error:
                 raise CannotStart(f"{variable} {error}.") from None
+    if "redis_url" in values and (options := values.get("redis_options")):
+        values["redis_url"] += f"{'&' if '?' in values['redis_url'] else '?'}{options.lstrip('?')}"
+        try:
+            parse_url(values["redis_url"])
+        except ValueError as error:
+            raise CannotStart(f"REDIS_URL with NINELIVES_REDIS_OPTIONS {error}.") from None
     return Settings(**values)
 
 

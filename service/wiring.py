@@ -17,10 +17,12 @@ from ninelives.events.store.schedule import Schedule
 from ninelives.events.store.url import parse_url
 from ninelives.projections.stored.dispute_lists import DisputeLists
 from ninelives.projections.stored.game_lists import GameLists
+from ninelives.projections.stored.inboxes import Inboxes
 from ninelives.projections.stored.standings import Standings
 from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.accounts.players import Players
 from ninelives.service.accounts.rates import Rates
+from ninelives.service.accounts.sign_in_codes import SignInCodes
 from ninelives.service.accounts.tickets import Tickets
 from ninelives.service.backup.backup import Backup
 from ninelives.service.backup.restore import Restore
@@ -32,6 +34,7 @@ from ninelives.service.disputes.disputes import Disputes
 from ninelives.service.disputes.evidence import Evidence
 from ninelives.service.disputes.texts import Texts
 from ninelives.service.erasure import Erasure, erasures_key
+from ninelives.service.games.absences import Absences
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.followers import Followers
@@ -41,6 +44,7 @@ from ninelives.service.games.lobbies import Lobbies
 from ninelives.service.games.matching import Matching
 from ninelives.service.games.open_games import OpenGames
 from ninelives.service.games.playing import Playing
+from ninelives.service.games.presence import Presence
 from ninelives.service.games.projecting import Projector
 from ninelives.service.games.reading import Reading
 from ninelives.service.games.seating import Seating
@@ -78,15 +82,17 @@ class Services:
         self.reservations = Claims(store, "reservation")
         appender = Appender(self.signer, entropy)
 
-        self.accounts = accounts = Accounts(store)
+        self.accounts = accounts = Accounts(store, clock)
         self.players = Players(accounts, Claims(store, "app-user"), clock, entropy, settings.open_signup)
+        self.sign_in_codes = SignInCodes(store, self.players)
         self.tickets = Tickets(Claims(store, "ticket"), accounts, clock, entropy)
         self.rates = Rates(store, clock, settings.rate_limits)
 
         self.game_lists = GameLists(store)
         self.standings = Standings(store, accounts.missing)
         self.dispute_lists = DisputeLists(store)
-        read_models = self.game_lists, self.standings, self.dispute_lists
+        self.inboxes = Inboxes(store, clock)
+        read_models = self.game_lists, self.inboxes, self.standings, self.dispute_lists
 
         texts = Texts(log, accounts)
         self.uptime = Uptime(store, meta, clock)
@@ -96,7 +102,11 @@ class Services:
         self.updates = Updates(games, accounts, clock)
         self.seating = Seating(games, OpenGames(store), Claims(store, "invite"), clock, entropy, settings)
         self.lobbies = Lobbies(games, self.seating, self.players, entropy)
-        self.matching = Matching(games, self.seating, self.game_lists, Claims(store, "table"), settings)
+        self.presence = Presence(store, clock)
+        absences = Absences(games, self.presence, clock)
+        self.matching = Matching(
+            games, self.seating, self.game_lists, Claims(store, "table"), absences, settings
+        )
         self.playing = Playing(games, self.updates, self.annexes)
         self.reading = Reading(games, log, self.updates, self.annexes, accounts, self.keyring)
         self.listing = Listing(self.game_lists, self.standings, accounts, log)
@@ -109,7 +119,9 @@ class Services:
         self.ticks = Ticks(games, log, self.playing, timeouts, clock, entropy)
         self.timers = Timers(Schedule(store, meta, keys.deadlines), games, self.ticks, clock)
 
-        self.disputes = Disputes(games, log, self.annexes, self.dispute_lists, accounts, entropy)
+        self.disputes = Disputes(
+            games, log, self.annexes, self.dispute_lists, accounts, self.inboxes, entropy
+        )
         self.evidence = Evidence(self.disputes, self.reading, self.updates, self.annexes)
         self.erasure = Erasure(
             store,
@@ -126,15 +138,18 @@ class Services:
         self.webhooks = Webhooks(store)
         self.registration = Registration(self.webhooks, self.reservations, clock, entropy, settings)
         self.outbox = Outbox(store, meta, self.webhooks, accounts, self.projector, clock)
-        self.deliveries = Deliveries(store, self.webhooks, Schedule(store, meta, due_key), clock, settings)
+        self.deliveries = Deliveries(
+            store, self.webhooks, Schedule(store, meta, due_key), clock, settings, self.projector
+        )
 
-        self.backup = Backup(log, meta, self.keyring, accounts, self.webhooks, clock)
+        self.backup = Backup(log, meta, self.keyring, accounts, self.webhooks, self.outbox, clock)
         self.restore = Restore(
             log,
             meta,
             self.keyring,
             self.players,
             self.webhooks,
+            self.outbox,
             self.uptime,
             self.projector,
             self.archiver,

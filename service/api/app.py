@@ -9,7 +9,19 @@ from flask.json.provider import JSONProvider
 
 from ninelives.service.api import errors, hooks
 from ninelives.service.api.operations import JSON
-from ninelives.service.api.routes import apps, audit, disputes, health, lists, lobbies, pages, play, players
+from ninelives.service.api.routes import (
+    apps,
+    audit,
+    catalogue,
+    disputes,
+    following,
+    health,
+    lists,
+    lobbies,
+    pages,
+    play,
+    players,
+)
 from ninelives.service.wiring import Services
 
 
@@ -41,6 +53,18 @@ def create_app(services: Services | None) -> Flask:
     app.before_request(hooks.receive)
     app.after_request(hooks.finish)
     app.register_blueprint(errors.bp)
-    for resource in (players, lobbies, play, lists, audit, disputes, apps, health, pages):
+    for resource in (
+        players,
+        lobbies,
+        play,
+        following,
+        lists,
+        audit,
+        disputes,
+        apps,
+        catalogue,
+        health,
+        pages,
+    ):
         app.register_blueprint(resource.bp)
     return app

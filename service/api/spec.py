@@ -21,6 +21,7 @@ from ninelives.service.api.callers import MAX_IDEMPOTENCY_KEY_CHARS
 from ninelives.service.api.operations import JSON, REPLAYED, Operation, View, operation_of
 from ninelives.service.api.schemas.common import Problem
 from ninelives.service.api.schemas.events import data_schema, secret_schema
+from ninelives.service.api.schemas.following import Notice
 from ninelives.service.api.schemas.kinds import Reply, Request
 from ninelives.service.api.schemas.people import MESSAGES
 from ninelives.service.refusals import Code
@@ -45,11 +46,13 @@ _TAGS = {
     "players": "Signing up, and one's own name and tokens.",
     "lobbies": "Getting to a table.",
     "play": "Acting in a game, and following it.",
+    "following": "A player's own stream, presence, and games to watch.",
     "lists": "Lobbies, games, histories and standings.",
     "audit": "Records, and what staff may do to a game.",
     "disputes": "Complaints, their evidence and their rulings.",
     "apps": "For an app's own back end, with an `app` key.",
     "webhooks": "What the server sends to an app. These are not routes to call.",
+    "catalogue": "The words of the game.",
     "operations": "Health, metrics and this document.",
 }
 # OpenAPI 3.1 cannot describe a stream. By convention, its schema is that of each event.
@@ -116,6 +119,7 @@ def document(app: Flask) -> Json:
     )
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     spec.components.schema("StreamEvent", _STREAM_EVENT)
+    spec.components.schema("Notice", schema=Notice)
     routes = [route for route in routes_of(app) if route.documented]
     failures = {
         _failure_name(codes): codes for route in routes for codes in _by_status(codes_of(route)).values()

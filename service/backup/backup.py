@@ -14,8 +14,17 @@ from ninelives.events.store.meta import Meta
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.service.accounts.accounts import Account, Accounts, Role
 from ninelives.service.backup.file import BackupWriter
-from ninelives.service.backup.lines import AppWebhook, Item, Omitted, SigningKey, item_from, line_of
+from ninelives.service.backup.lines import (
+    AppWebhook,
+    Item,
+    Omitted,
+    PendingMessage,
+    SigningKey,
+    item_from,
+    line_of,
+)
 from ninelives.service.games.games import game_from
+from ninelives.service.webhooks.outbox import Outbox
 from ninelives.service.webhooks.webhooks import Webhooks
 
 # Wraps things to go through, as a progress bar does. It is told how many there are, and what they are.
@@ -34,6 +43,7 @@ class Backup:
     keyring: Keyring
     accounts: Accounts
     webhooks: Webhooks
+    outbox: Outbox
     clock: Clock
 
     def back_up(self, output: IO[bytes], track: Track = untracked) -> tuple[Counter[str], list[Omitted]]:
@@ -57,6 +67,8 @@ class Backup:
                     app_ids.add(account.app_id)
         for app_id in sorted(app_ids):
             yield from self._webhooks(app_id)
+        # Last, so that no game in the backup is ahead of its messages.
+        yield from self._messages()
 
     def _keys_and_games(self, track: Track) -> Iterator[Item]:
         written: set[str] = set()
@@ -92,17 +104,31 @@ class Backup:
             account = self.accounts.fresh(account_id)
             return account and _restorable(account)
         except _UNREADABLE:
-            return Omitted("account", account_id, "it cannot be read")
+            return _unreadable("account", account_id)
         finally:
             self.accounts.forget(account_id)
 
-    def _webhooks(self, app_id: str) -> list[Item]:
-        try:
-            return [
-                _restorable(AppWebhook(app_id, each)) for _, each in sorted(self.webhooks.of(app_id).items())
-            ]
-        except _UNREADABLE:
-            return [Omitted("webhooks", app_id, "they cannot be read")]
+    def _webhooks(self, app_id: str) -> Iterator[Item]:
+        stored = self.webhooks.stored(app_id)
+        for webhook_id in stored.unreadable:
+            yield _unreadable("webhook", f"{webhook_id} of {app_id}")
+        for webhook_id, webhook in sorted(stored.webhooks.items()):
+            try:
+                yield _restorable(AppWebhook(app_id, webhook))
+            except _UNREADABLE:
+                yield _unreadable("webhook", f"{webhook_id} of {app_id}")
+
+    def _messages(self) -> Iterator[Item]:
+        for message_id, message in self.outbox.pending():
+            unreadable = _unreadable("webhook_message", message_id)
+            try:
+                yield _restorable(PendingMessage(message_id, message)) if message else unreadable
+            except _UNREADABLE:
+                yield unreadable
+
+
+def _unreadable(kind: str, item_id: str) -> Omitted:
+    return Omitted(kind, item_id, "it cannot be read")
 
 
 def _restorable(item: Item) -> Item:

@@ -1,5 +1,6 @@
 """What a backup holds, and the line of JSON for each thing. docs/storage.md specifies these for good."""
 
+import re
 from typing import Any, NamedTuple
 
 from ninelives.events.chain import Json
@@ -9,6 +10,7 @@ from ninelives.events.store.stored_game import StoredGame, stored_game_from
 from ninelives.service.accounts.accounts import ACCOUNT_ID, MAX_TOKENS, Account, Role, Token
 from ninelives.service.audit.faults import quoted
 from ninelives.service.audit.shapes import Shape, is_hex, misfit
+from ninelives.service.webhooks.outbox import Message
 from ninelives.service.webhooks.webhooks import Webhook
 
 
@@ -21,6 +23,11 @@ class AppWebhook(NamedTuple):
     webhook: Webhook
 
 
+class PendingMessage(NamedTuple):
+    id: str
+    message: Message
+
+
 class Omitted(NamedTuple):
     """Something that was damaged in the store, and so is not in the backup."""
 
@@ -29,7 +36,7 @@ class Omitted(NamedTuple):
     reason: str
 
 
-Item = SigningKey | StoredGame | Account | AppWebhook | Omitted
+Item = SigningKey | StoredGame | Account | AppWebhook | PendingMessage | Omitted
 
 
 class Misshapen(ValueError):
@@ -56,6 +63,7 @@ def line_of(item: Item) -> Json:
                 "live": item.live,
                 "tokens": [
                     {"id": each.id, "sha256": each.hash, "name": each.name, "created_ms": each.created_ms}
+                    | _if_set(each, _TOKEN_IF_SET)
                     for each in tokens
                 ],
             }
@@ -68,7 +76,11 @@ def line_of(item: Item) -> Json:
                 "events": webhook.events,
                 "secret": webhook.secret,
                 "created_ms": webhook.created_ms,
+                **_if_set(webhook, _WEBHOOK_IF_SET),
             }
+        case PendingMessage(message_id, message):
+            fields = {name: getattr(message, name) for name in _MESSAGE}
+            return {"type": "webhook_message", "id": message_id, **fields}
         case Omitted(kind, item_id, reason):
             return {"type": "omitted", "kind": kind, "id": item_id, "reason": reason}
 
@@ -78,7 +90,7 @@ def item_from(line: Json) -> Item:
     kind = line["type"]
     if kind not in _SHAPES:
         raise Misshapen(f"its type, {quoted(kind)}, is not one that this release knows")
-    _require(line, {"type": _TEXT, **_SHAPES[kind]}, f"the {kind}")
+    _require(line, {"type": _TEXT, **_SHAPES[kind]}, f"the {kind}", _IF_SET.get(kind))
     match kind:
         case "signing_key":
             if line["key_id"] != key_id_of(line["public_key"]):
@@ -91,7 +103,7 @@ def item_from(line: Json) -> Item:
             return stored_game_from(game_id, line["record"])
         case "account":
             for token in line["tokens"]:
-                _require(token, _TOKEN, "a token")
+                _require(token, _TOKEN, "a token", _TOKEN_IF_SET)
             return Account(
                 line["id"],
                 Role(line["role"]),
@@ -100,16 +112,28 @@ def item_from(line: Json) -> Item:
                 line["app_id"],
                 line["external_id"],
                 line["live"],
-                tuple(Token(t["id"], t["sha256"], t["name"], t["created_ms"]) for t in line["tokens"]),
+                tuple(
+                    Token(t["id"], t["sha256"], t["name"], t["created_ms"], *map(t.get, _TOKEN_IF_SET))
+                    for t in line["tokens"]
+                ),
             )
         case "webhook":
             webhook = Webhook(line["id"], line["url"], line["events"], line["secret"], line["created_ms"])
-            return AppWebhook(line["app_id"], webhook)
+            later = {name: line[name] for name in _WEBHOOK_IF_SET if name in line}
+            return AppWebhook(line["app_id"], webhook._replace(**later))
+        case "webhook_message":
+            return PendingMessage(line["id"], Message(**{name: line[name] for name in _MESSAGE}))
         case _:
             return Omitted(line["kind"], line["id"], line["reason"])
 
 
-def _require(value: Any, shape: Shape, subject: str) -> None:
+def _if_set(item: object, shape: Shape) -> Json:
+    return {name: getattr(item, name) for name in shape if getattr(item, name) is not None}
+
+
+def _require(value: Any, shape: Shape, subject: str, if_set: Shape | None = None) -> None:
+    if if_set and type(value) is dict:
+        shape = {**shape, **{name: test for name, test in if_set.items() if name in value}}
     if reason := misfit(value, shape, subject):
         raise Misshapen(reason)
 
@@ -119,7 +143,27 @@ _TEXT_OR_NULL = (lambda value: value is None or type(value) is str, "a string or
 _TIME = (lambda value: type(value) is int and 0 <= value < 2**53, "a time in milliseconds")
 _ID = (lambda value: type(value) is str and ACCOUNT_ID.fullmatch(value), "an id")
 _HEX = (lambda value: is_hex(value, 64), "64 lower-case hex digits")
+_FLAG = (lambda value: type(value) is bool, "true or false")
+_TEXTS = (lambda value: type(value) is list and all(type(each) is str for each in value), "a list of strings")
 _TOKEN: Shape = {"id": _ID, "sha256": _HEX, "name": _TEXT_OR_NULL, "created_ms": _TIME}
+_MESSAGE_ID = re.compile(rf"{keys.GAME_ID.pattern}_[0-9a-z_]+")
+_MESSAGE: Shape = {
+    "app_id": _ID,
+    "webhook_id": _ID,
+    "body": _TEXT,
+    "made_ms": _TIME,
+    "attempts": (_TIME[0], "a whole number"),
+}
+# Fields that a line has only where they are set.
+_TOKEN_IF_SET: Shape = {"expires_ms": _TIME, "last_used_ms": _TIME}
+_WEBHOOK_IF_SET: Shape = {
+    "disabled_ms": _TIME,
+    "disabled_reason": _TEXT,
+    "prompt_kinds": _TEXTS,
+    "unanswered_after_ms": _TIME,
+    "when_disconnected": _FLAG,
+}
+_IF_SET = {"webhook": _WEBHOOK_IF_SET}
 _SHAPES: dict[str, Shape] = {
     "signing_key": {"key_id": _TEXT, "public_key": _HEX},
     "game": {"record": (lambda value: type(value) is dict, "an object")},
@@ -130,7 +174,7 @@ _SHAPES: dict[str, Shape] = {
         "created_ms": _TIME,
         "app_id": (lambda value: value is None or _ID[0](value), "an id or null"),
         "external_id": _TEXT_OR_NULL,
-        "live": (lambda value: type(value) is bool, "true or false"),
+        "live": _FLAG,
         "tokens": (
             lambda value: type(value) is list and len(value) <= MAX_TOKENS,
             f"a list of at most {MAX_TOKENS}",
@@ -140,12 +184,13 @@ _SHAPES: dict[str, Shape] = {
         "app_id": _ID,
         "id": _ID,
         "url": _TEXT,
-        "events": (
-            lambda value: type(value) is list and all(type(each) is str for each in value),
-            "a list of strings",
-        ),
+        "events": _TEXTS,
         "secret": _TEXT,
         "created_ms": _TIME,
+    },
+    "webhook_message": {
+        "id": (lambda value: type(value) is str and _MESSAGE_ID.fullmatch(value), "a message's id"),
+        **_MESSAGE,
     },
     "omitted": {"kind": _TEXT, "id": _TEXT, "reason": _TEXT},
 }

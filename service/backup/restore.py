@@ -19,13 +19,21 @@ from ninelives.service.accounts.accounts import Account
 from ninelives.service.accounts.players import Players, app_user
 from ninelives.service.backup.backup import Track, untracked
 from ninelives.service.backup.file import BackupReader, BadBackup
-from ninelives.service.backup.lines import AppWebhook, Misshapen, Omitted, SigningKey, item_from
+from ninelives.service.backup.lines import (
+    AppWebhook,
+    Misshapen,
+    Omitted,
+    PendingMessage,
+    SigningKey,
+    item_from,
+)
 from ninelives.service.deadlines.timeouts import Timeouts
 from ninelives.service.deadlines.uptime import Uptime
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.games import game_from
 from ninelives.service.games.projecting import Projector
 from ninelives.service.settings import Settings
+from ninelives.service.webhooks.outbox import Outbox
 from ninelives.service.webhooks.webhooks import Webhooks
 
 _REBUILD_RETRY_S = 0.25
@@ -79,6 +87,7 @@ class Restore:
     keyring: Keyring
     players: Players
     webhooks: Webhooks
+    outbox: Outbox
     uptime: Uptime
     projector: Projector
     archiver: Archiver
@@ -107,6 +116,11 @@ class Restore:
                     pass
         for stored in track(_items(file, checked, games=True), checked.counts["game"], "Games"):
             self._install(stored)
+        if checked.counts["webhook_message"]:
+            # After the games, which a worker may look at before it sends one.
+            for item in _items(file, checked, games=False):
+                if isinstance(item, PendingMessage):
+                    self.outbox.put_back(*item)
         self.uptime.mark_down_until(self.clock.now_ms())
         damaged = self._rebuild(track)
         self.meta.end_restore()

@@ -11,6 +11,7 @@ from ninelives.events.store.log import Log
 from ninelives.projections.disputes import Dispute, disputes_in
 from ninelives.projections.state import State, Status
 from ninelives.projections.stored.dispute_lists import DisputeLists
+from ninelives.projections.stored.inboxes import Inboxes, Notice
 from ninelives.projections.stored.model import Page, Paging
 from ninelives.projections.visibility import shown_annex
 from ninelives.service.accounts.accounts import STAFF, Account, Accounts
@@ -24,6 +25,7 @@ from ninelives.service.ids import new_id
 from ninelives.service.refusals import Code, Refusal, invalid
 
 MAX_DISPUTES_EACH = 10
+_RULING_STANDS_MS = 24 * 3_600_000
 
 
 @dataclass
@@ -33,6 +35,7 @@ class Disputes:
     annexes: Annexes
     dispute_lists: DisputeLists
     accounts: Accounts
+    inboxes: Inboxes
     entropy: Entropy
 
     def open_dispute(
@@ -78,6 +81,13 @@ class Disputes:
         standing = [dispute["ruling"][name] for name in ("staff_id", "outcome", "voided", "note")]
         if standing != [who.id, outcome, void, note]:
             raise Refusal(Code.ALREADY_RULED, "This dispute has another ruling, and a ruling is final.")
+        # On a repeat too, since the first attempt may have died before this.
+        if dispute["player_name"]:
+            told = {"game_id": game_id, "dispute_id": dispute_id, "outcome": outcome}
+            self.inboxes.send(
+                dispute["player_id"],
+                Notice("dispute_ruled", told, f"dispute {dispute_id}", _RULING_STANDS_MS),
+            )
         return dispute
 
     def disputes_of(self, who: Account, game_id: str) -> list[Json]:

@@ -30,6 +30,7 @@ def start_app(settings: Settings) -> Flask:
     keep_in_touch(services, "web")
     repeat("beat", lambda: None if followers.closing else services.uptime.beat(), BEAT_MS)
     repeat("rates", services.rates.settle, 1_000)
+    repeat("tokens", services.accounts.tend_tokens, 1_000)
     repeat("subscriptions", followers.wakeups.follow_topology, 1_000)
     repeat("presence", followers.share_presence, 200)
     repeat("lease", followers.check_connections, 1_000)

@@ -4,10 +4,10 @@ from pathlib import Path
 from gunicorn.config import Config
 
 from ninelives.events.store import appending, claims, client, clock, keys, node
-from ninelives.projections.stored import game_lists, rebuild
+from ninelives.projections.stored import game_lists, inboxes, rebuild
 from ninelives.service import erasure
-from ninelives.service.accounts import accounts, rates, tickets
-from ninelives.service.api import callers, following, hooks, parsing
+from ninelives.service.accounts import accounts, players, rates, sign_in_codes, tickets
+from ninelives.service.api import callers, compression, event_stream, hooks, parsing
 from ninelives.service.api.schemas import kinds, queries, requests
 from ninelives.service.audit import (
     audit,
@@ -24,11 +24,13 @@ from ninelives.service.backup import file
 from ninelives.service.cli.keys import MAX_KEY_NAME_CHARS
 from ninelives.service.deadlines import uptime
 from ninelives.service.disputes import disputes
-from ninelives.service.games import annex, games, matching
-from ninelives.service.processes import web
+from ninelives.service.games import absences, annex, games, matching, presence, seating
+from ninelives.service.games.connections import AFTER_A_POLL_MS, AFTER_A_STREAM_MS, LEASE_MS
+from ninelives.service.processes import connections, data_folder, web
+from ninelives.service.processes.connections import KEEP_ALIVE_S
 from ninelives.service.rules import hosting, lobby, online, rule_sets, timing
 from ninelives.service.settings import VARIABLES
-from ninelives.service.webhooks import deliveries, webhooks
+from ninelives.service.webhooks import deliveries, receivers, webhooks
 from ninelives.service.workers import dispatch
 
 ROOT = Path(__file__).parents[2]
@@ -52,7 +54,7 @@ IN_CODE = {
     "`X-Request-Id`": hooks.MAX_REQUEST_ID_CHARS,
     "`errors` in one problem": parsing.MAX_ERRORS,
     "Smallest reply that is gzipped": hooks.GZIP_FROM_BYTES,
-    "Idle connection": web.KEEP_ALIVE_S * 1_000,
+    "Idle connection": KEEP_ALIVE_S * 1_000,
     "Window": rates.WINDOW_MS,
     "Tokens of one player": accounts.MAX_TOKENS,
     "Delay of a revocation or a new name, if its notice to a process is lost": accounts.CACHE_S * 1_000,
@@ -75,8 +77,8 @@ IN_CODE = {
     "Pause": online.MAX_PAUSE_MS,
     "Attempts at one request while its game keeps changing": appending.MAX_ATTEMPTS,
     "`wait_ms`": queries.MAX_WAIT_MS,
-    "Send buffer of a stream (Linux doubles it)": following.SEND_BUFFER_BYTES,
-    "Wait for that reader": following.SLOW_READER_S * 1_000,
+    "Send buffer of a stream (Linux doubles it)": event_stream.SEND_BUFFER_BYTES,
+    "Wait for that reader": event_stream.SLOW_READER_S * 1_000,
     "Life of a ticket": tickets.TICKET_MS,
     "Default page": queries.DEFAULT_PAGE,
     "Largest page": queries.MAX_PAGE,
@@ -132,6 +134,29 @@ IN_CODE = {
     "Share of a prompt's time, in percent, that outages may take": uptime.LOST_PERCENT,
     "Step back of Redis's clock that the service follows": clock.STEP_MS,
     "Between a worker's passes over an unfinished erasure": erasure.RECHECK_MS,
+    "Time to send a body": connections.BODY_WITHIN_S * 1_000,
+    "Unread body that is skipped": connections.MAX_SKIPPED_BYTES,
+    "Time for which a closing connection's input is discarded": connections.LINGER_S * 1_000,
+    "Least free space in the data folder": data_folder.MIN_FREE_BYTES,
+    "Shortest `heartbeat_ms` that a client may ask for": queries.MIN_HEARTBEAT_MS,
+    "Wait for a stream's bytes to be acknowledged (Linux)": event_stream.UNACKNOWLEDGED_MS,
+    "History that a compressed stream keeps": compression.HISTORY_BYTES,
+    "Presence after a stream ends": AFTER_A_STREAM_MS,
+    "Presence after a long poll ends": AFTER_A_POLL_MS,
+    "Presence after its web process dies": LEASE_MS,
+    "Least silence, or a turn if that is longer, before quick match takes a player to have gone": absences.MIN_SILENCE_MS,
+    "Turn length from which nobody is taken to have gone": presence.MARK_KEPT_MS,
+    "Notices and endings kept for a player's stream": inboxes.INBOX_LINES,
+    "Life of those, after the last": inboxes.INBOX_KEPT_MS,
+    "Shortest idle life of a rematch lobby": seating.MIN_REMATCH_MS,
+    "Longest idle life of a rematch lobby": seating.MAX_REMATCH_MS,
+    "Wait that a receiver asks for with `Retry-After`": receivers.MAX_RETRY_AFTER_MS,
+    "Shortest lifetime of a token": players.MIN_TOKEN_LIFETIME_MS,
+    "Longest lifetime of a token that has one": players.MAX_TOKEN_LIFETIME_MS,
+    "Lag of a token's `last_used_ms`": accounts.LAST_USE_STEP_MS,
+    "Life of a sign-in code": sign_in_codes.CODE_MS,
+    "Sign-in codes for one player": sign_in_codes.MAX_CODES_A_MINUTE,
+    "Wrong sign-in codes from one address": sign_in_codes.MAX_WRONG_CODES_A_MINUTE,
 }
 # The width of a time in an index, which lasts until the year 2527.
 NOT_A_LIMIT = {"MAX_TIME_MS"}

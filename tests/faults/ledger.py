@@ -99,7 +99,7 @@ def deeds_in(record):
 
 def deadlines_met(log):
     """(deadline, entry) for each timeout and extension of a prompt. The deadline is after the grace."""
-    deadline_ms, grace_ms = None, log[0]["data"]["options"].get("grace_ms", 0)
+    deadline_ms, grace_ms = None, log[0]["data"].get("options", {}).get("grace_ms", 0)
     for entry in log:
         timed_out = entry["data"].get("by") == "deadline" and begins_append(GAME.decode(entry))
         if timed_out or entry["type"] == "prompt_extended":

@@ -1,5 +1,6 @@
 """Presence, and what a player's own stream sends."""
 
+from ninelives.events.annex import Outcome
 from ninelives.service.api.schemas.kinds import Reply, integer, list_of, millis, open_enum, optional, string
 
 
@@ -12,8 +13,10 @@ class Presence(Reply):
 class Notice(Reply):
     """Something for a player that is not a move. Skip a type that you do not know."""
 
-    type = open_enum(["rematch_offered", "rematch_withdrawn"])
+    type = open_enum(["rematch_offered", "rematch_withdrawn", "dispute_ruled"])
     at_ms = millis()
     game_id = optional(string("The game that it is about. For a rematch, the one that is over."))
     rematch_id = optional(string("The rematch's lobby."))
     player_id = optional(string("Who offered the rematch."))
+    dispute_id = optional(string("The player's dispute, which has a ruling."))
+    outcome = optional(open_enum(Outcome))
