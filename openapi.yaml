@@ -35,11 +35,13 @@ tags:
 - {name: players, description: 'Signing up, and one''s own name and tokens.'}
 - {name: lobbies, description: Getting to a table.}
 - {name: play, description: 'Acting in a game, and following it.'}
+- {name: following, description: 'A player''s own stream, presence, and games to watch.'}
 - {name: lists, description: 'Lobbies, games, histories and standings.'}
 - {name: audit, description: 'Records, and what staff may do to a game.'}
 - {name: disputes, description: 'Complaints, their evidence and their rulings.'}
 - {name: apps, description: 'For an app''s own back end, with an `app` key.'}
 - {name: webhooks, description: What the server sends to an app. These are not routes to call.}
+- {name: catalogue, description: The words of the game.}
 - {name: operations, description: 'Health, metrics and this document.'}
 paths:
   /v1/players:
@@ -113,7 +115,10 @@ paths:
       operationId: erase_me
       tags: [players]
       summary: Erase my name and end all my tokens.
-      description: 'My games stay whole, and show my seat with no name. A running one goes on by its deadlines.
+      description: 'I leave my lobbies and the standings, and concede my running games. What I wrote in disputes
+        is erased.
+
+        My games stay whole, and show my seat with no name.
 
 
         For the role `player`.'
@@ -630,6 +635,27 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: withdraw_rematch
+      tags: [lobbies]
+      summary: Take back my wish for a rematch. The offer stands for as long as anyone else waits in its lobby.
+      parameters:
+      - in: path
+        name: game_id
+        schema: {type: string}
+        required: true
+      responses:
+        '204': {description: Success.}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrNotOver'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games/{game_id}/actions:
     post:
       operationId: act
@@ -841,7 +867,9 @@ paths:
 
         once, and a comment every 15 s shows that the line is alive. The stream ends after the game does. A
 
-        `problem` event, with a Problem as its `data`, says why it ends early. After any other end, reconnect.'
+        `problem` event, with a Problem as its `data`, says why it ends early. After any other end, reconnect.
+
+        If asked for, a `presence` event has a Presence as its `data`.'
       security:
       - token: []
       - {}
@@ -863,7 +891,7 @@ paths:
       - in: query
         name: heartbeat_ms
         description: The longest silence. More than the server's own is taken as that.
-        schema: {type: integer, minimum: 1000, maximum: 2147483647}
+        schema: {type: integer, minimum: 1000, maximum: 9007199254740991, format: int64}
         required: false
       - in: query
         name: after
@@ -874,6 +902,11 @@ paths:
         name: after_hash
         description: That event's hash, to be told `history_changed` if it was replaced.
         schema: {type: string, pattern: '^[0-9a-f]{64}$'}
+        required: false
+      - in: query
+        name: presence
+        description: Add a `presence` event now and at each change.
+        schema: {type: boolean}
         required: false
       - in: header
         name: Last-Event-ID
@@ -919,6 +952,132 @@ paths:
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/me/stream:
+    get:
+      operationId: stream_my_games
+      tags: [following]
+      summary: Follow all my games, and get notices, as server-sent events.
+      description: 'A `game` event has a GameSummary as its `data`: first one for each open game, and then one whenever
+        I am
+
+        seated or unseated, the cards are dealt, I must act, or the game ends. A `notice` event has a Notice. A
+
+        `problem` event says why the stream ends. After any other end, reconnect with the last `id`.
+
+
+        For the role `player`.'
+      security:
+      - token: []
+      - {}
+      parameters:
+      - in: query
+        name: ticket
+        description: In place of the Authorization header, for a browser.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: compress
+        description: 'With `Accept-Encoding: gzip`: one gzip stream, flushed after each event.'
+        schema: {type: boolean}
+        required: false
+      - in: query
+        name: heartbeat_ms
+        description: The longest silence. More than the server's own is taken as that.
+        schema: {type: integer, minimum: 1000, maximum: 9007199254740991, format: int64}
+        required: false
+      - in: query
+        name: after
+        description: The last `id` that the client has.
+        schema: {type: string, pattern: '^[0-9]{1,16}-[0-9]{1,16}$'}
+        required: false
+      - in: header
+        name: Last-Event-ID
+        description: Overrides `after`.
+        schema: {type: string}
+      responses:
+        '200':
+          description: Success.
+          content:
+            text/event-stream:
+              schema: {$ref: '#/components/schemas/GameSummary'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/me/tickets:
+    post:
+      operationId: create_my_stream_ticket
+      tags: [following]
+      summary: Get a ticket that opens my own stream for the next minute, with no header.
+      description: For the role `player`.
+      responses:
+        '201':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ticket'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/games/{game_id}/presence:
+    get:
+      operationId: get_presence
+      tags: [following]
+      summary: See which seats are connected, on any web process. It is not in the log, and proves nothing.
+      parameters:
+      - in: path
+        name: game_id
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Presence'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/watch:
+    get:
+      operationId: list_games_to_watch
+      tags: [following]
+      summary: List the public games that are being played, newest first.
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/GameSummaryPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /v1/lobbies:
     get:
@@ -1541,7 +1700,7 @@ paths:
     delete:
       operationId: erase_app_player
       tags: [apps]
-      summary: Erase a player's name, tokens and tie to the app's user. Their games stay whole.
+      summary: Erase a player, as `DELETE /v1/me` does, and their tie to the app's user.
       description: For the role `app`.
       parameters:
       - in: path
@@ -1788,6 +1947,27 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/catalogue:
+    get:
+      operationId: get_catalogue
+      tags: [catalogue]
+      summary: Get each card's name and text, a sentence for each event, and a player's wording for each error.
+      security: []
+      parameters:
+      - in: header
+        name: If-None-Match
+        description: The `ETag` of the catalogue that the client has.
+        schema: {type: string}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Catalogue'}
+        '304': {description: It has not changed.}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
         '500': {$ref: '#/components/responses/InternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
   /healthz:
@@ -2120,6 +2300,20 @@ components:
             cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
       required: [card]
       description: The `secret.data` of `card_stolen`.
+    CardText:
+      type: object
+      properties:
+        id:
+          type: string
+          description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
+            `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
+            be added.
+          x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+            cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+        name: {type: string}
+        copies: {type: integer, description: In the whole deck.}
+        text: {type: string}
+      required: [copies, id, name, text]
     CardsPlayedData:
       type: object
       properties:
@@ -2153,6 +2347,20 @@ components:
       required: [by, cards, named, prompt, seat, target]
       description: '`cards_played`, versions 1 to 2, of which the later add the optional fields. A card or a combination
         was laid. It has no effect until its Nope window closes.'
+    Catalogue:
+      type: object
+      properties:
+        cards:
+          type: array
+          items: {$ref: '#/components/schemas/CardText'}
+        events:
+          type: array
+          items: {$ref: '#/components/schemas/EventTemplate'}
+        errors:
+          type: array
+          items: {$ref: '#/components/schemas/ErrorText'}
+      required: [cards, errors, events]
+      description: In English. Ids, types, keys and codes are stable, and the words may change.
     Chain:
       type: object
       properties:
@@ -2268,6 +2476,12 @@ components:
       required: [dispute_id, game_seq, outcome, staff_id, voided]
       description: '`dispute_ruled`, version 1. Staff ruled on a dispute, and may have voided the result. Their
         note is kept outside the chain.'
+    ErrorText:
+      type: object
+      properties:
+        code: {type: string}
+        text: {type: string, description: For a player to read.}
+      required: [code, text]
     Event:
       type: object
       properties:
@@ -2361,6 +2575,16 @@ components:
         secrets_read: {data: '#/components/schemas/SecretsReadData'}
         dispute_opened: {data: '#/components/schemas/DisputeOpenedData'}
         dispute_ruled: {data: '#/components/schemas/DisputeRuledData'}
+    EventTemplate:
+      type: object
+      properties:
+        type: {type: string}
+        text: {type: string, description: '`{field:format}` stands for a field of the event. `{slot}` stands for
+            the first variant of that slot whose `when` fits, or for nothing.'}
+        variants:
+          type: array
+          items: {$ref: '#/components/schemas/TemplateVariant'}
+      required: [text, type, variants]
     FavorAskedData:
       type: object
       properties:
@@ -2856,6 +3080,24 @@ components:
         deadline_ms: {type: integer, format: int64}
       required: [deadline_ms, waiting_for]
       description: '`nope_window_opened`, version 1. Opens a `nope` prompt on the card last laid.'
+    Notice:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `rematch_offered`, `rematch_withdrawn`, `dispute_ruled`; more may be added.
+          x-extensible-enum: [rematch_offered, rematch_withdrawn, dispute_ruled]
+        at_ms: {type: integer, format: int64}
+        game_id: {type: string, description: 'The game that it is about. For a rematch, the one that is over.'}
+        rematch_id: {type: string, description: The rematch's lobby.}
+        player_id: {type: string, description: Who offered the rematch.}
+        dispute_id: {type: string, description: 'The player''s dispute, which has a ruling.'}
+        outcome:
+          type: string
+          description: One of `upheld`, `rejected`; more may be added.
+          x-extensible-enum: [upheld, rejected]
+      required: [at_ms, type]
+      description: Something for a player that is not a move. Skip a type that you do not know.
     Offer:
       type: object
       properties:
@@ -3122,6 +3364,14 @@ components:
         seat: {type: integer}
       required: [seat]
       description: '`player_went_away`, version 1. A seat missed three deadlines in a row.'
+    Presence:
+      type: object
+      properties:
+        connected:
+          type: array
+          description: The seats with this game's stream or a long poll open, or their player's own stream.
+          items: {type: integer}
+      required: [connected]
     Problem:
       type: object
       properties:
@@ -3631,6 +3881,17 @@ components:
             - {$ref: '#/components/schemas/Update'}
             - {$ref: '#/components/schemas/Problem'}
       required: [event, data]
+    TemplateVariant:
+      type: object
+      properties:
+        key: {type: string, description: 'Stable, so that a translation can be kept under it.'}
+        slot: {type: string, description: 'The `{slot}` that it may fill.'}
+        when:
+          type: object
+          description: The values that the event's fields must have. A missing field is null.
+          additionalProperties: {}
+        text: {type: string, description: 'A template, like the event''s own.'}
+      required: [key, slot, text, when]
     Ticket:
       type: object
       properties:
@@ -4100,6 +4361,14 @@ components:
             not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
             not_enough_players: {$ref: '#/components/examples/not_enough_players'}
             limit_reached: {$ref: '#/components/examples/limit_reached'}
+    NotInLobbyOrNotOver:
+      description: '`not_in_lobby`, `not_over`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
+            not_over: {$ref: '#/components/examples/not_over'}
     NotInLobbyOrNotOverOrGameFullOrAlreadySeededOrLimitReached:
       description: '`not_in_lobby`, `not_over`, `game_full`, `already_seeded`, `limit_reached`'
       content:
