@@ -49,6 +49,11 @@ from ninelives.service.games.projecting import Projector
 from ninelives.service.games.reading import Reading
 from ninelives.service.games.seating import Seating
 from ninelives.service.games.updates import Updates
+from ninelives.service.ledger.finder import Finder
+from ninelives.service.ledger.reading import LedgerReading
+from ninelives.service.ledger.recovery import Recovery
+from ninelives.service.ledger.stored import StoredLedger
+from ninelives.service.ledger.writer import Writer
 from ninelives.service.settings import Settings
 from ninelives.service.webhooks.deliveries import Deliveries
 from ninelives.service.webhooks.outbox import Outbox, due_key
@@ -98,7 +103,7 @@ class Services:
         self.uptime = Uptime(store, meta, clock)
         timeouts = Timeouts(availability or self.uptime, clock, settings.bot_delay_ms)
         self.games = games = Games(log, appender, clock, timeouts, settings.cached_games)
-        self.annexes = Annexes(log, appender, clock)
+        self.annexes = Annexes(log, appender, clock, self.signer)
         self.updates = Updates(games, accounts, clock)
         self.seating = Seating(games, OpenGames(store), Claims(store, "invite"), clock, entropy, settings)
         self.lobbies = Lobbies(games, self.seating, self.players, entropy)
@@ -142,7 +147,18 @@ class Services:
             store, self.webhooks, Schedule(store, meta, due_key), clock, settings, self.projector
         )
 
-        self.backup = Backup(log, meta, self.keyring, accounts, self.webhooks, self.outbox, clock)
+        self.stored_ledger = stored_ledger = StoredLedger(store, archive)
+        self.ledger = LedgerReading(stored_ledger, meta, self.keyring)
+        self.ledger_recovery = Recovery(stored_ledger)
+        finder = Finder(store, meta, log, stored_ledger, clock)
+        self.ledger_writer = Writer(
+            stored_ledger, finder, self.keyring, self.signer, clock, settings.ledger_origin
+        )
+        self._ledger_begun = False
+
+        self.backup = Backup(
+            log, meta, self.keyring, accounts, self.webhooks, self.outbox, clock, self.ledger
+        )
         self.restore = Restore(
             log,
             meta,
@@ -156,6 +172,7 @@ class Services:
             timeouts,
             clock,
             settings,
+            self.ledger_recovery,
         )
 
     def check_in(self) -> None:
@@ -165,3 +182,4 @@ class Services:
         self.meta.refresh()
         if self.signer:
             self.keyring.add(self.signer.public_key)
+            self._ledger_begun = self._ledger_begun or self.stored_ledger.note_beginning(self.clock.now_ms())

@@ -14,5 +14,10 @@ end
 
 redis.call('XADD', annex, seq .. '-0', 'hash', hash, 'signed', signed, 'events', events)
 if text_name ~= '' then redis.call('HSET', texts, text_name, text) end
-if facts ~= '' then redis.call('XADD', feed, '*', 'game', id, 'facts', facts) end
+if facts ~= '' then
+  redis.call('XADD', feed, '*', 'game', id, 'facts', facts)
+else
+  -- For the ledger alone. The other readers pass over a line that names no `game`.
+  redis.call('XADD', feed, '*', 'annex', id)
+end
 return 'ok'

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ninelives.events.signing import Receipt, key_id_of
+from ninelives.events.signing import Receipt, Signer, key_id_of
 from ninelives.service.audit.annex_receipts import ANNEX_RECEIPT, is_annex_receipt
 from ninelives.service.audit.documents import Document, Unreadable, documents_in, json_or_text_in
 from ninelives.service.audit.faults import quoted
@@ -92,6 +92,29 @@ def keys_in(name: str) -> dict[str, str]:
     return keys
 
 
+def keys_at(given: str) -> dict[str, str]:
+    """`given` is a key, or the name of a file of them."""
+    # Unlike Path.exists, this does not raise on a name that is too long.
+    if given == "-" or os.path.exists(given):  # noqa: PTH110
+        return keys_in(given)
+    if key := key_from(given):
+        return key
+    hint = ": it looks like a `key_id`, and the `public_key` is beside that" * is_hex(given, 16)
+    raise Unreadable(f"it is neither a public key of 64 hex digits nor the name of a file{hint}")
+
+
+def records_for(keys: dict[str, str], name: str) -> Iterator[Document]:
+    """A private key looks like a public one, and would make every honest record seem forged."""
+    private = {Signer(key).key_id for key in keys.values()} - keys.keys() if len(keys) <= 10 else set()
+    for line, record in records_in(name):
+        receipt = record.get("receipt")
+        if isinstance(receipt, dict) and str(receipt.get("key_id")) in private:
+            raise Unreadable(
+                "the key given is its signer's PRIVATE key: keep that secret, and give the public one"
+            )
+        yield Document(line, record)
+
+
 def key_from(text: object) -> dict[str, str] | None:
     """One public key under its id, if that is what `text` is: in hex, or as the ledger's verifier key."""
     key = text.strip(" \t\r\n\"'`,\u201c\u201d") if isinstance(text, str) else ""
@@ -157,12 +180,14 @@ def _has_first_event(document: Document) -> bool:
     return misfit(first, ENTRY, "it") is None
 
 
-def _receipts_within(value: dict[str, Any]) -> Iterator[Any]:
-    for holder in (value, value.get("annex"), value.get("dispute")):
-        if isinstance(holder, dict):
-            yield from (holder[name] for name in ("receipt", "annex_receipt") if name in holder)
-            if isinstance(holder.get("receipts"), list):
-                yield from holder["receipts"]
+def _receipts_within(value: dict[str, Any], depth: int = 2) -> Iterator[Any]:
+    yield from (value[name] for name in ("receipt", "annex_receipt") if name in value)
+    if isinstance(value.get("receipts"), list):
+        yield from value["receipts"]
+    items = value["items"] if isinstance(value.get("items"), list) else ()
+    for part in (*map(value.get, ("annex", "update", "dispute", "ruling")), *items) if depth else ():
+        if isinstance(part, dict):
+            yield from _receipts_within(part, depth - 1)
 
 
 def _listed_keys(name: str) -> Iterator[object]:

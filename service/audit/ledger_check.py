@@ -148,6 +148,11 @@ class CheckedLedger:
         )
         return count, first_ms
 
+    def leaves(self) -> Iterator[bytes]:
+        """Less any of a kind that this release does not know."""
+        rows = self._database.execute(f"SELECT {_COLUMNS} FROM entries ORDER BY rowid")
+        return (entry.leaf for _, entry in _placed(rows))
+
     def close(self) -> None:
         self._database.close()
 

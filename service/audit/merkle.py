@@ -23,6 +23,16 @@ class Frontier:
         self.size = 0
         self._peaks: list[bytes] = []
 
+    @classmethod
+    def of(cls, subtree: Subtree, size: int) -> "Frontier":
+        """To carry on from a tree that exists."""
+        frontier = cls()
+        for bit in reversed(range(size.bit_length())):
+            if width := size & (1 << bit):
+                frontier._peaks.append(subtree(frontier.size, frontier.size + width))
+                frontier.size += width
+        return frontier
+
     def add(self, node: bytes) -> None:
         carry = self.size
         while carry & 1:

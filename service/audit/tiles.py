@@ -38,8 +38,11 @@ def tile_at(path: str) -> Tile | None:
     return tile if tile.width and tile.path == path else None
 
 
-def bundles_of(size: int) -> Iterable[Tile]:
-    return (Tile(None, start // WIDTH, min(size - start, WIDTH)) for start in range(0, size, WIDTH))
+def bundles_of(size: int, start: int = 0) -> Iterable[Tile]:
+    """Those that hold the entries from `start` up to `size`."""
+    return (
+        Tile(None, at // WIDTH, min(size - at, WIDTH)) for at in range(start - start % WIDTH, size, WIDTH)
+    )
 
 
 def bundled(entries: Iterable[bytes]) -> bytes:

@@ -14,6 +14,7 @@ from ninelives.events.store.meta import Meta
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.service.accounts.accounts import Account, Accounts, Role
 from ninelives.service.backup.file import BackupWriter
+from ninelives.service.backup.ledger_lines import ledger_items
 from ninelives.service.backup.lines import (
     AppWebhook,
     Item,
@@ -24,6 +25,8 @@ from ninelives.service.backup.lines import (
     line_of,
 )
 from ninelives.service.games.games import game_from
+from ninelives.service.ledger.reading import LedgerReading
+from ninelives.service.ledger.stored import LedgerDamaged
 from ninelives.service.webhooks.outbox import Outbox
 from ninelives.service.webhooks.webhooks import Webhooks
 
@@ -45,6 +48,7 @@ class Backup:
     webhooks: Webhooks
     outbox: Outbox
     clock: Clock
+    ledger: LedgerReading
 
     def back_up(self, output: IO[bytes], track: Track = untracked) -> tuple[Counter[str], list[Omitted]]:
         """Gives the number of lines of each type, and what was left out as damaged."""
@@ -79,6 +83,15 @@ class Backup:
                     written.add(key_id)
                     yield SigningKey(public_key)
 
+        # Before the games, so that it tells of nothing that they lack.
+        try:
+            if checkpoint := self.ledger.stored.state().checkpoint:
+                yield from new_keys()
+                if not checkpoint.is_signed_by_any(self.keyring.public_keys().values()):
+                    raise ValueError("its checkpoint is not signed by a known key")
+                yield from map(_restorable, ledger_items(checkpoint, self.ledger.leaves(checkpoint)))
+        except (LedgerDamaged, *_UNREADABLE) as error:
+            yield Omitted("ledger", "entries", str(error))
         yield from new_keys()
         game_ids = sorted(set(self.log.game_ids(self.meta.partitions)))
         for game_id in track(game_ids, len(game_ids), "Games"):

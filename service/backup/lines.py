@@ -3,13 +3,20 @@
 import re
 from typing import Any, NamedTuple
 
+import orjson
+
+from ninelives.events.canonical import canonical
 from ninelives.events.chain import Json
 from ninelives.events.signing import key_id_of
 from ninelives.events.store import keys
 from ninelives.events.store.stored_game import StoredGame, stored_game_from
 from ninelives.service.accounts.accounts import ACCOUNT_ID, MAX_TOKENS, Account, Role, Token
 from ninelives.service.audit.faults import quoted
+from ninelives.service.audit.ledger_entries import entry_from
+from ninelives.service.audit.notes import Checkpoint, checkpoint_from
 from ninelives.service.audit.shapes import Shape, is_hex, misfit
+from ninelives.service.audit.tiles import WIDTH
+from ninelives.service.backup.ledger_lines import LedgerEntries
 from ninelives.service.webhooks.outbox import Message
 from ninelives.service.webhooks.webhooks import Webhook
 
@@ -36,7 +43,7 @@ class Omitted(NamedTuple):
     reason: str
 
 
-Item = SigningKey | StoredGame | Account | AppWebhook | PendingMessage | Omitted
+Item = SigningKey | LedgerEntries | Checkpoint | StoredGame | Account | AppWebhook | PendingMessage | Omitted
 
 
 class Misshapen(ValueError):
@@ -48,6 +55,10 @@ def line_of(item: Item) -> Json:
     match item:
         case SigningKey(public_key):
             return {"type": "signing_key", "key_id": key_id_of(public_key), "public_key": public_key}
+        case LedgerEntries(leaves):
+            return {"type": "ledger_entries", "entries": [orjson.loads(leaf) for leaf in leaves]}
+        case Checkpoint():
+            return {"type": "ledger_checkpoint", "checkpoint": str(item)}
         case StoredGame():
             return {"type": "game", "record": item.to_json()}
         case Account():
@@ -96,6 +107,8 @@ def item_from(line: Json) -> Item:
             if line["key_id"] != key_id_of(line["public_key"]):
                 raise Misshapen("the signing key does not match its id")
             return SigningKey(line["public_key"])
+        case "ledger_entries" | "ledger_checkpoint":
+            return _ledger_item(line)
         case "game":
             game_id = line["record"].get("game_id")
             if type(game_id) is not str or not keys.GAME_ID.fullmatch(game_id):
@@ -125,6 +138,17 @@ def item_from(line: Json) -> Item:
             return PendingMessage(line["id"], Message(**{name: line[name] for name in _MESSAGE}))
         case _:
             return Omitted(line["kind"], line["id"], line["reason"])
+
+
+def _ledger_item(line: Json) -> LedgerEntries | Checkpoint:
+    try:
+        if "checkpoint" in line:
+            return checkpoint_from(line["checkpoint"])
+        if not all(map(entry_from, line["entries"])):
+            raise ValueError("an entry is of a kind that this release does not know")
+        return LedgerEntries([canonical(each) for each in line["entries"]])
+    except ValueError as error:
+        raise Misshapen(f"the ledger cannot be read: {error}") from None
 
 
 def _if_set(item: object, shape: Shape) -> Json:
@@ -166,6 +190,10 @@ _WEBHOOK_IF_SET: Shape = {
 _IF_SET = {"webhook": _WEBHOOK_IF_SET}
 _SHAPES: dict[str, Shape] = {
     "signing_key": {"key_id": _TEXT, "public_key": _HEX},
+    "ledger_entries": {
+        "entries": (lambda value: type(value) is list and len(value) <= WIDTH, f"a list of at most {WIDTH}")
+    },
+    "ledger_checkpoint": {"checkpoint": _TEXT},
     "game": {"record": (lambda value: type(value) is dict, "an object")},
     "account": {
         "id": _ID,

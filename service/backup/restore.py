@@ -17,8 +17,10 @@ from ninelives.events.store.stored_game import StoredGame, check_stored_game
 from ninelives.projections.stored.rebuild import LOCK_MS, RebuildRefused
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.accounts.players import Players, app_user
+from ninelives.service.audit.notes import Checkpoint
 from ninelives.service.backup.backup import Track, untracked
 from ninelives.service.backup.file import BackupReader, BadBackup
+from ninelives.service.backup.ledger_lines import LedgerCheck, LedgerEntries
 from ninelives.service.backup.lines import (
     AppWebhook,
     Misshapen,
@@ -32,6 +34,7 @@ from ninelives.service.deadlines.uptime import Uptime
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.games import game_from
 from ninelives.service.games.projecting import Projector
+from ninelives.service.ledger.recovery import Recovery
 from ninelives.service.settings import Settings
 from ninelives.service.webhooks.outbox import Outbox
 from ninelives.service.webhooks.webhooks import Webhooks
@@ -50,11 +53,13 @@ class Checked(NamedTuple):
     counts: Counter[str]
     partitions: int
     omitted: list[Omitted]
+    ledger: Checkpoint | None
 
 
 def check_backup(file: IO[bytes]) -> Checked:
     """Reads the whole file and needs no store. Raises BadBackup."""
     reader, public_keys, game_ids, omitted = BackupReader(file), dict[str, str](), set[str](), []
+    ledger = LedgerCheck()
 
     def vouch(receipt: Receipt) -> bool:
         return receipt["key_id"] in public_keys and is_signed_by(receipt, public_keys[receipt["key_id"]])
@@ -64,6 +69,14 @@ def check_backup(file: IO[bytes]) -> Checked:
             match item_from(line):
                 case SigningKey(public_key):
                     public_keys[key_id_of(public_key)] = public_key
+                case LedgerEntries(leaves):
+                    ledger.add(leaves)
+                case Checkpoint() as checkpoint:
+                    if ledger.checkpoint or not checkpoint.is_signed_by_any(public_keys.values()):
+                        raise Misshapen(
+                            "the ledger's checkpoint is a second one, or is not signed by a known key"
+                        )
+                    ledger.end(checkpoint)
                 case StoredGame(game_id) as stored:
                     if game_id in game_ids:
                         raise Misshapen(f"game {game_id} is there twice")
@@ -73,11 +86,10 @@ def check_backup(file: IO[bytes]) -> Checked:
                     omitted.append(item)
                 case _:
                     pass
-        except (Misshapen, Damaged) as error:
+        except (ValueError, Damaged) as error:
             raise BadBackup(f"at line {number}, {error}") from None
-    return Checked(
-        reader.sha256, reader.counts, max(map(keys.partition_of, game_ids), default=0) + 1, omitted
-    )
+    partitions = max(map(keys.partition_of, game_ids), default=0) + 1
+    return Checked(reader.sha256, reader.counts, partitions, omitted, ledger.checkpoint)
 
 
 @dataclass
@@ -94,12 +106,16 @@ class Restore:
     timeouts: Timeouts
     clock: Clock
     settings: Settings
+    ledger: Recovery
 
     def restore(self, file: IO[bytes], checked: Checked, track: Track = untracked) -> list[Damaged]:
         """Gives the games that did not read back from the store."""
         self._take_store(checked.sha256)
         self.meta.refresh(at_least=checked.partitions)
         self.uptime.mark_down_until(self.clock.now_ms())
+        self.ledger.load(
+            checked.ledger, _leaves(file, checked) if checked.ledger else (), self.clock.now_ms()
+        )
         # Accounts first: if the service is running, a game's clock starts when it is installed.
         others = checked.counts.total() - checked.counts["game"]
         for item in track(_items(file, checked, games=False), others, "Accounts"):
@@ -123,6 +139,7 @@ class Restore:
                     self.outbox.put_back(*item)
         self.uptime.mark_down_until(self.clock.now_ms())
         damaged = self._rebuild(track)
+        self.ledger.end_restore(self.settings.ledger_origin)
         self.meta.end_restore()
         return damaged
 
@@ -133,7 +150,7 @@ class Restore:
             raise RestoreRefused("the store already has accounts or games. Restore into an empty one")
         if self.meta.begin_restore(sha256) != sha256:
             raise RestoreRefused(
-                "the store holds part of another backup. Finish that restore, or start again with an empty store"
+                "the store holds part of another backup. Finish that restore, or begin with an empty store"
             )
 
     def _install(self, stored: StoredGame) -> None:
@@ -156,6 +173,14 @@ class Restore:
                 if time.monotonic() > until_s:
                     raise Unavailable(str(refusal)) from None
                 time.sleep(_REBUILD_RETRY_S)
+
+
+def _leaves(file: IO[bytes], checked: Checked) -> Iterator[bytes]:
+    for item in _items(file, checked, games=False):
+        if isinstance(item, Checkpoint):
+            return
+        if isinstance(item, LedgerEntries):
+            yield from item.leaves
 
 
 def _items(file: IO[bytes], checked: Checked, games: bool) -> Iterator[object]:

@@ -16,7 +16,9 @@ from ninelives.service.backup.file import BadBackup
 from ninelives.service.backup.lines import Omitted
 from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
 from ninelives.service.cli.files import rereadable, whole_file
+from ninelives.service.ledger.recovery import WHAT_TO_DO
 
+_NAMED = 1_000
 file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
 
 
@@ -24,7 +26,7 @@ file_argument = click.argument("file", type=click.Path(path_type=Path, allow_das
 @file_argument
 @data_dir_option
 def backup(file: Path, data_dir: Path) -> None:
-    """Write every game, account and webhook to FILE, while the service runs.
+    """Write every game, account and webhook, and the ledger, to FILE, while the service runs.
 
     FILE holds the cards of running games and the secrets of webhooks, so keep it private. It does not
     hold the private signing key.
@@ -48,8 +50,7 @@ def restore(file: Path, check_only: bool, data_dir: Path) -> None:
     """
     with rereadable(file) as source:
         checked = _checked(file, source)
-        if not check_only:
-            _restore(source, checked, data_dir)
+        stopped = "" if check_only else _restore(source, checked, data_dir)
     _name(checked.omitted)
     if check_only:
         click.echo(f"The backup is sound. It holds {_contents(checked.counts)}.", err=True)
@@ -57,6 +58,8 @@ def restore(file: Path, check_only: bool, data_dir: Path) -> None:
         click.echo(
             f"Restored {_contents(checked.counts)}. The private signing key is not in a backup.", err=True
         )
+    if stopped:
+        click.echo(f"The ledger is stopped: {stopped}. {WHAT_TO_DO}", err=True)
 
 
 def _checked(file: Path, source: BinaryIO) -> restoring.Checked:
@@ -68,11 +71,13 @@ def _checked(file: Path, source: BinaryIO) -> restoring.Checked:
         raise click.ClickException(printable(f"Cannot restore {file}: {error}.")) from None
 
 
-def _restore(source: BinaryIO, checked: restoring.Checked, data_dir: Path) -> None:
+def _restore(source: BinaryIO, checked: restoring.Checked, data_dir: Path) -> str:
+    """Gives why the ledger is stopped, if it is."""
     with connected(data_dir, may_be_new=True, to_restore=True) as services:
         try:
             with progress_bar(transient=True) as bar:
                 damaged = services.restore.restore(source, checked, _tracked_by(bar))
+            stopped = services.stored_ledger.state().stopped
         except restoring.RestoreRefused as refusal:
             raise click.ClickException(f"Not restored: {refusal}.") from None
         except (Unavailable, Damaged, BadBackup) as error:
@@ -83,6 +88,7 @@ def _restore(source: BinaryIO, checked: restoring.Checked, data_dir: Path) -> No
     if damaged:
         names = ", ".join(each.game_id for each in damaged)
         raise click.ClickException(f"Restored, but these games did not read back from the store: {names}.")
+    return stopped
 
 
 def _tracked_by(bar: Progress) -> Track:
@@ -96,5 +102,7 @@ def _contents(counts: Counter[str]) -> str:
 
 
 def _name(omitted: list[Omitted]) -> None:
-    for kind, item_id, reason in omitted:
+    for kind, item_id, reason in omitted[:_NAMED]:
         click.echo(printable(f"Left out of the backup as damaged: {kind} {item_id} ({reason})."), err=True)
+    if len(omitted) > _NAMED:
+        click.echo(f"And {len(omitted) - _NAMED:,} more, which the backup's `omitted` lines name.", err=True)

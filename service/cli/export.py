@@ -1,77 +1,158 @@
 """`ninelives export`."""
 
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import click
 import orjson
 
+from ninelives.events.record import Record
 from ninelives.events.store.errors import Damaged
 from ninelives.projections.state import OVER, Status
 from ninelives.projections.stored.game_lists import GameFilter
+from ninelives.service.accounts.accounts import ACCOUNT_ID, Role
+from ninelives.service.audit.findings import counted
+from ninelives.service.audit.ledger_sources import write_ledger
+from ninelives.service.audit.terminal import printable
 from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
 from ninelives.service.cli.files import whole_file
+from ninelives.service.cli.times import period_options, require_period
+from ninelives.service.wiring import Services
+
+_TABLES = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".html", ".htm", ".pdf")
+_PACKED = (".zip", ".7z", ".bz2", ".xz", ".zst", ".tar", ".tgz")
+_NAMESAKES_LISTED = 10
 
 
-def _time_ms(_: click.Context, __: click.Parameter, text: str | None) -> int | None:
-    if text is None:
-        return None
-    # Shorter runs of digits could be a date, or seconds.
-    if text.isascii() and text.isdigit() and (len(text) >= 12 or text == "0"):
-        return int(text)
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
+def _json_name(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
+    if suffix in _TABLES:
         raise click.BadParameter(
-            "must be like 2026-12-25 or 2026-12-25T18:00+01:00, or milliseconds since 1970."
-        ) from None
-    return max(int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1_000), 0)
+            f"an export is JSON, and not {suffix}. Export to games.ndjson, then make a table or a page "
+            "with `ninelives report games.ndjson --csv OUT` or `--html OUT`."
+        )
+    if suffix in _PACKED:
+        raise click.BadParameter(f"an export is not packed as {suffix}. End the name in .ndjson.gz for gzip.")
+    return path
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
-@click.option("--player", "player_id", metavar="ID", help="Only this player's games.")
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True), callback=_json_name)
+@click.option("--player", metavar="ID", help="Only this player's games. A name will do, if only one has it.")
 @click.option(
     "--status",
     "statuses",
     multiple=True,
-    default=["finished"],
-    show_default=True,
-    type=click.Choice(sorted(map(str, OVER))),
-    help="May be given twice.",
+    type=click.Choice(sorted(map(str, OVER)), case_sensitive=False),
+    help="May be given twice. By default finished, or both with --ledger.",
 )
+@period_options
 @click.option(
-    "--since",
-    "since_ms",
-    metavar="TIME",
-    callback=_time_ms,
-    help="Only games that ended at this time or later (UTC by default).",
-)
-@click.option(
-    "--until", "until_ms", metavar="TIME", callback=_time_ms, help="Only games that ended before this time."
+    "--ledger",
+    "ledger_file",
+    metavar="LEDGER",
+    type=click.Path(path_type=Path, allow_dash=True),
+    callback=_json_name,
+    help="Also save the ledger, for `ninelives verify --ledger`.",
 )
 @data_dir_option
-def export(file: Path, statuses: tuple[str, ...], data_dir: Path, **filters: Any) -> None:
+def export(
+    file: Path,
+    player: str | None,
+    statuses: tuple[str, ...],
+    ledger_file: Path | None,
+    data_dir: Path,
+    **period: Any,
+) -> None:
     """Write the records of finished games to FILE, one a line. A name ending in .gz is compressed."""
+    require_period(**period)
+    if ledger_file and ledger_file.resolve() == file.resolve():
+        raise click.UsageError("FILE and --ledger must be two files.")
     wanted = GameFilter(
-        [Status(each) for each in statuses],
-        **{name: value for name, value in filters.items() if value is not None},
+        [Status(each) for each in statuses or (sorted(OVER) if ledger_file else [Status.FINISHED])],
+        **{name: value for name, value in period.items() if value is not None},
     )
     written, damaged = 0, []
-    with (
-        connected(data_dir) as services,
-        whole_file(file, file.suffix == ".gz") as output,
-        progress_bar() as bar,
-    ):
+    with connected(data_dir) as services, whole_file(file, _is_gz(file)) as output, progress_bar() as bar:
+        began_ms = services.clock.now_ms()
+        # The ledger comes first, so that every ending in it is among the records.
+        ledger = services.ledger.copy() if ledger_file else None
         services.projector.catch_up()
-        total = sum(1 for _ in services.listing.matching_ids(wanted))
-        for each in bar.track(services.listing.records(wanted), total, description="Exporting"):
+        if player is not None:
+            wanted = wanted._replace(player_id=_player_id(services, player))
+        records = services.listing.records(wanted)
+        if ledger and ledger_file:
+            with whole_file(ledger_file, _is_gz(ledger_file)) as saved:
+                write_ledger(ledger, saved)
+            records = _as_far_as(services, ledger.checkpoint.size, began_ms, records)
+        for each in bar.track(records, _count(services, wanted), description="Exporting"):
             if isinstance(each, Damaged):
                 damaged.append(each.game_id)
             else:
                 output.write(orjson.dumps(each, option=orjson.OPT_APPEND_NEWLINE))
                 written += 1
+        left_out = 0 if statuses or ledger else _count(services, wanted._replace(statuses=[Status.CANCELLED]))
     click.echo(f"Exported {written} games.", err=True)
+    if ledger:
+        click.echo(f"Saved the ledger, up to its checkpoint of size {ledger.checkpoint.size:,}.", err=True)
+    if left_out:
+        advice = "--ledger, or --status finished --status cancelled, includes them"
+        click.echo(f"Left out {counted(left_out, 'cancelled game')}: {advice}.", err=True)
     if damaged:
         raise click.ClickException(f"Left out as damaged: {', '.join(damaged)}.")
+
+
+def _is_gz(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _count(services: Services, wanted: GameFilter) -> int:
+    return sum(1 for _ in services.listing.matching_ids(wanted))
+
+
+def _as_far_as(
+    services: Services, size: int, began_ms: int, records: Iterator[Record | Damaged]
+) -> Iterator[Record | Damaged]:
+    """Leaves out a game that ended during the export, too late for the ledger of that size."""
+    unentered = 0
+    for each in records:
+        if not isinstance(each, Damaged):
+            place = services.stored_ledger.progress([each["game_id"]])[each["game_id"]].ending_place
+            if place is None or place >= size:
+                if each["events"][-1]["at_ms"] >= began_ms:
+                    continue
+                unentered += 1
+        yield each
+    if unentered:
+        advice = "Is a worker running? `ninelives ledger status` says more."
+        click.echo(
+            f"Warning: the ledger lacks the ending of {counted(unentered, 'game')}. {advice}", err=True
+        )
+
+
+def _player_id(services: Services, given: str) -> str:
+    """An erased player has games and no account."""
+    accounts, text = services.accounts, given.strip()
+    if ACCOUNT_ID.fullmatch(as_id := text.lower()) and (
+        accounts.fresh(as_id) or any(services.listing.matching_ids(GameFilter(tuple(OVER), as_id)))
+    ):
+        return as_id
+
+    def is_named(account_id: str) -> bool:
+        account = accounts.fresh(account_id)
+        accounts.forget(account_id)
+        return bool(
+            account and account.role is Role.PLAYER and (account.name or "").casefold() == text.casefold()
+        )
+
+    found = sorted(set(islice(filter(is_named, accounts.ids()), _NAMESAKES_LISTED)))
+    if not found:
+        raise click.ClickException(printable(f"No player has the id or the name {text!r}."))
+    if len(found) > 1:
+        raise click.ClickException(
+            printable(f"Several players are named {text!r}. Give an id: {', '.join(found)}.")
+        )
+    click.echo(printable(f"{text} is the player {found[0]}."), err=True)
+    return found[0]

@@ -2,22 +2,20 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from os.path import exists
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import click
 
-from ninelives.events.signing import Signer
 from ninelives.service.audit.audit import Audit, Result, moment
 from ninelives.service.audit.documents import Unreadable, json_or_text_in
-from ninelives.service.audit.evidence import files_in, key_from, keys_in, receipts_in, records_in
+from ninelives.service.audit.evidence import files_in, key_from, keys_at, keys_in, receipts_in, records_for
 from ninelives.service.audit.findings import SIGNER_UNCHECKED, counted
 from ninelives.service.audit.ledger_check import BadLedger, CheckedLedger, Trust
 from ninelives.service.audit.ledger_sources import checkpoints_in, ledger_at
 from ninelives.service.audit.notes import NoteKey, witness_key_from
-from ninelives.service.audit.shapes import is_hex
 from ninelives.service.audit.terminal import printable
 from ninelives.service.cli.times import period_options, require_period
 
@@ -113,9 +111,9 @@ def verify(
     output = _Output(as_json)
     keys: dict[str, str] = {}
     for given in public_keys:
-        keys |= key_from(given) or output.needed(_keys_at, given)
+        keys |= key_from(given) or output.needed(keys_at, given)
     for name in key_files:
-        keys |= output.needed(_keys_at if key_from(name) else keys_in, name)
+        keys |= output.needed(keys_at if key_from(name) else keys_in, name)
     cosigners = list({key for given in witnesses for key in output.needed(_witnesses_at, given)})
     if quorum and quorum > len(cosigners):
         raise click.UsageError(f"--quorum is {quorum}, and --witness names {len(cosigners)}.")
@@ -129,7 +127,7 @@ def verify(
         audit = stack.enter_context(closing(Audit(trust, receipts, ledger)))
         for name in files_in(files):
             try:
-                for line, record in _records_for(keys, name):
+                for line, record in records_for(keys, name):
                     output.tell(audit.judge(name, line, record))
             except Unreadable as cause:
                 output.unreadable(name, cause)
@@ -139,16 +137,6 @@ def verify(
     output.close(signer_checked=bool(keys))
 
 
-def _keys_at(given: str) -> dict[str, str]:
-    # Unlike Path.exists, this does not raise on a name that is too long.
-    if given == "-" or exists(given):  # noqa: PTH110
-        return keys_in(given)
-    if key := key_from(given):
-        return key
-    hint = ": it looks like a `key_id`, and the `public_key` is beside that" * is_hex(given, 16)
-    raise Unreadable(f"it is neither a public key of 64 hex digits nor the name of a file{hint}")
-
-
 def _witnesses_at(given: str) -> list[NoteKey]:
     content = json_or_text_in(given) if exists(given) else given  # noqa: PTH110
     words = content.replace(",", " ").split() if isinstance(content, str) else []
@@ -156,18 +144,6 @@ def _witnesses_at(given: str) -> list[NoteKey]:
     if not keys or not all(keys):
         raise Unreadable("it is neither a witness's key (NAME+ID+BASE64) nor a file of such keys")
     return [key for key in keys if key]
-
-
-def _records_for(keys: dict[str, str], name: str) -> Iterator[tuple[int, Any]]:
-    """A private key looks like a public one, and would make every honest record seem forged."""
-    private = {Signer(key).key_id for key in keys.values()} - keys.keys() if len(keys) <= 10 else set()
-    for line, record in records_in(name):
-        receipt = record.get("receipt")
-        if isinstance(receipt, dict) and str(receipt.get("key_id")) in private:
-            raise Unreadable(
-                "the key given is its signer's PRIVATE key: keep that secret, and give the public one"
-            )
-        yield line, record
 
 
 def _checked_ledger(

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 
 from ninelives.events.actions import ActionType
 from ninelives.events.annex import ActionRefused, AnnexEvent, DisputeOpened, DisputeRuled, SecretsRead
-from ninelives.events.chain import Entry
+from ninelives.events.chain import Entry, Json
 from ninelives.events.codec import ANNEX
 from ninelives.events.record import Chain
-from ninelives.events.signing import Receipt, ReceiptKind
+from ninelives.events.signing import Receipt, ReceiptKind, Signer
 from ninelives.events.store.appending import Append, Appender, NoAppend
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.log import Appended, Due, Log
 from ninelives.events.store.stored_game import head_of
 from ninelives.projections.state import State
 from ninelives.projections.summary import facts_of, pack_facts
+from ninelives.projections.visibility import Sight, shown_annex
 from ninelives.service.accounts.accounts import Account
+from ninelives.service.audit.annex_receipts import annex_receipt
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules.commands import Answer
 from ninelives.service.rules.lateness import refused_event
@@ -34,17 +36,20 @@ class Annexes:
     log: Log
     appender: Appender
     clock: Clock
+    signer: Signer | None
 
-    def add_to_annex(self, state: State, addition: Addition, text: tuple[str, str] | None = None) -> bool:
-        """Whether an event was added. `text` is free text to keep with it, and its name."""
+    def add_to_annex(
+        self, state: State, addition: Addition, text: tuple[str, str] | None = None
+    ) -> list[Entry]:
+        """Gives the annex's events afterwards. `text` is free text to keep with the new one, and its name."""
 
-        def decide(annex: Chain) -> Append[bool] | NoAppend[bool]:
+        def decide(annex: Chain) -> Append[list[Entry]] | NoAppend[list[Entry]]:
             if (event := addition(annex)) is None:
                 self.log.replicate(state.id)
-                return NoAppend(False)
+                return NoAppend(annex["events"])
             head = head_of(annex["receipt"])
 
-            def store(entries: list[Entry], receipt: Receipt) -> bool | None:
+            def store(entries: list[Entry], receipt: Receipt) -> list[Entry] | None:
                 facts = b""
                 if isinstance(event, DisputeOpened | DisputeRuled):
                     facts = pack_facts(
@@ -54,23 +59,29 @@ class Annexes:
                 if result is Appended.ARCHIVED and (stored := self.log.load(state.id)):
                     # It comes back to Redis to be added to, and is archived again in due course.
                     self.log.install(stored, Due(self.clock.now_ms(), over=True))
-                return result is Appended.OK or None
+                return annex["events"] + entries if result is Appended.OK else None
 
             at_ms = max([self.clock.now_ms(), *(entry["at_ms"] for entry in annex["events"][-1:])])
             return Append(ReceiptKind.ANNEX, state.id, head, [(at_ms, event)], store)
 
         return self.appender.run(lambda: self.log.annex(state.id)[0], decide)
 
-    def keep_refusal(self, state: State, answer: Answer, refusal: Refusal, received_ms: int) -> None:
-        """Not for a game that has been archived: a stray request is no reason to bring it back."""
+    def keep_refusal(self, state: State, answer: Answer, refusal: Refusal, received_ms: int) -> Json | None:
+        """Gives its receipt, if it is kept. A stray request is no reason to bring back an archived game."""
         seat, action = answer.seat, answer.action
 
+        def refusals(entries: list[Entry]) -> list[tuple[Entry, ActionRefused]]:
+            own = ((entry, ANNEX.decode(entry)) for entry in entries if entry["data"].get("seat") == seat)
+            return [(entry, event) for entry, event in own if isinstance(event, ActionRefused)]
+
+        def is_same(event: ActionRefused) -> bool:
+            return (event.action, event.code) == (action, refusal.code)
+
         def addition(annex: Chain) -> AnnexEvent | None:
-            events = (ANNEX.decode(entry) for entry in annex["events"] if entry["data"].get("seat") == seat)
-            kept = [event for event in events if isinstance(event, ActionRefused)]
+            kept = [event for _, event in refusals(annex["events"])]
             nope = action.type is ActionType.NOPE
             # A retry is no new evidence: the first attempt's time is the one that counts.
-            if any((each.action, each.code) == (action, refusal.code) for each in kept):
+            if any(map(is_same, kept)):
                 return None
             if sum((each.action.type is ActionType.NOPE) == nope for each in kept) >= (
                 MAX_REFUSED_NOPES if nope else MAX_OTHER_REFUSALS
@@ -78,8 +89,23 @@ class Annexes:
                 return None
             return refused_event(state, answer, refusal, received_ms)
 
-        if not state.over or self.log.holds(state.id):
-            self.add_to_annex(state, addition)
+        if state.over and not self.log.holds(state.id):
+            return None
+        kept = refusals(self.add_to_annex(state, addition))
+        return next((self.receipt(state.id, entry) for entry, event in kept if is_same(event)), None)
+
+    def receipt(self, game_id: str, entry: Entry) -> Json:
+        assert self.signer, "only a process with the signing key gives receipts"
+        return annex_receipt(self.signer, game_id, entry)
+
+    def dispute_receipts(self, game_id: str, annex: Chain, dispute_id: str) -> list[Json]:
+        """For its opening and, if it has one, its ruling."""
+        entries = (entry for entry in annex["events"] if entry["data"].get("dispute_id") == dispute_id)
+        return [self.receipt(game_id, entry) for entry in entries]
+
+    def own_receipts(self, game_id: str, annex: Chain, sight: Sight) -> list[Json]:
+        """For the events that a seat is shown during play."""
+        return [self.receipt(game_id, entry) for entry in shown_annex(annex["events"], sight, over=False)]
 
     def note_staff_read(self, who: Account, state: State, seq: int, seat: int | None) -> None:
         """Comes before the secrets are shown: a read that cannot be noted does not happen."""

@@ -11,6 +11,7 @@ from functools import partial
 import redis
 
 from ninelives.events.store.errors import Unavailable
+from ninelives.service.ledger import upkeep, witnesses
 from ninelives.service.logs import configure_logs, log
 from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat, wait_for_redis
 from ninelives.service.processes.orphans import die_with_parent
@@ -44,9 +45,13 @@ def run_feeds(services: Services) -> None:
     keep_in_touch(services, "feeds")
     repeat("primary", queues.follow_primary, 1_000)
     repeat("projections", lambda: feeding.wait_after(feeding.project(services.projector, clock), meta))
+    _keep_ledger(services)
+    entered = partial(upkeep.read_up_to, services.stored_ledger, meta, clock)
     repeat("outbox", lambda: feeding.wait_after(services.outbox.fill(), meta))
     repeat(
-        "trim", lambda: feeding.trim_feeds(services.projector, services.outbox.checkpoints), _TRIM_EVERY_MS
+        "trim",
+        lambda: feeding.trim_feeds(services.projector, services.outbox.checkpoints, entered),
+        _TRIM_EVERY_MS,
     )
     repeat("erasures", services.erasure.work_off, 1_000)
     slow = dispatch.slow_jobs(services.deliveries, services.archiver, services.settings.archive_after_ms)
@@ -65,6 +70,27 @@ def run_slow_jobs(settings: Settings) -> None:
     receivers.load_libraries()
     os.register_at_fork(after_in_child=partial(die_with_parent, os.getpid()))
     _work(Queues(settings), SLOW_JOBS, ForkingWorker, lambda: Services(settings))
+
+
+def _keep_ledger(services: Services) -> None:
+    stored, writer, cosigners = (
+        services.stored_ledger,
+        services.ledger_writer,
+        services.settings.ledger_witnesses,
+    )
+
+    def tidy() -> None:
+        if writer.leading:
+            witnesses.forget_others(stored, cosigners)
+            upkeep.archive_tiles(stored, writer.leading)
+
+    def ask(witness: witnesses.Witness) -> int:
+        return witness.step(writer.leading)
+
+    repeat("ledger", writer.step)
+    repeat("ledger-upkeep", tidy, _TRIM_EVERY_MS)
+    for each in cosigners:
+        repeat(f"witness {each.key.name}", partial(ask, witnesses.Witness(stored, each)))
 
 
 def _leaving_when_moved(queues: Queues) -> Callable[[], None]:

@@ -48,8 +48,9 @@ def test_everything_works_the_same_on_an_archived_game(new_service, folder):
     def outputs():
         exported = service.run("export", "-", "--status", "finished", "--status", "cancelled").stdout
         assert exported.count("\n") == len(over)
-        # Less its header and trailer, which hold the time.
-        return world.every_read(service.url, made), exported, backup_of(wired).getvalue().splitlines()[1:-1]
+        # Less its header and trailer, which hold the time, and the ledger, which the worker begins.
+        lines = [each for each in backup_of(wired).getvalue().splitlines()[1:-1] if b'"ledger_' not in each]
+        return world.every_read(service.url, made), exported, lines
 
     def archived():
         return not any(world.in_redis(wired, game_id) for game_id in over)

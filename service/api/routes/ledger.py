@@ -1,0 +1,73 @@
+"""The ledger as c2sp.org/tlog-tiles serves a log, and each game's proof."""
+
+from flask import Blueprint, Response, g
+
+from ninelives.events.chain import Json
+from ninelives.events.store.errors import Unavailable
+from ninelives.service.api.current import services
+from ninelives.service.api.operations import Operation
+from ninelives.service.api.schemas.ledger import Bundle, Ledger, Proofs
+from ninelives.service.audit.tiles import tile_at
+from ninelives.service.games.access import own_sight
+from ninelives.service.refusals import Code, Refusal
+
+bp = Blueprint("ledger", __name__)
+_BYTES = "application/octet-stream"
+
+
+@bp.get("/v1/ledger")
+@Operation(Ledger, roles=None)
+def get_ledger() -> Json:
+    """Describe the ledger: a signed log of every game's creation, deal, ending and later annex heads."""
+    return services.ledger.status()
+
+
+@bp.get("/v1/ledger/checkpoint")
+@Operation(None, media_type="text/plain", roles=None)
+def get_checkpoint() -> Response:
+    """Get the ledger's latest checkpoint. Keep it: every later one must carry on from it."""
+    return Response(str(services.ledger.checkpoint()), content_type="text/plain; charset=utf-8")
+
+
+@bp.get("/v1/ledger/tile/<path:name>")
+@Operation(None, media_type=_BYTES, roles=None, errors=[Code.NOT_FOUND])
+def get_tile(name: str) -> Response:
+    """Get a tile of hashes, such as `0/x001/234`, or a bundle of entries, such as `entries/000.p/7`."""
+    tile = tile_at(f"tile/{name}")
+    if tile is None or (content := services.ledger.tile(tile)) is None:
+        raise Refusal(Code.NOT_FOUND, "The ledger's latest checkpoint has no such tile.")
+    return Response(
+        content, content_type=_BYTES, headers={"Cache-Control": "public, max-age=31536000, immutable"}
+    )
+
+
+@bp.get("/v1/games/<game_id>/proof")
+@Operation(Proofs, errors=[Code.NOT_OVER])
+def get_proof(game_id: str) -> Json:
+    """Prove that a game's ending, and the latest head of its annex, are in the ledger.
+
+    For anyone who may see the game. It waits a moment for what has only just happened.
+    """
+    state = services.games.get(game_id).state
+    own_sight(g.who, state)
+    if not state.over:
+        raise Refusal(Code.NOT_OVER, "The game has no ending to prove yet.")
+    if proofs := services.ledger.proofs(game_id, len(services.log.annex(game_id)[0]["events"])):
+        return proofs
+    raise Unavailable("the game's ending is not in the ledger yet")
+
+
+@bp.get("/v1/games/<game_id>/bundle")
+@Operation(Bundle)
+def get_bundle(game_id: str) -> Json:
+    """Get a game's record, its proof and my receipts, as one file. For its players, its app and staff."""
+    record = services.reading.read_record(g.who, game_id)
+    proofs = services.ledger.proofs(game_id, len(record["annex"]["events"]))
+    # Read again, since the proof may be of an annex that grew during the wait.
+    record = services.reading.read_record(g.who, game_id)
+    sight = own_sight(g.who, services.games.get(game_id).state)
+    return {
+        **record,
+        "proof": proofs,
+        "receipts": services.annexes.own_receipts(game_id, record["annex"], sight),
+    }

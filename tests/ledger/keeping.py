@@ -1,0 +1,66 @@
+"""Driving a ledger's writer by hand, and judging what a ledger has published."""
+
+from collections import Counter
+
+from ninelives.events.store.errors import Unavailable
+from ninelives.projections.history import is_over
+from ninelives.service.audit.ledger_entries import Kind, entry_in
+from ninelives.service.audit.merkle import Frontier, leaf_hash
+from ninelives.service.ledger.writer import STEP_MS
+
+
+def settle(wired):
+    """Takes the lease at once, runs the writer until it rests, and gives the state."""
+    wired.store.call("DEL", "nl:{ledger}:lease")
+    for _ in range(1_000):
+        if wired.ledger_writer.step() == STEP_MS:
+            return wired.stored_ledger.state()
+    raise AssertionError("the writer never rested")
+
+
+def entries(wired, game_id=None):
+    found = map(entry_in, wired.ledger.leaves(wired.stored_ledger.state().checkpoint))
+    return [entry for entry in found if game_id in (None, entry.game_id)]
+
+
+def kinds(wired, game_id):
+    return [entry.kind + "-late" * entry.late for entry in entries(wired, game_id)]
+
+
+def published(wired):
+    """The latest checkpoint, or None if there is none to be had. Keep each for `ledger_faults`."""
+    try:
+        return wired.stored_ledger.state().checkpoint
+    except Unavailable:
+        return None
+
+
+def ledger_faults(wired, checkpoints, undone=()):
+    """Empty if each game that is over has exactly one ending, its own, and every checkpoint agrees.
+
+    It is for a store at rest with a worker running. `undone` are games that a restore took back to an earlier
+    event: the ledger rightly keeps what it was first told of those.
+    """
+    copy, tree, endings = wired.ledger.copy(), Frontier(), Counter()
+    roots, heads = {0: tree.root()}, {}
+    for leaf in copy.leaves:
+        tree.add(leaf_hash(leaf))
+        roots[tree.size] = tree.root()
+        if (entry := entry_in(leaf)).kind is Kind.OVER:
+            endings[entry.game_id] += 1
+            heads[entry.game_id] = entry.hash
+    faults = [f"the ledger has stopped: {reason}"] if (reason := wired.stored_ledger.state().stopped) else []
+    keys = wired.keyring.public_keys().values()
+    for each in {copy.checkpoint, *filter(None, checkpoints)}:
+        if (each.origin, each.root) != (copy.checkpoint.origin, roots.get(each.size)):
+            faults.append(f"the checkpoint of {each.size} entries conflicts with the ledger")
+        if not each.is_signed_by_any(keys):
+            faults.append(f"the checkpoint of {each.size} entries is not signed")
+    for game_id in {*wired.log.game_ids(wired.meta.partitions), *endings}:
+        game = wired.log.load(game_id)
+        ending = game.receipt["hash"] if game and is_over(game.events) else None
+        if endings[game_id] > 1 or (ending and not endings[game_id]):
+            faults.append(f"game {game_id} has {endings[game_id]} endings in the ledger")
+        elif heads.get(game_id) != ending and game_id not in undone:
+            faults.append(f"game {game_id} did not end as the ledger says")
+    return faults
