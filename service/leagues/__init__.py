@@ -1,0 +1,1 @@
+"""Leagues: ratings and tournaments."""
