@@ -110,7 +110,6 @@ IN_CODE = {
     "Lock left by a rebuild that died": rebuild.LOCK_MS,
     "One line of a backup": file.MAX_LINE_BYTES,
     "Name of a key": MAX_KEY_NAME_CHARS,
-    "Games in one report": collected.MAX_REPORT_GAMES,
     "Records that a report names as left out": collected.MAX_OMISSIONS_LISTED,
     "Games that a report names for one cancelling key or absent player": figures.MAX_GAMES_NAMED,
     "Least games together, for a report to test a pair": pairs.MIN_GAMES_TOGETHER,

@@ -156,8 +156,8 @@ class Redis(Process):
 class Web(Process):
     """Comes back on the same port when it is started again."""
 
-    def __init__(self, log, environ):
-        super().__init__([NINELIVES, "web"], log, environ | {"PORT": "0"})
+    def __init__(self, log, environ, program=NINELIVES):
+        super().__init__([program, "web"], log, environ | {"PORT": "0"})
         self.url = self.printed_url()
         self.environ["PORT"] = self.url.rpartition(":")[2]
 
