@@ -16,6 +16,7 @@ class ReceiptKind(StrEnum):
 
     GAME = "ninelives-receipt/1"
     ANNEX = "ninelives-annex-receipt/1"
+    TOURNAMENT = "ninelives-tournament-receipt/1"
 
 
 class Receipt(TypedDict):

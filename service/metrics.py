@@ -40,6 +40,11 @@ EXTENSIONS = Counter(
 PROJECTION_LAG = Gauge(
     "ninelives_projection_lag_seconds", "Age of the oldest feed line in the last batch.", registry=_OWN
 )
+LEDGER_SIZE = Gauge("ninelives_ledger_entries", "Entries in the ledger's latest checkpoint.", registry=_OWN)
+LEDGER_STOPPED = Gauge("ninelives_ledger_stopped", "1 while the ledger waits for an operator.", registry=_OWN)
+LEDGER_WITNESSED = Gauge(
+    "ninelives_ledger_witnessed", "Entries that a witness has cosigned.", ["witness"], registry=_OWN
+)
 OPEN_STREAMS = Gauge("ninelives_open_streams", "Open event streams and long polls.", registry=_OWN)
 GAME_FAILURES = Counter(
     "ninelives_game_failures", "Times that a game was damaged, or its work failed.", ["reason"], registry=_OWN

@@ -39,6 +39,8 @@ class Operation:
     creates: bool = False
     # Takes a stream ticket in place of a token.
     ticket: bool = False
+    # With `roles=None`: the view signs in a caller who does send a token.
+    token_optional: bool = False
     # Called to refuse a request before its body is looked at.
     limit: Callable[[], None] | None = None
     request_headers: Mapping[str, str] = field(default_factory=dict)

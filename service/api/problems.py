@@ -78,6 +78,7 @@ def problem(refusal: Refusal, request_id: str) -> Json:
         "errors": refusal.extras.get("errors", []),
         "late_by_ms": refusal.extras.get("late_by_ms"),
         "update": refusal.extras.get("update"),
+        "annex_receipt": refusal.extras.get("annex_receipt"),
     }
 
 

@@ -53,6 +53,8 @@ _TAGS = {
     "apps": "For an app's own back end, with an `app` key.",
     "webhooks": "What the server sends to an app. These are not routes to call.",
     "catalogue": "The words of the game.",
+    "ledger": "The signed log of all games, and proofs from it.",
+    "tournaments": "Tournaments: entering, rounds and standings.",
     "operations": "Health, metrics and this document.",
 }
 # OpenAPI 3.1 cannot describe a stream. By convention, its schema is that of each event.
@@ -183,12 +185,14 @@ def _operation(route: Route) -> Json:
     operation: Json = {"operationId": route.view.__name__, "tags": [route.tag], "summary": summary}
     if description:
         operation["description"] = description
-    if route.roles is None or route.ticket:
-        operation["security"] = [{"token": []}, {}] if route.ticket else []
+    if route.ticket or route.token_optional:
+        operation["security"] = [{"token": []}, {}]
+    elif route.roles is None:
+        operation["security"] = []
     if parameters := _parameters(route):
         operation["parameters"] = parameters
     if route.body:
-        required = any(field.required for field in route.body().fields.values())
+        required = bool(route.body().validate({}))
         operation["requestBody"] = {"required": required, "content": {JSON: {"schema": route.body}}}
     operation["responses"] = _successes(route) | {
         str(status): _failure_name(codes) for status, codes in _by_status(codes_of(route)).items()

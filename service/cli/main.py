@@ -22,6 +22,7 @@ _MODULES = {
     "export": "export",
     "backup": "backup",
     "restore": "backup",
+    "ledger": "ledger",
     "projections": "projections",
 }
 

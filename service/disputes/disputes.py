@@ -94,7 +94,8 @@ class Disputes:
         state = self.games.get(game_id).state
         annex, texts = self.log.annex(game_id)
         return [
-            self.shown_dispute(game_id, each, texts) for each in visible_disputes(who, state, annex).values()
+            self.shown_dispute(game_id, each, annex, texts)
+            for each in visible_disputes(who, state, annex).values()
         ]
 
     def list_disputes(self, ruled: bool, paging: Paging) -> Page[Json]:
@@ -110,8 +111,9 @@ class Disputes:
                 continue
         return Page(items, page.next_cursor)
 
-    def shown_dispute(self, game_id: str, dispute: Dispute, texts: dict[str, str]) -> Json:
+    def shown_dispute(self, game_id: str, dispute: Dispute, annex: Chain, texts: dict[str, str]) -> Json:
         opened, ruling = dispute.opened, dispute.ruling
+        receipts = self.annexes.dispute_receipts(game_id, annex, opened.dispute_id)
         names = names_of(self.accounts, [opened.player_id, *([ruling.staff_id] if ruling else [])])
         return {
             "id": opened.dispute_id,
@@ -124,6 +126,7 @@ class Disputes:
             # An erased player's words are hidden at once, and deleted by a worker.
             "reason": texts.get(f"{opened.dispute_id}:reason", "") if names[opened.player_id] else "",
             "opened_ms": dispute.opened_ms,
+            "annex_receipt": receipts[0],
             "ruling": ruling
             and {
                 "outcome": ruling.outcome,
@@ -132,12 +135,15 @@ class Disputes:
                 "staff_id": ruling.staff_id,
                 "staff_name": names[ruling.staff_id],
                 "ruled_ms": dispute.ruled_ms,
+                "annex_receipt": receipts[1],
             },
         }
 
     def _stored(self, game_id: str, dispute_id: str) -> Json:
         annex, texts = self.log.annex(game_id)
-        return self.shown_dispute(game_id, found_dispute(disputes_in(annex["events"]), dispute_id), texts)
+        return self.shown_dispute(
+            game_id, found_dispute(disputes_in(annex["events"]), dispute_id), annex, texts
+        )
 
 
 def visible_disputes(who: Account, state: State, annex: Chain) -> dict[str, Dispute]:

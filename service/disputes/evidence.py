@@ -40,7 +40,7 @@ class Evidence:
 
         moments = state_before(game_id, log, seq), state_at(game_id, log, seq)
         before, after = (self.updates.view_of(then, sight_then(sight, state, then)) for then in moments)
-        # A Nope window comes first, whether the event opened or closed it: its deadline is what gets disputed.
+        # A Nope window comes first, whether the event opened or closed it: its deadline is what is disputed.
         open_then = [view["prompt"] for view in (before, after) if view["prompt"]]
         windows = [each for each in reversed(open_then) if each["kind"] is PromptKind.NOPE]
         opened = [each for each in open_then if each["id"] == seq]
@@ -53,7 +53,7 @@ class Evidence:
             and (entry["data"]["prompt"] in prompts or abs(entry["data"]["game_seq"] - seq) <= NEARBY_EVENTS)
         ]
         return {
-            "dispute": self.disputes.shown_dispute(game_id, dispute, stored.texts),
+            "dispute": self.disputes.shown_dispute(game_id, dispute, stored.annex, stored.texts),
             "verdict": self.reading.verdict_on(stored.record, state.over),
             "event": shown_entries([log[seq - 1]], sight, state.over)[0],
             "view_before": before,

@@ -49,7 +49,9 @@ class Playing:
             refusal = too_late(late_ms)
         # Seats are not final in a lobby, and there is no prompt to have missed.
         if game.state.started_ms is not None:
-            self.annexes.keep_refusal(game.state, answer, refusal, received_ms)
+            refusal.extras["annex_receipt"] = self.annexes.keep_refusal(
+                game.state, answer, refusal, received_ms
+            )
         if refusal.code in (Code.TOO_LATE, Code.STALE_PROMPT):
             refusal.extras["update"] = self.updates.update_for(who, game, action.prompt)
         raise refusal

@@ -43,6 +43,9 @@ TABLE = [
     ("GET", G + "/stream", None, VIEWERS, VIEWERS),
     ("POST", G + "/tickets", None, VIEWERS.replace("200", "201"), VIEWERS.replace("200", "201")),
     ("GET", G + "/record", None, NOBODY, INSIDERS),
+    ("GET", G + "/proof", None, VIEWERS.replace("200", "409"), VIEWERS),
+    ("GET", G + "/bundle", None, NOBODY, INSIDERS),
+    ("GET", "/v1/ledger/tile/{name}", None, ANYONE.replace("200", "404"), ...),
     ("GET", G + "/verdict", None, NOBODY, INSIDERS),
     ("GET", G + "/annex", None,            "401 404  403  200  200  403  200  403  404", INSIDERS),
     ("POST", G + "/join", None,            "401 404  409  200  200  403  403  403  404", ...),
@@ -105,6 +108,7 @@ TABLE = [
     ("DELETE", "/v1/app/webhooks/{webhook_id}", None, apps(204), ...),
     *(("GET", path, None, ANYONE, ...) for path in (
         "/v1/signing-keys", "/v1/catalogue", "/healthz", "/readyz", "/openapi.json",
+        "/v1/ledger", "/v1/ledger/checkpoint",
         "/docs", "/docs/{name}", "/", "/assets/{name}",
     )),
 ]

@@ -26,6 +26,7 @@ from ninelives.service.deadlines import uptime
 from ninelives.service.disputes import disputes
 from ninelives.service.games import absences, annex, games, matching, presence, seating
 from ninelives.service.games.connections import AFTER_A_POLL_MS, AFTER_A_STREAM_MS, LEASE_MS
+from ninelives.service.ledger import reading, upkeep, witnesses
 from ninelives.service.processes import connections, data_folder, web
 from ninelives.service.processes.connections import KEEP_ALIVE_S
 from ninelives.service.rules import hosting, lobby, online, rule_sets, timing
@@ -143,7 +144,7 @@ IN_CODE = {
     "Presence after a stream ends": AFTER_A_STREAM_MS,
     "Presence after a long poll ends": AFTER_A_POLL_MS,
     "Presence after its web process dies": LEASE_MS,
-    "Least silence, or a turn if that is longer, before quick match takes a player to have gone": absences.MIN_SILENCE_MS,
+    "Silence, or a longer turn, after which a quick matcher has gone": absences.MIN_SILENCE_MS,
     "Turn length from which nobody is taken to have gone": presence.MARK_KEPT_MS,
     "Notices and endings kept for a player's stream": inboxes.INBOX_LINES,
     "Life of those, after the last": inboxes.INBOX_KEPT_MS,
@@ -156,6 +157,10 @@ IN_CODE = {
     "Life of a sign-in code": sign_in_codes.CODE_MS,
     "Sign-in codes for one player": sign_in_codes.MAX_CODES_A_MINUTE,
     "Wrong sign-in codes from one address": sign_in_codes.MAX_WRONG_CODES_A_MINUTE,
+    "Time that the feeds are kept for a ledger that is behind": upkeep.MAX_FEED_WAIT_MS,
+    "Wait of a request for a checkpoint or a proof": reading.MAX_WAIT_MS,
+    "A witness's reply": witnesses.MAX_REPLY_BYTES,
+    "Time between attempts on a witness that is away": witnesses.MAX_RETRY_MS,
 }
 # The width of a time in an index, which lasts until the year 2527.
 NOT_A_LIMIT = {"MAX_TIME_MS"}

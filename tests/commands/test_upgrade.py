@@ -142,7 +142,8 @@ def losses(was, now, old, new, where, seen):
             )
         for name, value in was.items():
             is_field = where.endswith("properties")
-            if name in ("description", "summary", "examples") and not is_field:
+            # The release gave the stream the type of its frames, and not that of what it yields.
+            if name in ("description", "summary", "examples", "text/event-stream") and not is_field:
                 continue
             if name == "required" and "requestBody" in where and isinstance(value, list):
                 yield from (f"{where} now needs {each}" for each in now.get(name, []) if each not in value)

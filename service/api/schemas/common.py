@@ -16,6 +16,7 @@ from ninelives.service.api.schemas.kinds import (
     optional,
     string,
 )
+from ninelives.service.api.schemas.receipts import AnnexReceipt
 from ninelives.service.refusals import Code
 
 
@@ -47,6 +48,7 @@ class Problem(Reply):
     code = open_enum(Code)
     request_id = string("Also in the `X-Request-Id` header, and in the server's log.")
     errors = list_of(FieldError, "For `invalid_request`. Otherwise empty.")
+    annex_receipt = optional(nested(AnnexReceipt, "For a refused action that the annex has kept.", null=True))
     late_by_ms = millis("For `too_late`.", null=True)
     update = nested(
         Update, "For `too_late` and `stale_prompt`: what has happened since that prompt.", null=True

@@ -14,6 +14,7 @@ from ninelives.service.api.schemas.kinds import (
     optional,
     string,
 )
+from ninelives.service.api.schemas.receipts import AnnexReceipt
 
 
 class Chain(Reply):
@@ -76,6 +77,7 @@ class Ruling(Reply):
     staff_id = string()
     staff_name = string(null=True)
     ruled_ms = millis()
+    annex_receipt = optional(nested(AnnexReceipt))
 
 
 class Dispute(Reply):
@@ -89,6 +91,7 @@ class Dispute(Reply):
     reason = string()
     opened_ms = millis()
     ruling = nested(Ruling, null=True)
+    annex_receipt = optional(nested(AnnexReceipt))
 
 
 class DisputeReport(Reply):
