@@ -42,6 +42,8 @@ tags:
 - {name: apps, description: 'For an app''s own back end, with an `app` key.'}
 - {name: webhooks, description: What the server sends to an app. These are not routes to call.}
 - {name: catalogue, description: The words of the game.}
+- {name: ledger, description: 'The signed log of all games, and proofs from it.'}
+- {name: tournaments, description: 'Tournaments: entering, rounds and standings.'}
 - {name: operations, description: 'Health, metrics and this document.'}
 paths:
   /v1/players:
@@ -408,7 +410,7 @@ paths:
         schema: {type: string}
         required: true
       requestBody:
-        required: false
+        required: true
         content:
           application/json:
             schema: {$ref: '#/components/schemas/Seed'}
@@ -1599,6 +1601,105 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/ledger:
+    get:
+      operationId: get_ledger
+      tags: [ledger]
+      summary: 'Describe the ledger: a signed log of every game''s creation, deal, ending and later annex heads.'
+      security: []
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ledger'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/ledger/checkpoint:
+    get:
+      operationId: get_checkpoint
+      tags: [ledger]
+      summary: 'Get the ledger''s latest checkpoint. Keep it: every later one must carry on from it.'
+      security: []
+      responses:
+        '200':
+          description: Success.
+          content:
+            text/plain:
+              schema: {type: string}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/ledger/tile/{name}:
+    get:
+      operationId: get_tile
+      tags: [ledger]
+      summary: Get a tile of hashes, such as `0/x001/234`, or a bundle of entries, such as `entries/000.p/7`.
+      security: []
+      parameters:
+      - in: path
+        name: name
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/octet-stream:
+              schema: {type: string}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/games/{game_id}/proof:
+    get:
+      operationId: get_proof
+      tags: [ledger]
+      summary: Prove that a game's ending, and the latest head of its annex, are in the ledger.
+      description: For anyone who may see the game. It waits a moment for what has only just happened.
+      parameters:
+      - in: path
+        name: game_id
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Proofs'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotOver'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/games/{game_id}/bundle:
+    get:
+      operationId: get_bundle
+      tags: [ledger]
+      summary: Get a game's record, its proof and my receipts, as one file. For its players, its app and staff.
+      parameters:
+      - in: path
+        name: game_id
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Bundle'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/app/players:
     post:
       operationId: create_app_player
@@ -2211,6 +2312,51 @@ components:
           type: [string, 'null']
       required: [at_ms, data, hash, sealed, secret, seq, type, v]
       description: Until the game is over a player is not told an entry's place, which would count the others.
+    AnnexReceipt:
+      type: object
+      properties:
+        kind:
+          type: string
+          description: One of `ninelives-annex-event-receipt/1`; more may be added.
+          x-extensible-enum: [ninelives-annex-event-receipt/1]
+        key_id: {type: string}
+        game_id: {type: string}
+        type: {type: string}
+        v: {type: integer}
+        at_ms: {type: integer, format: int64}
+        data:
+          type: object
+          description: The event's fields, secret ones included.
+          additionalProperties: {}
+        signature: {type: string}
+      required: [at_ms, data, game_id, key_id, kind, signature, type, v]
+      description: Proof that the annex took an event. Keep it for `ninelives verify --receipt`.
+    Bundle:
+      type: object
+      properties:
+        format:
+          type: string
+          description: One of `ninelives-record/1`; more may be added.
+          x-extensible-enum: [ninelives-record/1]
+        game_id: {type: string}
+        server_seed: {type: string}
+        events:
+          type: array
+          items: {$ref: '#/components/schemas/Event'}
+        receipt: {$ref: '#/components/schemas/Receipt'}
+        annex: {description: 'A second chain: refused actions, staff reads, disputes and rulings.', $ref: '#/components/schemas/Chain'}
+        voided: {type: boolean}
+        proof:
+          description: Null if the game's ending is not in the ledger yet.
+          anyOf:
+          - {$ref: '#/components/schemas/Proofs'}
+          - {type: 'null'}
+        receipts:
+          type: array
+          description: For the caller's refused actions and disputes, and the rulings on those.
+          items: {$ref: '#/components/schemas/AnnexReceipt'}
+      required: [annex, events, format, game_id, proof, receipt, receipts, server_seed, voided]
+      description: A record with what proves it. `ninelives verify` checks all of it.
     CardDemandedData:
       type: object
       properties:
@@ -2420,6 +2566,7 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/Ruling'}
           - {type: 'null'}
+        annex_receipt: {$ref: '#/components/schemas/AnnexReceipt'}
       required: [game_id, id, opened_ms, player_id, player_name, reason, ruling, seat, seq, status]
     DisputeOpenedData:
       type: object
@@ -2885,6 +3032,21 @@ components:
           x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
             cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
       required: [card, position]
+    Ledger:
+      type: object
+      properties:
+        origin: {type: string, description: The name in its checkpoints.}
+        size: {type: integer, description: The number of entries in the latest checkpoint.}
+        verifier_keys:
+          type: array
+          description: The keys that signed it, as C2SP tools and witnesses take them.
+          items: {type: string}
+        stopped: {type: boolean, description: 'Nothing is being entered, until the operator acts. Games go on.'}
+        witnessed:
+          type: array
+          description: For each witness, the latest checkpoint that it has cosigned.
+          items: {type: string}
+      required: [origin, size, stopped, verifier_keys, witnessed]
     LobbyExtendedData:
       type: object
       properties:
@@ -3394,6 +3556,11 @@ components:
           type: array
           description: For `invalid_request`. Otherwise empty.
           items: {$ref: '#/components/schemas/FieldError'}
+        annex_receipt:
+          description: For a refused action that the annex has kept.
+          anyOf:
+          - {$ref: '#/components/schemas/AnnexReceipt'}
+          - {type: 'null'}
         late_by_ms:
           type: [integer, 'null']
           description: For `too_late`.
@@ -3435,6 +3602,15 @@ components:
       required: [deadline_ms, missed_deadline_ms, prompt]
       description: '`prompt_extended`, version 1. The service was down during the open prompt, so it has its whole
         time again.'
+    Proofs:
+      type: object
+      properties:
+        ending: {type: string}
+        annex:
+          type: [string, 'null']
+          description: Of the latest head of the annex. Null if none has been entered.
+      required: [annex, ending]
+      description: Each is a `c2sp.org/tlog-proof`, with its entry as the extra data.
     QuickMatch:
       type: object
       properties:
@@ -3513,8 +3689,9 @@ components:
       properties:
         kind:
           type: string
-          description: One of `ninelives-receipt/1`, `ninelives-annex-receipt/1`; more may be added.
-          x-extensible-enum: [ninelives-receipt/1, ninelives-annex-receipt/1]
+          description: One of `ninelives-receipt/1`, `ninelives-annex-receipt/1`, `ninelives-tournament-receipt/1`;
+            more may be added.
+          x-extensible-enum: [ninelives-receipt/1, ninelives-annex-receipt/1, ninelives-tournament-receipt/1]
         key_id: {type: string}
         game_id: {type: string}
         seq: {type: integer}
@@ -3675,6 +3852,7 @@ components:
         staff_name:
           type: [string, 'null']
         ruled_ms: {type: integer, format: int64}
+        annex_receipt: {$ref: '#/components/schemas/AnnexReceipt'}
       required: [note, outcome, ruled_ms, staff_id, staff_name, voided]
     Seat:
       type: object
@@ -4479,6 +4657,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     unauthenticated:
       value:
         type: urn:ninelives:problem:unauthenticated
@@ -4490,6 +4669,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     method_not_allowed:
       value:
         type: urn:ninelives:problem:method_not_allowed
@@ -4501,6 +4681,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     too_large:
       value:
         type: urn:ninelives:problem:too_large
@@ -4512,6 +4693,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     malformed_json:
       value:
         type: urn:ninelives:problem:malformed_json
@@ -4523,6 +4705,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     malformed_request:
       value:
         type: urn:ninelives:problem:malformed_request
@@ -4534,6 +4717,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     invalid_request:
       value:
         type: urn:ninelives:problem:invalid_request
@@ -4546,6 +4730,7 @@ components:
         - {pointer: /max_players, detail: Must be from 2 to 5.}
         late_by_ms: null
         update: null
+        annex_receipt: null
     not_found:
       value:
         type: urn:ninelives:problem:not_found
@@ -4557,6 +4742,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     forbidden:
       value:
         type: urn:ninelives:problem:forbidden
@@ -4568,6 +4754,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     too_late:
       value:
         type: urn:ninelives:problem:too_late
@@ -4579,6 +4766,7 @@ components:
         errors: []
         late_by_ms: 420
         update: null
+        annex_receipt: null
     stale_prompt:
       value:
         type: urn:ninelives:problem:stale_prompt
@@ -4590,6 +4778,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     history_changed:
       value:
         type: urn:ninelives:problem:history_changed
@@ -4601,6 +4790,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     not_in_lobby:
       value:
         type: urn:ninelives:problem:not_in_lobby
@@ -4612,6 +4802,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     not_playing:
       value:
         type: urn:ninelives:problem:not_playing
@@ -4623,6 +4814,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     not_over:
       value:
         type: urn:ninelives:problem:not_over
@@ -4634,6 +4826,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     game_full:
       value:
         type: urn:ninelives:problem:game_full
@@ -4645,6 +4838,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     not_enough_players:
       value:
         type: urn:ninelives:problem:not_enough_players
@@ -4656,6 +4850,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     already_seeded:
       value:
         type: urn:ninelives:problem:already_seeded
@@ -4667,6 +4862,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     already_ruled:
       value:
         type: urn:ninelives:problem:already_ruled
@@ -4678,6 +4874,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     limit_reached:
       value:
         type: urn:ninelives:problem:limit_reached
@@ -4689,6 +4886,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     illegal_action:
       value:
         type: urn:ninelives:problem:illegal_action
@@ -4700,6 +4898,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     game_damaged:
       value:
         type: urn:ninelives:problem:game_damaged
@@ -4711,6 +4910,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     internal_error:
       value:
         type: urn:ninelives:problem:internal_error
@@ -4722,6 +4922,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
     unavailable:
       value:
         type: urn:ninelives:problem:unavailable
@@ -4733,6 +4934,7 @@ components:
         errors: []
         late_by_ms: null
         update: null
+        annex_receipt: null
 webhooks:
   seat.must_act:
     post:
