@@ -6,12 +6,14 @@ from pathlib import Path
 
 import click
 
-from ninelives.service.accounts.accounts import STAFF, Role
+from ninelives.service.accounts.accounts import STAFF, Account, Role
+from ninelives.service.accounts.players import MAX_TOKEN_LIFETIME_MS
 from ninelives.service.audit.terminal import printable
 from ninelives.service.cli.connecting import connected, data_dir_option
 from ninelives.service.text import is_blank
 
 MAX_KEY_NAME_CHARS = 100
+_DAY_MS = 24 * 3_600_000
 
 
 @click.group()
@@ -28,8 +30,13 @@ def keys() -> None:
     "--live", is_flag=True, help="Let this staff key see the cards of running games. Each look is noted."
 )
 @click.option("--app", "app_id", metavar="APP_ID", help="Make a further key for this app, and not a new app.")
+@click.option(
+    "--lifetime-days",
+    type=click.IntRange(1, MAX_TOKEN_LIFETIME_MS // _DAY_MS),
+    help="End the key after this long, and with it the tokens that it issued.",
+)
 @data_dir_option
-def create(role: str, name: str | None, live: bool, app_id: str | None, data_dir: Path) -> None:
+def create(role: str, name: str | None, live: bool, app_id: str | None, lifetime_days: int | None, data_dir: Path) -> None:
     """Print a new bearer token on stdout. It cannot be shown again."""
     if live and role not in STAFF:
         raise click.UsageError("--live is for an auditor or an operator.")
@@ -44,25 +51,22 @@ def create(role: str, name: str | None, live: bool, app_id: str | None, data_dir
             raise click.ClickException(
                 f"There is no app {printable(app_id)}. `ninelives keys list` shows them."
             )
-        key, token = services.players.create_key(Role(role), name, live, app_id)
+        key, token = services.players.create_key(Role(role), name, live, app_id, lifetime_days and lifetime_days * _DAY_MS)
     click.echo(f"Created {role} key {key.id}" + (f" for app {key.app_id}." if key.app_id else "."), err=True)
     click.echo(token)
 
 
 @keys.command("list")
-@click.option("--json", "as_json", is_flag=True, help="For scripts.")
+@click.option("--json", "as_json", is_flag=True, help="For scripts. It adds when each key expires, and its last use.")
 @data_dir_option
 def list_keys(as_json: bool, data_dir: Path) -> None:
     """List the keys, revoked ones too."""
     with connected(data_dir) as services:
-        found = services.accounts.key_accounts()
+        now_ms = services.clock.now_ms()
+        found = [
+ key._replace(tokens=tuple(each for each in key.tokens if each.stands_at(now_ms))) for key in services.accounts.key_accounts()]
     if as_json:
-        shown = ("id", "role", "name", "live", "app_id", "created_ms")
-        click.echo(
-            json.dumps(
-                [{each: getattr(key, each) for each in shown} | {"revoked": not key.tokens} for key in found]
-            )
-        )
+        click.echo(json.dumps([_described(key) for key in found]))
         return
     click.echo(f"{'ID':20}  {'ROLE':8}  {'STATE':7}  {'CREATED':10}  {'APP':20}  NAME")
     for key in found:
@@ -70,6 +74,12 @@ def list_keys(as_json: bool, data_dir: Path) -> None:
         created = datetime.fromtimestamp(key.created_ms / 1_000, UTC).date()
         name = printable(key.name or "-")
         click.echo(f"{key.id}  {key.role:8}  {state:7}  {created}  {key.app_id or '-':20}  {name}")
+
+
+def _described(key: Account) -> dict[str, object]:
+    shown = {name: getattr(key, name) for name in ("id", "role", "name", "live", "app_id", "created_ms")}
+    times = {name: getattr(key.tokens[0], name) if key.tokens else None for name in ("expires_ms", "last_used_ms")}
+    return {**shown, "revoked": not key.tokens, **times}
 
 
 @keys.command()

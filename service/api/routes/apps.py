@@ -14,6 +14,8 @@ from ninelives.service.api.routes.shapes import one_page, shown_account, shown_t
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.games import Update
+from ninelives.service.api.routes.shapes import issued_token
+from ninelives.service.api.schemas.token_requests import NewToken
 from ninelives.service.refusals import Code
 from ninelives.service.rules.lobby import MIN_PLAYERS
 from ninelives.service.webhooks.webhooks import Topic, Webhook
@@ -60,12 +62,10 @@ def erase_app_player(player_id: str) -> None:
 
 
 @bp.post("/v1/app/players/<player_id>/tokens")
-@for_apps(people.IssuedToken, status=201, body=requests.NewToken, creates=True, errors=_BOUNDED)
+@for_apps(people.IssuedToken, status=201, body=NewToken, creates=True, errors=_BOUNDED)
 def issue_app_player_token(player_id: str, body: Json) -> Json:
     """Issue a token for one of a player's devices."""
-    player = services.players.own_player(g.who, player_id)
-    token, text = services.players.issue_token(player, body.get("name"), callers.bearer(), g.reservation)
-    return {**shown_token(token), "token": text}
+    return issued_token(services.players.own_player(g.who, player_id), body)
 
 
 @bp.get("/v1/app/players/<player_id>/tokens")

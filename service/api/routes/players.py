@@ -10,6 +10,9 @@ from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import one_page, shown_account, shown_token
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
+from ninelives.service.accounts.sign_in_codes import MAX_CODES_A_MINUTE, MAX_WRONG_CODES_A_MINUTE
+from ninelives.service.api.routes.shapes import issued_token
+from ninelives.service.api.schemas.token_requests import NewToken, NewSignInCode, SignIn
 from ninelives.service.refusals import Code
 
 bp = Blueprint("players", __name__)
@@ -74,15 +77,14 @@ def list_my_tokens() -> Json:
 @Operation(
     people.IssuedToken,
     status=201,
-    body=requests.NewToken,
+    body=NewToken,
     roles=PLAYERS,
     creates=True,
     errors=[Code.NOT_FOUND, Code.LIMIT_REACHED],
 )
 def issue_my_token(body: Json) -> Json:
     """Issue a further token, for another device."""
-    token, text = services.players.issue_token(g.who, body.get("name"), callers.bearer(), g.reservation)
-    return {**shown_token(token), "token": text}
+    return issued_token(g.who, body)
 
 
 @bp.delete("/v1/me/tokens/<token_id>")
@@ -93,3 +95,43 @@ def revoke_my_token(token_id: str) -> None:
     It succeeds whether or not the token still exists. Revoking the last one signs me out for good.
     """
     services.accounts.revoke_token(g.who.id, token_id)
+
+
+@bp.post("/v1/me/sign-in-codes")
+@Operation(people.SignInCode, status=201, body=NewSignInCode, roles=PLAYERS, errors=[Code.LIMIT_REACHED])
+def issue_sign_in_code(body: Json) -> Json:
+    """Get a code that signs a second device in as me.
+
+    It works once, for five minutes, and ends my last one.
+    """
+    services.rates.spend(f"sign-in code {g.who.id}", MAX_CODES_A_MINUTE, "sign-in codes")
+    code, expires_ms = services.sign_in_codes.issue(g.caller, body.get("token_lifetime_ms"))
+    return {"code": code, "expires_ms": expires_ms}
+
+
+def _guesses() -> str:
+    return f"sign-in {callers.address()}"
+
+
+def _count_a_guess() -> None:
+    """Counted before the code is looked up, so that guesses sent at once cannot pass the limit."""
+    services.rates.spend(_guesses(), MAX_WRONG_CODES_A_MINUTE, "wrong sign-in codes from one address")
+
+
+@bp.post("/v1/sign-in")
+@Operation(
+    people.SignedIn,
+    status=201,
+    body=SignIn,
+    roles=None,
+    limit=_count_a_guess,
+    errors=[Code.UNAUTHENTICATED, Code.LIMIT_REACHED],
+)
+def sign_in(body: Json) -> Json:
+    """Swap a sign-in code for a token.
+
+    After a lost reply, ask for a new code on the first device.
+    """
+    player, token, text = services.sign_in_codes.redeem(body["code"], body.get("name"))
+    services.rates.count(_guesses(), -1)
+    return {"id": player.id, "name": player.name, "token": text, "token_id": token.id, "expires_ms": token.expires_ms}

@@ -10,6 +10,7 @@ from ninelives.events.terms import Options
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.projections.stored.model import Page, Paging
 from ninelives.service.accounts.accounts import Account, Token
+from ninelives.service.api import callers
 from ninelives.service.api.current import services
 from ninelives.service.games.games import Game
 from ninelives.service.rules.commands import Create, Join
@@ -59,5 +60,12 @@ def shown_account(account: Account) -> Json:
 
 
 def shown_token(token: Token) -> Json:
-    current = token.id == g.caller.token_id
-    return {"id": token.id, "name": token.name, "created_ms": token.created_ms, "current": current}
+    shown = {name: getattr(token, name) for name in ("id", "name", "created_ms", "expires_ms", "last_used_ms")}
+    return {**shown, "current": token.id == g.caller.token_id}
+
+
+def issued_token(player: Account, body: Json) -> Json:
+    players = services.players
+    expires_ms = players.expiry(body.get("lifetime_ms"), g.caller)
+    token, text = players.issue_token(player, body.get("name"), callers.bearer(), g.reservation, expires_ms)
+    return {**shown_token(token), "token": text}

@@ -41,10 +41,24 @@ class Token(Reply):
     name = string(null=True)
     created_ms = millis()
     current = flag("Whether this request was made with it.")
+    expires_ms = optional(millis("Null if it lasts until it is revoked.", null=True))
+    last_used_ms = optional(millis("To within a minute. Null if no use is known.", null=True))
 
 
 class IssuedToken(Token):
     token = string("Shown only this once.")
+
+
+class SignInCode(Reply):
+    code = string("For a person to type on the second device. Whoever does becomes this player.")
+    expires_ms = millis()
+
+
+class SignedIn(NewPlayer):
+    """The player, and a token for this device alone."""
+
+    token_id = string()
+    expires_ms = millis("The token's. Null if it lasts until it is revoked.", null=True)
 
 
 class Statistics(Reply):
