@@ -14,7 +14,7 @@ import orjson
 from ninelives.events.store.bounded_hash import FieldSet, delete_field, set_field
 from ninelives.events.store.claims import REPLAYABLE_MS
 from ninelives.events.store.client import BadKey, Script, Store, pairs
-from ninelives.events.store.clock import Clock, RedisClock
+from ninelives.events.store.clock import Clock
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.service import metrics
 from ninelives.service.cache import Cache
@@ -103,9 +103,9 @@ def hash_of(token: str) -> str:
 
 
 class Accounts:
-    def __init__(self, store: Store, clock: Clock | None = None) -> None:
+    def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
-        self._clock = clock or RedisClock(store)
+        self._clock = clock
         self._uses: dict[tuple[str, str], int] = {}
         self._cache: Cache[_Read] = Cache(CACHED_ACCOUNTS)
         self.forget = self._cache.drop

@@ -36,7 +36,9 @@ def keys() -> None:
     help="End the key after this long, and with it the tokens that it issued.",
 )
 @data_dir_option
-def create(role: str, name: str | None, live: bool, app_id: str | None, lifetime_days: int | None, data_dir: Path) -> None:
+def create(
+    role: str, name: str | None, live: bool, app_id: str | None, lifetime_days: int | None, data_dir: Path
+) -> None:
     """Print a new bearer token on stdout. It cannot be shown again."""
     if live and role not in STAFF:
         raise click.UsageError("--live is for an auditor or an operator.")
@@ -51,20 +53,26 @@ def create(role: str, name: str | None, live: bool, app_id: str | None, lifetime
             raise click.ClickException(
                 f"There is no app {printable(app_id)}. `ninelives keys list` shows them."
             )
-        key, token = services.players.create_key(Role(role), name, live, app_id, lifetime_days and lifetime_days * _DAY_MS)
+        key, token = services.players.create_key(
+            Role(role), name, live, app_id, lifetime_days and lifetime_days * _DAY_MS
+        )
     click.echo(f"Created {role} key {key.id}" + (f" for app {key.app_id}." if key.app_id else "."), err=True)
     click.echo(token)
 
 
 @keys.command("list")
-@click.option("--json", "as_json", is_flag=True, help="For scripts. It adds when each key expires, and its last use.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="For scripts. It adds when each key expires, and its last use."
+)
 @data_dir_option
 def list_keys(as_json: bool, data_dir: Path) -> None:
     """List the keys, revoked ones too."""
     with connected(data_dir) as services:
         now_ms = services.clock.now_ms()
         found = [
- key._replace(tokens=tuple(each for each in key.tokens if each.stands_at(now_ms))) for key in services.accounts.key_accounts()]
+            key._replace(tokens=tuple(each for each in key.tokens if each.stands_at(now_ms)))
+            for key in services.accounts.key_accounts()
+        ]
     if as_json:
         click.echo(json.dumps([_described(key) for key in found]))
         return
@@ -78,7 +86,9 @@ def list_keys(as_json: bool, data_dir: Path) -> None:
 
 def _described(key: Account) -> dict[str, object]:
     shown = {name: getattr(key, name) for name in ("id", "role", "name", "live", "app_id", "created_ms")}
-    times = {name: getattr(key.tokens[0], name) if key.tokens else None for name in ("expires_ms", "last_used_ms")}
+    times = {
+        name: getattr(key.tokens[0], name) if key.tokens else None for name in ("expires_ms", "last_used_ms")
+    }
     return {**shown, "revoked": not key.tokens, **times}
 
 

@@ -7,16 +7,20 @@ from typing import NamedTuple
 
 import orjson
 
+from ninelives.events.codec import TooNew
 from ninelives.events.store import keys
 from ninelives.events.store.client import Script, Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.schedule import Schedule
+from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.service import metrics
+from ninelives.service.games.presence import Presence
 from ninelives.service.games.projecting import Projector
 from ninelives.service.logs import log
 from ninelives.service.settings import Settings
 from ninelives.service.webhooks import receivers
+from ninelives.service.webhooks.conditions import Conditions
 from ninelives.service.webhooks.failures import Failure, report
 from ninelives.service.webhooks.outbox import Message, due_key, message_from, outbox_key
 from ninelives.service.webhooks.webhooks import ALL, GONE, Webhook, Webhooks
@@ -41,7 +45,7 @@ class Deliveries:
     schedule: Schedule
     clock: Clock
     settings: Settings
-    projector: Projector | None = None
+    projector: Projector
 
     @property
     def longest_ms(self) -> int:
@@ -94,6 +98,18 @@ class Deliveries:
     def _attempt(self, webhook: Webhook, message_id: str, message: Message) -> _Again | None:
         if rest_ms := self.webhooks.rest_left_ms(webhook.id):
             return self._retry(message_id, message, rest_ms)
+        conditions, now_ms = Conditions(self.projector, Presence(self.store, self.clock)), self.clock.now_ms()
+        try:
+            due_ms = conditions.due_ms(webhook, message.body, now_ms)
+        except TooNew:
+            return self._retry(message_id, message, 0)
+        except MISSHAPEN:
+            report(Failure.UNREADABLE, message_id=message_id)
+            return None
+        if due_ms is None:
+            return None
+        if due_ms > now_ms:
+            return _Again(message._replace(made_ms=due_ms), due_ms)
         if (missed := receivers.post(webhook, message_id, message.body, self.settings)) is None:
             metrics.WEBHOOK_DELIVERIES.inc()
             return None

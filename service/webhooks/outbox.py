@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import cache
 from itertools import groupby
 from operator import attrgetter
@@ -10,20 +9,22 @@ from typing import NamedTuple
 
 import orjson
 
-from ninelives.events.chain import Json
+from ninelives.events.codec import TooNew
 from ninelives.events.store import keys
 from ninelives.events.store.bounded_hash import unpacked
-from ninelives.events.store.client import Script, Store
+from ninelives.events.store.client import Arg, Script, Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.feeds import START, Feeds, Line, order_of
 from ninelives.events.store.meta import Meta
 from ninelives.events.store.stored_game import MISSHAPEN
-from ninelives.projections.summary import Summary, unpack_facts
+from ninelives.projections.summary import unpack_facts
 from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.games.projecting import Projector
+from ninelives.service.webhooks.conditions import first_due_ms
 from ninelives.service.webhooks.failures import Failure, report
-from ninelives.service.webhooks.webhooks import Topic, Webhook, Webhooks
+from ninelives.service.webhooks.news import News
+from ninelives.service.webhooks.webhooks import Webhook, Webhooks
 
 _LINES_EACH = 200
 _ADD_MESSAGES = Script(__package__, "add_messages")
@@ -33,6 +34,7 @@ class Message(NamedTuple):
     app_id: str
     webhook_id: str
     body: str
+    # When it was first due, from which its retries are counted.
     made_ms: int
     attempts: int = 0
 
@@ -75,18 +77,18 @@ class Outbox:
         lines = Feeds(self.store).after(reached, _LINES_EACH)
         webhooks_of, commands, stalled = cache(self.webhooks.of), [], None
         for partition, group in groupby(lines, key=attrgetter("partition")):
-            parts: list[str | bytes] = []
+            parts: list[Arg] = []
             position = reached[partition]
             try:
                 for line in group:
                     for message_id, message in self._messages(line, webhooks_of, now_ms).items():
-                        parts += [message_id, orjson.dumps(message._asdict())]
+                        parts += [message_id, orjson.dumps(message._asdict()), message.made_ms]
                     position = line.position
             except Unavailable as error:
                 # This partition goes on from that line next time. The others need not wait for it.
                 stalled = error
             where = [_checkpoint_key(partition), outbox_key(partition), due_key(partition)]
-            commands.append(_ADD_MESSAGES(where, reached[partition], position, now_ms, *parts))
+            commands.append(_ADD_MESSAGES(where, reached[partition], position, *parts))
         self.store.batch(commands, partial=True)
         if stalled:
             raise stalled
@@ -113,7 +115,7 @@ class Outbox:
                     yield message_id.decode(errors="replace"), message_from(packed)
 
     def put_back(self, message_id: str, message: Message) -> None:
-        """From a backup. It is due at once."""
+        """From a backup. It is looked at without delay."""
         partition = keys.partition_of(message_id)
         if partition not in self.meta.partitions:
             self.meta.refresh(at_least=partition + 1)
@@ -128,63 +130,24 @@ class Outbox:
             facts = unpack_facts(line.facts)
             if facts is None and (facts := self.projector.facts_from_log(line.game_id)):
                 facts = facts._replace(disputes=[])
-            # A line with disputes comes from the annex: nothing has happened in the game itself.
-            if not facts or not (app_id := facts.summary.app_id) or facts.disputes:
+            if not facts or not (app_id := facts.summary.app_id):
                 return {}
             webhooks = [each for each in webhooks_of(app_id).values() if not each.disabled_reason]
+            wanted = {topic for webhook in webhooks for topic in webhook.events}
+            items = News(self.accounts, self.projector).of(line.game_id, facts, wanted) if wanted else ()
             return {
-                f"{name}_{webhook.id}": Message(app_id, webhook.id, body, now_ms)
-                for name, topic, body in (self._news(line.game_id, facts.summary) if webhooks else ())
+                f"{item.id}_{webhook.id}": Message(app_id, webhook.id, item.body, due_ms)
+                for item in items
                 for webhook in webhooks
-                if topic in webhook.events
+                if (due_ms := first_due_ms(webhook, item, now_ms)) is not None
             }
         except Unavailable:
             raise
+        except TooNew as error:
+            raise Unavailable("a later release wrote this line, and its worker must read it") from error
         except Exception as error:
             report(Failure.UNREADABLE, game_id=line.game_id[:100], position=line.position, exc_info=error)
             return {}
-
-    def _news(self, game_id: str, summary: Summary) -> Iterator[tuple[str, Topic, str]]:
-        """Each message's name, topic and body. A summary holds no secret, so neither does a message."""
-        must_act = summary.waiting_for if summary.prompt and summary.prompt[3] else []
-        if not must_act and not summary.over:
-            return
-        accounts = self.accounts.many(summary.humans.values())
-        players = {
-            seat: {
-                "seat": seat,
-                "player_id": player_id,
-                "external_id": (each := accounts[player_id]) and each.external_id,
-            }
-            for seat, player_id in summary.humans.items()
-        }
-
-        def news(name: str, topic: Topic, data: Json) -> tuple[str, Topic, str]:
-            timestamp = datetime.fromtimestamp(summary.updated_ms / 1_000, UTC).isoformat(
-                timespec="milliseconds"
-            )
-            body = {
-                "type": topic,
-                "timestamp": timestamp,
-                "data": {"game_id": game_id, "version": summary.version, **data},
-            }
-            return f"{game_id}_{summary.version}_{name}", topic, orjson.dumps(body).decode()
-
-        if summary.over:
-            yield news(
-                "over",
-                Topic.GAME_OVER,
-                {"status": summary.status, "winner": summary.winner, "players": list(players.values())},
-            )
-        elif summary.prompt:
-            prompt, kind, deadline_ms, _ = summary.prompt
-            for seat in must_act:
-                if seat in players:
-                    yield news(
-                        str(seat),
-                        Topic.SEAT_MUST_ACT,
-                        {**players[seat], "prompt": prompt, "kind": kind, "deadline_ms": deadline_ms},
-                    )
 
 
 def _checkpoint_key(partition: int) -> str:

@@ -3,6 +3,7 @@
 import base64
 from dataclasses import dataclass
 
+from ninelives.events.chain import Json
 from ninelives.events.sealing import Entropy
 from ninelives.events.store.bounded_hash import FieldSet
 from ninelives.events.store.claims import Claims
@@ -26,7 +27,9 @@ class Registration:
     entropy: Entropy
     settings: Settings
 
-    def add_webhook(self, app: Account, url: str, events: list[str], reservation: Reservation) -> Webhook:
+    def add_webhook(
+        self, app: Account, url: str, events: list[str], conditions: Json, reservation: Reservation
+    ) -> Webhook:
         assert app.app_id
         if objection := objection_to(url, self.settings):
             raise invalid("/url", objection)
@@ -41,6 +44,7 @@ class Registration:
             events,
             "whsec_" + base64.b64encode(bytes.fromhex(secret)).decode(),
             self.clock.now_ms(),
+            **conditions,
         )
         match self.webhooks.add(app.app_id, webhook):
             case FieldSet.FULL:

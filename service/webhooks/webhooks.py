@@ -19,6 +19,18 @@ ALL = "*"
 class Topic(StrEnum):
     SEAT_MUST_ACT = "seat.must_act"
     GAME_OVER = "game.over"
+    PLAYER_SEATED = "player.seated"
+    SEAT_MUST_BE_READY = "seat.must_be_ready"
+    GAME_STARTED = "game.started"
+    REMATCH_OFFERED = "rematch.offered"
+    DISPUTE_OPENED = "dispute.opened"
+    DISPUTE_RULED = "dispute.ruled"
+
+
+# Those of 1.0. A receiver gets a later type only if it names it.
+DEFAULT_TOPICS = (Topic.SEAT_MUST_ACT, Topic.GAME_OVER)
+# Those that say that a seat is waited for.
+WAITS = (Topic.SEAT_MUST_ACT, Topic.SEAT_MUST_BE_READY)
 
 
 class Webhook(NamedTuple):
@@ -30,7 +42,7 @@ class Webhook(NamedTuple):
     created_ms: int
     disabled_ms: int | None = None
     disabled_reason: str | None = None
-    # These three narrow the messages that say that a seat is waited for.
+    # These three narrow the messages of WAITS.
     prompt_kinds: list[str] | None = None
     unanswered_after_ms: int | None = None
     when_disconnected: bool | None = None
@@ -70,9 +82,7 @@ class Webhooks:
             webhook_id = field.decode(errors="replace")
             try:
                 webhook = unpacked(Webhook, packed)
-                found.webhooks[webhook_id] = webhook._replace(
-                    events=list(webhook.events), created_ms=int(webhook.created_ms)
-                )
+                found.webhooks[webhook_id] = _checked(webhook)
             except MISSHAPEN:
                 found.unreadable.append(webhook_id)
         return found
@@ -87,6 +97,17 @@ class Webhooks:
 
     def rest_left_ms(self, webhook_id: str) -> int:
         return max(int(self._store.call("PTTL", _rest_key(webhook_id))), 0)
+
+
+def _checked(webhook: Webhook) -> Webhook:
+    """Raises where a field would fail later, in work that the app's other webhooks share."""
+    names, times = (
+        (*webhook.events, *(webhook.prompt_kinds or ())),
+        (webhook.created_ms, webhook.unanswered_after_ms or 0),
+    )
+    if any(type(each) is not str for each in names) or any(type(each) is not int for each in times):
+        raise TypeError(webhook.id)
+    return webhook
 
 
 def _rest_key(webhook_id: str) -> str:

@@ -139,11 +139,14 @@ def test_lifetimes_and_last_uses_survive_a_restore(new_service):
     assert int(new.store.call("ZSCORE", "nl:{token-expiries}", f"{player.id} {token.id}")) == token.expires_ms
 
 
+@pytest.mark.slow
 def test_a_key_takes_a_lifetime_and_shows_its_last_use(service):
     token = service.run("keys", "create", "--role", "auditor", "--lifetime-days", "2").stdout.strip()
     key_id = service.client(token).get("/v1/me")["id"]
     wait_until(lambda: service.wired.accounts.fresh(key_id).tokens[0].last_used_ms, "the use")
-    (key,) = (each for each in json.loads(service.run("keys", "list", "--json").stdout) if each["id"] == key_id)
+    (key,) = (
+        each for each in json.loads(service.run("keys", "list", "--json").stdout) if each["id"] == key_id
+    )
     assert key["expires_ms"] - key["created_ms"] == 48 * HOUR_MS and key["last_used_ms"] > key["created_ms"]
 
 
@@ -156,7 +159,9 @@ def test_a_code_signs_one_device_in_with_a_token_of_its_own(service):
     assert service.client().refused("POST", SIGN_IN, {"code": replaced})["code"] == "unauthenticated"
 
     body = {"code": " " + code.lower().replace("-", " \u2013 "), "name": "Tablet"}
-    replies = at_once(*(lambda web=web: service.client(web=web).send("POST", SIGN_IN, body) for web in (0, 1) * 3))
+    replies = at_once(
+        *(lambda web=web: service.client(web=web).send("POST", SIGN_IN, body) for web in (0, 1) * 3)
+    )
     assert sorted(each.status_code for each in replies) == [201] + [401] * 5
     (signed_in,) = (each.json() for each in replies if each.is_success)
     tablet = service.client(signed_in["token"])

@@ -1,5 +1,6 @@
 """Receivers that refuse, and stored things that cannot be read. Every address is the test's own receiver."""
 
+import io
 from datetime import UTC, datetime
 
 import orjson
@@ -7,6 +8,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from ninelives.events.store import keys
+from ninelives.service.backup.restore import check_backup
 from ninelives.service.webhooks import outbox, receivers
 from tests.clients.steps import app_game, app_players
 from tests.clients.test_webhooks import PATH, waiting
@@ -120,6 +122,34 @@ def test_an_unreadable_webhook_line_or_message_holds_up_no_other(by_hand, receiv
     assert [each["game_id"] for each in receiver.accepted("seat.must_act")] == [match.id]
     assert (waiting(by_hand, webhook), wired.outbox.fill()) == ([], 0)
     assert [each["id"] for each in app.get(PATH)["items"]] == [webhook["id"]]
+    _, omitted = wired.backup.back_up(io.BytesIO())
+    assert {f"1 of {app_id}", f"2 of {app_id}"} <= {each.id for each in omitted}
+    assert not any(webhook["id"] in each.id for each in omitted)
+
+
+def test_pending_messages_are_delivered_after_a_restore(by_hand, new_service, receiver):
+    app, receiver.mood = by_hand.key("app"), "fail"
+    webhook = app.post(PATH, {"url": receiver.url, "prompt_kinds": ["turn"], "when_disconnected": True})
+    off = app.post(PATH, {"url": receiver.url, "unanswered_after_ms": 0})
+    players = app_players(app, 2)
+    tried = app_game(app, players)
+    deliver(by_hand, webhook)
+    receiver.mood = "gone"
+    deliver(by_hand, off)
+    still_in_the_feed = app_game(app, players)
+    by_hand.wired.backup.back_up(file := io.BytesIO())
+
+    new = new_service(webs=0, workers=0, webhooks_allow_private="on", partitions=1)
+    new.wired.restore.restore(file, check_backup(file))
+    receiver.mood = "accept"
+    deliver(new, webhook)
+    assert {each["game_id"] for each in receiver.accepted("seat.must_act")} == {
+        tried.id,
+        still_in_the_feed.id,
+    }
+    assert receiver.met("fail")[0].id in {each.id for each in receiver.met("accept")}
+    app_id = app.get("/v1/me")["app_id"]
+    assert new.wired.webhooks.of(app_id) == by_hand.wired.webhooks.of(app_id)
 
 
 def test_failed_deliveries_are_in_the_metrics(tight, receiver):

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 import standardwebhooks
 
-from ninelives.service.api.schemas.people import MESSAGES
+from ninelives.service.api.schemas.webhooks import MESSAGES
 from ninelives.service.webhooks import outbox
 from tests.clients.receiver import Receiver
 from tests.clients.steps import app_game, app_players

@@ -7,18 +7,23 @@ from flask.typing import ResponseReturnValue
 
 from ninelives.events.chain import Json
 from ninelives.service.accounts.accounts import Role
-from ninelives.service.api import callers
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import one_page, shown_account, shown_token, terms_of, update_for
-from ninelives.service.api.schemas import people, requests
+from ninelives.service.api.routes.shapes import (
+    issued_token,
+    one_page,
+    shown_account,
+    shown_token,
+    terms_of,
+    update_for,
+)
+from ninelives.service.api.schemas import people, requests, webhooks
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.games import Update
-from ninelives.service.api.routes.shapes import issued_token
 from ninelives.service.api.schemas.token_requests import NewToken
 from ninelives.service.refusals import Code
 from ninelives.service.rules.lobby import MIN_PLAYERS
-from ninelives.service.webhooks.webhooks import Topic, Webhook
+from ninelives.service.webhooks.webhooks import DEFAULT_TOPICS, Topic, Webhook
 
 bp = Blueprint("apps", __name__)
 for_apps = partial(Operation, roles=[Role.APP])
@@ -106,23 +111,25 @@ def create_app_game(body: Json) -> Json:
 
 
 @bp.post("/v1/app/webhooks")
-@for_apps(people.RegisteredWebhook, status=201, body=requests.NewWebhook, creates=True, errors=_BOUNDED)
+@for_apps(webhooks.RegisteredWebhook, status=201, body=webhooks.NewWebhook, creates=True, errors=_BOUNDED)
 def create_webhook(body: Json) -> Json:
-    """Be told when a seat must act, or a game is over, in any of the app's games."""
-    events = [str(topic) for topic in Topic if topic in body.get("events", Topic)]
-    return services.registration.add_webhook(g.who, body["url"], events, g.reservation)._asdict()
+    """Be told of what happens in any of the app's games."""
+    events = [str(topic) for topic in Topic if topic in body.get("events", DEFAULT_TOPICS)]
+    conditions = {name: body.get(name) for name in webhooks.CONDITIONS}
+    webhook = services.registration.add_webhook(g.who, body["url"], events, conditions, g.reservation)
+    return {**_without_secret(webhook), "secret": webhook.secret}
 
 
 @bp.get("/v1/app/webhooks")
-@for_apps(page_of(people.Webhook))
+@for_apps(page_of(webhooks.Webhook))
 def list_webhooks() -> Json:
     """List the app's webhooks."""
-    webhooks = sorted(services.webhooks.of(str(g.who.app_id)).values(), key=lambda each: each.created_ms)
-    return one_page(map(_without_secret, webhooks))
+    found = sorted(services.webhooks.of(str(g.who.app_id)).values(), key=lambda each: each.created_ms)
+    return one_page(map(_without_secret, found))
 
 
 @bp.post("/v1/app/webhooks/<webhook_id>/enable")
-@for_apps(people.Webhook, errors=[Code.NOT_FOUND])
+@for_apps(webhooks.Webhook, errors=[Code.NOT_FOUND])
 def enable_webhook(webhook_id: str) -> Json:
     """Switch a webhook on again, with the secret that it had. What it missed is not sent."""
     return _without_secret(services.registration.enable_webhook(g.who, webhook_id))
@@ -136,4 +143,5 @@ def delete_webhook(webhook_id: str) -> None:
 
 
 def _without_secret(webhook: Webhook) -> Json:
-    return {name: value for name, value in webhook._asdict().items() if name != "secret"}
+    shown = {name: value for name, value in webhook._asdict().items() if name != "secret"}
+    return shown | {"when_disconnected": bool(webhook.when_disconnected)}

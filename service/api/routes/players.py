@@ -4,15 +4,14 @@ from flask import Blueprint, g
 
 from ninelives.events.chain import Json
 from ninelives.service.accounts.accounts import PLAYERS
+from ninelives.service.accounts.sign_in_codes import MAX_CODES_A_MINUTE, MAX_WRONG_CODES_A_MINUTE
 from ninelives.service.api import callers
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import one_page, shown_account, shown_token
+from ninelives.service.api.routes.shapes import issued_token, one_page, shown_account, shown_token
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
-from ninelives.service.accounts.sign_in_codes import MAX_CODES_A_MINUTE, MAX_WRONG_CODES_A_MINUTE
-from ninelives.service.api.routes.shapes import issued_token
-from ninelives.service.api.schemas.token_requests import NewToken, NewSignInCode, SignIn
+from ninelives.service.api.schemas.token_requests import NewSignInCode, NewToken, SignIn
 from ninelives.service.refusals import Code
 
 bp = Blueprint("players", __name__)
@@ -134,4 +133,10 @@ def sign_in(body: Json) -> Json:
     """
     player, token, text = services.sign_in_codes.redeem(body["code"], body.get("name"))
     services.rates.count(_guesses(), -1)
-    return {"id": player.id, "name": player.name, "token": text, "token_id": token.id, "expires_ms": token.expires_ms}
+    return {
+        "id": player.id,
+        "name": player.name,
+        "token": text,
+        "token_id": token.id,
+        "expires_ms": token.expires_ms,
+    }

@@ -60,7 +60,9 @@ def shown_account(account: Account) -> Json:
 
 
 def shown_token(token: Token) -> Json:
-    shown = {name: getattr(token, name) for name in ("id", "name", "created_ms", "expires_ms", "last_used_ms")}
+    shown = {
+        name: getattr(token, name) for name in ("id", "name", "created_ms", "expires_ms", "last_used_ms")
+    }
     return {**shown, "current": token.id == g.caller.token_id}
 
 
