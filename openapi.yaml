@@ -212,6 +212,61 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/me/sign-in-codes:
+    post:
+      operationId: issue_sign_in_code
+      tags: [players]
+      summary: Get a code that signs a second device in as me.
+      description: 'It works once, for five minutes, and ends my last one.
+
+
+        For the role `player`.'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewSignInCode'}
+      responses:
+        '201':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SignInCode'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/sign-in:
+    post:
+      operationId: sign_in
+      tags: [players]
+      summary: Swap a sign-in code for a token.
+      description: After a lost reply, ask for a new code on the first device.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SignIn'}
+      responses:
+        '201':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SignedIn'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/games:
     post:
       operationId: create_game
@@ -1953,7 +2008,7 @@ paths:
     post:
       operationId: create_webhook
       tags: [apps]
-      summary: Be told when a seat must act, or a game is over, in any of the app's games.
+      summary: Be told of what happens in any of the app's games.
       description: For the role `app`.
       parameters:
       - in: header
@@ -2568,6 +2623,21 @@ components:
           - {type: 'null'}
         annex_receipt: {$ref: '#/components/schemas/AnnexReceipt'}
       required: [game_id, id, opened_ms, player_id, player_name, reason, ruling, seat, seq, status]
+    DisputeNews:
+      type: object
+      properties:
+        game_id: {type: string}
+        version: {type: integer, description: The game's version then. Drop a message older than one that you have
+            handled.}
+        seat: {type: integer}
+        player_id: {type: string}
+        external_id:
+          type: [string, 'null']
+          description: The app's own id for this player. Null if the player has been erased.
+        dispute_id: {type: string}
+        seq: {type: integer, description: The event that is disputed.}
+      required: [dispute_id, external_id, game_id, player_id, seat, seq, version]
+      description: The player is the one who complained.
     DisputeOpenedData:
       type: object
       properties:
@@ -2579,6 +2649,19 @@ components:
       required: [dispute_id, game_seq, player_id, seat, seq]
       description: '`dispute_opened`, version 1. A player disputed the game''s event `seq`. Their reason is kept
         outside the chain.'
+    DisputeOpenedMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/DisputeNews'}
+      required: [data, timestamp, type]
+      description: A player has opened a dispute. If the game was running, this comes when it is over.
     DisputePage:
       type: object
       properties:
@@ -2623,6 +2706,19 @@ components:
       required: [dispute_id, game_seq, outcome, staff_id, voided]
       description: '`dispute_ruled`, version 1. Staff ruled on a dispute, and may have voided the result. Their
         note is kept outside the chain.'
+    DisputeRuledMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/RulingNews'}
+      required: [data, timestamp, type]
+      description: Staff have ruled on a dispute. If the game was running, this comes when it is over.
     ErrorText:
       type: object
       properties:
@@ -2845,8 +2941,10 @@ components:
       properties:
         type:
           type: string
-          description: One of `seat.must_act`, `game.over`; more may be added.
-          x-extensible-enum: [seat.must_act, game.over]
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/GameOver'}
       required: [data, timestamp, type]
@@ -2867,6 +2965,17 @@ components:
       required: [deadline_ms, staff_id]
       description: '`game_resumed`, version 1. The open prompt has the time that it had left. `staff_id` is null
         if the pause ran out.'
+    GameStart:
+      type: object
+      properties:
+        game_id: {type: string}
+        version: {type: integer, description: The game's version then. Drop a message older than one that you have
+            handled.}
+        players:
+          type: array
+          description: Bots are left out.
+          items: {$ref: '#/components/schemas/SeatedPlayer'}
+      required: [game_id, players, version]
     GameStartedData:
       type: object
       properties:
@@ -2876,6 +2985,19 @@ components:
       required: [automatic, first_seat, first_seat_named]
       description: '`game_started`, version 1. Seats are final, and the deal follows. `automatic` means that the
         table filled, or became ready.'
+    GameStartedMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/GameStart'}
+      required: [data, timestamp, type]
+      description: One of the app's games has been dealt.
     GameSummary:
       type: object
       properties:
@@ -2989,6 +3111,14 @@ components:
           type: [string, 'null']
         created_ms: {type: integer, format: int64}
         current: {type: boolean, description: Whether this request was made with it.}
+        expires_ms:
+          type: [integer, 'null']
+          description: Null if it lasts until it is revoked.
+          format: int64
+        last_used_ms:
+          type: [integer, 'null']
+          description: To within a minute. Null if no use is known.
+          format: int64
         token: {type: string, description: Shown only this once.}
       required: [created_ms, current, id, name, token]
     KittenDefusedData:
@@ -3182,6 +3312,17 @@ components:
           description: Void the result of the finished game. It then counts in no standings.
       required: [note, outcome]
       additionalProperties: false
+    NewSignInCode:
+      type: object
+      properties:
+        token_lifetime_ms:
+          type: [integer, 'null']
+          minimum: 1000
+          maximum: 315360000000
+          description: How long the second device's token lasts. By default, and at most, as long as the token that
+            asks.
+          format: int64
+      additionalProperties: false
     NewToken:
       type: object
       properties:
@@ -3191,6 +3332,12 @@ components:
           maxLength: 40
           description: A label for the device.
           examples: [Tablet]
+        lifetime_ms:
+          type: [integer, 'null']
+          minimum: 1000
+          maximum: 315360000000
+          description: How long the token lasts. By default, and at most, as long as the token that asks.
+          format: int64
       additionalProperties: false
     NewWebhook:
       type: object
@@ -3199,11 +3346,29 @@ components:
         events:
           type: [array, 'null']
           minItems: 1
-          maxItems: 2
-          description: All by default.
+          maxItems: 8
+          description: By default, `seat.must_act` and `game.over`.
           items:
             type: string
-            enum: [seat.must_act, game.over]
+            enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered, dispute.opened,
+              dispute.ruled]
+        prompt_kinds:
+          type: [array, 'null']
+          minItems: 1
+          maxItems: 4
+          description: Send `seat.must_act` for these alone.
+          items:
+            type: string
+            enum: [turn, nope, favor, place_kitten]
+        unanswered_after_ms:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 604800000
+          description: Tell of a prompt or ready check only once it has waited this long for the seat.
+          format: int64
+        when_disconnected:
+          type: [boolean, 'null']
+          description: Tell of one only when its player is not connected, or else at any `unanswered_after_ms`.
       required: [url]
       additionalProperties: false
     NopePlayedData:
@@ -3520,6 +3685,31 @@ components:
 
 
         A seat `on_notice` is away again at its next timeout, and must then act to return.'
+    PlayerSeated:
+      type: object
+      properties:
+        game_id: {type: string}
+        version: {type: integer, description: The game's version then. Drop a message older than one that you have
+            handled.}
+        seat: {type: integer}
+        player_id: {type: string}
+        external_id:
+          type: [string, 'null']
+          description: The app's own id for this player. Null if the player has been erased.
+      required: [external_id, game_id, player_id, seat, version]
+    PlayerSeatedMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/PlayerSeated'}
+      required: [data, timestamp, type]
+      description: One of the app's players has taken a seat, or been given one.
     PlayerWentAwayData:
       type: object
       properties:
@@ -3773,8 +3963,10 @@ components:
           type: array
           items:
             type: string
-            description: One of `seat.must_act`, `game.over`; more may be added.
-            x-extensible-enum: [seat.must_act, game.over]
+            description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+              `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+            x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+              dispute.opened, dispute.ruled]
         created_ms: {type: integer, format: int64}
         prompt_kinds:
           type: [array, 'null']
@@ -3786,8 +3978,7 @@ components:
         unanswered_after_ms:
           type: [integer, 'null']
           format: int64
-        when_disconnected:
-          type: [boolean, 'null']
+        when_disconnected: {type: boolean}
         disabled_ms:
           type: [integer, 'null']
           description: When it was switched off. Null while it is on.
@@ -3813,6 +4004,34 @@ components:
           pattern: ^[0-9a-fA-F]{64,64}$
           description: 'A sealed seed, at a table with `ready_check`: the SHA-256 of its text.'
       additionalProperties: false
+    RematchOffered:
+      type: object
+      properties:
+        game_id: {type: string}
+        version: {type: integer, description: The game's version then. Drop a message older than one that you have
+            handled.}
+        seat: {type: integer}
+        player_id: {type: string}
+        external_id:
+          type: [string, 'null']
+          description: The app's own id for this player. Null if the player has been erased.
+        rematch_of: {type: string, description: The old game.}
+        offered_by: {$ref: '#/components/schemas/SeatedPlayer'}
+      required: [external_id, game_id, offered_by, player_id, rematch_of, seat, version]
+      description: '`game_id` is the new lobby. The player is the one who is asked, with their seat in the old game.'
+    RematchOfferedMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/RematchOffered'}
+      required: [data, timestamp, type]
+      description: One of the app's players is offered a rematch.
     Revealed:
       type: object
       properties:
@@ -3854,6 +4073,25 @@ components:
         ruled_ms: {type: integer, format: int64}
         annex_receipt: {$ref: '#/components/schemas/AnnexReceipt'}
       required: [note, outcome, ruled_ms, staff_id, staff_name, voided]
+    RulingNews:
+      type: object
+      properties:
+        game_id: {type: string}
+        version: {type: integer, description: The game's version then. Drop a message older than one that you have
+            handled.}
+        seat: {type: integer}
+        player_id: {type: string}
+        external_id:
+          type: [string, 'null']
+          description: The app's own id for this player. Null if the player has been erased.
+        dispute_id: {type: string}
+        seq: {type: integer, description: The event that is disputed.}
+        outcome:
+          type: string
+          description: One of `upheld`, `rejected`; more may be added.
+          x-extensible-enum: [upheld, rejected]
+        voided: {type: boolean, description: Whether the ruling voided the game's result.}
+      required: [dispute_id, external_id, game_id, outcome, player_id, seat, seq, version, voided]
     Seat:
       type: object
       properties:
@@ -3890,12 +4128,40 @@ components:
       properties:
         type:
           type: string
-          description: One of `seat.must_act`, `game.over`; more may be added.
-          x-extensible-enum: [seat.must_act, game.over]
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/SeatMustAct'}
       required: [data, timestamp, type]
       description: A prompt waits for one of the app's players, or its clock has started again.
+    SeatMustBeReady:
+      type: object
+      properties:
+        game_id: {type: string}
+        version: {type: integer, description: The game's version then. Drop a message older than one that you have
+            handled.}
+        seat: {type: integer}
+        player_id: {type: string}
+        external_id:
+          type: [string, 'null']
+          description: The app's own id for this player. Null if the player has been erased.
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, external_id, game_id, player_id, seat, version]
+    SeatMustBeReadyMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/SeatMustBeReady'}
+      required: [data, timestamp, type]
+      description: A ready check waits for one of the app's players, or its clock has started again.
     SeatView:
       type: object
       properties:
@@ -3912,6 +4178,15 @@ components:
         away: {type: boolean, description: 'Missed three deadlines in a row, and has not acted since.'}
         cards: {type: integer, description: The size of the hand.}
       required: [alive, away, bot, cards, name, player_id, seat]
+    SeatedPlayer:
+      type: object
+      properties:
+        seat: {type: integer}
+        player_id: {type: string}
+        external_id:
+          type: [string, 'null']
+          description: The app's own id for this player. Null if the player has been erased.
+      required: [external_id, player_id, seat]
     Secret:
       type: object
       properties:
@@ -3977,6 +4252,42 @@ components:
       required: [player_id, seat, seed_hash]
       description: '`seed_sealed`, version 1. A player committed to a seed, in place of any that they had sealed.
         It leaves with them.'
+    SignIn:
+      type: object
+      properties:
+        code:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: In any case, with spaces or hyphens.
+          examples: [K7QM2-XPD9A]
+        name:
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 40
+          description: A label for this device.
+          examples: [Tablet]
+      required: [code]
+      additionalProperties: false
+    SignInCode:
+      type: object
+      properties:
+        code: {type: string, description: For a person to type on the second device. Whoever does becomes this player.}
+        expires_ms: {type: integer, format: int64}
+      required: [code, expires_ms]
+    SignedIn:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string}
+        token: {type: string, description: 'Shown only this once. Send it as `Authorization: Bearer TOKEN`.'}
+        token_id: {type: string}
+        expires_ms:
+          type: [integer, 'null']
+          description: The token's. Null if it lasts until it is revoked.
+          format: int64
+      required: [expires_ms, id, name, token, token_id]
+      description: The player, and a token for this device alone.
     SigningKey:
       type: object
       properties:
@@ -4085,6 +4396,14 @@ components:
           type: [string, 'null']
         created_ms: {type: integer, format: int64}
         current: {type: boolean, description: Whether this request was made with it.}
+        expires_ms:
+          type: [integer, 'null']
+          description: Null if it lasts until it is revoked.
+          format: int64
+        last_used_ms:
+          type: [integer, 'null']
+          description: To within a minute. Null if no use is known.
+          format: int64
       required: [created_ms, current, id, name]
     TokenPage:
       type: object
@@ -4339,8 +4658,10 @@ components:
           type: array
           items:
             type: string
-            description: One of `seat.must_act`, `game.over`; more may be added.
-            x-extensible-enum: [seat.must_act, game.over]
+            description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+              `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+            x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+              dispute.opened, dispute.ruled]
         created_ms: {type: integer, format: int64}
         prompt_kinds:
           type: [array, 'null']
@@ -4352,8 +4673,7 @@ components:
         unanswered_after_ms:
           type: [integer, 'null']
           format: int64
-        when_disconnected:
-          type: [boolean, 'null']
+        when_disconnected: {type: boolean}
         disabled_ms:
           type: [integer, 'null']
           description: When it was switched off. Null while it is on.
@@ -4381,6 +4701,9 @@ components:
         external_id:
           type: [string, 'null']
           description: The app's own id for this player. Null if the player has been erased.
+        place:
+          type: [integer, 'null']
+          description: 1 for the winner. Null if they were still in a cancelled game.
       required: [external_id, player_id, seat]
     You:
       type: object
@@ -4994,5 +5317,185 @@ webhooks:
         content:
           application/json:
             schema: {$ref: '#/components/schemas/GameOverMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  player.seated:
+    post:
+      operationId: receive_player_seated
+      summary: One of the app's players has taken a seat, or been given one.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PlayerSeatedMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  seat.must_be_ready:
+    post:
+      operationId: receive_seat_must_be_ready
+      summary: A ready check waits for one of the app's players, or its clock has started again.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SeatMustBeReadyMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  game.started:
+    post:
+      operationId: receive_game_started
+      summary: One of the app's games has been dealt.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/GameStartedMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  rematch.offered:
+    post:
+      operationId: receive_rematch_offered
+      summary: One of the app's players is offered a rematch.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RematchOfferedMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  dispute.opened:
+    post:
+      operationId: receive_dispute_opened
+      summary: A player has opened a dispute. If the game was running, this comes when it is over.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DisputeOpenedMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  dispute.ruled:
+    post:
+      operationId: receive_dispute_ruled
+      summary: Staff have ruled on a dispute. If the game was running, this comes when it is over.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DisputeRuledMessage'}
       responses:
         '204': {description: Any 2xx acknowledges the message.}
