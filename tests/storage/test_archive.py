@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import os
+import re
 import shutil
 import signal
 import sys
@@ -50,6 +51,7 @@ def test_everything_works_the_same_on_an_archived_game(new_service, folder):
         assert exported.count("\n") == len(over)
         # Less its header and trailer, which hold the time, and the ledger, which the worker begins.
         lines = [each for each in backup_of(wired).getvalue().splitlines()[1:-1] if b'"ledger_' not in each]
+        lines = [re.sub(rb',"last_used_ms":\d+', b"", each) for each in lines]
         return world.every_read(service.url, made), exported, lines
 
     def archived():

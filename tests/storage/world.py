@@ -21,6 +21,7 @@ from tests.support.http_games import UNHURRIED
 from tests.support.processes import SIGNING_KEY, variables
 
 REASON, NOTE = 'I Noped "in time"\n猫 \u2028 🙀', "So you did."
+_OF_THE_MOMENT = ("server_time_ms", "last_used_ms")
 OVER = ("played", "disputed", "cancelled")
 
 
@@ -86,7 +87,10 @@ def all_games(wired):
 
 def all_accounts(wired):
     accounts = map(wired.accounts.fresh, wired.accounts.ids())
-    return {each.id: each._replace(tokens=set(each.tokens)) for each in accounts}
+    return {
+        each.id: each._replace(tokens={one._replace(last_used_ms=None) for one in each.tokens})
+        for each in accounts
+    }
 
 
 def populate(wired):
@@ -184,5 +188,5 @@ def every_read(url, world):
 
 def _timeless(value):
     if isinstance(value, dict):
-        return {name: _timeless(each) for name, each in value.items() if name != "server_time_ms"}
+        return {name: _timeless(each) for name, each in value.items() if name not in _OF_THE_MOMENT}
     return list(map(_timeless, value)) if isinstance(value, list) else value
