@@ -12,18 +12,18 @@ info:
     \ not JSON. |\n| 400 | `malformed_request` | The request is not valid HTTP, or its body was cut short. |\n|\
     \ 422 | `invalid_request` | A field is missing, unknown or wrong. See `errors`. |\n| 404 | `not_found` | There\
     \ is no such thing, or it is private. |\n| 403 | `forbidden` | The caller may not do this, or not yet. |\n|\
-    \ 409 | `too_late` | The prompt's deadline had passed when the request arrived. |\n| 409 | `stale_prompt` |\
-    \ The prompt is not open, or this seat has answered it differently. |\n| 409 | `history_changed` | The log does\
-    \ not hold the cursor's event. Fetch the game afresh. |\n| 409 | `not_in_lobby` | The game has started or was\
-    \ cancelled. |\n| 409 | `not_playing` | The game is in its lobby, paused or over; or a player who is out concedes.\
-    \ |\n| 409 | `not_over` | This needs a game that has been played to its end. |\n| 409 | `game_full` | Every\
-    \ seat is taken. |\n| 409 | `not_enough_players` | A game needs two. |\n| 409 | `already_seeded` | The player\
-    \ has added a different seed. |\n| 409 | `already_ruled` | The dispute has a different ruling. |\n| 409 | `limit_reached`\
-    \ | A bound that waiting does not lift. `detail` names it. |\n| 422 | `illegal_action` | The action is not on\
-    \ offer to this seat. `detail` names the rule. |\n| 500 | `game_damaged` | The stored game fails its own checks,\
-    \ and is not served. |\n| 500 | `internal_error` | A fault in the server. Report the `request_id`. |\n| 503\
-    \ | `unavailable` | The store is away, full or being upgraded, and the outcome is unknown. Send it again unchanged.\
-    \ |\n"
+    \ 403 | `suspended` | The player is suspended. `detail` says until when, and why. |\n| 409 | `too_late` | The\
+    \ prompt's deadline had passed when the request arrived. |\n| 409 | `stale_prompt` | The prompt is not open,\
+    \ or this seat has answered it differently. |\n| 409 | `history_changed` | The log does not hold the cursor's\
+    \ event. Fetch the game afresh. |\n| 409 | `not_in_lobby` | The game has started or was cancelled. |\n| 409\
+    \ | `not_playing` | The game is in its lobby, paused or over; or a player who is out concedes. |\n| 409 | `not_over`\
+    \ | This needs a game that has been played to its end. |\n| 409 | `game_full` | Every seat is taken. |\n| 409\
+    \ | `not_enough_players` | A game needs two. |\n| 409 | `already_seeded` | The player has added a different\
+    \ seed. |\n| 409 | `already_ruled` | The dispute has a different ruling. |\n| 409 | `limit_reached` | A bound\
+    \ that waiting does not lift. `detail` names it. |\n| 422 | `illegal_action` | The action is not on offer to\
+    \ this seat. `detail` names the rule. |\n| 500 | `game_damaged` | The stored game fails its own checks, and\
+    \ is not served. |\n| 500 | `internal_error` | A fault in the server. Report the `request_id`. |\n| 503 | `unavailable`\
+    \ | The store is away, full or being upgraded, and the outcome is unknown. Send it again unchanged. |\n"
   license: {name: MIT, identifier: MIT}
   title: Nine Lives
   version: 1.0.0
@@ -85,6 +85,7 @@ paths:
               schema: {$ref: '#/components/schemas/Account'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Suspended'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -106,7 +107,7 @@ paths:
               schema: {$ref: '#/components/schemas/Account'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
@@ -128,7 +129,7 @@ paths:
         '204': {description: Success.}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -148,7 +149,7 @@ paths:
               schema: {$ref: '#/components/schemas/TokenPage'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -179,7 +180,7 @@ paths:
               schema: {$ref: '#/components/schemas/IssuedToken'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/LimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -205,7 +206,7 @@ paths:
         '204': {description: Success.}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
@@ -234,7 +235,7 @@ paths:
               schema: {$ref: '#/components/schemas/SignInCode'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '409': {$ref: '#/components/responses/LimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
@@ -295,7 +296,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/LimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -374,7 +375,7 @@ paths:
               schema: {$ref: '#/components/schemas/GameSummary'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
@@ -415,7 +416,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '409': {$ref: '#/components/responses/LimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
@@ -446,7 +447,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotInLobbyOrGameFullOrAlreadySeededOrLimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -477,7 +478,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotInLobbyOrAlreadySeededOrLimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -508,7 +509,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/StalePromptOrAlreadySeeded'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -530,7 +531,7 @@ paths:
         '204': {description: Success.}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotInLobby'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -560,7 +561,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotInLobby'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -594,7 +595,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotInLobbyOrGameFullOrLimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -625,7 +626,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotInLobbyOrNotEnoughPlayers'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -660,7 +661,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotInLobbyOrNotOverOrGameFullOrAlreadySeededOrLimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -686,7 +687,7 @@ paths:
               schema: {$ref: '#/components/schemas/GameSummary'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotOver'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -705,7 +706,7 @@ paths:
         '204': {description: Success.}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotInLobbyOrNotOver'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -744,7 +745,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/TooLateOrStalePromptOrNotPlaying'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -770,7 +771,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotPlaying'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -796,7 +797,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotPlayingOrLimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -854,7 +855,7 @@ paths:
               schema: {type: string}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/HistoryChangedOrLimitReached'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
@@ -907,7 +908,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/HistoryChangedOrLimitReached'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
@@ -978,7 +979,7 @@ paths:
         '204': {description: The game is over and the client has every event. Do not reconnect.}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/HistoryChanged'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
@@ -1003,7 +1004,7 @@ paths:
               schema: {$ref: '#/components/schemas/Ticket'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
@@ -1060,7 +1061,7 @@ paths:
               schema: {$ref: '#/components/schemas/GameSummary'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
@@ -1079,7 +1080,7 @@ paths:
               schema: {$ref: '#/components/schemas/Ticket'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -1103,7 +1104,7 @@ paths:
               schema: {$ref: '#/components/schemas/Presence'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
@@ -1132,6 +1133,7 @@ paths:
               schema: {$ref: '#/components/schemas/GameSummaryPage'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Suspended'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
@@ -1160,6 +1162,7 @@ paths:
               schema: {$ref: '#/components/schemas/GameSummaryPage'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Suspended'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
@@ -1189,7 +1192,7 @@ paths:
               schema: {$ref: '#/components/schemas/GameSummaryPage'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
@@ -1222,6 +1225,7 @@ paths:
               schema: {$ref: '#/components/schemas/GameSummaryPage'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Suspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -1245,6 +1249,7 @@ paths:
               schema: {$ref: '#/components/schemas/Statistics'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Suspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
@@ -1281,6 +1286,7 @@ paths:
               schema: {$ref: '#/components/schemas/StandingPage'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Suspended'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
@@ -1303,7 +1309,7 @@ paths:
               schema: {$ref: '#/components/schemas/Record'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
@@ -1326,7 +1332,7 @@ paths:
               schema: {$ref: '#/components/schemas/Verdict'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
@@ -1349,7 +1355,7 @@ paths:
               schema: {$ref: '#/components/schemas/Annex'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/LimitReached'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -1434,7 +1440,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotPlaying'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -1460,7 +1466,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotPlaying'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -1486,7 +1492,7 @@ paths:
               schema: {$ref: '#/components/schemas/Update'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotPlaying'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -1525,7 +1531,7 @@ paths:
               schema: {$ref: '#/components/schemas/Dispute'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotPlayingOrLimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -1550,7 +1556,7 @@ paths:
               schema: {$ref: '#/components/schemas/DisputePage'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
@@ -1577,7 +1583,7 @@ paths:
               schema: {$ref: '#/components/schemas/DisputeReport'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/LimitReached'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -1610,7 +1616,7 @@ paths:
               schema: {$ref: '#/components/schemas/Dispute'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotOverOrAlreadyRuled'}
         '413': {$ref: '#/components/responses/TooLarge'}
@@ -1726,7 +1732,7 @@ paths:
               schema: {$ref: '#/components/schemas/Proofs'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/NotOver'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -1750,7 +1756,7 @@ paths:
               schema: {$ref: '#/components/schemas/Bundle'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/Forbidden'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
@@ -3734,13 +3740,14 @@ components:
         code:
           type: string
           description: One of `rate_limited`, `unauthenticated`, `method_not_allowed`, `too_large`, `malformed_json`,
-            `malformed_request`, `invalid_request`, `not_found`, `forbidden`, `too_late`, `stale_prompt`, `history_changed`,
-            `not_in_lobby`, `not_playing`, `not_over`, `game_full`, `not_enough_players`, `already_seeded`, `already_ruled`,
-            `limit_reached`, `illegal_action`, `game_damaged`, `internal_error`, `unavailable`; more may be added.
+            `malformed_request`, `invalid_request`, `not_found`, `forbidden`, `suspended`, `too_late`, `stale_prompt`,
+            `history_changed`, `not_in_lobby`, `not_playing`, `not_over`, `game_full`, `not_enough_players`, `already_seeded`,
+            `already_ruled`, `limit_reached`, `illegal_action`, `game_damaged`, `internal_error`, `unavailable`;
+            more may be added.
           x-extensible-enum: [rate_limited, unauthenticated, method_not_allowed, too_large, malformed_json, malformed_request,
-            invalid_request, not_found, forbidden, too_late, stale_prompt, history_changed, not_in_lobby, not_playing,
-            not_over, game_full, not_enough_players, already_seeded, already_ruled, limit_reached, illegal_action,
-            game_damaged, internal_error, unavailable]
+            invalid_request, not_found, forbidden, suspended, too_late, stale_prompt, history_changed, not_in_lobby,
+            not_playing, not_over, game_full, not_enough_players, already_seeded, already_ruled, limit_reached,
+            illegal_action, game_damaged, internal_error, unavailable]
         request_id: {type: string, description: 'Also in the `X-Request-Id` header, and in the server''s log.'}
         errors:
           type: array
@@ -4736,6 +4743,14 @@ components:
           schema: {$ref: '#/components/schemas/Problem'}
           examples:
             forbidden: {$ref: '#/components/examples/forbidden'}
+    ForbiddenOrSuspended:
+      description: '`forbidden`, `suspended`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            forbidden: {$ref: '#/components/examples/forbidden'}
+            suspended: {$ref: '#/components/examples/suspended'}
     GameDamagedOrInternalError:
       description: '`game_damaged`, `internal_error`'
       content:
@@ -4931,6 +4946,13 @@ components:
           examples:
             stale_prompt: {$ref: '#/components/examples/stale_prompt'}
             already_seeded: {$ref: '#/components/examples/already_seeded'}
+    Suspended:
+      description: '`suspended`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            suspended: {$ref: '#/components/examples/suspended'}
     TooLarge:
       description: '`too_large`'
       content:
@@ -5073,6 +5095,18 @@ components:
         status: 403
         detail: The caller may not do this, or not yet.
         code: forbidden
+        request_id: 9b1f03c6e47a25d8
+        errors: []
+        late_by_ms: null
+        update: null
+        annex_receipt: null
+    suspended:
+      value:
+        type: urn:ninelives:problem:suspended
+        title: Suspended
+        status: 403
+        detail: The player is suspended. `detail` says until when, and why.
+        code: suspended
         request_id: 9b1f03c6e47a25d8
         errors: []
         late_by_ms: null

@@ -14,6 +14,7 @@ class Code(StrEnum):
     INVALID_REQUEST = "invalid_request"
     NOT_FOUND = "not_found"
     FORBIDDEN = "forbidden"
+    SUSPENDED = "suspended"
     TOO_LATE = "too_late"
     STALE_PROMPT = "stale_prompt"
     HISTORY_CHANGED = "history_changed"

@@ -36,6 +36,7 @@ KINDS = {
     Code.INVALID_REQUEST: Kind(422, "Invalid request", "A field is missing, unknown or wrong. See `errors`."),
     Code.NOT_FOUND: Kind(404, "Not found", "There is no such thing, or it is private."),
     Code.FORBIDDEN: Kind(403, "Forbidden", "The caller may not do this, or not yet."),
+    Code.SUSPENDED: Kind(403, "Suspended", "The player is suspended. `detail` says until when, and why."),
     Code.TOO_LATE: Kind(409, "Too late", "The prompt's deadline had passed when the request arrived."),
     Code.STALE_PROMPT: Kind(
         409, "Stale prompt", "The prompt is not open, or this seat has answered it differently."

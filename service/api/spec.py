@@ -23,7 +23,7 @@ from ninelives.service.api.schemas.common import Problem
 from ninelives.service.api.schemas.events import data_schema, secret_schema
 from ninelives.service.api.schemas.following import Notice
 from ninelives.service.api.schemas.kinds import Reply, Request
-from ninelives.service.api.schemas.people import MESSAGES
+from ninelives.service.api.schemas.webhooks import MESSAGES
 from ninelives.service.refusals import Code
 from ninelives.service.webhooks.webhooks import Topic
 
@@ -245,6 +245,8 @@ def codes_of(route: Route) -> set[Code]:
         codes.add(Code.RATE_LIMITED)
     if route.roles:
         codes.add(Code.UNAUTHENTICATED)
+    if route.roles and Role.PLAYER in route.roles:
+        codes.add(Code.SUSPENDED)
     if route.roles and len(route.roles) < len(Role):
         codes.add(Code.FORBIDDEN)
     if route.method != "GET":

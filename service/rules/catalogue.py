@@ -36,6 +36,7 @@ ERRORS = {
     Code.INVALID_REQUEST: "Something that you entered is not allowed. Check it and try again.",
     Code.NOT_FOUND: "That does not exist, or it is private.",
     Code.FORBIDDEN: "You are not allowed to do that.",
+    Code.SUSPENDED: "Your account is suspended.",
     Code.TOO_LATE: "Time ran out before that arrived.",
     Code.STALE_PROMPT: "The game had already moved on.",
     Code.HISTORY_CHANGED: "Your copy of this game is out of step. Load it again.",

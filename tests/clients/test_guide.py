@@ -8,7 +8,6 @@ import pytest
 from cryptography.exceptions import InvalidSignature
 
 from ninelives.service.api.schemas.games import Offer
-from ninelives.service.api.schemas.people import SeatMustActMessage
 from tests.support.client import fits
 from tests.support.http_games import Match
 
@@ -20,9 +19,7 @@ def samples(language):
 
 
 def test_the_json_fits_its_schemas():
-    offer, message = map(json.loads, samples("json"))
-    fits(Offer, offer)
-    fits(SeatMustActMessage, message)
+    fits(Offer, json.loads(*samples("json")))
 
 
 def test_the_chain_check_passes_a_real_game_and_catches_each_kind_of_change(service):

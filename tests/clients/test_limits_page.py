@@ -9,6 +9,7 @@ from ninelives.service import erasure
 from ninelives.service.accounts import accounts, players, rates, sign_in_codes, tickets
 from ninelives.service.api import callers, compression, event_stream, hooks, parsing
 from ninelives.service.api.schemas import kinds, queries, requests
+from ninelives.service.api.schemas.webhooks import MAX_URL_CHARS
 from ninelives.service.audit import (
     audit,
     documents,
@@ -31,7 +32,7 @@ from ninelives.service.processes import connections, data_folder, web
 from ninelives.service.processes.connections import KEEP_ALIVE_S
 from ninelives.service.rules import hosting, lobby, online, rule_sets, timing
 from ninelives.service.settings import VARIABLES
-from ninelives.service.webhooks import deliveries, receivers, webhooks
+from ninelives.service.webhooks import conditions, deliveries, receivers, webhooks
 from ninelives.service.workers import dispatch
 
 ROOT = Path(__file__).parents[2]
@@ -86,7 +87,7 @@ IN_CODE = {
     "Games examined for one page": game_lists.MAX_SCANNED,
     "`external_id`": requests.MAX_EXTERNAL_ID_CHARS,
     "Webhooks of one app": webhooks.MAX_WEBHOOKS,
-    "A webhook's URL": requests.MAX_URL_CHARS,
+    "A webhook's URL": MAX_URL_CHARS,
     "Rest for a receiver that timed out, as a multiple of that time": deliveries.REST_TIMEOUTS,
     "First wait for a retry, which then doubles": deliveries.FIRST_RETRY_MS,
     "Longest wait for a retry": deliveries.LONGEST_RETRY_MS,
@@ -161,6 +162,8 @@ IN_CODE = {
     "Wait of a request for a checkpoint or a proof": reading.MAX_WAIT_MS,
     "A witness's reply": witnesses.MAX_REPLY_BYTES,
     "Time between attempts on a witness that is away": witnesses.MAX_RETRY_MS,
+    "Least wait before looking again whether a player has gone": conditions.MIN_RECHECK_MS,
+    "Longest such wait": conditions.MAX_RECHECK_MS,
 }
 # The width of a time in an index, which lasts until the year 2527.
 NOT_A_LIMIT = {"MAX_TIME_MS"}

@@ -21,7 +21,8 @@ from tests.support.http_games import UNHURRIED
 from tests.support.processes import SIGNING_KEY, variables
 
 REASON, NOTE = 'I Noped "in time"\n猫 \u2028 🙀', "So you did."
-_OF_THE_MOMENT = ("server_time_ms", "last_used_ms")
+# An annex receipt is signed when it is asked for, with the key of the day.
+_OF_THE_MOMENT = ("server_time_ms", "last_used_ms", "annex_receipt")
 OVER = ("played", "disputed", "cancelled")
 
 

@@ -10,7 +10,6 @@ from ninelives.service.api.schemas.kinds import (
     optional,
     string,
 )
-from ninelives.service.api.schemas.webhooks import MESSAGES as MESSAGES
 
 
 class NewPlayer(Reply):

@@ -22,11 +22,9 @@ from ninelives.service.api.schemas.kinds import (
 )
 from ninelives.service.rules.lobby import MAX_PLAYERS, MAX_PROMPT_MS, MIN_PLAYERS, MIN_PROMPT_MS
 from ninelives.service.rules.rule_sets import RULE_SETS, VERSION_2
-from ninelives.service.webhooks.webhooks import Topic
 
 MAX_INVITE_CHARS = 64
 MAX_EXTERNAL_ID_CHARS = 200
-MAX_URL_CHARS = 2_000
 # The fields that each type of action needs, and those that it may have besides.
 _ACTION_FIELDS: dict[ActionType, tuple[set[str], set[str]]] = {
     ActionType.PLAY: ({"cards"}, {"target", "named"}),
@@ -90,10 +88,6 @@ class Nothing(Request):
 
 class PlayerName(Request):
     name = Name(**given(True, "In any script, emoji included. Counted in code points.", "Player one"))
-
-
-class NewToken(Request):
-    name = Name(**given(False, "A label for the device.", "Tablet"))
 
 
 class OptionsInput(Request):
@@ -245,10 +239,3 @@ class NewAppGame(_Table):
             raise ValidationError(f"A game needs at least {MIN_PLAYERS} players to start.", "start")
         if first_seat is not None and not (data.get("start") and first_seat < seats):
             raise ValidationError(f"Must go with `start`, and be from 0 to {seats - 1}.", "first_seat")
-
-
-class NewWebhook(Request):
-    url = text(1, MAX_URL_CHARS, **given(True, "Where to POST the messages."))
-    events = fields.List(
-        choice(Topic), validate=validate.Length(1, len(Topic)), **given(False, "All by default.")
-    )
