@@ -83,7 +83,7 @@ def test_it_has_every_event_type_error_code_and_webhook(spec):
         parts = schemas["Event"]["x-event-types"][name]
         fields = {part: set(target(spec, reference)["properties"]) for part, reference in parts.items()}
         assert fields.get("secret", set()) == set(kind.SECRET)
-        assert fields["data"] == {each.name for each in dataclasses.fields(kind)} - set(kind.SECRET)
+        assert fields["data"] == {each.name for each in dataclasses.fields(kind)} - {"v", *kind.SECRET}
     assert schemas["Problem"]["properties"]["code"]["x-extensible-enum"] == list(Code)
     assert all(f"| `{code}` |" in spec["info"]["description"] for code in Code)
     on_routes = {
