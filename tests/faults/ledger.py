@@ -12,6 +12,7 @@ ACKNOWLEDGED, UNKNOWN = "acknowledged", "unknown"
 FINAL_REFUSALS = {"too_late", "stale_prompt"}
 # Every receipt is compared with the log. Checking a signature is slow, so this many get that too.
 SIGNATURES_CHECKED = 3
+EXTENSIONS = ("prompt_extended", "lobby_extended")
 
 
 class Ledger:
@@ -98,13 +99,16 @@ def deeds_in(record):
 
 
 def deadlines_met(log):
-    """(deadline, entry) for each timeout and extension of a prompt. The deadline is after the grace."""
-    deadline_ms, grace_ms = None, log[0]["data"].get("options", {}).get("grace_ms", 0)
+    """(deadline, entry) for each timeout and extension of a ready check, or of a prompt after its grace."""
+    deadline_ms, grace_ms = None, 0
     for entry in log:
-        timed_out = entry["data"].get("by") == "deadline" and begins_append(GAME.decode(entry))
-        if timed_out or entry["type"] == "prompt_extended":
-            yield deadline_ms + grace_ms, entry
-        deadline_ms = entry["data"].get("deadline_ms", deadline_ms)
+        kind, data = entry["type"], entry["data"]
+        if kind == "game_started":
+            grace_ms = log[0]["data"]["options"].get("grace_ms", 0)
+        timed_out = data.get("by") == "deadline" and begins_append(GAME.decode(entry))
+        if timed_out or kind in (*EXTENSIONS, "ready_check_failed"):
+            yield data.get("missed_deadline_ms", deadline_ms) + grace_ms, entry
+        deadline_ms = data.get("deadline_ms", deadline_ms)
 
 
 def check_no_turn_lost(log, outages, slack_ms):
@@ -113,7 +117,7 @@ def check_no_turn_lost(log, outages, slack_ms):
         for start_ms, end_ms in outages:
             noticed = end_ms - start_ms > STALL_MS + slack_ms
             if noticed and start_ms + FRESH_MS + slack_ms < deadline_ms < end_ms - slack_ms:
-                assert entry["type"] == "prompt_extended", (
+                assert entry["type"] in EXTENSIONS, (
                     f"event {entry['seq']} is a timeout, {deadline_ms - start_ms} ms into "
                     f"an outage of {end_ms - start_ms} ms"
                 )

@@ -32,7 +32,7 @@ def test_games_survive_every_kind_of_fault(scratch_redis):
         simulation.play(seed)
     expected = {*MISHAPS, "acknowledged", "refused", "replays", "timeouts", "extensions", "ticks doubled"}
     expected |= {"booklet games", "answers in the grace", "refused in the grace"}
-    expected |= {"deals from sealed seeds", "failed ready checks"}
+    expected |= {"deals from sealed seeds", "failed ready checks", "lobby extensions"}
     assert expected <= set(+simulation.counts)
 
 

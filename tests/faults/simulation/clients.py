@@ -105,7 +105,7 @@ class Clients:
 
     def _get_ready(self):
         state, rng = self._state, self._rng
-        if rng.random() < 0.1:
+        if rng.random() < 0.4:
             self._timeline.spawn(self._world.start_outage)
         for seat in state.ready_check.waiting_for:
             who, reveal = self._by_id[state.players[seat].id], self._sealed.reveal(state, seat)

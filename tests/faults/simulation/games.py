@@ -10,7 +10,7 @@ from ninelives.service.deadlines.uptime import RECONNECT_MS
 from ninelives.service.settings import Settings
 from ninelives.service.wiring import Services
 from tests.faults.inspection import check_equal_to_a_rebuild, stored_signatures
-from tests.faults.ledger import ACKNOWLEDGED, UNKNOWN, check_no_turn_lost, deadlines_met
+from tests.faults.ledger import ACKNOWLEDGED, EXTENSIONS, UNKNOWN, check_no_turn_lost, deadlines_met
 from tests.faults.simulation.clients import Clients
 from tests.faults.simulation.server import SKEW_MS, load_scripts
 from tests.faults.simulation.world import World
@@ -75,12 +75,13 @@ class Simulation:
         self.counts.update(
             {
                 f"games {state.status}": 1,
-                "timeouts": sum(1 for _ in deadlines_met(log)) - kinds["prompt_extended"],
+                "timeouts": sum(entry["type"] not in EXTENSIONS for _, entry in deadlines_met(log)),
                 "extensions": kinds["prompt_extended"],
                 "booklet games": state.terms.options.deal == "booklet",
                 "answers in the grace": _answers_in_the_grace(log),
                 "deals from sealed seeds": bool(kinds["seed_revealed"] and kinds["game_started"]),
                 "failed ready checks": kinds["ready_check_failed"],
+                "lobby extensions": kinds["lobby_extended"],
                 "pauses": kinds["game_paused"],
                 "concessions": kinds["player_conceded"],
                 "games with bots": any(player.bot for player in state.players),
@@ -105,7 +106,7 @@ def _check_outages(log, outages):
     check_no_turn_lost(log, [(start_ms, end_ms) for start_ms, end_ms, _ in outages], slack_ms=SKEW_MS)
     used = set()
     for deadline_ms, entry in deadlines_met(log):
-        if entry["type"] == "prompt_extended":
+        if entry["type"] in EXTENSIONS:
             causes = {
                 start_ms
                 for start_ms, _, beat_ms in outages
@@ -115,10 +116,13 @@ def _check_outages(log, outages):
                     and beat_ms + SKEW_MS > _clock_started_ms(log, entry)
                 )
             }
-            assert causes, f"event {entry['seq']} extends a prompt, and there was no outage"
+            assert causes, f"event {entry['seq']} is an extension, and there was no outage"
             assert causes - used, f"event {entry['seq']} is the second extension for one outage"
             used.add(min(causes - used))
 
 
 def _clock_started_ms(log, extension):
-    return next(each["at_ms"] for each in log[extension["seq"] - 2 :: -1] if "deadline_ms" in each["data"])
+    """An idle lobby's clock starts with its last event."""
+    before = log[extension["seq"] - 2 :: -1]
+    missed_ms = extension["data"]["missed_deadline_ms"]
+    return next((each for each in before if each["data"].get("deadline_ms") == missed_ms), before[0])["at_ms"]
