@@ -1,10 +1,13 @@
-PYTHON ?= python3
+# pyenv's python3 fails in this folder if it lacks the version that .python-version names for buildpacks.
+PYTHON ?= $(shell python3 -c 'print("python3")' 2>/dev/null || (cd / && python3 -c 'import sys; print(sys.executable)') || echo python3)
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
+RUNNABLE := .venv/.runnable
 READY := .venv/.ready
 
 .PHONY: run test test-slow bench lint openapi pin
 
-run: $(READY)
+run: $(RUNNABLE)
 	$(BIN)/ninelives serve $(ARGS)
 
 test: $(READY)
@@ -27,10 +30,15 @@ openapi: $(READY)
 
 # Pins what is installed, as names and versions alone.
 pin: $(READY)
-	$(BIN)/pip freeze --exclude-editable --exclude ninelives > requirements.txt
+	$(BIN)/pip freeze --exclude-editable --exclude ninelives > constraints.txt
 
-$(READY): pyproject.toml requirements.txt
+$(RUNNABLE): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Nine Lives needs Python 3.11 or later: try make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint requirements.txt --editable '.[dev]'
+	$(INSTALL) --editable .
+	@$(INSTALL) 'gunicorn[fast]' >/dev/null 2>&1 || echo "gunicorn's C parser could not be built, so its Python one is used."
+	touch $@
+
+$(READY): $(RUNNABLE)
+	$(INSTALL) --editable '.[dev]'
 	touch $@

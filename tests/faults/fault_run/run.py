@@ -23,8 +23,10 @@ _OUR_FAILURES = re.compile(r'.*"(?:request_failed|loop_failed|game_failed|game_d
 
 def play_under_faults(service, faults, tables, seed):
     """Gives counts of what was done and checked. The service must be new."""
-    wired, saboteur = service.wired, Saboteur(service, random.Random(seed))
+    wired = service.wired
     wait_until(lambda: current_generation(wired.store), "the workers", timeout_s=90)
+    wait_until(lambda: all(len(each.family()) > 1 for each in service.workers), "both workers", timeout_s=90)
+    saboteur = Saboteur(service, random.Random(seed))
     games = Tables(service, tables, seed)
     saboteur.run(faults, check=games.playing)
     games.finish()

@@ -1,4 +1,4 @@
-"""Kills, pauses and restarts a service's processes at random, and notes when that made an outage.
+"""Kills, pauses and restarts processes, tears writes and sets the clock, and notes what made an outage.
 
 It runs on the main thread, because Linux ends a child when the thread that started it ends.
 """
@@ -11,15 +11,15 @@ from contextlib import suppress
 
 import httpx
 
+from ninelives.events.store.clock import STEP_MS, RedisClock
+from ninelives.service.processes.torn_writes import repair_torn_tail
+from tests.faults.fault_run.machine import SettableClock, tear_a_write
 from tests.support.client import HTTP
 
 MOST_AT_ONCE = 2
 BACK_WITHIN_S = 90
-
-
-def now_ms():
-    """Redis runs on this machine, so this is its clock too."""
-    return time.time_ns() // 1_000_000
+# The longest is more than a game may stand still before it counts as stuck.
+CLOCK_STEPS_S = (2, 30, 600)
 
 
 class Saboteur:
@@ -30,6 +30,10 @@ class Saboteur:
         self.outages = []
         # Each fault under way is a generator that yields how long to leave it, with its next time.
         self._under_way = {}
+        self._redis_clock = SettableClock(service.redis)
+        self._read_clock()
+        # The first faults, so that even a short run has them.
+        self._first = ["clock set forward", "torn write", "clock set back"]
 
     def run(self, faults, check):
         """`check` is called throughout, and raises to end the run."""
@@ -59,15 +63,28 @@ class Saboteur:
             ("both web processes", tuple(service.webs)),
             ("both workers", tuple(service.workers)),
         ]
-        name, victims = rng.choice(choices)
-        if busy.intersection(victims):
-            return False
+        name, victims = choices[0] if self._first else rng.choice(choices)
         kinds = {"kill -9": self._kill, "pause": self._pause}
         weights = [5, 5]
+        if name == "Redis":
+            kinds |= {
+                "torn write": self._tear,
+                "clock set forward": lambda _: self._step_clock(rng.choice(CLOCK_STEPS_S)),
+                "clock set back": lambda _: self._step_clock(-rng.choice(CLOCK_STEPS_S)),
+            }
+            weights += [4, 3, 3]
         if name.startswith("one"):
             kinds |= {"SIGTERM": self._terminate, "kill -9 of a child": self._kill_child}
             weights += [2, 2]
-        (kind,) = rng.choices(list(kinds), weights)
+        (kind,) = self._first[:1] or rng.choices(list(kinds), weights)
+        if kind.startswith("clock"):
+            # So that no outage is being timed meanwhile.
+            victims += (rng.choice(service.webs),)
+        if busy.intersection(victims):
+            return False
+        del self._first[:1]
+        if service.redis not in busy:
+            self._read_clock()
         self.counts[f"{kind}: {name}"] += 1
         self._under_way[victims] = kinds[kind](victims), 0
         return True
@@ -99,11 +116,40 @@ class Saboteur:
             os.kill(self._rng.choice(victim.family()[1:]), signal.SIGKILL)
         yield 1.5
 
+    def _tear(self, victims):
+        """The file is repaired as `serve` would. A bad repair would show only at the start after next."""
+        (redis,) = victims
+        redis.kill()
+        tear_a_write(redis.log.parent, self._rng)
+        repair_torn_tail(redis.log.parent)
+        yield from self._stay_away(victims)
+        redis.start()
+        yield 2
+        self._read_clock()
+        yield from self._kill(victims)
+
+    def _step_clock(self, by_s):
+        unstepped, before_ms = self._clock, self._clock.now_ms()
+        self._redis_clock.step(by_s)
+        # Each process looks at Redis's clock once a second.
+        yield 3
+        self._read_clock()
+        jump_ms = self._clock.now_ms() - unstepped.now_ms()
+        assert jump_ms > -STEP_MS, f"the service's clock went back by {-jump_ms} ms"
+        if jump_ms > STEP_MS:
+            # Nobody could play in the time that was skipped.
+            self.outages.append((before_ms, before_ms + jump_ms))
+
+    def _read_clock(self):
+        """A new one each time, since one that saw a step would help the service to deal with it."""
+        self._clock = RedisClock(self._service.wired.store)
+        self._clock.sync()
+
     def _stay_away(self, victims):
-        since_ms = now_ms()
+        since_ms = self._clock.now_ms()
         yield self._rng.uniform(0.1, 4)
         if victims in ((self._service.redis,), tuple(self._service.webs)):
-            self.outages.append((since_ms, now_ms()))
+            self.outages.append((since_ms, self._clock.now_ms()))
 
     def _start(self, victims):
         for each in victims:
