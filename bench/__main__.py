@@ -4,7 +4,7 @@ import resource
 
 import click
 
-from bench import following, footprint, moves, timers
+from bench import bad_link, following, footprint, moves, timers
 from bench.machine import hardware
 
 PARTS = {
@@ -15,6 +15,7 @@ PARTS = {
         moves.latency,
         timers.nope_windows,
         timers.deadline_burst,
+        bad_link.bad_link,
         moves.idle_streams,
         following.compressed_bytes,
         following.compressed_idle,

@@ -1,28 +1,11 @@
 // What the cards are called and how they look. What may be played is for the server to say.
 
+import { catalogue } from "./api.js";
 import { art } from "./art.js";
 import { h } from "./dom.js";
 
-const CAT = "Does nothing alone. Two of them steal a card.";
-
-export const CARDS = {
-  exploding_kitten: ["Exploding Kitten", "Draw it with no Defuse in hand, and you are out."],
-  defuse: ["Defuse", "Spent for you when you draw a Kitten, which you then hide in the pile."],
-  attack: ["Attack", "End your turns with no draw. The next player owes two more."],
-  skip: ["Skip", "End one turn with no draw."],
-  favor: ["Favor", "An opponent hands you a card of their choice."],
-  shuffle: ["Shuffle", "Put the draw pile in a new order."],
-  see_the_future: ["See the Future", "Look at the top three cards in private."],
-  nope: ["Nope", "Cancel a play, or another Nope, while its window is open."],
-  tacocat: ["Tacocat", CAT],
-  cattermelon: ["Cattermelon", CAT],
-  hairy_potato_cat: ["Hairy Potato Cat", CAT],
-  beard_cat: ["Beard Cat", CAT],
-  rainbow_ralphing_cat: ["Rainbow Ralphing Cat", CAT],
-};
-
-export const cardName = (card) => CARDS[card]?.[0] ?? card.replaceAll("_", " ");
-export const cardUse = (card) => CARDS[card]?.[1] ?? "";
+export const cardName = (card) => catalogue.cardName(card);
+export const cardUse = (card) => catalogue.cards.get(card)?.text ?? "";
 
 /** As [card, copies], in the order given. */
 export function grouped(cards) {

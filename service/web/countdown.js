@@ -1,8 +1,7 @@
-// The countdown. It follows the server's clock, since the device's may be set to anything.
+// The countdown.
 
 import { h } from "./dom.js";
 
-const SAMPLES = 8;
 const TICK_MS = 100;
 
 export function countdown(prompt) {
@@ -17,17 +16,12 @@ export function countdown(prompt) {
 const ring = (name) => h("circle", { class: name, cx: 20, cy: 20, r: 17.5, pathLength: 1 });
 
 /** Gives a function to call with each new view. */
-export function runCountdown(root, signal) {
-  let view = null;
-  let offsets = [];
-
+export function runCountdown(root, signal, game) {
   function paint() {
     const dial = root.querySelector(".countdown");
-    if (!dial || !view?.prompt) return;
-    // Every reading of the server's clock arrives late, so the latest-looking one is the truest.
-    const nowMs = performance.now() + Math.max(...offsets);
-    const { since_ms, deadline_ms } = view.prompt;
-    const leftMs = Math.max(0, deadline_ms - nowMs);
+    if (!dial || !game.view?.prompt) return;
+    const { since_ms, deadline_ms } = game.view.prompt;
+    const leftMs = game.timeLeftMs;
     dial.style.setProperty("--left", Math.min(1, leftMs / (deadline_ms - since_ms)));
     dial.toggleAttribute("data-urgent", leftMs < 5_000);
     dial.lastChild.textContent = figure(Math.ceil(leftMs / 1_000));
@@ -35,11 +29,7 @@ export function runCountdown(root, signal) {
 
   const timer = setInterval(paint, TICK_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
-  return (latest) => {
-    if (latest !== view) offsets = [...offsets, latest.server_time_ms - performance.now()].slice(-SAMPLES);
-    view = latest;
-    paint();
-  };
+  return paint;
 }
 
 function figure(seconds) {

@@ -21,7 +21,7 @@ export const statusPill = ({ status }) => pill(...(STATUSES[status] ?? [status])
 
 export function disputeForm(screen, { api, path, view }, seq, sentence, close) {
   const onsubmit = task(async ({ reason }) => {
-    const dispute = await api.create(`${path}/disputes`, { seq, reason });
+    const dispute = await api.post(`${path}/disputes`, { seq, reason });
     screen.go(`#/replay/${view.id}?dispute=${dispute.id}`);
   });
   return h(

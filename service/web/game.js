@@ -1,14 +1,13 @@
 // A live game, for a player or a spectator: its lobby, its table and its end.
 
-import { Problem, client, gamePath, pause, takeSeat } from "./api.js";
+import { Problem, client, explain, gamePath, isOver, pause } from "./api.js";
 import { board } from "./board.js";
 import { countdown, runCountdown } from "./countdown.js";
 import { h } from "./dom.js";
 import { newHand } from "./hand.js";
-import { addSeed, lobby } from "./lobby.js";
+import { lobby } from "./lobby.js";
 import { requirePlayer } from "./naming.js";
 import { isMove, tell, toneOf } from "./story.js";
-import { LiveGame, isOver } from "./stream.js";
 import { button, confirmed, link, shortcuts, toast } from "./widgets.js";
 import { duration, listed, named, say } from "./words.js";
 
@@ -18,23 +17,21 @@ const REMATCH_LOOK_MS = 3_000;
 export async function gamePage(screen, id) {
   const who = await requirePlayer(screen, "Pick a name to see this table.");
   const [api, path] = [client(who), gamePath(id)];
-  const game = new LiveGame(who, id, draw);
+  const game = api.game(id);
   const hand = newHand(screen.root, act, draw);
-  const tick = runCountdown(screen.root, screen.signal);
-  const command = async (name) => game.take(await api.post(`${path}/${name}`));
-  let [answering, seeding, rematch, refused] = [null, false, null, null];
+  const tick = runCountdown(screen.root, screen.signal, game);
+  let [answering, rematch, refused] = [null, null, null];
 
   async function act(action) {
     if (answering === action.prompt) return;
     answering = action.prompt;
     draw();
     try {
-      game.take(await api.post(`${path}/actions`, action));
+      await game.act(action);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      if (error.update) game.take(error.update);
       // An allow that comes after its window has lost nothing.
-      if (!error.update) toast(error.detail);
+      if (!error.update) toast(explain(error));
       else if (action.type !== "allow") refused = { seq: action.prompt, lateMs: error.late_by_ms };
     } finally {
       if (answering === action.prompt) answering = null;
@@ -48,15 +45,11 @@ export async function gamePage(screen, id) {
     const offline =
       !game.connected && h("p.notice.floating", { role: "alert" }, "Connection lost. Reconnecting…");
     if (!events.some((event) => event.type === "game_started")) {
-      if (view.status === "lobby" && view.you && !seeding) {
-        seeding = true;
-        addSeed(api, game);
-      }
-      screen.show("Lobby", [offline, lobby(screen, api, game)]);
+      screen.show("Lobby", [offline, lobby(screen, api, game, who)]);
       return;
     }
     screen.show(view.you?.actions.length ? "Your move" : "Table", [offline, table(view, events)]);
-    tick(view);
+    tick();
   }
 
   function table(view, events) {
@@ -81,7 +74,7 @@ export async function gamePage(screen, id) {
           h(
             "p.notice",
             "You are away, so your time is cut short.",
-            button("I am back", () => command("back")),
+            button("I am back", () => game.post("back")),
           ),
         refused && refusalNotice(),
         playing ? hand.show(view, answering === view.prompt?.id) : sidelines(view, me),
@@ -122,7 +115,7 @@ export async function gamePage(screen, id) {
     if (!isOver(view))
       return h("p.panel.sidelines", me ? "You are out. Stay and see who wins." : "You are watching.");
     const waiting = rematch?.players.filter((each) => !each.bot).map((each) => named(each.name));
-    const again = async () => screen.go(`#/game/${(await takeSeat(api, `${path}/rematch`)).view.id}`);
+    const again = async () => screen.go(`#/game/${(await api.rematch(id)).id}`);
     return h(
       "section.panel.sidelines",
       { tabindex: -1, "data-anchor": true, "aria-label": "Game over" },
@@ -142,7 +135,7 @@ export async function gamePage(screen, id) {
 
   async function concede() {
     if (await confirmed("Concede this game?", "You will be out, and your cards discarded.", "Concede"))
-      await command("concede");
+      await game.post("concede");
   }
 
   // No stream tells of a rematch, so look for one for a couple of minutes.
@@ -157,9 +150,9 @@ export async function gamePage(screen, id) {
   }
 
   shortcuts(screen.signal, (event) => screen.root.querySelector(".mine") && hand.shortcut(event));
-  await game.follow(screen.signal).catch((error) => {
-    if (error.status === 404 && game.view) error.detail = "You no longer have a seat at this table.";
-    throw error;
+  await game.follow({ onChange: draw, signal: screen.signal }).catch((error) => {
+    if (error.status !== 404 || !game.view) throw error;
+    throw new Problem({ status: 404, detail: "You no longer have a seat at this table." });
   });
   const people = game.view?.players.filter((each) => !each.bot) ?? [];
   if (game.view?.status === "finished" && game.view.you && people.length > 1) await watchForRematch();

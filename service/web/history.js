@@ -1,7 +1,6 @@
 // What a replay may read of one game, and the cache of it. "Eyes" are "all", "public" or a seat's number.
 
-import { client, gamePath } from "./api.js";
-import { isOver } from "./stream.js";
+import { client, gamePath, isOver } from "./api.js";
 
 const MAX_VIEWS = 2_000;
 

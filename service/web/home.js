@@ -1,6 +1,6 @@
 // The first page: a name, the ways to a table, and the player's games.
 
-import { client, gamePath, pause, takeSeat, withSeed } from "./api.js";
+import { client, pause } from "./api.js";
 import { cardFace } from "./cards.js";
 import { h } from "./dom.js";
 import { nameField, playerCalled } from "./naming.js";
@@ -13,7 +13,7 @@ const REFRESH_MS = 4_000;
 const FAN = ["see_the_future", "tacocat", "exploding_kitten", "defuse", "nope"];
 const WAYS = {
   bots: async (api) => `#/game/${await startAgainstBots(api)}`,
-  quick: async (api) => `#/game/${(await api.create("/v1/quick-match", withSeed())).view.id}`,
+  quick: async (api) => `#/game/${(await api.quickMatch()).id}`,
   new: () => "#/new",
 };
 
@@ -107,7 +107,7 @@ export async function homePage(screen) {
   }
 
   function open(game) {
-    const join = () => takeSeat(api, `${gamePath(game.id)}/join`).then(() => screen.go(`#/game/${game.id}`));
+    const join = () => api.join({ id: game.id }).then(() => screen.go(`#/game/${game.id}`));
     const seats = pill(`${game.players.length} of ${game.max_players}`);
     return row(game, seats, link("Watch", `#/game/${game.id}`, "quiet"), button("Join", join));
   }

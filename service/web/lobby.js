@@ -1,24 +1,13 @@
 // A table before the deal.
 
-import { gamePath, takeSeat, withSeed } from "./api.js";
+import { gamePath } from "./api.js";
 import { avatar } from "./board.js";
+import { canHash } from "./client/hashing.js";
+import { seedsOf } from "./client/seeds.js";
 import { h } from "./dom.js";
 import { tell } from "./story.js";
-import { button, copy, field, link, pill, toast } from "./widgets.js";
-import { duration, named, say, seatName } from "./words.js";
-
-const seeded = (events, id) => events.some(({ data }) => data.player_id === id && data.seed);
-
-/** Adds a seed for a player whose seat came without one, as when they opened the table. */
-export async function addSeed(api, game) {
-  if (seeded(game.events, game.who.id)) return;
-  try {
-    game.take(await api.post(`${gamePath(game.id)}/seed`, withSeed()));
-  } catch (error) {
-    // The deal, or another tab, may have come first.
-    if (error.status !== 409) toast(`Your seed was not added. ${error.message}`);
-  }
-}
+import { button, copy, field, link, pill } from "./widgets.js";
+import { duration, listed, named, say, seatName } from "./words.js";
 
 export function terms({ options }) {
   const items = [
@@ -26,6 +15,9 @@ export function terms({ options }) {
     `${duration(options.nope_ms)} to Nope`,
     options.special_combos ? "Any pair or triple" : "Pairs of cats only",
     !options.early_close && "Nope windows run in full",
+    options.deal === "booklet" && "Spare Defuses may be dealt",
+    options.grace_ms > 0 && `${duration(options.grace_ms)} of grace`,
+    options.ready_check && "Sealed seeds",
   ];
   return h(
     "p.row.tight",
@@ -33,7 +25,7 @@ export function terms({ options }) {
   );
 }
 
-export function lobby(screen, api, game) {
+export function lobby(screen, api, game, who) {
   const { view, events } = game;
   const path = gamePath(view.id);
   if (view.status === "cancelled") {
@@ -45,12 +37,16 @@ export function lobby(screen, api, game) {
       h("div.row", link("Home", "#/", "primary")),
     );
   }
-  const isMe = (each) => each.player_id === game.who.id;
-  const hosting = view.you?.seat === view.host;
+  const isMe = (each) => each.player_id === who.id;
+  const frozen = Boolean(view.ready_check);
+  const hosting = view.you?.seat === view.host && !frozen;
   const reserved = events[0].data.hosted_by_app && !events[0].data.players.some(isMe);
   const free = view.max_players - view.players.length;
   const leave = () => api.post(`${path}/leave`).then(() => screen.go("#/"));
   const change = (label, request, look) => button(label, async () => game.take(await request()), look);
+
+  const join = () => api.join({ id: view.id });
+  const failed = events.findLast((event) => event.type === "ready_check_failed");
 
   const taken = (player) =>
     h(
@@ -60,7 +56,7 @@ export function lobby(screen, api, game) {
       h("span.grow", named(player.name)),
       player.seat === view.host && pill("Host"),
       player.bot && pill("Bot"),
-      seeded(events, player.player_id) && pill("Seeded", "good"),
+      seedPill(seedsOf(events, player.player_id)),
       hosting &&
         player.seat !== view.host &&
         change("Remove", () => api.delete(`${path}/players/${player.player_id}`), "quiet"),
@@ -74,19 +70,22 @@ export function lobby(screen, api, game) {
     terms(view),
     view.invite_code && invitation(view.invite_code),
     h("ul.rows", { "aria-label": "Seats" }, view.players.map(taken), Array.from({ length: free }, empty)),
+    failed && h("p.notice", tell(failed, view)),
+    view.options.ready_check &&
+      !canHash() &&
+      h("p.notice", "This page came over plain HTTP, so it cannot seal your seed. It adds an open one."),
     h("p.muted", { role: "status" }, waitingFor(view, hosting)),
     h(
       "div.row",
       hosting && view.players.length > 1 && change("Deal", () => api.post(`${path}/start`), "primary"),
-      hosting && free > 0 && change("Add a bot", () => api.create(`${path}/bots`)),
-      !view.you &&
-        !reserved &&
-        free > 0 &&
-        change("Take a seat", () => takeSeat(api, `${path}/join`), "primary"),
-      view.you && button("Leave", leave, "quiet"),
+      hosting && free > 0 && change("Add a bot", () => api.post(`${path}/bots`)),
+      !view.you && !reserved && !frozen && free > 0 && button("Take a seat", join, "primary"),
+      view.you && !frozen && button("Leave", leave, "quiet"),
     ),
   );
 }
+
+const seedPill = ({ open, sealed }) => (sealed || open) && pill(sealed ? "Sealed" : "Seeded", "good");
 
 function invitation(code) {
   const url = `${location.origin}/#/join/${code}`;
@@ -103,6 +102,8 @@ function invitation(code) {
 }
 
 function waitingFor(view, hosting) {
+  const awaited = view.ready_check?.waiting_for.map((seat) => seatName(view, seat));
+  if (awaited) return say`Ready check: the deal waits for the sealed seed of ${listed(awaited)}.`;
   if (view.auto_start) return "The game starts by itself when the table is full.";
   if (view.host === null) return "Waiting for the deal.";
   if (!hosting) return say`Waiting for ${seatName(view, view.host)} to deal.`;

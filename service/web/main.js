@@ -1,6 +1,6 @@
 // The router. Routes live in the hash, which no server or proxy ever sees.
 
-import { Problem } from "./api.js";
+import { Problem, explain, loadCatalogue } from "./api.js";
 import { arbiterPage } from "./arbiter.js";
 import { h, render } from "./dom.js";
 import { gamePage } from "./game.js";
@@ -39,6 +39,7 @@ async function route() {
   screen.show("", h("p.loading", { role: "status" }, "Loading…"));
   try {
     if (!PAGES.has(name)) throw new Problem({ status: 404, detail: "There is no such page." });
+    await loadCatalogue();
     await PAGES.get(name)(screen, id, new URLSearchParams(query));
   } catch (error) {
     if (screen.signal.aborted) return;
@@ -73,7 +74,7 @@ function failure(error) {
     "section.panel.narrow",
     { key: "failure", role: "alert" },
     h("h1", error.status === 404 ? "Nothing here" : "That did not work"),
-    h("p", error.detail ?? "The page failed. Reload it to carry on."),
+    h("p", error instanceof Problem ? explain(error) : "The page failed. Reload it to carry on."),
     h("div.row", link("Back to the start", "#/", "primary")),
   );
 }

@@ -17,8 +17,11 @@ export function finding({ sound, chain, seq, reason }) {
 
 export function verdictPanel({ verdict, view }) {
   if (!verdict) return null;
-  const seeders = verdict.seeded_by.map((id) => view.players.find((each) => each.player_id === id));
-  const names = seeders.map((each) => (each ? named(each.name) : "someone who left"));
+  const nameOf = (id) => {
+    const player = view.players.find((each) => each.player_id === id);
+    return player ? named(player.name) : "someone who left";
+  };
+  const [names, sealers] = [verdict.seeded_by.map(nameOf), verdict.sealed_by.map(nameOf)];
   const claim = (seqs, noun) =>
     seqs.length > 0 &&
     h("p", `On the server's word: ${counted(seqs.length, noun)}, at event ${seqs.join(", ")}.`);
@@ -31,6 +34,8 @@ export function verdictPanel({ verdict, view }) {
         ? say`${listed(names)} added to the shuffle's seed.`
         : "No player added to the shuffle's seed.",
     ),
+    sealers.length > 0 && h("p", say`For ${listed(sealers)}, the deal was beyond anyone's choosing.`),
+    verdict.failed_checks > 0 && h("p", `${counted(verdict.failed_checks, "ready check")} failed first.`),
     claim(verdict.pauses, "pause"),
     claim(verdict.extensions, "outage"),
     h("p.muted", "To rely on nobody, download the record and run ", h("code", "ninelives verify"), " on it."),
@@ -49,7 +54,15 @@ export function annexPanel({ annex, view }) {
 }
 
 export async function downloadRecord({ api, path, view }) {
-  const url = URL.createObjectURL(new Blob([await api.text(`${path}/record`)], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href: url, download: `ninelives-${view.id}.json` }).click();
+  download(`ninelives-${view.id}.json`, await api.text(`${path}/record`));
+}
+
+export function downloadReceipts({ api, view }) {
+  download(`ninelives-${view.id}-receipts.json`, JSON.stringify(api.receipts.get(view.id)));
+}
+
+function download(name, text) {
+  const url = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), KEEP_DOWNLOAD_MS);
 }

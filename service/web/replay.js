@@ -1,16 +1,15 @@
 // A game's past, one moment at a time. The server supplies each view, so nothing is worked out here.
 
-import { Problem } from "./api.js";
+import { Problem, explain, isOver } from "./api.js";
 import { board, chips } from "./board.js";
 import { cardChip } from "./cards.js";
 import { caseFile, disputeForm, disputeList, loadCase } from "./disputes.js";
 import { h } from "./dom.js";
 import { loadHistory } from "./history.js";
 import { requirePlayer } from "./naming.js";
-import { annexPanel, downloadRecord, verdictPanel, verdictPill } from "./proof.js";
+import { annexPanel, downloadReceipts, downloadRecord, verdictPanel, verdictPill } from "./proof.js";
 import { staff } from "./session.js";
 import { isMove, tell, toneOf } from "./story.js";
-import { isOver } from "./stream.js";
 import { stepKeys, timeline } from "./timeline.js";
 import { button, choices, copy, link, pill, shortcuts, toast } from "./widgets.js";
 import { playsIn, windowsPanel } from "./windows.js";
@@ -52,7 +51,7 @@ export async function replayPage(screen, id, query) {
     followInStory();
     catchUp().catch((error) => {
       if (!(error instanceof Problem)) throw error;
-      toast(error.detail);
+      toast(explain(error));
     });
   }
 
@@ -106,6 +105,7 @@ export async function replayPage(screen, id, query) {
           button(paused ? "Resume the game" : "Pause the game", togglePause),
         button("Copy link", () => copy(`${location.origin}/${address()}`)),
         history.open && button("Download record", () => downloadRecord(history)),
+        history.open && api.receipts.get(id) && button("Download receipts", () => downloadReceipts(history)),
         history.seated &&
           started &&
           h("button", { "data-disputes": true, onclick: () => setDisputing(true) }, "Dispute this moment"),

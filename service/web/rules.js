@@ -1,6 +1,7 @@
 // How to play, on one page.
 
-import { CARDS, cardFace, cardName, cardUse } from "./cards.js";
+import { catalogue } from "./api.js";
+import { cardFace, cardName, cardUse } from "./cards.js";
 import { h } from "./dom.js";
 import { panel } from "./widgets.js";
 
@@ -32,7 +33,7 @@ export function rulesPage(screen) {
         BASICS.map(([title, text]) => panel(title, h("p", text))),
       ),
       h("h2", "The cards"),
-      h("ul.glossary", Object.keys(CARDS).map(entry)),
+      h("ul.glossary", [...catalogue.cards.keys()].map(entry)),
     ),
   );
 }

@@ -1,6 +1,6 @@
 // Ways to a table: against bots, a new one, or by invitation.
 
-import { client, gamePath, takeSeat, withSeed } from "./api.js";
+import { client } from "./api.js";
 import { avatar } from "./board.js";
 import { h } from "./dom.js";
 import { terms } from "./lobby.js";
@@ -9,17 +9,16 @@ import { button, field, link, task } from "./widgets.js";
 import { duration, named } from "./words.js";
 
 const BOTS = 2;
+const GRACE_MS = 2_000;
 // A newcomer reads the cards as they go.
 const LEARNER_OPTIONS = { turn_ms: 180_000, choice_ms: 60_000 };
 
 /** Gives the id of a game that has started, with the player first. */
 export async function startAgainstBots(api) {
-  const { view } = await api.create("/v1/games", { max_players: BOTS + 1, options: LEARNER_OPTIONS });
-  const path = gamePath(view.id);
-  await api.post(`${path}/seed`, withSeed());
-  for (let count = 0; count < BOTS; count++) await api.create(`${path}/bots`);
-  await api.post(`${path}/start`, { first_seat: 0 });
-  return view.id;
+  const game = await api.createGame({ max_players: BOTS + 1, options: LEARNER_OPTIONS });
+  for (let count = 0; count < BOTS; count++) await game.post("bots");
+  await game.post("start", { first_seat: 0 });
+  return game.id;
 }
 
 export async function newTablePage(screen) {
@@ -36,10 +35,12 @@ export async function newTablePage(screen) {
       nope_ms: Number(form.nope_ms),
       special_combos: "special_combos" in form,
       early_close: "early_close" in form,
+      grace_ms: "grace" in form ? GRACE_MS : 0,
+      ready_check: "ready_check" in form,
     };
     const visibility = "public" in form ? "public" : "private";
-    const { view } = await api.create("/v1/games", { max_players: Number(form.seats), visibility, options });
-    screen.go(`#/game/${view.id}`);
+    const { id } = await api.createGame({ max_players: Number(form.seats), visibility, options });
+    screen.go(`#/game/${id}`);
   });
   const form = [
     h("h1", "New table"),
@@ -52,6 +53,8 @@ export async function newTablePage(screen) {
     tick("Public: anyone may join or watch", "public", false),
     tick("Pairs and triples of any card", "special_combos", true),
     tick("Close a Nope window once everyone allows", "early_close", true),
+    tick("Give slow connections the same time to think", "grace", false),
+    tick("Sealed seeds: nobody can choose the deal", "ready_check", false),
     h("div.row", h("button.primary", "Open the table"), link("Cancel", "#/", "quiet")),
   ];
   screen.show("New table", h("form.panel.narrow", { key: "new", onsubmit }, form));
@@ -64,8 +67,7 @@ export async function invitePage(screen, invite_code = "") {
   const table = `#/game/${game.id}`;
   if (game.players.some((each) => each.player_id === who.id)) return location.replace(table);
   const open = game.status === "lobby" && game.players.length < game.max_players;
-  const join = () =>
-    takeSeat(api, `${gamePath(game.id)}/join`, { invite_code }).then(() => location.replace(table));
+  const join = () => api.join({ invite_code }).then(() => location.replace(table));
   const content = [
     h("h1", "You are invited"),
     terms(game),

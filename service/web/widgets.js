@@ -1,6 +1,6 @@
 // Small parts that every page uses.
 
-import { Problem } from "./api.js";
+import { Problem, explain } from "./api.js";
 import { h, render } from "./dom.js";
 
 const TOAST_MS = 6_000;
@@ -28,7 +28,7 @@ export function task(work) {
       await work(control instanceof HTMLFormElement ? fieldsOf(control, event.submitter) : undefined);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      toast(error.errors?.[0]?.detail ?? error.detail);
+      toast(explain(error));
     } finally {
       working.delete(control);
       shown.removeAttribute("aria-busy");

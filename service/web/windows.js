@@ -31,7 +31,7 @@ export function playsIn(events, annex) {
     }
     if (!open) continue;
     if (type === "prompt_extended" || type === "game_resumed") open.deadlineMs = data.deadline_ms;
-    if (type in ANSWERS) open.marks.push({ kind: ANSWERS[type], seat: data.seat, atMs: at_ms });
+    if (type in ANSWERS) open.marks.push({ kind: ANSWERS[type], seat: data.seat, atMs: at_ms, data });
     if (type === "nope_window_closed") plays.at(-1).cancelled = data.cancelled;
     if (ENDS_A_WINDOW.has(type)) [open.closedMs, open] = [at_ms, null];
   }
@@ -75,13 +75,19 @@ function chart({ openedMs, deadlineMs, closedMs, marks }, index, name) {
   const ending =
     closedMs == null ? "still open" : early ? `closed after ${duration(closedMs - openedMs)}` : "ran out";
 
-  function lane({ kind, seat, atMs, fields }) {
+  function lane({ kind, seat, atMs, fields, data }) {
     const what = fields ? say`sends ${attempt(fields)}: refused, ${refusal(fields)}` : VERBS[kind];
+    const thinkMs = (fields ?? data).think_ms;
+    const thought = thinkMs != null && `, after ${duration(thinkMs)} to think`;
     const place = { "--at": Math.min(1, share(atMs)), class: share(atMs) > 1 && "beyond" };
     return h(
       "li",
       { class: kind },
-      h("p", h("span", name(seat), " ", what), h("small", `at ${duration(Math.max(0, atMs - openedMs))}`)),
+      h(
+        "p",
+        h("span", name(seat), " ", what, thought),
+        h("small", `at ${duration(Math.max(0, atMs - openedMs))}`),
+      ),
       h("div.lane", h("i", place)),
     );
   }

@@ -45,8 +45,8 @@ def visit(browser, service):
     """Opens a route in a browser profile of its own. Anything amiss in any of them fails the test."""
     visitors = []
 
-    def open_route(route="", player=None, **options):
-        visitors.append(Visitor(browser, service.url, player, **options))
+    def open_route(route="", player=None, url=service.url, **options):
+        visitors.append(Visitor(browser, url, player, **options))
         return visitors[-1] if route is None else visitors[-1].go(route)
 
     yield open_route

@@ -4,8 +4,6 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from ninelives.events.cards import Card
-from ninelives.events.codec import ANNEX, GAME
 from tests.browser.visitors import seq_of
 from tests.support.http_games import Match, types_of
 from tests.support.waiting import wait_until
@@ -25,9 +23,9 @@ def test_stepping_scrubbing_changing_eyes_linking_and_downloading(service, visit
     visitor.press("]")
     visitor.sees("Player 0 plays See the Future", ".stage")
     visitor.press("ArrowRight", "ArrowRight", "ArrowRight")
-    visitor.sees("Player 0 sees the top 3 cards:", ".now")
+    visitor.sees("Player 0 sees the next 3 cards, top first:", ".now")
     visitor.choose("Player 1")
-    visitor.sees("Player 0 sees the top 3 cards.", ".now")
+    visitor.sees("Player 0 sees the next 3 cards.", ".now")
     expect(visitor.find(".face-up dt")).to_have_text(["Player 1", "Discards"])
     visitor.choose("Player 0")
     visitor.page.wait_for_url(f"**?at={seq_of(events, 'future_seen')}&as=0")
@@ -48,12 +46,6 @@ def test_stepping_scrubbing_changing_eyes_linking_and_downloading(service, visit
     with visitor.page.expect_download() as download:
         visitor.click("Download record")
     assert json.loads(Path(download.value.path()).read_text()) == match.record()
-
-    tables = "Promise.all([import('/assets/story.js'), import('/assets/cards.js')])"
-    known = f"{tables}.then(([story, cards]) => [story.SENTENCES, cards.CARDS].map(Object.keys))"
-    told, drawn = visitor.page.evaluate(known)
-    assert set(told) == {*GAME.types, *ANNEX.types}
-    assert set(drawn) == set(Card)
 
 
 def test_a_late_nope_is_explained_and_drawn_past_the_deadline(service, visit):

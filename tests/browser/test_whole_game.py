@@ -37,7 +37,7 @@ def test_two_browsers_play_a_nope_and_an_arbiter_rules_on_the_dispute(service, v
     other.click("Nope!")
     mina.sees(f"{NAME} plays Nope.", ".story")
     mina.click("Allow")
-    other.sees("The play is cancelled.", ".story")
+    other.sees("the play is cancelled.", ".story")
     mina.sees("Your turn")
     events = match.events()
     assert types_of(events).count("nope_played") == 1

@@ -1,0 +1,1 @@
+"""The JavaScript client library, which docs/javascript.md describes."""

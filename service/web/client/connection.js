@@ -1,0 +1,164 @@
+// @ts-check
+// Requests and streams that outlast a bad link.
+
+import { randomHex } from "./hashing.js";
+import { Problem, problemOf } from "./problem.js";
+import { messagesAt, SILENCE } from "./stream.js";
+import { backoffMs, pause } from "./waiting.js";
+
+/** @import { Message } from "./stream.js" */
+/** @import { Query } from "./types.js" */
+
+/**
+ * @typedef {object} ConnectionOptions
+ * @property {string} [token]
+ * @property {number} [retryMs] How long to go on trying a request. 30 s by default.
+ * @property {number} [heartbeatMs] 2 s by default. A stream is dead after two and a half of them.
+ * @property {boolean} [compress] Whether to ask for compressed streams. True by default.
+ * @property {() => void} [onUnauthenticated] Called when the server refuses the token.
+ */
+
+const TIMEOUT_MS = 10_000;
+const SILENT_HEARTBEATS = 2.5;
+// A stream that breaks sooner than this after it opened is not opened again at once.
+const STEADY_MS = 1_000;
+// Browsers keep six connections to a host, and the stream had one.
+const IDLE_CONNECTIONS = 5;
+const PROBE_MS = 1_500;
+
+export class Connection {
+  #options;
+
+  /** @param {string} url the server's, or "" on a page that it serves @param {ConnectionOptions} [options] */
+  constructor(url, { token, ...options } = {}) {
+    // Found now, these would otherwise look like a server that cannot be reached.
+    if (url && !/^(https?:\/)?\//i.test(url))
+      throw new TypeError(`The URL must begin with http:// or https://: ${url}`);
+    if (token && !/^[!-~]+$/.test(token)) throw new TypeError("A token has no spaces or accents.");
+    this.url = url.replace(/\/+$/, "");
+    this.token = token;
+    this.#options = options;
+  }
+
+  /** @template [T=any] @param {string} path @param {Query} [query] @returns {Promise<T>} */
+  get(path, query) {
+    return this.request("GET", path, { query, timeoutMs: TIMEOUT_MS + Number(query?.wait_ms ?? 0) });
+  }
+
+  /** @template [T=any] @param {string} path @param {object} [body] @returns {Promise<T>} */
+  post(path, body) {
+    return this.request("POST", path, { body });
+  }
+
+  /** @template [T=any] @param {string} path @param {object} body @returns {Promise<T>} */
+  patch(path, body) {
+    return this.request("PATCH", path, { body });
+  }
+
+  /** @template [T=any] @param {string} path @returns {Promise<T>} */
+  delete(path) {
+    return this.request("DELETE", path);
+  }
+
+  /** The reply as it came, such as a record to save. @param {string} path @returns {Promise<string>} */
+  text(path) {
+    return this.request("GET", path, { parse: String });
+  }
+
+  /**
+   * While the outcome is unknown, it is sent again unchanged, and given twice as long each time.
+   * @param {string} method @param {string} path
+   * @param {{body?: object, query?: Query, timeoutMs?: number, parse?: (text: string) => any}} [options]
+   * @returns {Promise<any>}
+   */
+  async request(method, path, { body, query, timeoutMs = TIMEOUT_MS, parse = JSON.parse } = {}) {
+    const headers = {
+      ...this.#authorization(),
+      ...(body && { "Content-Type": "application/json" }),
+      ...(method === "POST" && { "Idempotency-Key": randomHex(16) }),
+    };
+    const [url, text] = [this.#address(path, query), JSON.stringify(body)];
+    const untilMs = performance.now() + (this.#options.retryMs ?? 30_000);
+    for (let retries = 0; ; retries++) {
+      const signal = AbortSignal.timeout(Math.min(timeoutMs * 2 ** retries, Math.max(timeoutMs, TIMEOUT_MS)));
+      let problem;
+      try {
+        const response = await fetch(url, { method, headers, body: text, cache: "no-store", signal });
+        if (response.ok) return response.status === 204 ? null : parse(await response.text());
+        problem = await problemOf(response);
+      } catch (cause) {
+        const detail = "The server cannot be reached. Try again in a moment.";
+        problem = new Problem({ code: "unavailable", detail }, { cause });
+      }
+      const waitMs = Math.max(backoffMs(retries), problem.retryAfterMs);
+      if (!problem.transient || performance.now() + waitMs > untilMs) throw this.#noted(problem);
+      await pause(waitMs);
+    }
+  }
+
+  /**
+   * A stream's messages, over as many connections as it takes, with the event `disconnected` between them.
+   * It ends when `signal` aborts, and throws a Problem that reconnecting would not cure.
+   * @param {string} path @param {{query?: () => Query, signal?: AbortSignal}} [options] `query` is asked each time
+   * @returns {AsyncGenerator<Message>}
+   */
+  async *stream(path, { query, signal } = {}) {
+    const { heartbeatMs = 2_000, compress = true } = this.#options;
+    const silenceMs = heartbeatMs * SILENT_HEARTBEATS;
+    for (let retries = 0; !signal?.aborted; retries++) {
+      const url = this.#address(path, { heartbeat_ms: heartbeatMs, compress, ...query?.() });
+      let [openedMs, waitMs] = [Infinity, 0];
+      try {
+        for await (const message of messagesAt(url, this.#authorization(), silenceMs, signal)) {
+          if (message === SILENCE) {
+            if (openedMs < Infinity) this.#spendIdleConnections();
+            break;
+          }
+          openedMs = Math.min(openedMs, performance.now());
+          yield message;
+        }
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        if (!error.transient && error.code !== "internal_error") throw this.#noted(error);
+        waitMs = error.retryAfterMs;
+      }
+      if (signal?.aborted) return;
+      if (performance.now() - openedMs > STEADY_MS) retries = 0;
+      yield { event: "disconnected", data: null };
+      await pause(Math.max(backoffMs(retries), waitMs), signal);
+    }
+  }
+
+  /**
+   * What silenced a stream, such as a change of network, has probably killed the idle connections too.
+   * Left in the platform's pool, each would cost a request its whole timeout.
+   */
+  #spendIdleConnections() {
+    for (let count = 0; count < IDLE_CONNECTIONS; count++) {
+      const request = fetch(`${this.url}/healthz`, {
+        cache: "no-store",
+        signal: AbortSignal.timeout(PROBE_MS),
+      });
+      request.then((response) => response.text()).catch(() => {});
+    }
+  }
+
+  /** @returns {Record<string, string>} */
+  #authorization() {
+    return this.token ? { Authorization: `Bearer ${this.token}` } : {};
+  }
+
+  /** @param {string} path @param {Query} [query] */
+  #address(path, query = {}) {
+    const given = Object.entries(query).flatMap(([name, value]) =>
+      value == null ? [] : [[name, `${value}`]],
+    );
+    return this.url + path + (given.length ? `?${new URLSearchParams(given)}` : "");
+  }
+
+  /** @param {Problem} problem */
+  #noted(problem) {
+    if (problem.status === 401) this.#options.onUnauthenticated?.();
+    return problem;
+  }
+}
