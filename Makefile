@@ -4,26 +4,28 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 RUNNABLE := .venv/.runnable
 READY := .venv/.ready
+NODE_READY := node_modules/.ready
 
 .PHONY: run test test-slow bench lint openapi pin
 
 run: $(RUNNABLE)
 	$(BIN)/ninelives serve $(ARGS)
 
-test: $(READY)
+test: $(READY) $(NODE_READY)
 	$(BIN)/pytest -n 3 -m "not slow" $(ARGS)
 
-test-slow: $(READY)
+test-slow: $(READY) $(NODE_READY)
 	$(BIN)/pytest -m slow $(ARGS)
 
 bench: $(READY)
 	$(BIN)/python -m bench $(ARGS)
 
-lint: $(READY)
+lint: $(READY) $(NODE_READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PYTHONPATH=.typing $(BIN)/lint-imports
+	npm run --silent lint
 
 openapi: $(READY)
 	$(BIN)/python -m ninelives.service.api.openapi > openapi.yaml
@@ -41,4 +43,8 @@ $(RUNNABLE): pyproject.toml constraints.txt
 
 $(READY): $(RUNNABLE)
 	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+$(NODE_READY): package.json
+	npm install --silent
 	touch $@
