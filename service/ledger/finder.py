@@ -22,6 +22,8 @@ from ninelives.service.logs import log
 LINES_EACH = 1_000
 # A web process of the first release puts no line in the feed for a refusal. A sweep finds those.
 SWEEP_EVERY_MS = 24 * 3_600_000
+# A feed with no new line is still looked at, in case lines were trimmed or lost before they were read.
+LOOK_EVERY_S = 30
 _SWEEP_RETRY_MS = 10_000
 _SWEEP_S = 0.2
 _SWEEP_PAGE = 100
@@ -49,14 +51,16 @@ class Finder:
     stored: StoredLedger
     clock: Clock
     _sweeps: dict[int, _Sweep] = field(default_factory=dict)
+    _look_at_s: float = 0
 
     def forget(self) -> None:
         """For when what was found was not entered: the sweeps under way must start again."""
         self._sweeps.clear()
+        self._look_at_s = 0
 
     def find(self, saved: Mapping[int, Cursor]) -> Found:
         """A server that is away holds up only its own partitions."""
-        before = {each: saved.get(each, Cursor()) for each in self.meta.partitions}
+        before = self._worth_a_look({each: saved.get(each, Cursor()) for each in self.meta.partitions})
         commands = [_NEWS([keys.feed(each)], at.position, LINES_EACH) for each, at in before.items()]
         replies = dict(zip(before, self.store.batch(commands, partial=True), strict=True))
         news = {
@@ -88,6 +92,23 @@ class Finder:
             if cursor != before[partition]:
                 cursors[partition] = cursor
         return Found(sorted(entries, key=_order), cursors, behind)
+
+    def _worth_a_look(self, cursors: dict[int, Cursor]) -> dict[int, Cursor]:
+        """One command, so that an idle service costs little. On a cluster no command can span the feeds."""
+        if time.monotonic() >= self._look_at_s or self.store.topology.url.mode == "cluster":
+            self._look_at_s = time.monotonic() + LOOK_EVERY_S
+            return cursors
+        feeds, positions = map(keys.feed, cursors), (each.position for each in cursors.values())
+        try:
+            grown = dict(self.store.call("XREAD", "COUNT", 1, "STREAMS", *feeds, *positions) or ())
+        except BadKey:
+            return cursors
+        due_ms = self.clock.now_ms() - SWEEP_EVERY_MS
+        return {
+            each: cursor
+            for each, cursor in cursors.items()
+            if keys.feed(each).encode() in grown or cursor.swept_ms <= due_ms
+        }
 
     def _moved(self, partition: int, cursor: Cursor, position: str, count: int, added: int) -> Cursor:
         read = cursor.lines_read + count

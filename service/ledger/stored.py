@@ -23,7 +23,7 @@ WITNESSED = "nl:{ledger}:witnessed"
 # Where each run in the archive starts, until its tile has been put together.
 RUNS = "nl:{ledger}:runs"
 LEASE_MS = 3_000
-_LEASE = "nl:{ledger}:lease"
+LEASE = "nl:{ledger}:lease"
 _VISIT = Script(__package__, "visit")
 _UPDATE = Script(__package__, "update")
 _STAGES = {Kind.CREATED: 1, Kind.DEALT: 2, Kind.OVER: 3}
@@ -98,7 +98,7 @@ class StoredLedger:
 
     def visit(self, writer_id: str) -> tuple[bool, LedgerState]:
         """Whether this writer holds the lease, which it takes if it can."""
-        holder, fields = self.store.call(*_VISIT([STATE, _LEASE], writer_id, LEASE_MS))
+        holder, fields = self.store.call(*_VISIT([STATE, LEASE], writer_id, LEASE_MS))
         return holder.decode() == writer_id, _state_from(fields)
 
     def note_beginning(self, now_ms: int) -> bool:

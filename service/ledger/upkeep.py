@@ -14,7 +14,8 @@ MAX_FEED_WAIT_MS = 300_000
 
 def read_up_to(stored: StoredLedger, meta: Meta, clock: Clock) -> dict[int, str]:
     """How far each feed may be trimmed, for the ledger's part."""
-    oldest = f"{max(clock.now_ms() - MAX_FEED_WAIT_MS, 0)}-0"
+    # Lines are dated by Redis's own clock.
+    oldest = f"{max(clock.now_ms() - clock.lead_ms() - MAX_FEED_WAIT_MS, 0)}-0"
     try:
         cursors = stored.state().cursors
     except Unavailable:

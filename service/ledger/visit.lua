@@ -4,8 +4,5 @@ local state, lease = unpack(KEYS)
 local caller, lease_ms = ARGV[1], tonumber(ARGV[2])
 
 local holder = redis.call('GET', lease) or caller
--- Each renewal is a write to disk, so it waits until half of the time has gone.
-if holder == caller and redis.call('PTTL', lease) < lease_ms / 2 then
-  redis.call('SET', lease, caller, 'PX', lease_ms)
-end
+if holder == caller then redis.call('SET', lease, caller, 'PX', lease_ms) end
 return { holder, redis.call('HGETALL', state) }

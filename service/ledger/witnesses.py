@@ -7,6 +7,7 @@ from urllib.request import Request, urlopen
 
 import orjson
 
+from ninelives.service import metrics
 from ninelives.service.audit.merkle import consistency_proof
 from ninelives.service.audit.notes import Checkpoint, Cosigner, checkpoint_from
 from ninelives.service.ledger.stored import WITNESSED, LedgerState, StoredLedger
@@ -53,6 +54,7 @@ class Witness:
         earlier = [each for each in self._stored.witnessed().get(str(key), ()) if each.size < cosigned.size]
         notes = orjson.dumps([str(each) for each in (cosigned, *earlier)[:_KEPT_EACH]])
         self._stored.write_if("epoch", leading.epoch, [("HSET", WITNESSED, str(key), notes)])
+        metrics.LEDGER_WITNESSED.labels(key.name).set(latest.size)
         self._size, self._done = latest.size, (leading.epoch, latest.body)
         self._retry_ms, self._trouble = _POLL_MS, ""
         return _POLL_MS

@@ -4,6 +4,7 @@ The lease only saves work. What keeps two writers from a fork is the archive, an
 """
 
 import os
+import time
 from contextlib import suppress
 
 from ninelives.events.signing import Signer
@@ -11,11 +12,13 @@ from ninelives.events.store.client import Arg
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.keyring import Keyring
+from ninelives.service import metrics
 from ninelives.service.audit.ledger_entries import LedgerEntry
 from ninelives.service.audit.merkle import consistency_proof, is_consistent
 from ninelives.service.audit.notes import Checkpoint, checkpoint_of
 from ninelives.service.ledger.finder import Finder
 from ninelives.service.ledger.stored import (
+    LEASE_MS,
     RUNS,
     LedgerDamaged,
     LedgerState,
@@ -50,7 +53,8 @@ class Writer:
     ) -> None:
         self._stored, self._finder, self._keyring = stored, finder, keyring
         self._signer, self._clock, self._origin = signer, clock, origin
-        self._id = os.urandom(8).hex()
+        self.id = os.urandom(8).hex()
+        self._renew_at_s = 0.0
         # The end of the ledger as this writer left it, and its revision then.
         self._tip: Tip | None = None
         self._revision = ""
@@ -61,8 +65,10 @@ class Writer:
 
     def step(self) -> int:
         """Gives how long to wait before the next."""
-        holding, self._state = self._stored.visit(self._id)
+        holding, self._state = self._visit()
         self._remember()
+        metrics.LEDGER_STOPPED.set(bool(self._state.stopped))
+        metrics.LEDGER_SIZE.set(self._state.checkpoint.size if self._state.checkpoint else 0)
         tip, self._tip = self._tip, None
         behind = False
         if holding and not self._state.for_good:
@@ -73,6 +79,15 @@ class Writer:
                     self._stop(str(cause))
         self.leading = self._state if self._tip else None
         return _BEHIND_STEP_MS if behind else STEP_MS
+
+    def _visit(self) -> tuple[bool, LedgerState]:
+        """Each renewal of the lease is a write to disk, so most steps take it on trust."""
+        if (now_s := time.monotonic()) < self._renew_at_s:
+            return True, self._stored.state()
+        holding, state = self._stored.visit(self.id)
+        if holding:
+            self._renew_at_s = now_s + LEASE_MS / 3_000
+        return holding, state
 
     def _work(self, tip: Tip | None) -> bool:
         if tip is None:

@@ -78,11 +78,15 @@ def _keep_ledger(services: Services) -> None:
         services.ledger_writer,
         services.settings.ledger_witnesses,
     )
+    was_leading = False
 
     def tidy() -> None:
-        if writer.leading:
-            witnesses.forget_others(stored, cosigners)
-            upkeep.archive_tiles(stored, writer.leading)
+        nonlocal was_leading
+        if leading := writer.leading:
+            if not was_leading:
+                witnesses.forget_others(stored, cosigners)
+            upkeep.archive_tiles(stored, leading)
+        was_leading = leading is not None
 
     def ask(witness: witnesses.Witness) -> int:
         return witness.step(writer.leading)

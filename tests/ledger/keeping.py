@@ -1,17 +1,24 @@
 """Driving a ledger's writer by hand, and judging what a ledger has published."""
 
+import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 
 from ninelives.events.store.errors import Unavailable
 from ninelives.projections.history import is_over
 from ninelives.service.audit.ledger_entries import Kind, entry_in
 from ninelives.service.audit.merkle import Frontier, leaf_hash
+from ninelives.service.ledger.stored import LEASE
 from ninelives.service.ledger.writer import STEP_MS
+from ninelives.service.refusals import Refusal
+from tests.storage import world
+from tests.storage.traffic import eventually
 
 
 def settle(wired):
     """Takes the lease at once, runs the writer until it rests, and gives the state."""
-    wired.store.call("DEL", "nl:{ledger}:lease")
+    wired.store.call("DEL", LEASE)
     for _ in range(1_000):
         if wired.ledger_writer.step() == STEP_MS:
             return wired.stored_ledger.state()
@@ -64,3 +71,37 @@ def ledger_faults(wired, checkpoints, undone=()):
         elif heads.get(game_id) != ending and game_id not in undone:
             faults.append(f"game {game_id} did not end as the ledger says")
     return faults
+
+
+@contextmanager
+def ending_games(wired, kept):
+    """Games begin and end all through the block, and every checkpoint seen goes into `kept`."""
+    players, done = eventually(lambda: world.sign_up(wired, 2), "two players"), threading.Event()
+
+    def play():
+        while not done.wait(0.03):
+            # A game that a fault leaves half made stays so, and has no ending.
+            with suppress(Unavailable, Refusal):
+                wired.check_in()
+                world.conceded(wired, players)
+            if latest := published(wired):
+                kept.add(latest)
+
+    with ThreadPoolExecutor(1) as pool:
+        playing = pool.submit(play)
+        try:
+            yield
+        finally:
+            done.set()
+        playing.result()
+
+
+def wait_to_grow(wired, by=1, beyond=0):
+    size = max(eventually(lambda: published(wired), "a checkpoint").size, beyond)
+    eventually(lambda: wired.stored_ledger.state().checkpoint.size >= size + by, "the ledger to grow")
+
+
+def wait_to_be_whole(wired, kept, undone=()):
+    with suppress(AssertionError):
+        eventually(lambda: not ledger_faults(wired, kept, undone), "every ending")
+    assert ledger_faults(wired, kept, undone) == []

@@ -1,6 +1,7 @@
 """What the writer enters, on a real Redis and a real archive."""
 
 from contextlib import suppress
+from unittest.mock import patch
 
 import pytest
 
@@ -9,6 +10,7 @@ from ninelives.events.signing import Signer
 from ninelives.events.store import keys
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.feeds import Feeds
+from ninelives.events.store.node import Node
 from ninelives.service.audit.ledger_entries import Kind, LedgerEntry, entries_for
 from ninelives.service.audit.merkle import leaf_hash, root_of
 from ninelives.service.audit.notes import checkpoint_of
@@ -50,14 +52,36 @@ def test_each_step_of_a_game_is_entered_once_and_moves_read_no_game(wired, monke
     prompt = wired.games.get(game_id).state.prompt.id
     wired.playing.act(players[0], game_id, Action(ActionType.DRAW, prompt), wired.clock.now_ms())
     read = []
-    with monkeypatch.context() as patch:
-        patch.setattr(finder.Finder, "_chains", lambda _, *game: read.append(game))
+    with monkeypatch.context() as patched:
+        patched.setattr(finder.Finder, "_chains", lambda _, *game: read.append(game))
         assert (settle(wired).size, read) == (2, [])
     play_out(wired, game_id)
     settle(wired)
     assert entries(wired) == list(entries_for(game_id, wired.log.load(game_id).events, []))
     wired.store.call("HDEL", STATE, f"feed:{keys.partition_of(game_id)}")
     assert settle(wired).size == 3
+
+
+def sent_in_a_step(wired):
+    """Each command's name, and whether it is for the ledger's slot."""
+    with patch.object(Node, "exchange", autospec=True, side_effect=Node.exchange) as exchange:
+        wired.ledger_writer.step()
+    sent = [command for call in exchange.call_args_list for command in call.args[1]]
+    return [(each[0], "{ledger}" in str(each[1:4])) for each in sent]
+
+
+def test_an_idle_step_is_two_commands_and_the_shared_slot_gets_no_more_for_more_moves(new_store, monkeypatch):
+    monkeypatch.setattr(finder, "LOOK_EVERY_S", 3_600)
+    wired = new_store()
+    players = sign_up(wired, 2)
+    settle(wired)
+    assert [name for name, _ in sent_in_a_step(wired)][1:] == ["XREAD"]
+    shared = []
+    for games in (1, 4):
+        for _ in range(games):
+            play_out(wired, started(wired, players))
+        shared.append(sum(is_shared for _, is_shared in sent_in_a_step(wired)))
+    assert shared == [5, 5] and wired.stored_ledger.state().checkpoint.size == 15
 
 
 def test_an_annex_is_entered_only_from_the_end_on_and_then_at_every_change(wired):
@@ -95,7 +119,10 @@ def test_games_from_before_the_ledger_are_entered_late_wherever_they_are(new_sto
     ]
 
 
-def test_lines_that_a_released_worker_trimmed_are_made_up_for(wired):
+def test_lines_that_a_released_worker_trimmed_are_made_up_for(new_store, tmp_path, monkeypatch):
+    monkeypatch.setattr(finder, "LOOK_EVERY_S", 0)
+    wired = new_store(archive_url=tmp_path / "archive")
+    settle(wired)
     players = sign_up(wired, 2)
     archived, ended = conceded(wired, players), conceded(wired, players)
     wired.archiver.archive_game(archived)
@@ -116,6 +143,9 @@ def test_trimming_waits_for_the_ledger_but_not_for_ever(wired, monkeypatch):
         trim_feeds(wired.projector, lambda: upkeep.read_up_to(wired.stored_ledger, wired.meta, wired.clock))
         return wired.store.call("XLEN", feed)
 
+    assert left() == 4
+    # As after Redis's clock was set back by an hour.
+    wired.clock.catch_up(wired.clock.now_ms() + 3_600_000)
     assert left() == 4
     monkeypatch.setattr(upkeep, "MAX_FEED_WAIT_MS", -1_000)
     assert left() == 0

@@ -3,7 +3,6 @@
 from flask import Blueprint, Response, g
 
 from ninelives.events.chain import Json
-from ninelives.events.store.errors import Unavailable
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.schemas.ledger import Bundle, Ledger, Proofs
@@ -54,7 +53,10 @@ def get_proof(game_id: str) -> Json:
         raise Refusal(Code.NOT_OVER, "The game has no ending to prove yet.")
     if proofs := services.ledger.proofs(game_id, len(services.log.annex(game_id)[0]["events"])):
         return proofs
-    raise Unavailable("the game's ending is not in the ledger yet")
+    raise Refusal(
+        Code.UNAVAILABLE,
+        "The game's ending is not in the ledger yet. See /v1/ledger.",
+    )
 
 
 @bp.get("/v1/games/<game_id>/bundle")
