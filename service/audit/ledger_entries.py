@@ -1,4 +1,4 @@
-"""What the ledger says of a game. docs/ledger.md specifies it."""
+"""What the ledger says of a game. docs/record.md specifies it."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum

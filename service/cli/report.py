@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from ninelives.service.audit.documents import Unreadable
-from ninelives.service.audit.evidence import files_in, key_from, keys_in
+from ninelives.service.audit.evidence import files_in, key_from, keys_at
 from ninelives.service.audit.report.collected import Cause, Games
 from ninelives.service.audit.report.figures import Report, report_on
 from ninelives.service.audit.report.page import page_of
@@ -97,11 +97,9 @@ def _public_keys(given: tuple[str, ...]) -> dict[str, str]:
     keys: dict[str, str] = {}
     for each in given:
         try:
-            keys |= key_from(each) or keys_in(each)
+            keys |= key_from(each) or keys_at(each)
         except Unreadable as cause:
-            raise click.UsageError(
-                printable(f"{each} is not a key of 64 hex digits, and as a file {cause}")
-            ) from None
+            raise click.UsageError(printable(f"{each}: unreadable: {cause}")) from None
     return keys
 
 

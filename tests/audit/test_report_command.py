@@ -123,6 +123,12 @@ def test_a_record_by_another_signer_is_left_out(tmp_path):
     assert (code, found["totals"]["games"]) == (1, 0)
 
 
+@pytest.mark.parametrize(("key", "cause"), [("11" * 32, "PRIVATE key"), (SIGNER.key_id, "a `key_id`")])
+def test_the_wrong_half_of_a_key_does_not_make_a_forgery(key, cause, tmp_path):
+    result = run(report, saved(tmp_path / "game", honest()), "--public-key", key)
+    assert result.exit_code == 2 and cause in result.output
+
+
 def test_text_from_a_record_stays_text(tmp_path):
     names = ["=1+1", " @SUM(A1)", '<script>alert("x")</script>', "\x1b[2J\n-2"]
     record = game(do.Cancel(CancelReason.OPERATOR, names[2] + names[3]), players=names)
@@ -142,7 +148,7 @@ def test_text_from_a_record_stays_text(tmp_path):
         (["--csv", "out", "--html", "out"], "one place"),
         (["--csv", "-", "--json"], "one place"),
         (["--html", "nowhere/out.html"], "no folder"),
-        (["--public-key", "abc"], "not a key of 64 hex digits"),
+        (["--public-key", "abc"], "neither a public key of 64 hex digits nor the name of a file"),
     ],
 )
 def test_a_slip_is_refused_before_anything_is_written(tmp_path, monkeypatch, options, words):

@@ -11,7 +11,7 @@ from ninelives.events import game as ev
 from ninelives.events.record import Record
 from ninelives.service.audit.copies import Copies, copy_of, scratch_database
 from ninelives.service.audit.documents import Unreadable
-from ninelives.service.audit.evidence import records_in
+from ninelives.service.audit.evidence import records_for
 from ninelives.service.audit.faults import Fault
 from ninelives.service.audit.findings import finding
 from ninelives.service.audit.report.luck import Sample, samples_of
@@ -84,7 +84,7 @@ class Games:
 
     def read(self, name: str) -> None:
         try:
-            for line, record in records_in(name):
+            for line, record in records_for(dict(self._public_keys or {}), name):
                 verdict = verify(record, self._public_keys)
                 if not verdict.sound:
                     cause = Cause.UNKNOWN_VERSION if verdict.unknown_version else Cause.UNSOUND
