@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import json
 import re
+from base64 import b64decode
 from dataclasses import MISSING
 from itertools import count
 from pathlib import Path
@@ -23,7 +24,8 @@ from ninelives.service.rules import commands as do
 from ninelives.service.rules.chance import Chance, Purpose
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.lobby import create
-from tests.audit.records import FIXTURES, honest, run
+from tests.audit.ledgers import judged
+from tests.audit.records import FIXTURES, honest, run, saved
 
 PAGE = (Path(__file__).parents[2] / "docs" / "record.md").read_text()
 
@@ -32,7 +34,7 @@ def blocks(language):
     return re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.M | re.S)
 
 
-RECORD, STREAM, DEAL, BOOKLET = map(json.loads, blocks("json"))
+RECORD, ANNEX_RECEIPT, STREAM, DEAL, BOOKLET = map(json.loads, blocks("json"))
 PUBLIC_KEY = re.search(r"public key is\s`([0-9a-f]{64})`", PAGE)[1]
 INPUTS = STREAM["server_seed"], STREAM["game_id"], STREAM["seeds"]
 CARDS = [
@@ -97,6 +99,38 @@ def test_the_record_vector():
         Ed25519PublicKey.from_public_bytes(bytes.fromhex(PUBLIC_KEY)).verify(signature, covered[-1])
         assert (receipt["hash"], receipt["key_id"]) == (prev, sha256(bytes.fromhex(PUBLIC_KEY))[:16])
     assert blocks("text")[0].encode().splitlines() == covered[1:3]
+
+
+def test_the_ledger_and_annex_receipt_vectors(tmp_path):
+    key, [disputed] = Ed25519PublicKey.from_public_bytes(bytes.fromhex(PUBLIC_KEY)), RECORD["annex"]["events"]
+    receipt = dict(ANNEX_RECEIPT)
+    key.verify(bytes.fromhex(receipt.pop("signature")), rfc8785.dumps(receipt))
+    assert all(receipt[name] == disputed[name] for name in ("type", "v", "at_ms", "data"))
+
+    _, entries, proof = blocks("text")
+    leaves = [
+        rfc8785.dumps(
+            {"kind": kind, "game_id": "example", "late": False}
+            | {name: event[name] for name in ("seq", "hash", "at_ms")}
+        )
+        for kind, event in zip(("created", "over", "annex"), (*RECORD["events"], disputed), strict=True)
+    ]
+    assert entries.encode().splitlines() == leaves
+    a, b, c = (hashlib.sha256(b"\0" + leaf).digest() for leaf in leaves)
+    root = hashlib.sha256(b"\1" + hashlib.sha256(b"\1" + a + b).digest() + c).digest()
+    path, body, signature = proof.split("\n\n")
+    _, extra, _, *hashes = path.splitlines()
+    assert [b64decode(each.split()[-1]) for each in (extra, *hashes, body)] == [leaves[1], a, c, root]
+    key.verify(b64decode(signature.split()[-1])[4:], f"{body}\n".encode())
+
+    bundle = RECORD | {"proof": {"ending": proof, "annex": None}, "receipts": [ANNEX_RECEIPT]}
+    header = {"format": "ninelives-ledger/1", "checkpoint": f"{body}\n\n{signature}", "witnessed": []}
+    (tmp_path / "ledger").write_text(f"{json.dumps(header)}\n{entries}")
+    assert key_from(re.search(r"verifier key is\s`(.*?)`", PAGE)[1]) == key_from(PUBLIC_KEY)
+    status, [_, line] = judged(
+        saved(tmp_path / "bundle", bundle), "--ledger", tmp_path / "ledger", "--complete"
+    )
+    assert (status, line["ledger_index"], line["receipts_checked"]) == (0, 1, 1)
 
 
 @pytest.mark.parametrize(
