@@ -17,8 +17,13 @@ from tests.faults.ledger import check_no_turn_lost, deadlines_met
 from tests.support.invariants import check_invariants
 from tests.support.waiting import wait_until
 
-SERVICE = {"webs": 2, "workers": 2, "bot_delay_ms": 100, "heartbeat_ms": 1_000}
 _OUR_FAILURES = re.compile(r'.*"(?:request_failed|loop_failed|game_failed|game_damaged)".*')
+
+
+def service_options(folder):
+    """The archive is for the ledger. Games stay in Redis, where their stored signatures are checked."""
+    archive = {"archive_url": folder / "archive", "archive_after_ms": 30 * 86_400_000}
+    return {"webs": 2, "workers": 2, "bot_delay_ms": 100, "heartbeat_ms": 1_000, **archive}
 
 
 def play_under_faults(service, faults, tables, seed):
