@@ -1,5 +1,6 @@
 """A ledger as an auditor gets it: from a saved file, or from a server."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from http.client import HTTPException
@@ -20,6 +21,8 @@ LEDGER_FORMAT = "ninelives-ledger/1"
 MAX_REPLY_BYTES = 4 * 1024 * 1024
 MAX_CHECKPOINTS = 10_000
 TIMEOUT_S = 30
+# What a Windows shell or an editor makes of the em dash that begins a signature. The dash is not signed.
+_MANGLED_DASH = re.compile(r"(?m)^\S{1,3}(?= \S+ [A-Za-z0-9+/]{88,}=*$)")
 
 
 class LedgerCopy(NamedTuple):
@@ -39,12 +42,17 @@ def write_ledger(ledger: LedgerCopy, output: IO[bytes]) -> None:
 
 
 def ledger_at(source: str) -> LedgerCopy:
-    return _fetched(source) if re.match("https?://", source, re.IGNORECASE) else _saved(source)
+    if re.match("https?://", source, re.IGNORECASE):
+        return _fetched(source)
+    if source != "-" and not os.path.exists(source):  # noqa: PTH110
+        raise Unreadable("there is no such file, and a server's URL begins with http:// or https://")
+    return _saved(source)
 
 
 def checkpoints_in(name: str) -> list[Checkpoint]:
     """Of a saved checkpoint, a proof, a reply that holds proofs, or an earlier ledger."""
     if isinstance(content := json_or_text_in(name), str):
+        content = _MANGLED_DASH.sub("—", content)
         # Several may have been saved one after another. Each ends with its last signature.
         texts = re.sub(r"(?m)^(— .*\n)\n*(?=[^—\n])", "\\1\0", content).split("\0")
         return [_checkpoint_within(each) for each in texts]

@@ -102,6 +102,8 @@ def text_of(source: str | IO[bytes], allowance: Allowance) -> Iterator[str]:
     except UnicodeError:
         raise Unreadable("it is not text in UTF-8 or UTF-16") from None
     except OSError as error:
+        if isinstance(source, str) and re.match("https?://", source, re.IGNORECASE):
+            raise Unreadable("it is a URL: save the reply, and give the file") from None
         raise Unreadable(f"it cannot be read: {error.strerror}") from None
     if decoder and decoder.getstate()[0]:
         raise Unreadable("it is cut short, in the middle of a character")
