@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from ninelives.events.annex import ActionRefused
 from ninelives.events.chain import Json
 from ninelives.projections.history import state_at, state_before
-from ninelives.projections.state import PromptKind
+from ninelives.projections.state import PromptKind, State
 from ninelives.projections.visibility import SPECTATOR, Sight, shown_annex, shown_entries
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.disputes.disputes import Disputes, found_dispute, visible_disputes
+from ninelives.service.disputes.prompts import PromptTimes, times_of_prompts
 from ninelives.service.games.access import may_see_all, own_sight
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.games import game_from
 from ninelives.service.games.reading import Reading, sight_then
 from ninelives.service.games.updates import Updates
 
-# A report holds the refusals that answer the disputed prompt, or came within this many events.
+# Refusals of other prompts are listed apart, if they came within this many events.
 NEARBY_EVENTS = 10
 
 
@@ -38,27 +39,75 @@ class Evidence:
             else:
                 sight = SPECTATOR
 
-        moments = state_before(game_id, log, seq), state_at(game_id, log, seq)
-        before, after = (self.updates.view_of(then, sight_then(sight, state, then)) for then in moments)
-        # A Nope window comes first, whether the event opened or closed it: its deadline is what is disputed.
+        def seen(then: State) -> Json:
+            return self.updates.view_of(then, sight_then(sight, state, then))
+
+        before, after = seen(state_before(game_id, log, seq)), seen(state_at(game_id, log, seq))
+        times = times_of_prompts(log)
         open_then = [view["prompt"] for view in (before, after) if view["prompt"]]
-        windows = [each for each in reversed(open_then) if each["kind"] is PromptKind.NOPE]
-        opened = [each for each in open_then if each["id"] == seq]
-        prompts = {each["id"] for each in open_then}
+        ids = _in_question(times, {each["id"] for each in open_then})
         refusals = [
             entry
             for entry in shown_annex(stored.annex["events"], sight, state.over)
-            if entry["type"] == ActionRefused.TYPE
-            and entry["data"]["seat"] == seat
-            and (entry["data"]["prompt"] in prompts or abs(entry["data"]["game_seq"] - seq) <= NEARBY_EVENTS)
+            if entry["type"] == ActionRefused.TYPE and entry["data"]["seat"] == seat
         ]
+        about = [each for each in refusals if each["data"]["prompt"] in ids]
+        nearby = [each for each in refusals if abs(each["data"]["game_seq"] - seq) <= NEARBY_EVENTS]
+        withheld = sight == SPECTATOR
+
+        def history(prompt_id: int) -> Json:
+            own, then = times[prompt_id], seen(state_at(game_id, log, prompt_id))
+            opening = log[prompt_id - 1]
+            offers = then["you"]["actions"] if then["you"] else []
+            answers = (
+                each
+                for each in log[prompt_id:]
+                if (each["data"].get("prompt"), each["data"].get("seat")) == (prompt_id, seat)
+            )
+            return {
+                "id": prompt_id,
+                "kind": PromptKind.NOPE if own.play_seq else then["prompt"]["kind"],
+                "play_seq": own.play_seq,
+                "opened_ms": own.opened_ms,
+                "allowed_ms": opening["data"]["deadline_ms"] - own.opened_ms,
+                "deadline_ms": own.deadline_ms,
+                "grace_ms": state.terms.options.grace_ms,
+                "closed_ms": own.closed_ms,
+                "pauses": own.pauses,
+                "extensions": own.extensions,
+                # A window with nobody to wait for closes as it opens, and the offers are then the next's.
+                "offers": None
+                if withheld
+                else [each for each in offers if each["body"]["prompt"] == prompt_id],
+                "answer": next(iter(shown_entries(answers, sight, state.over)), None),
+            }
+
         return {
             "dispute": self.disputes.shown_dispute(game_id, dispute, stored.annex, stored.texts),
             "verdict": self.reading.verdict_on(stored.record, state.over),
             "event": shown_entries([log[seq - 1]], sight, state.over)[0],
             "view_before": before,
             "view": after,
-            "prompt": next(iter(windows + opened + open_then), None),
-            "refused_actions": None if sight == SPECTATOR else refusals,
-            "secrets_withheld": sight == SPECTATOR,
+            "prompt": _disputed_prompt(open_then, seq, times),
+            "prompts": [history(each) for each in ids],
+            "refused_actions": None if withheld else about,
+            "other_refused_actions": None if withheld else [each for each in nearby if each not in about],
+            "secrets_withheld": withheld,
         }
+
+
+def _in_question(times: dict[int, PromptTimes], open_then: set[int]) -> list[int]:
+    """Each Nope starts a new window, so one window brings up all the others of its play."""
+    plays = {times[each].play_seq for each in open_then} - {None}
+    return [each for each, own in times.items() if each in open_then or own.play_seq in plays]
+
+
+def _disputed_prompt(open_then: list[Json], seq: int, times: dict[int, PromptTimes]) -> Json | None:
+    """A Nope window comes first, whether the event opened or closed it: its deadline is what is disputed."""
+    windows = [each for each in reversed(open_then) if each["kind"] is PromptKind.NOPE]
+    opened = [each for each in open_then if each["id"] == seq]
+    if (prompt := next(iter(windows + opened + open_then), None)) is None:
+        return None
+    # A pause or an outage may have moved the deadline since, and lateness counts from the last one.
+    last = times[prompt["id"]]
+    return prompt | {"since_ms": last.since_ms, "deadline_ms": last.deadline_ms}

@@ -2,7 +2,8 @@
 
 from ninelives.events.annex import Outcome
 from ninelives.events.record import RECORD_FORMAT
-from ninelives.service.api.schemas.games import Event, Prompt, Receipt, View
+from ninelives.projections.state import PromptKind
+from ninelives.service.api.schemas.games import Event, Offer, Prompt, Receipt, View
 from ninelives.service.api.schemas.kinds import (
     Reply,
     flag,
@@ -94,6 +95,37 @@ class Dispute(Reply):
     annex_receipt = optional(nested(AnnexReceipt))
 
 
+class Pause(Reply):
+    seq = integer("The `game_paused` event.")
+    paused_ms = millis()
+    resumed_ms = millis("Null if the game was not resumed.", null=True)
+
+
+class Extension(Reply):
+    """After an outage, the prompt was given its whole time again."""
+
+    seq = integer("The `prompt_extended` event.")
+    missed_deadline_ms = millis()
+    restarted_ms = millis()
+
+
+class PromptHistory(Reply):
+    """A prompt from its opening to its end, and the complainant's part in it."""
+
+    id = integer("The event that opened it.")
+    kind = open_enum(PromptKind)
+    play_seq = integer("For a Nope window, the `cards_played` event that it is about.", null=True)
+    opened_ms = millis()
+    allowed_ms = millis("The time that it gave, not counting pauses and extensions.")
+    deadline_ms = millis("As its clock last ran. `late_by_ms` counts from this.")
+    grace_ms = millis()
+    closed_ms = millis("Null while it is open.", null=True)
+    pauses = list_of(Pause)
+    extensions = list_of(Extension)
+    offers = list_of(Offer, "What the complainant could do when it opened. Null if withheld.", null=True)
+    answer = nested(Event, "The complainant's answer, or the one made for them at the deadline.", null=True)
+
+
 class DisputeReport(Reply):
     dispute = nested(Dispute)
     verdict = nested(Verdict)
@@ -101,9 +133,20 @@ class DisputeReport(Reply):
     view_before = nested(View, "What the complainant could see and do just before it.")
     view = nested(View, "The same, just after it.")
     prompt = nested(
-        Prompt, "The Nope window at that event, or else the prompt that it opened or answered.", null=True
+        Prompt,
+        "The Nope window at that event, or else the prompt that it opened or answered. Its clock is as it "
+        "last ran.",
+        null=True,
     )
-    refused_actions = list_of(AnnexEvent, "The complainant's, round that event. Null if withheld.", null=True)
+    prompts = optional(
+        list_of(PromptHistory, "Those open just before and after it, and every Nope window of their play.")
+    )
+    refused_actions = list_of(AnnexEvent, "The complainant's, to `prompts`. Null if withheld.", null=True)
+    other_refused_actions = optional(
+        list_of(
+            AnnexEvent, "The complainant's to other prompts, near that event. Null if withheld.", null=True
+        )
+    )
     secrets_withheld = flag("The game is running and this key is not live, so the views are a spectator's.")
 
 
