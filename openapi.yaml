@@ -2687,13 +2687,22 @@ components:
         view_before: {description: What the complainant could see and do just before it., $ref: '#/components/schemas/View'}
         view: {description: 'The same, just after it.', $ref: '#/components/schemas/View'}
         prompt:
-          description: The Nope window at that event, or else the prompt that it opened or answered.
+          description: The Nope window at that event, or else the prompt that it opened or answered. Its clock is
+            as it last ran.
           anyOf:
           - {$ref: '#/components/schemas/Prompt'}
           - {type: 'null'}
+        prompts:
+          type: array
+          description: Those open just before and after it, and every Nope window of their play.
+          items: {$ref: '#/components/schemas/PromptHistory'}
         refused_actions:
           type: [array, 'null']
-          description: The complainant's, round that event. Null if withheld.
+          description: The complainant's, to `prompts`. Null if withheld.
+          items: {$ref: '#/components/schemas/AnnexEvent'}
+        other_refused_actions:
+          type: [array, 'null']
+          description: The complainant's to other prompts, near that event. Null if withheld.
           items: {$ref: '#/components/schemas/AnnexEvent'}
         secrets_withheld: {type: boolean, description: 'The game is running and this key is not live, so the views
             are a spectator''s.'}
@@ -2834,6 +2843,14 @@ components:
           type: array
           items: {$ref: '#/components/schemas/TemplateVariant'}
       required: [text, type, variants]
+    Extension:
+      type: object
+      properties:
+        seq: {type: integer, description: The `prompt_extended` event.}
+        missed_deadline_ms: {type: integer, format: int64}
+        restarted_ms: {type: integer, format: int64}
+      required: [missed_deadline_ms, restarted_ms, seq]
+      description: After an outage, the prompt was given its whole time again.
     FavorAskedData:
       type: object
       properties:
@@ -3519,6 +3536,16 @@ components:
           type: [boolean, 'null']
           description: Players may seal seeds, and reveal them before the deal. Off by default.
       additionalProperties: false
+    Pause:
+      type: object
+      properties:
+        seq: {type: integer, description: The `game_paused` event.}
+        paused_ms: {type: integer, format: int64}
+        resumed_ms:
+          type: [integer, 'null']
+          description: Null if the game was not resumed.
+          format: int64
+      required: [paused_ms, resumed_ms, seq]
     PileDealtData:
       type: object
       properties:
@@ -3799,6 +3826,43 @@ components:
       required: [deadline_ms, missed_deadline_ms, prompt]
       description: '`prompt_extended`, version 1. The service was down during the open prompt, so it has its whole
         time again.'
+    PromptHistory:
+      type: object
+      properties:
+        id: {type: integer, description: The event that opened it.}
+        kind:
+          type: string
+          description: One of `turn`, `nope`, `favor`, `place_kitten`; more may be added.
+          x-extensible-enum: [turn, nope, favor, place_kitten]
+        play_seq:
+          type: [integer, 'null']
+          description: For a Nope window, the `cards_played` event that it is about.
+        opened_ms: {type: integer, format: int64}
+        allowed_ms: {type: integer, description: 'The time that it gave, not counting pauses and extensions.', format: int64}
+        deadline_ms: {type: integer, description: As its clock last ran. `late_by_ms` counts from this., format: int64}
+        grace_ms: {type: integer, format: int64}
+        closed_ms:
+          type: [integer, 'null']
+          description: Null while it is open.
+          format: int64
+        pauses:
+          type: array
+          items: {$ref: '#/components/schemas/Pause'}
+        extensions:
+          type: array
+          items: {$ref: '#/components/schemas/Extension'}
+        offers:
+          type: [array, 'null']
+          description: What the complainant could do when it opened. Null if withheld.
+          items: {$ref: '#/components/schemas/Offer'}
+        answer:
+          description: The complainant's answer, or the one made for them at the deadline.
+          anyOf:
+          - {$ref: '#/components/schemas/Event'}
+          - {type: 'null'}
+      required: [allowed_ms, answer, closed_ms, deadline_ms, extensions, grace_ms, id, kind, offers, opened_ms,
+        pauses, play_seq]
+      description: A prompt from its opening to its end, and the complainant's part in it.
     Proofs:
       type: object
       properties:

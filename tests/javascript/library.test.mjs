@@ -37,6 +37,12 @@ function following(t, game) {
   });
 }
 
+/** @param {LiveGame} game */
+function firstUpdateOf(game) {
+  const stop = new AbortController();
+  return game.follow({ signal: stop.signal, onChange: () => stop.abort() });
+}
+
 /** @param {() => unknown} condition */
 async function until(condition) {
   for (const endMs = Date.now() + 30_000; !condition(); await sleep(10))
@@ -83,14 +89,51 @@ test("a refusal is not sent again, and nor is a request that must wait too long"
   assert.throws(() => new Client("localhost:8000"), /must begin with http/);
 });
 
+test("an overloaded server, and one that has had too many heavy reads, get the rest they ask", async (t) => {
+  const { host, game } = await table();
+  const { mock } = t.mock.method(globalThis, "fetch");
+  /** @type {[number, string, () => Promise<unknown>][]} */
+  const cases = [
+    [429, "rate_limited", () => host.get(game.path, { at: 1 })],
+    [503, "unavailable", () => game.post("start")],
+    [503, "unavailable", () => firstUpdateOf(host.game(game.id))],
+  ];
+  for (const [status, code, request] of cases) {
+    mock.mockImplementationOnce(async () =>
+      Response.json({ code }, { status, headers: { "Retry-After": "1" } }),
+    );
+    const [calls, beganMs] = [mock.callCount(), performance.now()];
+    await request();
+    assert.ok(performance.now() - beganMs >= 990, code);
+    assert.equal(mock.callCount() - calls, 2);
+  }
+});
+
+test("a stream whose read never settles, even when aborted, is replaced", async (t) => {
+  const { host, game } = await table();
+  const { mock } = t.mock.method(globalThis, "fetch");
+  mock.mockImplementationOnce(async () => new Response(new ReadableStream()));
+  const again = new Client(url, { token: host.token, heartbeatMs: 1_000 }).game(game.id);
+  await firstUpdateOf(again);
+  assert.equal(again.events.length, 3);
+});
+
+test("a follower is told who is connected", async (t) => {
+  const { game, other } = await table();
+  const stop = new AbortController();
+  t.after(() => stop.abort());
+  game.follow({ signal: stop.signal, presence: true });
+  await until(() => `${game.present}` === "0");
+  following(t, other);
+  await until(() => `${game.present}` === "0,1");
+});
+
 test("an answer that vanishes is sent again with the same think_ms", async (t) => {
   const { game } = await table({ grace_ms: 2_000 });
   await game.post("start", { first_seat: 0 });
   await until(() => (game.timeLeftMs ?? Infinity) < 59_900);
   const { mock } = t.mock.method(globalThis, "fetch");
-  mock.mockImplementationOnce((_, request) =>
-    sleep(60_000, new Response(), { signal: request?.signal ?? undefined }),
-  );
+  mock.mockImplementationOnce(() => new Promise(() => {}));
   await game.act({ type: "draw", prompt: game.view?.prompt?.id ?? 0 });
   const [lost, sent] = mock.calls.map((call) => JSON.parse(`${call.arguments[1]?.body}`));
   assert.deepEqual(lost, sent);
@@ -161,6 +204,9 @@ test("a sealed seed is revealed after a restart", async (t) => {
   following(t, other);
   await until(() => other.view?.status === "playing");
   assert.equal(dataOf(other, "seed_revealed").length, 2);
+  const elsewhere = new Client(url, { token: host.token }).game(game.id);
+  await firstUpdateOf(elsewhere);
+  assert.deepEqual([other.sealedDeal, elsewhere.sealedDeal], [true, false]);
 });
 
 test("a device that lacks the sealed seed seals its own, even if its storage is full", async (t) => {

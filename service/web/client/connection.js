@@ -4,7 +4,7 @@
 import { randomHex } from "./hashing.js";
 import { Problem, problemOf } from "./problem.js";
 import { messagesAt, SILENCE } from "./stream.js";
-import { backoffMs, pause } from "./waiting.js";
+import { backoffMs, pause, unlessAborted } from "./waiting.js";
 
 /** @import { Message } from "./stream.js" */
 /** @import { Query } from "./types.js" */
@@ -56,6 +56,11 @@ export class Connection {
   }
 
   /** @template [T=any] @param {string} path @returns {Promise<T>} */
+  put(path) {
+    return this.request("PUT", path);
+  }
+
+  /** @template [T=any] @param {string} path @returns {Promise<T>} */
   delete(path) {
     return this.request("DELETE", path);
   }
@@ -80,17 +85,25 @@ export class Connection {
     const [url, text] = [this.#address(path, query), JSON.stringify(body)];
     const untilMs = performance.now() + (this.#options.retryMs ?? 30_000);
     for (let retries = 0; ; retries++) {
-      const signal = AbortSignal.timeout(Math.min(timeoutMs * 2 ** retries, Math.max(timeoutMs, TIMEOUT_MS)));
+      const attempt = new AbortController();
+      const { signal } = attempt;
+      // Unlike AbortSignal.timeout, this timer keeps Node running.
+      const allowedMs = Math.min(timeoutMs * 2 ** retries, Math.max(timeoutMs, TIMEOUT_MS));
+      const timer = setTimeout(() => attempt.abort(), allowedMs);
       let problem;
       try {
-        const response = await fetch(url, { method, headers, body: text, cache: "no-store", signal });
-        if (response.ok) return response.status === 204 ? null : parse(await response.text());
-        problem = await problemOf(response);
+        const request = fetch(url, { method, headers, body: text, cache: "no-store", signal });
+        const response = await unlessAborted(request, signal);
+        if (response.status === 204) return null;
+        if (response.ok) return parse(await unlessAborted(response.text(), signal));
+        problem = await unlessAborted(problemOf(response), signal);
       } catch (cause) {
         const detail = "The server cannot be reached. Try again in a moment.";
         problem = new Problem({ code: "unavailable", detail }, { cause });
+      } finally {
+        clearTimeout(timer);
       }
-      const waitMs = Math.max(backoffMs(retries), problem.retryAfterMs);
+      const waitMs = backoffMs(retries, problem.retryAfterMs);
       if (!problem.transient || performance.now() + waitMs > untilMs) throw this.#noted(problem);
       await pause(waitMs);
     }
@@ -125,7 +138,7 @@ export class Connection {
       if (signal?.aborted) return;
       if (performance.now() - openedMs > STEADY_MS) retries = 0;
       yield { event: "disconnected", data: null };
-      await pause(Math.max(backoffMs(retries), waitMs), signal);
+      await pause(backoffMs(retries, waitMs), signal);
     }
   }
 

@@ -4,11 +4,11 @@ import { badChain, checkChain, worthKeeping } from "./chain.js";
 import { PromptClock, startOf } from "./clock.js";
 import { Problem } from "./problem.js";
 import { seals, seedsOf } from "./seeds.js";
-import { pause } from "./waiting.js";
+import { backoffMs, pause } from "./waiting.js";
 
 /** @import { Checked } from "./chain.js" */
 /** @import { Client } from "./client.js" */
-/** @import { Action, GameEvent, Update, View } from "./types.js" */
+/** @import { Action, GameEvent, Schemas, Update, View } from "./types.js" */
 
 // An answer that has had no reply for this long is sent again, while its window may still be open.
 const ANSWER_TIMEOUT_MS = 1_500;
@@ -28,6 +28,8 @@ export class LiveGame {
   /** @type {View | null} */
   view = null;
   connected = true;
+  /** The seats that are connected, while it is followed with `presence`. @type {number[] | null} */
+  present = null;
   /** How much of the latest Update was checked. @type {Checked} */
   checked = "nothing";
 
@@ -55,6 +57,24 @@ export class LiveGame {
     return this.#clock.leftMs();
   }
 
+  /** Whether the deal waited for a seed that this client sealed, and showed only to the frozen table. */
+  get sealedDeal() {
+    const { view, events } = this;
+    if (!view?.you || !events.some((event) => event.type === "game_started")) return false;
+    const { sealed } = seedsOf(events, view.players[view.you.seat].player_id);
+    const check = events.findLast((event) => event.type === "ready_check_opened");
+    return Boolean(sealed && check && this.#client.seeds.wasShownTo(sealed, check.hash));
+  }
+
+  /**
+   * The proof of a game that is over, as one file for `ninelives verify`, with the receipts kept here.
+   * @returns {Promise<Schemas["Record"] & {receipts: object[]}>}
+   */
+  async proof() {
+    const bundle = await this.#client.get(`${this.path}/bundle`);
+    return { ...bundle, receipts: [...bundle.receipts, ...this.receipts] };
+  }
+
   /** Answers a prompt, with `think_ms` where the rules take it. @param {Action} action */
   async act(action) {
     const think_ms = action.think_ms ?? this.#clock.thinkMs(action.prompt);
@@ -77,9 +97,9 @@ export class LiveGame {
   /**
    * Follows the game until it is over or `signal` aborts. Meanwhile it seeds the shuffle, and answers ready
    * checks. It throws a Problem that reconnecting would not cure.
-   * @param {{onChange?: (view: View) => unknown, signal?: AbortSignal}} [options]
+   * @param {{onChange?: (view: View) => unknown, signal?: AbortSignal, presence?: boolean}} [options]
    */
-  async follow({ onChange, signal } = {}) {
+  async follow({ onChange, signal, presence } = {}) {
     const stop = new AbortController();
     const end = () => stop.abort();
     /** @type {unknown[]} */
@@ -99,7 +119,7 @@ export class LiveGame {
     this.#listeners.add(changed);
     try {
       changed();
-      while (!stop.signal.aborted) await this.#read(stop.signal);
+      while (!stop.signal.aborted) await this.#read(stop.signal, presence);
     } finally {
       this.#listeners.delete(changed);
       signal?.removeEventListener("abort", end);
@@ -130,19 +150,22 @@ export class LiveGame {
     return this.follow({ onChange, signal });
   }
 
-  /** @param {AbortSignal} signal */
-  async #read(signal) {
-    const query = () => ({ after: this.events.length, after_hash: this.events.at(-1)?.hash });
+  /** @param {AbortSignal} signal @param {boolean} [presence] */
+  async #read(signal, presence) {
+    const query = () => ({ after: this.events.length, after_hash: this.events.at(-1)?.hash, presence });
     try {
       for await (const { event, data } of this.#client.stream(`${this.path}/stream`, { query, signal })) {
         this.connected = event !== "disconnected";
         if (event === "update") await this.take(data);
-        else if (!this.connected) this.#tell();
+        else if (event === "presence" || !this.connected) {
+          this.present = data?.connected ?? null;
+          this.#tell();
+        }
       }
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       // The signing keys could not be fetched.
-      if (error.transient) return pause(error.retryAfterMs, signal);
+      if (error.transient) return pause(backoffMs(1, error.retryAfterMs), signal);
       if (error.code !== "history_changed") throw error;
       await this.#taking;
       [this.events, this.view] = [[], null];

@@ -30,6 +30,11 @@ export class Seeds {
     return Boolean(saved && !saved.shown);
   }
 
+  /** @param {string} hash @param {string} check the hash of the event that opened it */
+  wasShownTo(hash, check) {
+    return this.#saved.get(hash)?.shown?.check === check;
+  }
+
   /**
    * The body for `/ready`, or null. A seed is shown to one check only: a server that asks again, in a
    * history that it has rewritten, could have chosen the other seeds to suit it.

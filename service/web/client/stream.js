@@ -2,6 +2,7 @@
 // Server-sent events, read with fetch, which unlike EventSource can send a token and show a heartbeat.
 
 import { Problem, problemOf } from "./problem.js";
+import { unlessAborted } from "./waiting.js";
 
 /** @typedef {{event: string, data: any}} Message */
 
@@ -24,7 +25,7 @@ export async function* messagesAt(url, headers, silenceMs, signal) {
       silent = true;
       hangUp();
     }, silenceMs);
-    return reading.finally(() => clearTimeout(watchdog));
+    return unlessAborted(reading, line.signal).finally(() => clearTimeout(watchdog));
   };
   signal?.addEventListener("abort", hangUp);
   globalThis.addEventListener?.("offline", hangUp);

@@ -3,9 +3,14 @@
 const FIRST_BACKOFF_MS = 125;
 const MAX_BACKOFF_MS = 3_000;
 
-/** The first retry is at once, since a Nope window will not wait. @param {number} retries so far */
-export const backoffMs = (retries) =>
-  retries && Math.min(FIRST_BACKOFF_MS * 2 ** retries, MAX_BACKOFF_MS) * (0.75 + Math.random() / 2);
+/**
+ * The first retry is at once, since a Nope window will not wait, unless the server asked for time. Those
+ * whom it turned away together do not come back together.
+ * @param {number} retries so far @param {number} askedMs from `Retry-After`
+ */
+export const backoffMs = (retries, askedMs) =>
+  Math.max(askedMs, retries && Math.min(FIRST_BACKOFF_MS * 2 ** retries, MAX_BACKOFF_MS) * 0.75) *
+  (1 + Math.random() / 2);
 
 /** Ends early if `signal` aborts. @param {number} ms @param {AbortSignal} [signal] @returns {Promise<void>} */
 export function pause(ms, signal) {
@@ -17,5 +22,18 @@ export function pause(ms, signal) {
       signal?.removeEventListener("abort", end);
       resolve();
     }
+  });
+}
+
+/**
+ * Rejects when `signal` aborts. Node's fetch may never settle once a connection is reset, even if aborted.
+ * @template T @param {Promise<T>} work @param {AbortSignal} signal @returns {Promise<T>}
+ */
+export function unlessAborted(work, signal) {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
   });
 }
