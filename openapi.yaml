@@ -2616,10 +2616,23 @@ components:
           type: string
           description: One of `open`, `upheld`, `rejected`; more may be added.
           x-extensible-enum: [open, upheld, rejected]
-        seat: {type: integer, description: The complainant's.}
-        player_id: {type: string}
+        seat:
+          type: [integer, 'null']
+          description: The complainant's. Null if a referee opened it.
+        player_id:
+          type: [string, 'null']
         player_name:
           type: [string, 'null']
+        staff_id:
+          type: [string, 'null']
+          description: The referee who opened it, with no complainant.
+        staff_name:
+          type: [string, 'null']
+        game:
+          description: In a list across games. It may lag by up to a second.
+          anyOf:
+          - {$ref: '#/components/schemas/GameSummary'}
+          - {type: 'null'}
         seq: {type: integer, description: The disputed event.}
         reason: {type: string}
         opened_ms: {type: integer, format: int64}
@@ -2707,6 +2720,7 @@ components:
         secrets_withheld: {type: boolean, description: 'The game is running and this key is not live, so the views
             are a spectator''s.'}
       required: [dispute, event, prompt, refused_actions, secrets_withheld, verdict, view, view_before]
+      description: With no complainant the views are a spectator's, and after the end the refusals are everyone's.
     DisputeRuledData:
       type: object
       properties:

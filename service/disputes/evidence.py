@@ -33,7 +33,7 @@ class Evidence:
         dispute = found_dispute(visible_disputes(who, state, stored.annex), dispute_id)
         seat, seq = dispute.opened.seat, dispute.opened.seq
         sight = Sight(seat)
-        if own_sight(who, state) != sight:
+        if seat is not None and own_sight(who, state) != sight:
             if may_see_all(who, state):
                 self.annexes.note_staff_read(who, state, seq, seat)
             else:
@@ -49,11 +49,11 @@ class Evidence:
         refusals = [
             entry
             for entry in shown_annex(stored.annex["events"], sight, state.over)
-            if entry["type"] == ActionRefused.TYPE and entry["data"]["seat"] == seat
+            if entry["type"] == ActionRefused.TYPE and seat in (None, entry["data"]["seat"])
         ]
         about = [each for each in refusals if each["data"]["prompt"] in ids]
         nearby = [each for each in refusals if abs(each["data"]["game_seq"] - seq) <= NEARBY_EVENTS]
-        withheld = sight == SPECTATOR
+        withheld = sight == SPECTATOR and not (seat is None and state.over and may_see_all(who, state))
 
         def history(prompt_id: int) -> Json:
             own, then = times[prompt_id], seen(state_at(game_id, log, prompt_id))
@@ -62,7 +62,7 @@ class Evidence:
             answers = (
                 each
                 for each in log[prompt_id:]
-                if (each["data"].get("prompt"), each["data"].get("seat")) == (prompt_id, seat)
+                if each["data"].get("prompt") == prompt_id and each["data"].get("seat", -1) == seat
             )
             return {
                 "id": prompt_id,

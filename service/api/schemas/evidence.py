@@ -3,7 +3,7 @@
 from ninelives.events.annex import Outcome
 from ninelives.events.record import RECORD_FORMAT
 from ninelives.projections.state import PromptKind
-from ninelives.service.api.schemas.games import Event, Offer, Prompt, Receipt, View
+from ninelives.service.api.schemas.games import Event, GameSummary, Offer, Prompt, Receipt, View
 from ninelives.service.api.schemas.kinds import (
     Reply,
     flag,
@@ -85,9 +85,12 @@ class Dispute(Reply):
     id = string()
     game_id = string()
     status = open_enum(["open", *Outcome])
-    seat = integer("The complainant's.")
-    player_id = string()
+    seat = integer("The complainant's. Null if a referee opened it.", null=True)
+    player_id = string(null=True)
     player_name = string(null=True)
+    staff_id = optional(string("The referee who opened it, with no complainant.", null=True))
+    staff_name = optional(string(null=True))
+    game = optional(nested(GameSummary, "In a list across games. It may lag by up to a second.", null=True))
     seq = integer("The disputed event.")
     reason = string()
     opened_ms = millis()
@@ -127,6 +130,8 @@ class PromptHistory(Reply):
 
 
 class DisputeReport(Reply):
+    """With no complainant the views are a spectator's, and after the end the refusals are everyone's."""
+
     dispute = nested(Dispute)
     verdict = nested(Verdict)
     event = nested(Event, "The disputed event, as the complainant saw it.")
