@@ -321,9 +321,9 @@ paths:
         schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
       - in: query
-        name: player_id
-        description: Only this player's games.
-        schema: {type: string, pattern: '^[0-9a-z]{1,64}$'}
+        name: label
+        description: Only games that their app gave this label.
+        schema: {type: string, pattern: '^[A-Za-z0-9][A-Za-z0-9._:/-]{0,63}$'}
         required: false
       - in: query
         name: since_ms
@@ -334,6 +334,11 @@ paths:
         name: until_ms
         description: Only games from before this time.
         schema: {type: integer, minimum: 0, maximum: 9007199254740991, format: int64}
+        required: false
+      - in: query
+        name: player_id
+        description: Only this player's games.
+        schema: {type: string, pattern: '^[0-9a-z]{1,64}$'}
         required: false
       - in: query
         name: status
@@ -428,7 +433,10 @@ paths:
       operationId: join_game
       tags: [lobbies]
       summary: Take the next seat. A private game needs its invite code.
-      description: At a table that an app seated, only those players may sit, and they need no code to come back.
+      description: 'At a table that an app seated, only those players may sit, and they need no code to come back.
+        At a
+
+        tournament''s table, this checks the player in.'
       parameters:
       - in: path
         name: game_id
@@ -1271,6 +1279,21 @@ paths:
         schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
       - in: query
+        name: label
+        description: Only games that their app gave this label.
+        schema: {type: string, pattern: '^[A-Za-z0-9][A-Za-z0-9._:/-]{0,63}$'}
+        required: false
+      - in: query
+        name: since_ms
+        description: Only games that ended (or, if not over, were created) at this time or later.
+        schema: {type: integer, minimum: 0, maximum: 9007199254740991, format: int64}
+        required: false
+      - in: query
+        name: until_ms
+        description: Only games from before this time.
+        schema: {type: integer, minimum: 0, maximum: 9007199254740991, format: int64}
+        required: false
+      - in: query
         name: order
         description: By most wins, or by most games played.
         schema:
@@ -1375,9 +1398,9 @@ paths:
         For the role `auditor` or `operator`.'
       parameters:
       - in: query
-        name: player_id
-        description: Only this player's games.
-        schema: {type: string, pattern: '^[0-9a-z]{1,64}$'}
+        name: label
+        description: Only games that their app gave this label.
+        schema: {type: string, pattern: '^[A-Za-z0-9][A-Za-z0-9._:/-]{0,63}$'}
         required: false
       - in: query
         name: since_ms
@@ -1388,6 +1411,11 @@ paths:
         name: until_ms
         description: Only games from before this time.
         schema: {type: integer, minimum: 0, maximum: 9007199254740991, format: int64}
+        required: false
+      - in: query
+        name: player_id
+        description: Only this player's games.
+        schema: {type: string, pattern: '^[0-9a-z]{1,64}$'}
         required: false
       - in: query
         name: status
@@ -1426,7 +1454,7 @@ paths:
     post:
       operationId: pause_game
       tags: [audit]
-      summary: Stop a running game's clock, for 24 hours at most. For staff.
+      summary: Stop a running game's clock, for 24 hours at most. For staff, or its tournament's organiser.
       parameters:
       - in: path
         name: game_id
@@ -1452,12 +1480,44 @@ paths:
     post:
       operationId: resume_game
       tags: [audit]
-      summary: Resume a paused game. The open prompt gets back the time that it had left. For staff.
+      summary: Resume a paused game. The open prompt gets back the time that it had left. For referees.
       parameters:
       - in: path
         name: game_id
         schema: {type: string}
         required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Update'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotPlaying'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/games/{game_id}/forfeit:
+    post:
+      operationId: forfeit_seat
+      tags: [audit]
+      summary: Put a seat out of a running game. For staff, the game's app, or its tournament's organiser.
+      description: The log names who did it. A referee's forfeit also ends a pause. Rules version 1 has no forfeit.
+      parameters:
+      - in: path
+        name: game_id
+        schema: {type: string}
+        required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Forfeit'}
       responses:
         '200':
           description: Success.
@@ -1505,6 +1565,7 @@ paths:
       operationId: open_dispute
       tags: [disputes]
       summary: Dispute an event of my game, during it or afterwards.
+      description: From rules version 2, a referee may open one too. It has no complainant.
       parameters:
       - in: path
         name: game_id
@@ -1593,7 +1654,11 @@ paths:
     post:
       operationId: rule_on_dispute
       tags: [disputes]
-      summary: Rule on a dispute, once and for all. For staff. Sending the same ruling again succeeds.
+      summary: Rule on a dispute, once and for all. For referees. Sending the same ruling again succeeds.
+      description: 'From rules version 2, a dispute that was ruled on during play takes one more ruling after the
+        end, to
+
+        void the result. The reply is then a new dispute, the referee''s own.'
       parameters:
       - in: path
         name: game_id
@@ -1628,7 +1693,7 @@ paths:
     get:
       operationId: list_disputes
       tags: [disputes]
-      summary: List the disputes of every game, oldest first.
+      summary: List the disputes of every game, oldest first. A key that is confined to an app gets that app's.
       description: For the role `auditor` or `operator`.
       parameters:
       - in: query
@@ -2341,20 +2406,21 @@ components:
           type: [integer, 'null']
         type:
           type: string
-          description: One of `game_created`, `player_joined`, `seed_added`, `player_left`, `player_removed`, `seed_sealed`,
-            `ready_check_opened`, `seed_revealed`, `ready_check_failed`, `lobby_extended`, `game_started`, `hand_dealt`,
-            `pile_dealt`, `turn_opened`, `cards_played`, `nope_window_opened`, `nope_played`, `play_allowed`, `nope_window_closed`,
-            `pile_shuffled`, `future_seen`, `favor_asked`, `card_given`, `card_stolen`, `card_demanded`, `play_fizzled`,
-            `card_drawn`, `kitten_defused`, `kitten_placed`, `player_exploded`, `player_conceded`, `player_went_away`,
-            `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`,
-            `action_refused`, `secrets_read`, `dispute_opened`, `dispute_ruled`; more may be added.
-          x-extensible-enum: [game_created, player_joined, seed_added, player_left, player_removed, seed_sealed,
-            ready_check_opened, seed_revealed, ready_check_failed, lobby_extended, game_started, hand_dealt, pile_dealt,
-            turn_opened, cards_played, nope_window_opened, nope_played, play_allowed, nope_window_closed, pile_shuffled,
-            future_seen, favor_asked, card_given, card_stolen, card_demanded, play_fizzled, card_drawn, kitten_defused,
-            kitten_placed, player_exploded, player_conceded, player_went_away, player_returned, prompt_extended,
-            game_paused, game_resumed, game_finished, game_cancelled, action_refused, secrets_read, dispute_opened,
-            dispute_ruled]
+          description: One of `game_created`, `stakes_set`, `player_checked_in`, `check_in_closed`, `player_joined`,
+            `seed_added`, `player_left`, `player_removed`, `seed_sealed`, `ready_check_opened`, `seed_revealed`,
+            `ready_check_failed`, `lobby_extended`, `game_started`, `hand_dealt`, `pile_dealt`, `turn_opened`, `cards_played`,
+            `nope_window_opened`, `nope_played`, `play_allowed`, `nope_window_closed`, `pile_shuffled`, `future_seen`,
+            `favor_asked`, `card_given`, `card_stolen`, `card_demanded`, `play_fizzled`, `card_drawn`, `kitten_defused`,
+            `kitten_placed`, `player_exploded`, `player_conceded`, `player_forfeited`, `player_went_away`, `player_returned`,
+            `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`, `action_refused`,
+            `secrets_read`, `dispute_opened`, `dispute_opened_by_staff`, `dispute_ruled`; more may be added.
+          x-extensible-enum: [game_created, stakes_set, player_checked_in, check_in_closed, player_joined, seed_added,
+            player_left, player_removed, seed_sealed, ready_check_opened, seed_revealed, ready_check_failed, lobby_extended,
+            game_started, hand_dealt, pile_dealt, turn_opened, cards_played, nope_window_opened, nope_played, play_allowed,
+            nope_window_closed, pile_shuffled, future_seen, favor_asked, card_given, card_stolen, card_demanded,
+            play_fizzled, card_drawn, kitten_defused, kitten_placed, player_exploded, player_conceded, player_forfeited,
+            player_went_away, player_returned, prompt_extended, game_paused, game_resumed, game_finished, game_cancelled,
+            action_refused, secrets_read, dispute_opened, dispute_opened_by_staff, dispute_ruled]
         v: {type: integer, description: The version of the type's shape.}
         at_ms: {type: integer, format: int64}
         data:
@@ -2580,6 +2646,27 @@ components:
           - {$ref: '#/components/schemas/Receipt'}
           - {type: 'null'}
       required: [events, receipt]
+    CheckIn:
+      type: object
+      properties:
+        waiting_for:
+          type: array
+          items: {type: integer}
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, waiting_for]
+      description: A tournament's table waits for these seats to `POST …/join`. Whoever has not by then comes last.
+    CheckInClosedData:
+      type: object
+      properties:
+        seats:
+          type: array
+          items: {type: integer}
+        player_ids:
+          type: array
+          items: {type: string}
+      required: [player_ids, seats]
+      description: '`check_in_closed`, version 1. These seats did not check in. Their players are unseated for good,
+        and the later seats move down.'
     Choices:
       type: object
       properties:
@@ -2648,15 +2735,27 @@ components:
         game_id: {type: string}
         version: {type: integer, description: The game's version then. Drop a message older than one that you have
             handled.}
-        seat: {type: integer}
-        player_id: {type: string}
+        seat:
+          type: [integer, 'null']
+        player_id:
+          type: [string, 'null']
         external_id:
           type: [string, 'null']
           description: The app's own id for this player. Null if the player has been erased.
         dispute_id: {type: string}
         seq: {type: integer, description: The event that is disputed.}
       required: [dispute_id, external_id, game_id, player_id, seat, seq, version]
-      description: The player is the one who complained.
+      description: The player is the one who complained. There is none if a referee opened the dispute.
+    DisputeOpenedByStaffData:
+      type: object
+      properties:
+        game_seq: {type: integer}
+        dispute_id: {type: string}
+        staff_id: {type: string}
+        seq: {type: integer}
+      required: [dispute_id, game_seq, seq, staff_id]
+      description: '`dispute_opened_by_staff`, version 1. A referee questioned the game''s event `seq`. Their reason
+        is kept outside the chain.'
     DisputeOpenedData:
       type: object
       properties:
@@ -2680,7 +2779,7 @@ components:
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/DisputeNews'}
       required: [data, timestamp, type]
-      description: A player has opened a dispute. If the game was running, this comes when it is over.
+      description: A player or a referee has opened a dispute. If the game was running, this comes when it is over.
     DisputePage:
       type: object
       properties:
@@ -2760,20 +2859,21 @@ components:
         seq: {type: integer, description: '1, 2, 3 and so on, with no gap.'}
         type:
           type: string
-          description: One of `game_created`, `player_joined`, `seed_added`, `player_left`, `player_removed`, `seed_sealed`,
-            `ready_check_opened`, `seed_revealed`, `ready_check_failed`, `lobby_extended`, `game_started`, `hand_dealt`,
-            `pile_dealt`, `turn_opened`, `cards_played`, `nope_window_opened`, `nope_played`, `play_allowed`, `nope_window_closed`,
-            `pile_shuffled`, `future_seen`, `favor_asked`, `card_given`, `card_stolen`, `card_demanded`, `play_fizzled`,
-            `card_drawn`, `kitten_defused`, `kitten_placed`, `player_exploded`, `player_conceded`, `player_went_away`,
-            `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`,
-            `action_refused`, `secrets_read`, `dispute_opened`, `dispute_ruled`; more may be added.
-          x-extensible-enum: [game_created, player_joined, seed_added, player_left, player_removed, seed_sealed,
-            ready_check_opened, seed_revealed, ready_check_failed, lobby_extended, game_started, hand_dealt, pile_dealt,
-            turn_opened, cards_played, nope_window_opened, nope_played, play_allowed, nope_window_closed, pile_shuffled,
-            future_seen, favor_asked, card_given, card_stolen, card_demanded, play_fizzled, card_drawn, kitten_defused,
-            kitten_placed, player_exploded, player_conceded, player_went_away, player_returned, prompt_extended,
-            game_paused, game_resumed, game_finished, game_cancelled, action_refused, secrets_read, dispute_opened,
-            dispute_ruled]
+          description: One of `game_created`, `stakes_set`, `player_checked_in`, `check_in_closed`, `player_joined`,
+            `seed_added`, `player_left`, `player_removed`, `seed_sealed`, `ready_check_opened`, `seed_revealed`,
+            `ready_check_failed`, `lobby_extended`, `game_started`, `hand_dealt`, `pile_dealt`, `turn_opened`, `cards_played`,
+            `nope_window_opened`, `nope_played`, `play_allowed`, `nope_window_closed`, `pile_shuffled`, `future_seen`,
+            `favor_asked`, `card_given`, `card_stolen`, `card_demanded`, `play_fizzled`, `card_drawn`, `kitten_defused`,
+            `kitten_placed`, `player_exploded`, `player_conceded`, `player_forfeited`, `player_went_away`, `player_returned`,
+            `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`, `action_refused`,
+            `secrets_read`, `dispute_opened`, `dispute_opened_by_staff`, `dispute_ruled`; more may be added.
+          x-extensible-enum: [game_created, stakes_set, player_checked_in, check_in_closed, player_joined, seed_added,
+            player_left, player_removed, seed_sealed, ready_check_opened, seed_revealed, ready_check_failed, lobby_extended,
+            game_started, hand_dealt, pile_dealt, turn_opened, cards_played, nope_window_opened, nope_played, play_allowed,
+            nope_window_closed, pile_shuffled, future_seen, favor_asked, card_given, card_stolen, card_demanded,
+            play_fizzled, card_drawn, kitten_defused, kitten_placed, player_exploded, player_conceded, player_forfeited,
+            player_went_away, player_returned, prompt_extended, game_paused, game_resumed, game_finished, game_cancelled,
+            action_refused, secrets_read, dispute_opened, dispute_opened_by_staff, dispute_ruled]
         v: {type: integer, description: The version of the type's shape.}
         at_ms: {type: integer, format: int64}
         data:
@@ -2806,6 +2906,9 @@ components:
         hash: 256aa83b894485a9ebf34bdaa5462a4a5234285219ceff4c06b581a5df588ea3
       x-event-types:
         game_created: {data: '#/components/schemas/GameCreatedData', secret: '#/components/schemas/GameCreatedSecret'}
+        stakes_set: {data: '#/components/schemas/StakesSetData'}
+        player_checked_in: {data: '#/components/schemas/PlayerCheckedInData'}
+        check_in_closed: {data: '#/components/schemas/CheckInClosedData'}
         player_joined: {data: '#/components/schemas/PlayerJoinedData'}
         seed_added: {data: '#/components/schemas/SeedAddedData'}
         player_left: {data: '#/components/schemas/PlayerLeftData'}
@@ -2836,6 +2939,7 @@ components:
         kitten_placed: {data: '#/components/schemas/KittenPlacedData', secret: '#/components/schemas/KittenPlacedSecret'}
         player_exploded: {data: '#/components/schemas/PlayerExplodedData'}
         player_conceded: {data: '#/components/schemas/PlayerConcededData'}
+        player_forfeited: {data: '#/components/schemas/PlayerForfeitedData'}
         player_went_away: {data: '#/components/schemas/PlayerWentAwayData'}
         player_returned: {data: '#/components/schemas/PlayerReturnedData'}
         prompt_extended: {data: '#/components/schemas/PromptExtendedData'}
@@ -2846,6 +2950,7 @@ components:
         action_refused: {data: '#/components/schemas/ActionRefusedData', secret: '#/components/schemas/ActionRefusedSecret'}
         secrets_read: {data: '#/components/schemas/SecretsReadData'}
         dispute_opened: {data: '#/components/schemas/DisputeOpenedData'}
+        dispute_opened_by_staff: {data: '#/components/schemas/DisputeOpenedByStaffData'}
         dispute_ruled: {data: '#/components/schemas/DisputeRuledData'}
     EventTemplate:
       type: object
@@ -2879,6 +2984,17 @@ components:
         pointer: {type: string, description: 'A JSON pointer to the field, or to the name of a parameter or header.'}
         detail: {type: string}
       required: [detail, pointer]
+    Forfeit:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 4
+          description: The seat that is put out of the game.
+          examples: [1]
+      required: [seat]
+      additionalProperties: false
     FutureSeenData:
       type: object
       properties:
@@ -2905,13 +3021,14 @@ components:
       properties:
         reason:
           type: string
-          description: One of `empty`, `idle`, `app`, `operator`, `not_ready`; more may be added.
-          x-extensible-enum: [empty, idle, app, operator, not_ready]
+          description: One of `empty`, `idle`, `app`, `operator`, `not_ready`, `no_opponent`, `tournament`; more
+            may be added.
+          x-extensible-enum: [empty, idle, app, operator, not_ready, no_opponent, tournament]
         staff_id:
           type: [string, 'null']
       required: [reason, staff_id]
-      description: '`game_cancelled`, version 1. The game ended with no winner. `staff_id` is the key of the app
-        or operator that ended it.'
+      description: '`game_cancelled`, version 1. The game ended with no winner. `staff_id` is the app''s key, operator
+        or organiser that ended it.'
     GameCreatedData:
       type: object
       properties:
@@ -3052,6 +3169,12 @@ components:
         rules_version: {type: integer, description: The rule set that the game is played under.}
         options: {$ref: '#/components/schemas/Options'}
         auto_start: {type: boolean, description: The game starts by itself when full.}
+        rated: {type: boolean, description: The result moves its players' ratings.}
+        label:
+          type: [string, 'null']
+          description: What its app filed it under.
+        tournament_id:
+          type: [string, 'null']
         winner:
           type: [integer, 'null']
           description: A seat.
@@ -3220,8 +3343,8 @@ components:
         missed_deadline_ms: {type: integer, format: int64}
         deadline_ms: {type: integer, format: int64}
       required: [deadline_ms, missed_deadline_ms]
-      description: '`lobby_extended`, version 1. The service was down, so the ready check, or else the idle lobby,
-        has its whole time again.'
+      description: '`lobby_extended`, version 1. The service was down, so the check-in, the ready check or the idle
+        lobby has its whole time again.'
     NewAppGame:
       type: object
       properties:
@@ -3257,6 +3380,14 @@ components:
           minimum: 0
           maximum: 4
           description: 'With `start`: who goes first.'
+        rated:
+          type: [boolean, 'null']
+          description: The result moves ratings. Nobody may add a bot, remove a player or pick who begins.
+        label:
+          type: [string, 'null']
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:/-]{0,63}$
+          description: The app's name for a season or a league, by which lists and standings can be filtered.
+          examples: [spring-2027]
       required: [player_ids]
       additionalProperties: false
     NewAppPlayer:
@@ -3646,6 +3777,18 @@ components:
         target: {type: integer}
       required: [seat, target]
       description: '`play_fizzled`, version 1. A Favor or pair moved nothing, because `target` had no cards.'
+    PlayerCheckedInData:
+      type: object
+      properties:
+        seat: {type: integer}
+        player_id: {type: string}
+        seed:
+          type: [string, 'null']
+        seed_hash:
+          type: [string, 'null']
+      required: [player_id, seat, seed, seed_hash]
+      description: '`player_checked_in`, version 1. A player came to their tournament''s table, with a seed or a
+        sealed one unless these are null.'
     PlayerConcededData:
       type: object
       properties:
@@ -3677,6 +3820,23 @@ components:
       required: [cards, seat]
       description: '`player_exploded`, version 1. The card drawn was a Kitten, and the seat had no Defuse. `cards`
         went to the discard pile.'
+    PlayerForfeitedData:
+      type: object
+      properties:
+        seat: {type: integer}
+        staff_id: {type: string}
+        cards:
+          type: array
+          items:
+            type: string
+            description: One of `exploding_kitten`, `defuse`, `attack`, `skip`, `favor`, `shuffle`, `see_the_future`,
+              `nope`, `tacocat`, `cattermelon`, `hairy_potato_cat`, `beard_cat`, `rainbow_ralphing_cat`; more may
+              be added.
+            x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
+              cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
+      required: [cards, seat, staff_id]
+      description: '`player_forfeited`, version 1. A referee put a seat out of the game. `cards` went to the discard
+        pile.'
     PlayerJoinedData:
       type: object
       properties:
@@ -3895,6 +4055,9 @@ components:
           maximum: 5
           description: The size of the table. Two by default.
           examples: [2]
+        rated:
+          type: [boolean, 'null']
+          description: Meet others who want a rated game, at a table with no host and no bots.
         options:
           anyOf:
           - {$ref: '#/components/schemas/OptionsInput'}
@@ -4164,8 +4327,10 @@ components:
         game_id: {type: string}
         version: {type: integer, description: The game's version then. Drop a message older than one that you have
             handled.}
-        seat: {type: integer}
-        player_id: {type: string}
+        seat:
+          type: [integer, 'null']
+        player_id:
+          type: [string, 'null']
         external_id:
           type: [string, 'null']
           description: The app's own id for this player. Null if the player has been erased.
@@ -4246,7 +4411,7 @@ components:
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/SeatMustBeReady'}
       required: [data, timestamp, type]
-      description: A ready check waits for one of the app's players, or its clock has started again.
+      description: A ready check or a check-in waits for one of the app's players, or its clock has started again.
     SeatView:
       type: object
       properties:
@@ -4395,6 +4560,27 @@ components:
         name:
           type: [string, 'null']
       required: [id, name]
+    StakesSetData:
+      type: object
+      properties:
+        rated: {type: boolean}
+        label:
+          type: [string, 'null']
+        tournament_id:
+          type: [string, 'null']
+        round:
+          type: [integer, 'null']
+        organiser_id:
+          type: [string, 'null']
+        check_in_ms:
+          type: [integer, 'null']
+          format: int64
+      required: [check_in_ms, label, organiser_id, rated, round, tournament_id]
+      description: '`stakes_set`, version 1. What the game counts for. Only a game that counts for something has
+        one, right after its creation.
+
+
+        The last four are set at a tournament''s table, whose players have `check_in_ms` to check in.'
     Standing:
       type: object
       properties:
@@ -4560,6 +4746,9 @@ components:
           seed_commitment: 60bf07c488aad18fda339df07e4fbc47b4f00be71711936f18d04d352ad01890
           host: 0
           auto_start: true
+          rated: false
+          label: null
+          tournament_id: null
           players:
           - {seat: 0, player_id: 7c19e04b5a2fd8836e10, name: Player one, bot: false, alive: true, away: false, cards: 9,
             place: null}
@@ -4576,6 +4765,7 @@ components:
             deadline_ms: 1798166462150
             play: null
           ready_check: null
+          check_in: null
           winner: null
           voided: false
           server_time_ms: 1798166402150
@@ -4644,6 +4834,12 @@ components:
         rules_version: {type: integer, description: The rule set that the game is played under.}
         options: {$ref: '#/components/schemas/Options'}
         auto_start: {type: boolean, description: The game starts by itself when full.}
+        rated: {type: boolean, description: The result moves its players' ratings.}
+        label:
+          type: [string, 'null']
+          description: What its app filed it under.
+        tournament_id:
+          type: [string, 'null']
         winner:
           type: [integer, 'null']
           description: A seat.
@@ -4655,7 +4851,7 @@ components:
         seed_commitment: {type: string, description: 'SHA-256 of the server''s seed, which the record reveals.'}
         host:
           type: [integer, 'null']
-          description: The first seat that is not a bot's. Null if an app seated the table.
+          description: The first seat that is not a bot's. Null at a rated table, an app's or a tournament's.
         players:
           type: array
           items: {$ref: '#/components/schemas/SeatView'}
@@ -4682,6 +4878,10 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/ReadyCheck'}
           - {type: 'null'}
+        check_in:
+          anyOf:
+          - {$ref: '#/components/schemas/CheckIn'}
+          - {type: 'null'}
         you:
           description: Null for a spectator.
           anyOf:
@@ -4707,6 +4907,9 @@ components:
         seed_commitment: 60bf07c488aad18fda339df07e4fbc47b4f00be71711936f18d04d352ad01890
         host: 0
         auto_start: true
+        rated: false
+        label: null
+        tournament_id: null
         players:
         - {seat: 0, player_id: 7c19e04b5a2fd8836e10, name: Player one, bot: false, alive: true, away: false, cards: 9,
           place: null}
@@ -4723,6 +4926,7 @@ components:
           deadline_ms: 1798166462150
           play: null
         ready_check: null
+        check_in: null
         winner: null
         voided: false
         server_time_ms: 1798166402150
@@ -5464,7 +5668,7 @@ webhooks:
   seat.must_be_ready:
     post:
       operationId: receive_seat_must_be_ready
-      summary: A ready check waits for one of the app's players, or its clock has started again.
+      summary: A ready check or a check-in waits for one of the app's players, or its clock has started again.
       description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
       tags: [webhooks]
       security: []
@@ -5554,7 +5758,7 @@ webhooks:
   dispute.opened:
     post:
       operationId: receive_dispute_opened
-      summary: A player has opened a dispute. If the game was running, this comes when it is over.
+      summary: A player or a referee has opened a dispute. If the game was running, this comes when it is over.
       description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
       tags: [webhooks]
       security: []

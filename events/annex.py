@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import ClassVar
 
 from ninelives.events.actions import Action
 from ninelives.events.base import Event, SeatEvent, added
@@ -51,6 +52,20 @@ class DisputeOpened(SeatEvent):
 
 
 @dataclass(frozen=True, slots=True)
+class DisputeOpenedByStaff(Event):
+    """A referee questioned the game's event `seq`. Their reason is kept outside the chain."""
+
+    TYPE = "dispute_opened_by_staff"
+    # There is no complainant.
+    seat: ClassVar[None] = None
+    player_id: ClassVar[None] = None
+    game_seq: int
+    dispute_id: str
+    staff_id: str
+    seq: int
+
+
+@dataclass(frozen=True, slots=True)
 class DisputeRuled(Event):
     """Staff ruled on a dispute, and may have voided the result. Their note is kept outside the chain."""
 
@@ -62,4 +77,5 @@ class DisputeRuled(Event):
     voided: bool
 
 
-AnnexEvent = ActionRefused | SecretsRead | DisputeOpened | DisputeRuled
+Opening = DisputeOpened | DisputeOpenedByStaff
+AnnexEvent = ActionRefused | SecretsRead | Opening | DisputeRuled

@@ -19,6 +19,8 @@ class CancelReason(StrEnum):
     APP = "app"
     OPERATOR = "operator"
     NOT_READY = "not_ready"
+    NO_OPPONENT = "no_opponent"
+    TOURNAMENT = "tournament"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,44 @@ class GameCreated(Event):
     lobby_idle_ms: int
     server_seed: str
     seed_hash: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class StakesSet(Event):
+    """What the game counts for. Only a game that counts for something has one, right after its creation.
+
+    The last four are set at a tournament's table, whose players have `check_in_ms` to check in.
+    """
+
+    TYPE = "stakes_set"
+    rated: bool
+    label: str | None
+    tournament_id: str | None
+    round: int | None
+    organiser_id: str | None
+    check_in_ms: int | None
+
+
+NO_STAKES = StakesSet(False, None, None, None, None, None)
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerCheckedIn(SeatEvent):
+    """A player came to their tournament's table, with a seed or a sealed one unless these are null."""
+
+    TYPE = "player_checked_in"
+    player_id: str
+    seed: str | None
+    seed_hash: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class CheckInClosed(Event):
+    """These seats did not check in. Their players are unseated for good, and the later seats move down."""
+
+    TYPE = "check_in_closed"
+    seats: tuple[int, ...]
+    player_ids: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +179,7 @@ class ReadyCheckFailed(Event):
 
 @dataclass(frozen=True, slots=True)
 class LobbyExtended(Event):
-    """The service was down, so the ready check, or else the idle lobby, has its whole time again."""
+    """The service was down, so the check-in, the ready check or the idle lobby has its whole time again."""
 
     TYPE = "lobby_extended"
     missed_deadline_ms: int
@@ -348,6 +388,15 @@ class PlayerConceded(SeatEvent):
 
 
 @dataclass(frozen=True, slots=True)
+class PlayerForfeited(SeatEvent):
+    """A referee put a seat out of the game. `cards` went to the discard pile."""
+
+    TYPE = "player_forfeited"
+    staff_id: str
+    cards: Cards
+
+
+@dataclass(frozen=True, slots=True)
 class PlayerWentAway(SeatEvent):
     """A seat missed three deadlines in a row."""
 
@@ -405,7 +454,7 @@ class GameFinished(Event):
 
 @dataclass(frozen=True, slots=True)
 class GameCancelled(Event):
-    """The game ended with no winner. `staff_id` is the key of the app or operator that ended it."""
+    """The game ended with no winner. `staff_id` is the app's key, operator or organiser that ended it."""
 
     TYPE = "game_cancelled"
     reason: CancelReason
@@ -414,6 +463,9 @@ class GameCancelled(Event):
 
 GameEvent = (
     GameCreated
+    | StakesSet
+    | PlayerCheckedIn
+    | CheckInClosed
     | PlayerJoined
     | SeedAdded
     | PlayerLeft
@@ -444,6 +496,7 @@ GameEvent = (
     | KittenPlaced
     | PlayerExploded
     | PlayerConceded
+    | PlayerForfeited
     | PlayerWentAway
     | PlayerReturned
     | PromptExtended

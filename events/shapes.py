@@ -31,7 +31,10 @@ _TYPES_1 = f"""
     player_returned prompt_extended game_paused game_resumed game_finished game_cancelled
     action_refused secrets_read dispute_opened dispute_ruled
 """
-_NEW_IN_2 = "seed_sealed ready_check_opened seed_revealed ready_check_failed lobby_extended"
+_NEW_IN_2 = """
+    seed_sealed ready_check_opened seed_revealed ready_check_failed lobby_extended
+    stakes_set player_checked_in check_in_closed player_forfeited dispute_opened_by_staff
+"""
 _CHANGED_IN_2 = f"game_created player_joined player_returned action_refused {_ANSWERS}"
 
 _1 = Shapes(

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ninelives.events.annex import DisputeOpened, DisputeRuled
+from ninelives.events.annex import DisputeRuled, Opening
 from ninelives.events.chain import Entry
 from ninelives.events.codec import ANNEX
 
 
 class Dispute(NamedTuple):
-    opened: DisputeOpened
+    opened: Opening
     opened_ms: int
     ruling: DisputeRuled | None = None
     ruled_ms: int | None = None
@@ -20,7 +20,7 @@ def disputes_in(annex: Iterable[Entry]) -> dict[str, Dispute]:
     disputes: dict[str, Dispute] = {}
     for entry in annex:
         event = ANNEX.decode(entry)
-        if isinstance(event, DisputeOpened):
+        if isinstance(event, Opening):
             disputes[event.dispute_id] = Dispute(event, entry["at_ms"])
         elif isinstance(event, DisputeRuled):
             dispute = disputes[event.dispute_id]

@@ -14,8 +14,11 @@ from ninelives.projections.state import State
 _OPENS_A_PROMPT = {
     kind.TYPE for kind in (ev.TurnOpened, ev.NopeWindowOpened, ev.FavorAsked, ev.KittenDefused)
 }
+_ENDED_BY_THE_RULES = (ev.CancelReason.EMPTY, ev.CancelReason.NOT_READY, ev.CancelReason.NO_OPPONENT)
 _CAUSES = (
     ev.GameCreated
+    | ev.PlayerCheckedIn
+    | ev.CheckInClosed
     | ev.PlayerJoined
     | ev.SeedAdded
     | ev.PlayerLeft
@@ -26,6 +29,7 @@ _CAUSES = (
     | ev.LobbyExtended
     | ev.Answered
     | ev.PlayerConceded
+    | ev.PlayerForfeited
     | ev.PromptExtended
     | ev.GamePaused
     | ev.GameResumed
@@ -46,7 +50,7 @@ def begins_append(event: ev.GameEvent) -> bool:
     if isinstance(event, ev.PlayerReturned):
         return not event.acted
     if isinstance(event, ev.GameCancelled):
-        return event.reason not in (ev.CancelReason.EMPTY, ev.CancelReason.NOT_READY)
+        return event.reason not in _ENDED_BY_THE_RULES
     return isinstance(event, _CAUSES)
 
 

@@ -8,7 +8,17 @@ from ninelives.events.cards import Card, Cards
 from ninelives.events.chain import Entry
 from ninelives.events.codec import GAME, Undecodable
 from ninelives.events.seeds import invite_code_of
-from ninelives.projections.state import Play, Player, Prompt, PromptKind, ReadyCheck, State, Status, Turn
+from ninelives.projections.state import (
+    CheckIn,
+    Play,
+    Player,
+    Prompt,
+    PromptKind,
+    ReadyCheck,
+    State,
+    Status,
+    Turn,
+)
 
 E = TypeVar("E", bound=ev.GameEvent)
 # A table rather than a `match`, which would try thirty classes in turn for every event.
@@ -57,6 +67,31 @@ def _on(kind: type[E]) -> Callable[[Callable[[State, E], State]], None]:
 
 
 # The lobby
+
+
+@_on(ev.StakesSet)
+def _(state: State, event: ev.StakesSet) -> State:
+    if event.check_in_ms is not None:
+        seats = tuple(range(len(state.players)))
+        state = state._replace(check_in=CheckIn(seats, state.at_ms + event.check_in_ms, state.at_ms))
+    return state._replace(stakes=event)
+
+
+@_on(ev.PlayerCheckedIn)
+def _(state: State, event: ev.PlayerCheckedIn) -> State:
+    assert state.check_in
+    state = state._replace(
+        check_in=_awaiting(state.check_in, _not(event.seat, state.check_in.waiting_for)),
+        seeds=state.seeds if event.seed is None else (*state.seeds, (event.player_id, event.seed)),
+    )
+    return _seal(state, event.seat, event.seed_hash)
+
+
+@_on(ev.CheckInClosed)
+def _(state: State, event: ev.CheckInClosed) -> State:
+    for seat in reversed(event.seats):
+        state = _unseat(state, seat)
+    return state
 
 
 @_on(ev.PlayerJoined)
@@ -121,9 +156,10 @@ def _(state: State, event: ev.ReadyCheckFailed) -> State:
 @_on(ev.LobbyExtended)
 def _(state: State, event: ev.LobbyExtended) -> State:
     # An idle lobby's clock runs from its last event, which this now is.
-    check = state.ready_check
+    check, check_in = state.ready_check, state.check_in
     return state._replace(
-        ready_check=check and check._replace(deadline_ms=event.deadline_ms, since_ms=state.at_ms)
+        ready_check=check and check._replace(deadline_ms=event.deadline_ms, since_ms=state.at_ms),
+        check_in=check_in and check_in._replace(deadline_ms=event.deadline_ms, since_ms=state.at_ms),
     )
 
 
@@ -277,9 +313,13 @@ def _(state: State, event: ev.PlayerExploded) -> State:
 
 @_on(ev.PlayerConceded)
 def _(state: State, event: ev.PlayerConceded) -> State:
-    assert state.prompt
-    prompt = state.prompt._replace(waiting_for=_not(event.seat, state.prompt.waiting_for))
-    return _eliminate(state, event.seat, event.cards, conceded=True)._replace(prompt=prompt)
+    return _eliminate(_excuse(state, event.seat), event.seat, event.cards, conceded=True)
+
+
+@_on(ev.PlayerForfeited)
+def _(state: State, event: ev.PlayerForfeited) -> State:
+    state = _eliminate(_excuse(state, event.seat), event.seat, event.cards, conceded=False)
+    return state._replace(players=_changed(state, event.seat, forfeited=True))
 
 
 @_on(ev.PlayerWentAway)
@@ -337,10 +377,24 @@ def _seal(state: State, seat: int, seed_hash: str | None) -> State:
 
 
 def _unseat(state: State, seat: int) -> State:
-    players = state.players
+    players, check_in = state.players, state.check_in
+    if check_in:
+        others = _not(seat, check_in.waiting_for)
+        check_in = _awaiting(check_in, tuple(other - (other > seat) for other in others))
     return state._replace(
-        players=players[:seat] + players[seat + 1 :], former=(*state.former, players[seat].id)
+        players=players[:seat] + players[seat + 1 :],
+        former=(*state.former, players[seat].id),
+        check_in=check_in,
     )
+
+
+def _awaiting(check_in: CheckIn, seats: tuple[int, ...]) -> CheckIn | None:
+    return check_in._replace(waiting_for=seats) if seats else None
+
+
+def _excuse(state: State, seat: int) -> State:
+    assert state.prompt
+    return state._replace(prompt=state.prompt._replace(waiting_for=_not(seat, state.prompt.waiting_for)))
 
 
 def _not(seat: int, seats: tuple[int, ...]) -> tuple[int, ...]:
@@ -405,5 +459,11 @@ def _eliminate(state: State, seat: int, cards: Cards, conceded: bool) -> State:
 
 def _end(state: State, status: Status) -> State:
     return state._replace(
-        status=status, turn=None, play=None, prompt=None, paused_until_ms=None, ready_check=None
+        status=status,
+        turn=None,
+        play=None,
+        prompt=None,
+        paused_until_ms=None,
+        ready_check=None,
+        check_in=None,
     )

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from ninelives.events.cards import Card, Cards
-from ninelives.events.game import GameCreated, SeedRevealed
+from ninelives.events.game import NO_STAKES, GameCreated, SeedRevealed, StakesSet
 from ninelives.events.shapes import SHAPES, Shapes
 
 
@@ -46,6 +46,7 @@ class Player(NamedTuple):
     seed_hash: str | None = None
     # Said that they were back, and has not acted since.
     on_notice: bool = False
+    forfeited: bool = False
 
 
 class Turn(NamedTuple):
@@ -83,6 +84,12 @@ class ReadyCheck(NamedTuple):
     revealed: tuple[SeedRevealed, ...] = ()
 
 
+class CheckIn(NamedTuple):
+    waiting_for: tuple[int, ...]
+    deadline_ms: int
+    since_ms: int
+
+
 class State(NamedTuple):
     id: str
     terms: GameCreated
@@ -115,6 +122,9 @@ class State(NamedTuple):
     sealings: tuple[str, ...] = ()
     spent_hashes: tuple[str, ...] = ()
     reveals: tuple[SeedRevealed, ...] = ()
+    stakes: StakesSet = NO_STAKES
+    # At a tournament's table, while someone who is seated has yet to check in.
+    check_in: CheckIn | None = None
 
     @property
     def shapes(self) -> Shapes:
@@ -135,8 +145,8 @@ class State(NamedTuple):
 
     @property
     def host(self) -> int | None:
-        """The first seat that is not a bot's. A table that an app seated has none: the app runs it."""
-        if self.terms.hosted_by_app:
+        """The first seat that is not a bot's. A table that is rated, or was seated for them, has none."""
+        if self.terms.hosted_by_app or self.stakes.rated or self.stakes.tournament_id:
             return None
         return next((seat for seat, player in enumerate(self.players) if not player.bot), None)
 
@@ -144,7 +154,8 @@ class State(NamedTuple):
     def deadline_ms(self) -> int | None:
         """When the game moves on by itself, after any grace. Only a game that is over has no such time."""
         if self.status is Status.LOBBY:
-            return self.ready_check.deadline_ms if self.ready_check else self.at_ms + self.terms.lobby_idle_ms
+            waiting = self.ready_check or self.check_in
+            return waiting.deadline_ms if waiting else self.at_ms + self.terms.lobby_idle_ms
         if self.status is Status.PAUSED:
             return self.paused_until_ms
         return self.prompt.deadline_ms + self.terms.options.grace_ms if self.prompt else None
@@ -152,12 +163,16 @@ class State(NamedTuple):
     @property
     def since_ms(self) -> int:
         """When the clock that runs to `deadline_ms` last started."""
-        running = self.prompt if self.status is Status.PLAYING else self.ready_check
+        running = self.prompt if self.status is Status.PLAYING else self.ready_check or self.check_in
         return running.since_ms if running else self.at_ms
 
     def seated_by_app(self, player_id: str) -> bool:
         """True even if they have since left."""
         return self.terms.hosted_by_app and any(each.player_id == player_id for each in self.terms.players)
+
+    def seated_by_tournament(self, player_id: str) -> bool:
+        """True even if they have since lost the seat."""
+        return bool(self.stakes.tournament_id) and any(e.player_id == player_id for e in self.terms.players)
 
     def seat_of(self, player_id: str) -> int | None:
         for seat, player in enumerate(self.players):

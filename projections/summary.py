@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from ninelives.events.game import NO_STAKES
 from ninelives.events.record import Chain, is_voided
 from ninelives.events.terms import Options, Visibility
 from ninelives.projections.disputes import disputes_in
@@ -43,10 +44,24 @@ class Summary(NamedTuple):
     rules_version: int = 1
     # By seat. None until somebody is out.
     places: list[int | None] | None = None
-    # The deadline of the open ready check, whose seats are in `waiting_for`.
+    # The deadline of the open ready check or check-in, whose seats are in `waiting_for`.
     ready_by_ms: int | None = None
     rematch_of: str | None = None
     started_ms: int | None = None
+    # The next three properties, in one field since most games have none.
+    stakes: tuple[bool, str | None, str | None] | None = None
+
+    @property
+    def rated(self) -> bool:
+        return self.stakes is not None and self.stakes[0]
+
+    @property
+    def label(self) -> str | None:
+        return self.stakes and self.stakes[1]
+
+    @property
+    def tournament_id(self) -> str | None:
+        return self.stakes and self.stakes[2]
 
     @property
     def over(self) -> bool:
@@ -89,7 +104,8 @@ class Facts(NamedTuple):
 def facts_of(state: State, annex: Chain | None = None) -> Facts:
     """An append leaves out the annex: only a game that is over can be voided, and then none follows."""
     terms, options, prompt = state.terms, state.terms.options, state.prompt
-    asking = prompt if state.status is Status.PLAYING else state.ready_check
+    check, stakes = state.ready_check or state.check_in, state.stakes
+    asking = prompt if state.status is Status.PLAYING else check
     places = [player.place for player in state.players]
     summary = Summary(
         state.version,
@@ -111,9 +127,10 @@ def facts_of(state: State, annex: Chain | None = None) -> Facts:
         terms.hosted_by_app,
         terms.rules_version,
         places if any(places) else None,
-        state.ready_check and state.ready_check.deadline_ms,
+        check and check.deadline_ms,
         terms.rematch_of,
         state.started_ms,
+        None if stakes is NO_STAKES else (stakes.rated, stakes.label, stakes.tournament_id),
     )
     disputes = disputes_in(annex["events"]) if annex else {}
     return Facts(
@@ -152,16 +169,21 @@ def _well_formed(facts: Facts) -> bool:
         and _all(str, row.status, *row.player_ids)
         and all(0 <= seat < len(row.player_ids) for seat in seats)
         and all(type(value) in (int, bool, str) for value in row.option_values[:_OPTION_COUNT])
-        and (row.app_id is None or _all(str, row.app_id))
-        and (row.ready_by_ms is None or _all(int, row.ready_by_ms))
+        and _all(str, *(each for each in (row.app_id, row.rematch_of) if each is not None))
+        and _all(int, *(each for each in (row.ready_by_ms, row.started_ms) if each is not None))
         and (row.prompt is None or list(map(type, row.prompt)) == [int, str, int, bool])
         and (row.places is None or _are_places(row.places, len(row.player_ids)))
+        and (row.stakes is None or _are_stakes(*row.stakes))
         and all(list(map(type, each)) == [str, int, bool] for each in facts.disputes)
     )
 
 
 def _are_places(places: list[int | None], seats: int) -> bool:
     return len(places) == seats and _all(int, *(place for place in places if place is not None))
+
+
+def _are_stakes(rated: object, label: object, tournament_id: object) -> bool:
+    return _all(bool, rated) and _all(str, *(each for each in (label, tournament_id) if each is not None))
 
 
 def _all(kind: type, *values: object) -> bool:

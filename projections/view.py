@@ -14,7 +14,7 @@ Offers = Callable[[State, int], list[Json]]
 def public_view(state: State, names: Mapping[str, str | None], voided: bool) -> Json:
     """The part that is the same for everyone, which can be built once for all of a game's streams."""
     terms, turn, prompt, play = state.terms, state.turn, state.prompt, state.play
-    check = state.ready_check
+    check, check_in, stakes = state.ready_check, state.check_in, state.stakes
     return {
         "id": state.id,
         "version": state.version,
@@ -26,6 +26,9 @@ def public_view(state: State, names: Mapping[str, str | None], voided: bool) -> 
         "seed_commitment": terms.seed_commitment,
         "host": state.host,
         "auto_start": state.auto_start,
+        "rated": stakes.rated,
+        "label": stakes.label,
+        "tournament_id": stakes.tournament_id,
         "players": [
             {
                 "seat": seat,
@@ -52,6 +55,7 @@ def public_view(state: State, names: Mapping[str, str | None], voided: bool) -> 
             "play": play and play._asdict(),
         },
         "ready_check": check and {"waiting_for": check.waiting_for, "deadline_ms": check.deadline_ms},
+        "check_in": check_in and {"waiting_for": check_in.waiting_for, "deadline_ms": check_in.deadline_ms},
         "winner": state.winner,
         "voided": voided,
     }

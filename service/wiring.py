@@ -125,7 +125,7 @@ class Services:
         self.timers = Timers(Schedule(store, meta, keys.deadlines), games, self.ticks, clock)
 
         self.disputes = Disputes(
-            games, log, self.annexes, self.dispute_lists, accounts, self.inboxes, entropy
+            games, log, self.annexes, self.dispute_lists, accounts, self.inboxes, self.listing, entropy
         )
         self.evidence = Evidence(self.disputes, self.reading, self.updates, self.annexes)
         self.erasure = Erasure(

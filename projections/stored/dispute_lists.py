@@ -1,4 +1,4 @@
-"""The disputes of all games: those that are open, and those that have a ruling."""
+"""The disputes of all games, of each app and of each tournament: the open ones, and those with a ruling."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,21 +9,25 @@ from ninelives.projections.stored.model import Change, Page, Paging, ReadModel, 
 class DisputeLists(ReadModel):
     def writes(self, generation: Generation, changes: Sequence[Change]) -> Iterator[Write]:
         ruled: dict[str, bool] = {}
+        owners: dict[str, set[str | None]] = {}
         for change in changes:
             for dispute in change.disputes:
                 member = by_time(dispute.opened_ms, f"{change.game_id}.{dispute.id}")
                 ruled[member] = ruled.get(member, False) or dispute.ruled
-        scores = self._store.call("ZMSCORE", _index(generation, ruled=True), *ruled) if ruled else []
+                owners[member] = {None, change.new.app_id, change.new.tournament_id}
+        scores = self._store.call("ZMSCORE", _index(generation, True, None), *ruled) if ruled else []
         for member, score in zip(ruled, scores, strict=True):
             # A ruling is final, whatever order the news comes in.
             done = ruled[member] or score is not None
-            yield from moves({(_index(generation, not done), member)}, {(_index(generation, done), member)})
+            for owner_id in owners[member]:
+                before, after = (_index(generation, each, owner_id) for each in (not done, done))
+                yield from moves({(before, member)}, {(after, member)})
 
-    def disputes(self, ruled: bool, paging: Paging) -> Page[tuple[str, str]]:
-        """Game id and dispute id, oldest first."""
+    def disputes(self, ruled: bool, paging: Paging, owner_id: str | None = None) -> Page[tuple[str, str]]:
+        """Game id and dispute id, oldest first. The owner is an app or a tournament."""
 
         def read(generation: Generation) -> Page[tuple[str, str]]:
-            members = self._ascending(_index(generation, ruled), paging)
+            members = self._ascending(_index(generation, ruled, owner_id), paging)
             ids = [member[TIME_DIGITS:].partition(".") for member in members[: paging.limit]]
             return Page(
                 [(game_id, dispute_id) for game_id, _, dispute_id in ids], next_cursor(members, paging)
@@ -32,5 +36,5 @@ class DisputeLists(ReadModel):
         return self._from_current(read)
 
 
-def _index(generation: Generation, ruled: bool) -> str:
-    return generation.key("disputes", "ruled" if ruled else "open")
+def _index(generation: Generation, ruled: bool, owner_id: str | None) -> str:
+    return generation.key("disputes", "ruled" if ruled else "open", *([owner_id] if owner_id else []))

@@ -30,10 +30,14 @@ class GameFilter(NamedTuple):
     since_ms: int = 0
     until_ms: int = MAX_TIME_MS
     also: Callable[[Summary], bool] = lambda summary: True
+    label: str | None = None
 
     def admits(self, summary: Summary) -> bool:
         return (
-            summary.status in self.statuses and self.app_id in (None, summary.app_id) and self.also(summary)
+            summary.status in self.statuses
+            and self.app_id in (None, summary.app_id)
+            and self.label in (None, summary.label)
+            and self.also(summary)
         )
 
 
@@ -52,7 +56,9 @@ class GameLists(ReadModel):
         """Newest first."""
 
         def read(generation: Generation) -> Page[Listed]:
-            if owner := wanted.player_id or wanted.app_id:
+            if wanted.label and wanted.app_id and not wanted.player_id:
+                indexes = {generation.key("label", wanted.app_id, wanted.label)}
+            elif owner := wanted.player_id or wanted.app_id:
                 indexes = {_games_of(generation, owner, status in OVER) for status in wanted.statuses}
             else:
                 indexes = {generation.key("status", status) for status in wanted.statuses}
@@ -60,10 +66,10 @@ class GameLists(ReadModel):
 
         return self._from_current(read)
 
-    def lobbies(self, app_id: str | None, paging: Paging) -> Page[Listed]:
-        """Public lobbies with a free seat, newest first."""
+    def lobbies(self, app_id: str | None, paging: Paging, rated: bool = False) -> Page[Listed]:
+        """Public lobbies with a free seat, newest first. The rated ones are for quick match alone."""
         return self._from_current(
-            lambda each: self._newest(each, {each.key("lobbies", app_id or "")}, GameFilter(), paging)
+            lambda each: self._newest(each, {_lobbies(each, app_id, rated)}, GameFilter(), paging)
         )
 
     def to_watch(self, app_id: str | None, paging: Paging) -> Page[Listed]:
@@ -140,9 +146,11 @@ def _places(generation: Generation, game_id: str, summary: Summary) -> set[tuple
         generation.key("status", summary.status),
         *(_games_of(generation, each, summary.over) for each in owners),
     ]
-    open_to_all = summary.public and not summary.hosted_by_app
+    open_to_all = summary.public and not summary.hosted_by_app and not summary.tournament_id
     if summary.status == Status.LOBBY and open_to_all and len(summary.player_ids) < summary.max_players:
-        indexes.append(generation.key("lobbies", summary.app_id or ""))
+        indexes.append(_lobbies(generation, summary.app_id, summary.rated))
+    if summary.label and summary.app_id:
+        indexes.append(generation.key("label", summary.app_id, summary.label))
     if _can_be_watched(summary):
         indexes.append(_watchable(generation, summary.app_id))
     return {(index, by_time(summary.listed_ms, game_id)) for index in indexes}
@@ -150,6 +158,10 @@ def _places(generation: Generation, game_id: str, summary: Summary) -> set[tuple
 
 def _can_be_watched(summary: Summary) -> bool:
     return summary.public and summary.status in _RUNNING
+
+
+def _lobbies(generation: Generation, app_id: str | None, rated: bool) -> str:
+    return generation.key("rated-lobbies" if rated else "lobbies", app_id or "")
 
 
 def _watchable(generation: Generation, app_id: str | None) -> str:

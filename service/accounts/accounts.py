@@ -66,12 +66,18 @@ class Account(NamedTuple):
     role: Role
     name: str | None
     created_ms: int
-    # The app that this player belongs to, or that this key speaks for.
+    # The app that this player belongs to, that this key speaks for, or that a staff key is confined to.
     app_id: str | None = None
     external_id: str | None = None
     # Whether a staff key may see the cards of a running game.
     live: bool = False
     tokens: tuple[Token, ...] = ()
+
+    def is_staff_for(self, app_id: str | None) -> bool:
+        return self.role in STAFF and self.app_id in (None, app_id)
+
+    def is_app(self, app_id: str | None) -> bool:
+        return self.role is Role.APP and self.app_id == app_id
 
 
 class Caller(NamedTuple):

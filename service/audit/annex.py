@@ -3,7 +3,14 @@
 from bisect import bisect_right
 from collections import defaultdict
 
-from ninelives.events.annex import ActionRefused, AnnexEvent, DisputeOpened, DisputeRuled, SecretsRead
+from ninelives.events.annex import (
+    ActionRefused,
+    AnnexEvent,
+    DisputeOpened,
+    DisputeRuled,
+    Opening,
+    SecretsRead,
+)
 from ninelives.events.chain import Entry
 from ninelives.events.codec import ANNEX, Undecodable
 from ninelives.projections.history import TimeAllowed, clock_changes
@@ -44,13 +51,13 @@ def annex_fault(annex: list[Entry], game: State, log: list[Entry] | None = None)
             return Fault(Place.ANNEX, entry["seq"], reason)
         if log and isinstance(event, ActionRefused) and (reason := _miscounted(event, game, clocks)):
             return Fault(Place.ANNEX, entry["seq"], reason)
-        if isinstance(event, DisputeOpened | DisputeRuled):
+        if isinstance(event, Opening | DisputeRuled):
             ruled[event.dispute_id] = isinstance(event, DisputeRuled)
     return None
 
 
 def _stray(event: AnnexEvent, game: State) -> str | None:
-    about = event.seq if isinstance(event, SecretsRead | DisputeOpened) else event.game_seq
+    about = event.seq if isinstance(event, SecretsRead | Opening) else event.game_seq
     for seq in (event.game_seq, about):
         if not 1 <= seq <= game.version:
             return f"it refers to event {seq} of the game, whose events are 1 to {game.version}"
@@ -86,7 +93,7 @@ def _miscounted(refused: ActionRefused, game: State, clocks: _Clocks) -> str | N
 
 
 def _out_of_turn(event: AnnexEvent, ruled: dict[str, bool]) -> str | None:
-    if isinstance(event, DisputeOpened) and event.dispute_id in ruled:
+    if isinstance(event, Opening) and event.dispute_id in ruled:
         return f"the dispute {quoted(event.dispute_id)} is opened for a second time"
     if isinstance(event, DisputeRuled):
         if event.dispute_id not in ruled:

@@ -45,7 +45,7 @@ def rerun(game_id: str, log: list[Entry], running: bool) -> Rerun:
             last_ms = entry["at_ms"]
             if not due:
                 decided_ms = log[seq]["at_ms"] if seq < len(log) else last_ms
-                draft = _decide(state, entry, decided_ms) if state else _create(game_id, entry)
+                draft = _decide(state, entry, decided_ms) if state else _create(game_id, log)
                 due = draft.events[::-1]
             _compare(entry, *due.pop())
         except TooNew as newer:
@@ -65,12 +65,13 @@ def rerun(game_id: str, log: list[Entry], running: bool) -> Rerun:
     return Rerun(state, Fault(Place.GAME, len(log) + 1, reason))
 
 
-def _create(game_id: str, entry: Entry) -> Draft:
-    event = GAME.decode(entry)
+def _create(game_id: str, log: list[Entry]) -> Draft:
+    entry, event = log[0], GAME.decode(log[0])
     if not isinstance(event, ev.GameCreated):
         raise _Wrong(f"it is {event.TYPE}, and a game begins with {ev.GameCreated.TYPE}")
     if not is_hex(event.server_seed, 2 * SEED_BYTES):
         raise _Wrong(f"the server's seed is not {2 * SEED_BYTES} lower-case hex digits")
+    second = GAME.decode(log[1]) if log[1:] and log[1]["type"] == ev.StakesSet.TYPE else None
     command = do.Create(
         players=event.players,
         max_players=event.max_players,
@@ -83,6 +84,7 @@ def _create(game_id: str, entry: Entry) -> Draft:
         lobby_idle_ms=event.lobby_idle_ms,
         rules_version=event.rules_version,
         seed_hash=event.seed_hash,
+        stakes=second if isinstance(second, ev.StakesSet) else ev.NO_STAKES,
     )
     return create(game_id, event.server_seed, command, entry["at_ms"])
 
@@ -117,10 +119,13 @@ def _command_behind(cause: ev.GameEvent, state: State) -> do.Command:
         case (
             ev.NopeWindowClosed()
             | ev.ReadyCheckFailed()
+            | ev.CheckInClosed()
             | ev.GameResumed(staff_id=None)
             | ev.GameCancelled(reason=ev.CancelReason.IDLE)
         ):
             return do.Expire()
+        case ev.PlayerCheckedIn():
+            return do.Join(cause.player_id, seed=cause.seed, seed_hash=cause.seed_hash)
         case ev.SeedAdded():
             return do.AddSeed(cause.seat, cause.seed)
         case ev.SeedSealed():
@@ -137,6 +142,8 @@ def _command_behind(cause: ev.GameEvent, state: State) -> do.Command:
             return do.Start(cause.first_seat if cause.first_seat_named else None)
         case ev.PlayerConceded():
             return do.Concede(cause.seat)
+        case ev.PlayerForfeited():
+            return do.Forfeit(cause.seat, cause.staff_id)
         case ev.PlayerReturned():
             return do.ComeBack(cause.seat)
         case ev.PromptExtended() | ev.LobbyExtended():

@@ -29,7 +29,12 @@ def keys() -> None:
 @click.option(
     "--live", is_flag=True, help="Let this staff key see the cards of running games. Each look is noted."
 )
-@click.option("--app", "app_id", metavar="APP_ID", help="Make a further key for this app, and not a new app.")
+@click.option(
+    "--app",
+    "app_id",
+    metavar="APP_ID",
+    help="Make a further key for this app, and not a new app. A staff key is confined to it.",
+)
 @click.option(
     "--lifetime-days",
     type=click.IntRange(1, MAX_TOKEN_LIFETIME_MS // _DAY_MS),
@@ -42,8 +47,6 @@ def create(
     """Print a new bearer token on stdout. It cannot be shown again."""
     if live and role not in STAFF:
         raise click.UsageError("--live is for an auditor or an operator.")
-    if app_id and role != Role.APP:
-        raise click.UsageError("--app goes with --role app.")
     if name is not None and not (
         0 < len(name) <= MAX_KEY_NAME_CHARS and printable(name) == name and not is_blank(name)
     ):

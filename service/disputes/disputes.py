@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass
 
-from ninelives.events.annex import AnnexEvent, DisputeOpened, DisputeRuled, Outcome
+from ninelives.events.annex import (
+    AnnexEvent,
+    DisputeOpened,
+    DisputeOpenedByStaff,
+    DisputeRuled,
+    Opening,
+    Outcome,
+)
+from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
 from ninelives.events.record import Chain
 from ninelives.events.sealing import Entropy
@@ -14,14 +22,15 @@ from ninelives.projections.stored.dispute_lists import DisputeLists
 from ninelives.projections.stored.inboxes import Inboxes, Notice
 from ninelives.projections.stored.model import Page, Paging
 from ninelives.projections.visibility import shown_annex
-from ninelives.service.accounts.accounts import STAFF, Account, Accounts
+from ninelives.service.accounts.accounts import Account, Accounts, Role
 from ninelives.service.accounts.names import names_of
-from ninelives.service.games.access import own_seat, own_sight, require_all_cards, require_staff
+from ninelives.service.games.access import is_referee, own_seat, own_sight, require_all_cards, require_referee
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.failures import report_damage
 from ninelives.service.games.games import Games
+from ninelives.service.games.listing import Listing
 from ninelives.service.idempotency import Reservation
-from ninelives.service.ids import new_id
+from ninelives.service.ids import ID_LENGTH, new_id
 from ninelives.service.refusals import Code, Refusal, invalid
 
 MAX_DISPUTES_EACH = 10
@@ -36,37 +45,52 @@ class Disputes:
     dispute_lists: DisputeLists
     accounts: Accounts
     inboxes: Inboxes
+    listing: Listing
     entropy: Entropy
 
     def open_dispute(
         self, who: Account, game_id: str, seq: int, reason: str, reservation: Reservation
     ) -> Json:
         state = self.games.get(game_id).state
-        seat = own_seat(who, state)
+        seat = None if is_referee(who, state) else own_seat(who, state)
+        if seat is None and not _takes_staff_disputes(state):
+            detail = f"In a game of rules version {state.terms.rules_version}, only a player opens a dispute."
+            raise Refusal(Code.FORBIDDEN, detail)
         if seq > state.version:
             raise invalid("/seq", f"Must be an event of this game, from 1 to {state.version}.")
         if state.status is Status.LOBBY:
             raise Refusal(Code.NOT_PLAYING, "There is nothing to dispute before the game starts.")
         dispute_id = reservation.id(new_id(self.entropy))
+        if seat is None:
+            self._open(state, DisputeOpenedByStaff(state.version, dispute_id, who.id, seq), reason)
+        else:
+            self._open(state, DisputeOpened(seat, state.version, dispute_id, who.id, seq), reason)
+        return self._stored(game_id, dispute_id)
 
+    def _open(self, state: State, opening: Opening, reason: str) -> None:
         def addition(annex: Chain) -> AnnexEvent | None:
             disputes = disputes_in(annex["events"])
-            if dispute_id in disputes:
+            if opening.dispute_id in disputes:
                 return None
-            if sum(each.opened.seat == seat for each in disputes.values()) >= MAX_DISPUTES_EACH:
+            if (
+                sum(author_of(each.opened) == author_of(opening) for each in disputes.values())
+                >= MAX_DISPUTES_EACH
+            ):
+                whom = "referee" if opening.seat is None else "player"
                 raise Refusal(
-                    Code.LIMIT_REACHED, f"A player may open {MAX_DISPUTES_EACH} disputes on one game."
+                    Code.LIMIT_REACHED, f"A {whom} may open {MAX_DISPUTES_EACH} disputes on one game."
                 )
-            return DisputeOpened(seat, state.version, dispute_id, who.id, seq)
+            return opening
 
-        self.annexes.add_to_annex(state, addition, (f"{dispute_id}:reason", reason))
-        return self._stored(game_id, dispute_id)
+        self.annexes.add_to_annex(state, addition, (f"{opening.dispute_id}:reason", reason))
 
     def rule(
         self, who: Account, game_id: str, dispute_id: str, outcome: Outcome, note: str, void: bool
     ) -> Json:
         state = self.games.get(game_id).state
-        require_staff(who, state)
+        require_referee(who, state)
+        if void and state.status is Status.FINISHED and _takes_staff_disputes(state):
+            dispute_id = self._reopened(who, state, dispute_id, note)
         ruling = DisputeRuled(state.version, dispute_id, who.id, outcome, void)
 
         def addition(annex: Chain) -> AnnexEvent | None:
@@ -90,6 +114,15 @@ class Disputes:
             )
         return dispute
 
+    def _reopened(self, who: Account, state: State, dispute_id: str, note: str) -> str:
+        """A ruling during play could void nothing, and is final. So a dispute of staff's carries it on."""
+        first = found_dispute(disputes_in(self.log.annex(state.id)[0]["events"]), dispute_id)
+        if first.ruling is None or first.ruling.game_seq == state.version:
+            return dispute_id
+        sequel_id = digest(["void", dispute_id])[:ID_LENGTH]
+        self._open(state, DisputeOpenedByStaff(state.version, sequel_id, who.id, first.opened.seq), note)
+        return sequel_id
+
     def disputes_of(self, who: Account, game_id: str) -> list[Json]:
         state = self.games.get(game_id).state
         annex, texts = self.log.annex(game_id)
@@ -98,12 +131,17 @@ class Disputes:
             for each in visible_disputes(who, state, annex).values()
         ]
 
-    def list_disputes(self, ruled: bool, paging: Paging) -> Page[Json]:
-        page = self.dispute_lists.disputes(ruled, paging)
+    def list_disputes(self, who: Account, owner_id: str | None, ruled: bool, paging: Paging) -> Page[Json]:
+        """Of an app, of a tournament, or of all games. The caller has been found to referee them."""
+        page = self.dispute_lists.disputes(ruled, paging, owner_id)
+        summaries = self.listing.game_lists.summaries([game_id for game_id, _ in page.items])
+        games = {each["id"]: each for each in self.listing.items_for(who, list(summaries.items()))}
         items = []
         for game_id, dispute_id in page.items:
             try:
-                items.append(self._stored(game_id, dispute_id))
+                # An organiser does not referee their own table.
+                if who.role is not Role.PLAYER or is_referee(who, self.games.get(game_id).state):
+                    items.append(self._stored(game_id, dispute_id) | {"game": games.get(game_id)})
             except Damaged as damage:
                 report_damage(damage)
             except Refusal:
@@ -114,23 +152,26 @@ class Disputes:
     def shown_dispute(self, game_id: str, dispute: Dispute, annex: Chain, texts: dict[str, str]) -> Json:
         opened, ruling = dispute.opened, dispute.ruling
         receipts = self.annexes.dispute_receipts(game_id, annex, opened.dispute_id)
-        names = names_of(self.accounts, [opened.player_id, *([ruling.staff_id] if ruling else [])])
+        author_id = author_of(opened)
+        names = names_of(self.accounts, [author_id, *([ruling.staff_id] if ruling else [])])
+        by_staff = {"staff_id": author_id, "staff_name": names[author_id]} if opened.seat is None else {}
         return {
             "id": opened.dispute_id,
             "game_id": game_id,
             "status": ruling.outcome if ruling else "open",
             "seat": opened.seat,
             "player_id": opened.player_id,
-            "player_name": names[opened.player_id],
+            "player_name": None if by_staff else names[author_id],
+            **by_staff,
             "seq": opened.seq,
             # An erased player's words are hidden at once, and deleted by a worker.
-            "reason": texts.get(f"{opened.dispute_id}:reason", "") if names[opened.player_id] else "",
+            "reason": texts.get(f"{opened.dispute_id}:reason", "") if self._exists(author_id) else "",
             "opened_ms": dispute.opened_ms,
             "annex_receipt": receipts[0],
             "ruling": ruling
             and {
                 "outcome": ruling.outcome,
-                "note": texts.get(f"{opened.dispute_id}:note", ""),
+                "note": texts.get(f"{opened.dispute_id}:note", "") if self._exists(ruling.staff_id) else "",
                 "voided": ruling.voided,
                 "staff_id": ruling.staff_id,
                 "staff_name": names[ruling.staff_id],
@@ -138,6 +179,9 @@ class Disputes:
                 "annex_receipt": receipts[1],
             },
         }
+
+    def _exists(self, account_id: str) -> bool:
+        return self.accounts.many([account_id])[account_id] is not None
 
     def _stored(self, game_id: str, dispute_id: str) -> Json:
         annex, texts = self.log.annex(game_id)
@@ -147,13 +191,21 @@ class Disputes:
 
 
 def visible_disputes(who: Account, state: State, annex: Chain) -> dict[str, Dispute]:
-    """Staff see every dispute, since they rule on them. A dispute's events hold no secret."""
+    """Referees see every dispute, since they rule on them. A dispute's events hold no secret."""
     sight = own_sight(who, state)
-    if who.role in STAFF:
+    if is_referee(who, state):
         return disputes_in(annex["events"])
     if sight.seat is None:
         require_all_cards(who, state)
     return disputes_in(shown_annex(annex["events"], sight, state.over))
+
+
+def author_of(opening: Opening) -> str:
+    return opening.player_id if isinstance(opening, DisputeOpened) else opening.staff_id
+
+
+def _takes_staff_disputes(state: State) -> bool:
+    return DisputeOpenedByStaff.TYPE in state.shapes.versions
 
 
 def found_dispute(disputes: dict[str, Dispute], dispute_id: str) -> Dispute:

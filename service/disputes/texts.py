@@ -1,5 +1,6 @@
-"""Erasing what players wrote in their disputes. It is kept beside the chains for this."""
+"""Erasing what players wrote in disputes and rulings. It is kept beside the chains for this."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from ninelives.events.store.log import Log
 from ninelives.events.store.stored_game import StoredGame
 from ninelives.projections.disputes import disputes_in
 from ninelives.service.accounts.accounts import Accounts
+from ninelives.service.disputes.disputes import author_of
 
 
 @dataclass
@@ -20,12 +22,11 @@ class Texts:
         return stored is not None and self.erase_orphans_in(stored)
 
     def erase_orphans_in(self, stored: StoredGame) -> bool:
-        """Erase the reasons whose authors have been erased. Gives whether there were any."""
+        """Erase the texts whose authors have been erased. Gives whether there were any."""
         names = {
             name
-            for dispute_id, dispute in disputes_in(stored.annex["events"]).items()
-            if (name := f"{dispute_id}:reason") in stored.texts
-            and self.accounts.fresh(dispute.opened.player_id) is None
+            for name, author_id in _players_texts(stored)
+            if name in stored.texts and self.accounts.fresh(author_id) is None
         }
         if not names:
             return False
@@ -39,3 +40,13 @@ class Texts:
                         archive.write(old._replace(texts=kept))
         self.log.erase_texts(stored.game_id, names)
         return True
+
+
+def _players_texts(stored: StoredGame) -> Iterator[tuple[str, str]]:
+    """The name of each text that a player may have written, and who that was."""
+    organiser_ids = {entry["data"].get("organiser_id") for entry in stored.events[:2]}
+    for dispute_id, (opened, _, ruling, _) in disputes_in(stored.annex["events"]).items():
+        if opened.seat is not None or author_of(opened) in organiser_ids:
+            yield f"{dispute_id}:reason", author_of(opened)
+        if ruling and ruling.staff_id in organiser_ids:
+            yield f"{dispute_id}:note", ruling.staff_id

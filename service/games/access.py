@@ -12,9 +12,9 @@ def own_sight(who: Account, state: State) -> Sight:
     """Their seat's, or else a spectator's. To anyone who may not see the game, it does not exist."""
     if who.role is Role.PLAYER:
         seat = state.seat_of(who.id)
-        if seat is not None or state.terms.visibility is Visibility.PUBLIC:
+        if seat is not None or state.terms.visibility is Visibility.PUBLIC or organises(who, state):
             return Sight(seat)
-    elif who.role in STAFF or is_its_app(who, state):
+    elif who.is_staff_for(state.terms.app_id) or is_its_app(who, state):
         return Sight()
     raise no_such_game()
 
@@ -26,7 +26,19 @@ def own_seat(who: Account, state: State) -> int:
 
 
 def is_its_app(who: Account, state: State) -> bool:
-    return who.role is Role.APP and who.app_id == state.terms.app_id
+    return who.is_app(state.terms.app_id)
+
+
+def organises(who: Account, state: State) -> bool:
+    """Whether they run the tournament that this table is part of, and were not seated at it."""
+    organiser_id = state.stakes.organiser_id
+    if organiser_id is None:
+        return False
+    return who.is_app(organiser_id) or (who.id == organiser_id and not state.seated_by_tournament(who.id))
+
+
+def is_referee(who: Account, state: State) -> bool:
+    return who.is_staff_for(state.terms.app_id) or organises(who, state)
 
 
 def require_host(who: Account, state: State) -> None:
@@ -35,16 +47,17 @@ def require_host(who: Account, state: State) -> None:
         raise Refusal(Code.FORBIDDEN, "Only the host may do this.")
 
 
-def require_staff(who: Account, state: State) -> None:
+def require_referee(who: Account, state: State) -> None:
     own_sight(who, state)
-    if who.role not in STAFF:
-        raise Refusal(Code.FORBIDDEN, "This needs an auditor's or an operator's key.")
+    if not is_referee(who, state):
+        organiser = ", or its organiser if they do not play at it" * bool(state.stakes.tournament_id)
+        raise Refusal(Code.FORBIDDEN, f"This needs an auditor's or an operator's key{organiser}.")
 
 
 def may_see_all(who: Account, state: State) -> bool:
     seated = own_sight(who, state).seat is not None
     if state.over:
-        return seated or who.role is not Role.PLAYER
+        return seated or who.role is not Role.PLAYER or organises(who, state)
     return who.role in STAFF and who.live
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ninelives.events.actions import ActionType
-from ninelives.events.annex import ActionRefused, AnnexEvent, DisputeOpened, DisputeRuled, SecretsRead
+from ninelives.events.annex import ActionRefused, AnnexEvent, DisputeRuled, Opening, SecretsRead
 from ninelives.events.chain import Entry, Json
 from ninelives.events.codec import ANNEX
 from ninelives.events.record import Chain
@@ -51,7 +51,7 @@ class Annexes:
 
             def store(entries: list[Entry], receipt: Receipt) -> list[Entry] | None:
                 facts = b""
-                if isinstance(event, DisputeOpened | DisputeRuled):
+                if isinstance(event, Opening | DisputeRuled):
                     facts = pack_facts(
                         facts_of(state, {"events": annex["events"] + entries, "receipt": receipt})
                     )

@@ -15,7 +15,7 @@ from ninelives.projections.stored.game_lists import GameFilter, GameLists, Liste
 from ninelives.projections.stored.model import Page, Paging
 from ninelives.projections.stored.standings import Order, Standings
 from ninelives.projections.summary import Summary, facts_of
-from ninelives.service.accounts.accounts import STAFF, Account, Accounts, Role
+from ninelives.service.accounts.accounts import Account, Accounts, Role
 from ninelives.service.accounts.names import names_of
 from ninelives.service.accounts.players import no_such_player
 from ninelives.service.games.failures import report_damage
@@ -49,18 +49,18 @@ class Listing:
         return self._shown(who, Page(games, None)).items
 
     def games(self, who: Account, wanted: GameFilter, paging: Paging) -> Page[Json]:
-        """For staff, every game. For an app, its own."""
+        """For staff, every game. For an app, or staff who are confined to one, its own."""
         return self._shown(who, self.game_lists.games(wanted._replace(app_id=who.app_id), paging))
 
     def history(self, who: Account, player_id: str, paging: Paging) -> Page[Json]:
         def visible(summary: Summary) -> bool:
             return who.role is not Role.PLAYER or summary.public or who.id in summary.player_ids
 
-        wanted = GameFilter(tuple(OVER), self._player(who, player_id).id, also=visible)
+        wanted = GameFilter(tuple(OVER), self.player(who, player_id).id, also=visible)
         return self._shown(who, self.game_lists.games(wanted, paging))
 
     def statistics(self, who: Account, player_id: str) -> Json:
-        player = self._player(who, player_id)
+        player = self.player(who, player_id)
         return {"player_id": player.id, "name": player.name, **self.standings.tally(player.id)._asdict()}
 
     def ranked(self, who: Account, order: Order, paging: Paging) -> Page[Json]:
@@ -103,12 +103,12 @@ class Listing:
                 report_damage(damage)
                 yield damage
 
-    def _player(self, who: Account, player_id: str) -> Account:
+    def player(self, who: Account, player_id: str) -> Account:
         player = self.accounts.fresh(player_id)
         if (
             player is None
             or player.role is not Role.PLAYER
-            or not (who.role in STAFF or who.app_id == player.app_id)
+            or not (who.is_staff_for(player.app_id) or who.app_id == player.app_id)
         ):
             raise no_such_player()
         return player
@@ -127,6 +127,9 @@ class Listing:
                 "rules_version": summary.rules_version,
                 "options": plain(summary.options),
                 "auto_start": summary.auto_start,
+                "rated": summary.rated,
+                "label": summary.label,
+                "tournament_id": summary.tournament_id,
                 "players": [
                     {
                         "seat": seat,

@@ -45,6 +45,7 @@ class Lobbies:
     ) -> Game:
         def intent(state: State) -> do.Join:
             invited = _is_code_of(state, invite_code) or state.seated_by_app(who.id)
+            invited = invited or state.seated_by_tournament(who.id)
             if who.role is not Role.PLAYER or not invited:
                 own_sight(who, state)
             if who.role is not Role.PLAYER:

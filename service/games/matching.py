@@ -127,7 +127,7 @@ class Matching:
         fitting = [
             (who.id not in summary.player_ids, -len(summary.player_ids), summary.created_ms, game_id)
             for game_id, summary in self.game_lists.lobbies(
-                who.app_id, Paging(None, LOBBIES_CONSIDERED)
+                who.app_id, Paging(None, LOBBIES_CONSIDERED), terms.stakes.rated
             ).items
             if (summary.max_players, summary.options) == (terms.max_players, terms.options)
             and summary.rules_version == terms.rules_version
@@ -185,7 +185,8 @@ def _has_room(game: Game) -> bool:
 
 
 def _kind_of_table(terms: do.Create) -> str:
-    return repr((terms.app_id, terms.max_players, terms.options, terms.rules_version))
+    kind = repr((terms.app_id, terms.max_players, terms.options, terms.rules_version))
+    return kind + " rated" * terms.stakes.rated
 
 
 def _is_open_to(who: Account, state: State) -> bool:

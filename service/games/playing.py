@@ -1,4 +1,4 @@
-"""What is done to a game once it has started: by its players, and by staff."""
+"""What is done to a game once it has started: by its players, and by referees."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,9 +7,9 @@ from ninelives.events.actions import Action
 from ninelives.events.chain import Json
 from ninelives.events.game import CancelReason
 from ninelives.projections.history import answer_of
-from ninelives.projections.state import State
+from ninelives.projections.state import State, Status
 from ninelives.service.accounts.accounts import Account, Role
-from ninelives.service.games.access import is_its_app, own_seat, own_sight, require_staff
+from ninelives.service.games.access import is_its_app, is_referee, own_seat, own_sight, require_referee
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.games import Game, Games
 from ninelives.service.games.updates import Updates
@@ -17,6 +17,7 @@ from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import too_late
 from ninelives.service.rules.lateness import missed_by
+from ninelives.service.rules.online import can_forfeit
 
 
 class Acted(NamedTuple):
@@ -64,10 +65,25 @@ class Playing:
 
     def set_paused(self, who: Account, game_id: str, paused: bool, received_ms: int) -> Game:
         def intent(state: State) -> do.Command:
-            require_staff(who, state)
+            require_referee(who, state)
             return do.Pause(who.id) if paused else do.Resume(who.id)
 
         return self.games.run(game_id, intent, received_ms)
+
+    def forfeit(self, who: Account, game_id: str, seat: int, received_ms: int) -> Game:
+        """It also ends a pause, since a referee pauses in order to decide."""
+
+        def intent(state: State) -> do.Command:
+            if not is_its_app(who, state):
+                require_referee(who, state)
+            in_play = seat < len(state.players) and state.players[seat].alive and can_forfeit(state)
+            # An app may not end a pause that staff began.
+            if state.status is Status.PAUSED and in_play and is_referee(who, state):
+                return do.Resume(who.id)
+            return do.Forfeit(seat, who.id)
+
+        game = self.games.run(game_id, intent, received_ms)
+        return game if game.state.players[seat].forfeited else self.games.run(game_id, intent, received_ms)
 
     def cancel(self, who: Account, game_id: str, received_ms: int) -> Game:
         def intent(state: State) -> do.Command:

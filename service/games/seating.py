@@ -22,6 +22,7 @@ from ninelives.service.settings import Settings
 
 # A place that was asked for this long ago and is not taken belongs to a request that died.
 _UNTAKEN_MS = 30_000
+_PAST_THE_BOUND = 2**31
 MIN_REMATCH_MS, MAX_REMATCH_MS = 60_000, 7 * 24 * 3_600_000
 
 
@@ -47,7 +48,13 @@ class Seating:
         if (version := rules_for(terms).version) > self.settings.max_rules_version:
             detail = f"Rules version {version} is switched off until the service has been upgraded."
             raise Refusal(Code.UNAVAILABLE, detail, retry_after_s=60)
-        self._hold_places([each.player_id for each in terms.players if not each.bot], game_id)
+        people = [each.player_id for each in terms.players if not each.bot]
+        if terms.stakes.tournament_id:
+            # One player's other games must not hold up a round.
+            for player_id in people:
+                self.open_games.hold(player_id, game_id, self.clock.now_ms(), _PAST_THE_BOUND)
+        else:
+            self._hold_places(people, game_id)
         while True:
             server_seed = self.entropy(SEED_BYTES).hex()
             # Another game has the code about once in a million, with a million lobbies open.
@@ -81,7 +88,7 @@ class Seating:
         self._claim_invite(state.invite_code, state.id, state.terms.lobby_idle_ms)
         for player in state.players:
             if player.alive and not player.bot:
-                self.open_games.hold(player.id, state.id, state.created_ms, self.settings.max_open_games)
+                self.open_games.hold(player.id, state.id, state.created_ms, _PAST_THE_BOUND)
 
     def close(self, state: State) -> None:
         """Give up what a game that is over still holds."""

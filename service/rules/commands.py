@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ninelives.events.actions import Action
-from ninelives.events.game import CancelReason
+from ninelives.events.game import NO_STAKES, CancelReason, StakesSet
 from ninelives.events.terms import Entrant, Options, Visibility
 
 
@@ -22,10 +22,13 @@ class Create:
     rules_version: int | None = None
     # The first player's sealed seed.
     seed_hash: str | None = None
+    stakes: StakesSet = NO_STAKES
 
 
 @dataclass(frozen=True, slots=True)
 class Join:
+    """At a tournament's table, this checks the player in."""
+
     player_id: str
     bot: bool = False
     quick_match: bool = False
@@ -81,13 +84,19 @@ class Concede:
 
 
 @dataclass(frozen=True, slots=True)
+class Forfeit:
+    seat: int
+    staff_id: str
+
+
+@dataclass(frozen=True, slots=True)
 class ComeBack:
     seat: int
 
 
 @dataclass(frozen=True, slots=True)
 class Expire:
-    """The deadline of the lobby, its ready check, the prompt or the pause has come."""
+    """The deadline of the lobby, its check-in or ready check, the prompt or the pause has come."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +132,7 @@ Command = (
     | Remove
     | Start
     | Concede
+    | Forfeit
     | ComeBack
     | Pause
     | Resume

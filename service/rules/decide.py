@@ -51,6 +51,8 @@ def decide(state: State, command: do.Command, received_ms: int, now_ms: int) -> 
             lobby.start(draft, first_seat)
         case do.Concede(seat):
             online.concede(draft, seat)
+        case do.Forfeit(seat, staff_id):
+            online.forfeit(draft, seat, staff_id)
         case do.ComeBack(seat):
             online.come_back(draft, seat)
         case do.Pause(staff_id):

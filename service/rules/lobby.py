@@ -5,7 +5,7 @@ from ninelives.events.seeds import commitment_to
 from ninelives.projections.reducer import begin
 from ninelives.projections.state import State, Status
 from ninelives.service.refusals import Code, Refusal, invalid
-from ninelives.service.rules import ready, turns
+from ninelives.service.rules import ready, stakes, turns
 from ninelives.service.rules.chance import Purpose
 from ninelives.service.rules.commands import Create, Join
 from ninelives.service.rules.draft import Draft
@@ -42,6 +42,8 @@ def create(game_id: str, server_seed: str, command: Create, now_ms: int) -> Draf
     created = rules.shapes.written(created)
     draft = Draft(begin(game_id, created, now_ms), now_ms, now_ms)
     draft.events.append((now_ms, created))
+    if command.stakes != ev.NO_STAKES:
+        draft.emit(command.stakes)
     _start_if_full(draft)
     return draft
 
@@ -49,10 +51,13 @@ def create(game_id: str, server_seed: str, command: Create, now_ms: int) -> Draf
 def join(draft: Draft, command: Join) -> None:
     state, seed_hash = draft.state, command.seed_hash
     if (seat := state.seat_of(command.player_id)) is not None:
+        if state.check_in and seat in state.check_in.waiting_for:
+            _check_in(draft, seat, command)
         # It may be a retry, which must succeed however far the table has got.
-        if seed_hash is not None and _is_open(state) and seed_hash not in state.spent_hashes:
+        elif seed_hash is not None and _is_open(state) and seed_hash not in state.spent_hashes:
             seal_seed(draft, seat, seed_hash)
         return
+    stakes.require_open_to(state, command)
     if command.player_id in state.removed:
         raise Refusal(Code.FORBIDDEN, "The host removed you from this game.")
     if state.terms.hosted_by_app and not command.bot and not state.seated_by_app(command.player_id):
@@ -63,17 +68,46 @@ def join(draft: Draft, command: Join) -> None:
     if len(state.players) == state.terms.max_players:
         raise Refusal(Code.GAME_FULL, f"All {state.terms.max_players} seats are taken.")
     _require_room_in_log(state)
-    seed = command.seed
-    # Someone who comes back with the seed that they added before does not add it twice.
-    if seed is None or (command.player_id, seed) in state.seeds:
-        seed = None
-    else:
-        _require_unseeded(state, command.player_id)
-    if seed_hash is not None:
-        ready.require_sealable(state, command.player_id, seed_hash)
-    seat = len(state.players)
+    seat, seed = len(state.players), _new_seed(state, command)
     draft.emit(ev.PlayerJoined(seat, command.player_id, command.bot, command.quick_match, seed, seed_hash))
     _start_if_full(draft)
+
+
+def _check_in(draft: Draft, seat: int, command: Join) -> None:
+    draft.emit(
+        ev.PlayerCheckedIn(seat, command.player_id, _new_seed(draft.state, command), command.seed_hash)
+    )
+    start_if_all_here(draft)
+
+
+def _new_seed(state: State, command: Join) -> str | None:
+    """Someone who comes back with the seed that they added before does not add it twice."""
+    seed = None if (command.player_id, command.seed) in state.seeds else command.seed
+    if seed is not None:
+        _require_unseeded(state, command.player_id)
+    if command.seed_hash is not None:
+        ready.require_sealable(state, command.player_id, command.seed_hash)
+    return seed
+
+
+def close_check_in(draft: Draft) -> None:
+    state = draft.state
+    assert state.check_in
+    missing = state.check_in.waiting_for
+    draft.emit(ev.CheckInClosed(missing, tuple(state.players[seat].id for seat in missing)))
+    start_if_all_here(draft)
+
+
+def start_if_all_here(draft: Draft) -> None:
+    """A tournament's table goes on with whoever is left, once it waits for nobody."""
+    state = draft.state
+    if not state.stakes.tournament_id or state.check_in or state.over:
+        return
+    if len(state.players) >= rules_of(state).min_players:
+        _check_or_deal(draft, None, automatic=True)
+    else:
+        reason = ev.CancelReason.NO_OPPONENT if state.players else ev.CancelReason.EMPTY
+        draft.emit(ev.GameCancelled(reason, staff_id=None))
 
 
 def add_seed(draft: Draft, seat: int, seed: str) -> None:
@@ -107,10 +141,13 @@ def reveal(draft: Draft, seat: int, seed: str, next_seed_hash: str) -> None:
 
 
 def unseat(draft: Draft, seat: int, how: type[ev.PlayerLeft | ev.PlayerRemoved]) -> None:
+    if how is ev.PlayerRemoved:
+        stakes.require_casual(draft.state, "remove a player")
     require_lobby(draft.state)
     draft.emit(how(seat, draft.state.players[seat].id))
     if all(player.bot for player in draft.state.players):
         draft.emit(ev.GameCancelled(ev.CancelReason.EMPTY, staff_id=None))
+    start_if_all_here(draft)
 
 
 def start(draft: Draft, first_seat: int | None) -> None:
@@ -118,6 +155,8 @@ def start(draft: Draft, first_seat: int | None) -> None:
     if state.started_ms is not None or state.ready_check:
         return
     require_lobby(state)
+    if state.stakes.tournament_id or first_seat is not None:
+        stakes.require_casual(state, "start early" if first_seat is None else "pick who begins")
     if len(state.players) < (least := rules_of(state).min_players):
         raise Refusal(Code.NOT_ENOUGH_PLAYERS, f"A game needs at least {least} players.")
     if first_seat is not None and first_seat not in range(len(state.players)):

@@ -1,10 +1,10 @@
 """What online play adds: deadlines, absence, concessions, outages and pauses."""
 
 from ninelives.events import game as ev
-from ninelives.events.cards import Card
+from ninelives.events.cards import Card, Cards
 from ninelives.projections.state import PromptKind, State, Status
-from ninelives.service.refusals import Code, Refusal
-from ninelives.service.rules import plays, ready, turns
+from ninelives.service.refusals import Code, Refusal, invalid
+from ninelives.service.rules import lobby, plays, ready, turns
 from ninelives.service.rules.chance import Purpose
 from ninelives.service.rules.draft import Draft
 from ninelives.service.rules.rule_sets import rules_of
@@ -18,6 +18,9 @@ def expire(draft: Draft) -> None:
     state = draft.state
     if state.ready_check:
         ready.fail_check(draft)
+        lobby.start_if_all_here(draft)
+    elif state.check_in:
+        lobby.close_check_in(draft)
     elif state.status is Status.LOBBY:
         draft.emit(ev.GameCancelled(ev.CancelReason.IDLE, staff_id=None))
     elif state.status is Status.PAUSED:
@@ -51,7 +54,8 @@ def extend(draft: Draft) -> None:
     state = draft.state
     if state.status is Status.LOBBY and can_extend(state):
         assert state.deadline_ms is not None
-        length_ms = state.terms.options.choice_ms if state.ready_check else state.terms.lobby_idle_ms
+        waiting_ms = state.stakes.check_in_ms or state.terms.lobby_idle_ms
+        length_ms = state.terms.options.choice_ms if state.ready_check else waiting_ms
         draft.emit(ev.LobbyExtended(state.deadline_ms, draft.at_ms + length_ms))
         return
     require_playing(state)
@@ -70,10 +74,37 @@ def concede(draft: Draft, seat: int) -> None:
     require_playing(draft.state)
     if not player.alive:
         raise Refusal(Code.NOT_PLAYING, "You are already out of the game.")
-    their_turn = draft.turn.seat == seat
-    kitten = (Card.EXPLODING_KITTEN,) * (their_turn and draft.state.kitten_out)
-    draft.emit(ev.PlayerConceded(seat, player.hand + kitten))
-    if their_turn or len(draft.state.living) == 1:
+    _go_out(draft, ev.PlayerConceded(seat, _cards_held(draft, seat)))
+
+
+def can_forfeit(state: State) -> bool:
+    return ev.PlayerForfeited.TYPE in state.shapes.versions
+
+
+def forfeit(draft: Draft, seat: int, staff_id: str) -> None:
+    state = draft.state
+    if not can_forfeit(state):
+        detail = f"Rules version {state.terms.rules_version} has no forfeit. Such a game can be cancelled."
+        raise Refusal(Code.FORBIDDEN, detail)
+    if seat >= len(state.players):
+        raise invalid("/seat", f"This game has {len(state.players)} seats, numbered from 0.")
+    if state.players[seat].forfeited:
+        return
+    require_playing(state)
+    if not state.players[seat].alive:
+        raise Refusal(Code.NOT_PLAYING, f"Seat {seat} is already out of the game.")
+    _go_out(draft, ev.PlayerForfeited(seat, staff_id, _cards_held(draft, seat)))
+
+
+def _cards_held(draft: Draft, seat: int) -> Cards:
+    kitten = (Card.EXPLODING_KITTEN,) * (draft.turn.seat == seat and draft.state.kitten_out)
+    return draft.state.players[seat].hand + kitten
+
+
+def _go_out(draft: Draft, event: ev.PlayerConceded | ev.PlayerForfeited) -> None:
+    seat = event.seat
+    draft.emit(event)
+    if draft.turn.seat == seat or len(draft.state.living) == 1:
         turns.go_on_without(draft, seat)
     elif draft.prompt.kind is PromptKind.FAVOR and not draft.prompt.waiting_for:
         draft.emit(ev.PlayFizzled(draft.turn.seat, target=seat))
@@ -106,6 +137,8 @@ def resume(draft: Draft, staff_id: str | None) -> None:
 
 
 def cancel(draft: Draft, reason: ev.CancelReason, staff_id: str) -> None:
+    if reason is ev.CancelReason.TOURNAMENT and not draft.state.stakes.tournament_id:
+        raise Refusal(Code.FORBIDDEN, "This game is part of no tournament.")
     if draft.state.status is Status.FINISHED:
         raise Refusal(Code.NOT_PLAYING, "The game has finished. Only a ruling can void its result.")
     if draft.state.status is not Status.CANCELLED:

@@ -44,6 +44,10 @@ def _deed(own: str, in_their_place: str) -> dict[str, tuple[Json, str]]:
 
 _CARD: dict[str, tuple[Json, str]] = {"hidden": ({"card": None}, "a card"), "shown": ({}, "{card:card}")}
 _ORDER = _unless("cards", None, ", top first: {cards:cards}")
+_DISCARDS: dict[str, tuple[Json, str]] = {
+    "none": ({"cards.length": 0}, "no cards"),
+    "some": ({}, "{cards:hand}"),
+}
 _DOWN = "The server says that it was down"
 
 TEMPLATES = {
@@ -65,6 +69,23 @@ TEMPLATES = {
         ready_check={"on": ({"options.ready_check": True}, ", a ready check")},
         seal=_unless("seed_hash", None, "; the first player seals a seed as {seed_hash:hex}"),
     ),
+    "stakes_set": _told(
+        "The game is {kind}{labelled}{table}.",
+        kind={"rated": ({"rated": True}, "rated"), "unrated": ({}, "not rated")},
+        labelled=_unless("label", None, ", with the label {label:text}"),
+        table=_unless(
+            "tournament_id",
+            None,
+            ", in round {round:number} of tournament {tournament_id:text}; "
+            "its players have {check_in_ms:duration} to check in",
+        ),
+    ),
+    "player_checked_in": _told(
+        "{seat:seat} checks in{seed}{seal}.",
+        seed=_unless("seed", None, " and adds the seed {seed:hex}"),
+        seal=_unless("seed_hash", None, " and seals a seed as {seed_hash:hex}"),
+    ),
+    "check_in_closed": _told("The time to check in runs out, which unseats {player_ids:players}."),
     "player_joined": _told(
         "{player_id:player}{bot} takes seat {seat:number}{seed}{seal}.",
         bot={"yes": ({"bot": True}, ", a bot,")},
@@ -144,9 +165,9 @@ TEMPLATES = {
         depth=_counted("position", "card"),
     ),
     "player_exploded": _told("{seat:seat} explodes, discarding {cards:hand}."),
-    "player_conceded": _told(
-        "{seat:seat} concedes, discarding {discards}.",
-        discards={"none": ({"cards.length": 0}, "no cards"), "some": ({}, "{cards:hand}")},
+    "player_conceded": _told("{seat:seat} concedes, discarding {discards}.", discards=_DISCARDS),
+    "player_forfeited": _told(
+        "{staff_id:staff} makes {seat:seat} forfeit, discarding {discards}.", discards=_DISCARDS
     ),
     "player_went_away": _told("{seat:seat} is away, after too many timeouts."),
     "player_returned": _told(
@@ -168,6 +189,8 @@ TEMPLATES = {
             "empty": ({"reason": "empty"}, ": its last person left the lobby"),
             "idle": ({"reason": "idle"}, ": its lobby stood idle"),
             "not_ready": ({"reason": "not_ready"}, ": too many ready checks failed"),
+            "no_opponent": ({"reason": "no_opponent"}, ": only one player came, who wins by walkover"),
+            "tournament": ({"reason": "tournament"}, " with its tournament, by {staff_id:staff}"),
             "app": ({"reason": "app"}, " by the app {staff_id:text}"),
             "operator": ({"reason": "operator"}, " by the operator {staff_id:text}"),
         },
@@ -191,6 +214,9 @@ TEMPLATES = {
         cards={"all": ({"seat": None}, "all the cards"), "seat": ({}, "the cards of {seat:seat}")},
     ),
     "dispute_opened": _told("{seat:seat} disputes event {seq:number}, as dispute {dispute_id:text}."),
+    "dispute_opened_by_staff": _told(
+        "{staff_id:staff} questions event {seq:number}, as dispute {dispute_id:text}."
+    ),
     "dispute_ruled": _told(
         "{staff_id:staff} rules dispute {dispute_id:text} {outcome}{voided}.",
         outcome={"upheld": ({"outcome": "upheld"}, "upheld"), "rejected": ({}, "rejected")},

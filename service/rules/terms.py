@@ -2,9 +2,11 @@
 
 from dataclasses import fields
 
+from ninelives.events.game import NO_STAKES, StakesSet
 from ninelives.service.refusals import Refusal, invalid
 from ninelives.service.rules.commands import Create
 from ninelives.service.rules.rule_sets import RULE_SETS, RuleSet
+from ninelives.service.rules.stakes import check_stakes
 
 
 def rules_for(command: Create) -> RuleSet:
@@ -39,6 +41,7 @@ def check_terms(command: Create) -> None:
         raise no_ready_check()
     if command.seed_hash is not None and command.players[0].bot:
         raise invalid("/seed_hash", "A bot brings no seed.")
+    check_stakes(command)
 
 
 def no_ready_check() -> Refusal:
@@ -53,4 +56,6 @@ def _lack(rules: RuleSet, command: Create) -> Refusal | None:
             return invalid(f"/options/{option.name}", f"Rules version {rules.version} has no such option.")
     if options.deal not in rules.deals:
         return invalid("/options/deal", f"Rules version {rules.version} has no such deal.")
+    if command.stakes != NO_STAKES and StakesSet.TYPE not in rules.shapes.versions:
+        return invalid("/rules_version", f"Rules version {rules.version} has no rated or labelled games.")
     return None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import orjson
 
-from ninelives.events.annex import DisputeOpened, DisputeRuled
+from ninelives.events.annex import DisputeRuled
 from ninelives.events.chain import Json
 from ninelives.projections.disputes import disputes_in
 from ninelives.projections.history import state_before
@@ -21,6 +21,7 @@ from ninelives.service.webhooks.webhooks import Topic
 # These take a read of the log, so only an app that wants one pays for it.
 _OF_THE_LOBBY = {Topic.PLAYER_SEATED, Topic.SEAT_MUST_BE_READY, Topic.GAME_STARTED, Topic.REMATCH_OFFERED}
 _OF_THE_ANNEX = {Topic.DISPUTE_OPENED, Topic.DISPUTE_RULED}
+_NOBODY = {"seat": None, "player_id": None, "external_id": None}
 # The events of one append are stamped one by one, and so differ a little in time.
 _LONGEST_APPEND_MS = 60_000
 
@@ -70,12 +71,13 @@ class News:
         """What differs from the game as it was before this append."""
         if (stored := self.projector.log.load(game_id)) is None:
             return
-        state, created = state_before(game_id, stored.events, summary.version), summary.version == 1
+        state, created = state_before(game_id, stored.events, summary.version), _is_creation(summary)
         before, players = facts_of(state).summary, self._players(summary)
+        asked_by_ms = None if created else before.ready_by_ms
         for seat, player in players.items():
             if created or player["player_id"] not in before.player_ids:
                 yield _item(game_id, summary, f"seated_{seat}", Topic.PLAYER_SEATED, player)
-            if summary.ready_by_ms not in (None, before.ready_by_ms) and seat in summary.waiting_for:
+            if summary.ready_by_ms not in (None, asked_by_ms) and seat in summary.waiting_for:
                 data = {**player, "deadline_ms": summary.ready_by_ms}
                 yield _item(game_id, summary, f"ready_{seat}", Topic.SEAT_MUST_BE_READY, data)
         if before.status == Status.LOBBY != summary.status:
@@ -93,7 +95,7 @@ class News:
         if not summary.over and (latest := self.projector.facts_from_log(game_id)):
             summary = latest.summary
         shown = shown_annex(self.projector.log.annex(game_id)[0]["events"], SPECTATOR, summary.over)
-        entries = [each for each in shown if each["type"] in (DisputeOpened.TYPE, DisputeRuled.TYPE)]
+        entries = [each for each in shown if "dispute_id" in each["data"]]
         disputes = disputes_in(entries)
         if count := sum(1 + each.ruled for each in facts.disputes):
             entries = entries[count - 1 : count]
@@ -101,7 +103,8 @@ class News:
             entries = [each for each in entries if each["data"]["game_seq"] < summary.version]
         for entry in entries:
             opened, _, ruling, _ = disputes[dispute_id := entry["data"]["dispute_id"]]
-            data = {**self._players(summary)[opened.seat], "dispute_id": dispute_id, "seq": opened.seq}
+            player = _NOBODY if opened.seat is None else self._players(summary)[opened.seat]
+            data = {**player, "dispute_id": dispute_id, "seq": opened.seq}
             if ruling and entry["type"] == DisputeRuled.TYPE:
                 data |= {"outcome": ruling.outcome, "voided": ruling.voided}
                 item = _item(game_id, summary, f"ruled_{dispute_id}", Topic.DISPUTE_RULED, data)
@@ -119,6 +122,10 @@ class News:
             }
             for seat, player_id in summary.humans.items()
         }
+
+
+def _is_creation(summary: Summary) -> bool:
+    return summary.version == 1 + (summary.stakes is not None)
 
 
 def _may_be_of_the_lobby(summary: Summary) -> bool:

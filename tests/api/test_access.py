@@ -64,6 +64,7 @@ TABLE = [
     ("GET", G + "/presence", None, VIEWERS, VIEWERS),
     ("POST", G + "/pause", None, staff(200), staff(409)),
     ("POST", G + "/resume", None, staff(200), staff(409)),
+    ("POST", G + "/forfeit", {"seat": 2}, staff(403), ...),
     ("POST", G + "/cancel", None,          "401 404  403  403  403  403  403  200  404",
                                            "401 404  403  403  403  403  403  409  404"),
     ("POST", G + "/disputes", {"seq": 1, "reason": "r"}, seated(201, 201), ...),

@@ -3,14 +3,16 @@
 from functools import cache
 from itertools import pairwise
 
-from tests.support.pure_games import random_game, random_game_2, record_from
+from tests.support.pure_games import random_game, random_game_2, random_tournament_game, record_from
 
 GAMES = 100
 
 
 @cache
 def game(seed):
-    """One in three is of rules version 2."""
+    """One in three is of rules version 2, and a third of those are at a tournament's table."""
+    if seed % 9 == 8:
+        return random_tournament_game(seed)
     return random_game_2(seed) if seed % 3 == 2 else random_game(seed)
 
 

@@ -54,7 +54,7 @@ def test_the_verifier_and_the_replay_follow_seeds_that_came_with_seats():
     record = record_from("game", timed)
     verdict = verify(record, None, running=True)
     assert (verdict.sound, verdict.seeded_by) == (True, ("bo",))
-    assert sentence(record["events"][1]) == f"A player takes seat 1 and adds the seed {OTHER}."
+    assert sentence(record["events"][1]) == f"The player bo takes seat 1 and adds the seed {OTHER}."
     timed[1] = (0, replace(timed[1][1], seed=None))
     assert "the seed gives" in verify(record_from("game", timed), None, running=True).reason
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ninelives.events.actions import Action
 from ninelives.events.chain import EMPTY
+from ninelives.events.game import StakesSet
 from ninelives.events.record import record_of
 from ninelives.events.sealing import seal
 from ninelives.events.seeds import hash_of_seed
@@ -133,6 +134,33 @@ def random_game_2(seed):
                 received_ms = max(received_ms, state.deadline_ms - rng.randint(0, options.grace_ms))
             if received_ms > state.prompt.deadline_ms or rng.random() < 0.5:
                 command = replace(command, think_ms=rng.randint(0, state.prompt.length_ms))
+        drafts.append(decide(state, command, received_ms, received_ms + rng.randint(0, 2)))
+    return drafts
+
+
+def random_tournament_game(seed):
+    """A tournament's table, at which players may come, leave, stay away or be made to forfeit."""
+    rng = random.Random(seed)
+    sealed, players = SealedSeeds(rng), tuple(Entrant(f"player{seat}") for seat in range(rng.randint(2, 5)))
+    stakes = StakesSet(rng.random() < 0.5, None, "tournament", 1, "organiser", 30_000)
+    terms = do.Create(players, len(players), options=Options(ready_check=True), stakes=stakes)
+    drafts = [create(rng.randbytes(10).hex(), rng.randbytes(32).hex(), terms, 1_798_166_400_000)]
+    while not (state := drafts[-1].state).over:
+        luck = rng.random()
+        if state.check_in and luck < 0.75:
+            player = state.players[rng.choice(state.check_in.waiting_for)]
+            seeds = rng.choice([{}, {"seed": rng.randbytes(16).hex()}, {"seed_hash": sealed.new_hash()}])
+            command = do.Join(player.id, **seeds)
+        elif state.check_in:
+            command = rng.choice([do.Expire(), do.Extend(), do.Leave(rng.randrange(len(state.players)))])
+        elif state.ready_check:
+            command = random_lobby_command(rng, state, sealed)
+        elif luck < 0.02 and state.status is Status.PLAYING:
+            command = do.Forfeit(rng.choice(state.living), "organiser")
+        else:
+            command = random_command(rng, state)
+        by_the_clock = isinstance(command, do.Expire | do.Extend)
+        received_ms = state.deadline_ms if by_the_clock else min(state.at_ms + 300, state.deadline_ms)
         drafts.append(decide(state, command, received_ms, received_ms + rng.randint(0, 2)))
     return drafts
 

@@ -17,7 +17,7 @@ from ninelives.service.api import parsing, problems
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import filter_of, update_for
-from ninelives.service.api.schemas import evidence, queries
+from ninelives.service.api.schemas import evidence, queries, requests
 from ninelives.service.api.schemas.games import Update
 from ninelives.service.refusals import Code
 
@@ -54,7 +54,7 @@ def export_records(query: Json) -> ResponseReturnValue:
     A line that is a Problem names a game that could not be given or, as the last line, says why the
     stream stopped short.
     """
-    wanted = filter_of(query)
+    wanted = filter_of(query)._replace(app_id=g.who.app_id)
     services.projector.catch_up()
     wanted = wanted if "status" in query else wanted._replace(statuses=[Status.FINISHED])
     lines = stream_with_context(_lines(wanted))
@@ -95,15 +95,25 @@ def list_signing_keys() -> Json:
 @bp.post("/v1/games/<game_id>/pause")
 @Operation(Update, errors=[Code.NOT_PLAYING])
 def pause_game(game_id: str) -> Json:
-    """Stop a running game's clock, for 24 hours at most. For staff."""
+    """Stop a running game's clock, for 24 hours at most. For staff, or its tournament's organiser."""
     return update_for(services.playing.set_paused(g.who, game_id, True, g.received_ms))
 
 
 @bp.post("/v1/games/<game_id>/resume")
 @Operation(Update, errors=[Code.NOT_PLAYING])
 def resume_game(game_id: str) -> Json:
-    """Resume a paused game. The open prompt gets back the time that it had left. For staff."""
+    """Resume a paused game. The open prompt gets back the time that it had left. For referees."""
     return update_for(services.playing.set_paused(g.who, game_id, False, g.received_ms))
+
+
+@bp.post("/v1/games/<game_id>/forfeit")
+@Operation(Update, body=requests.Forfeit, errors=[Code.NOT_PLAYING])
+def forfeit_seat(game_id: str, body: Json) -> Json:
+    """Put a seat out of a running game. For staff, the game's app, or its tournament's organiser.
+
+    The log names who did it. A referee's forfeit also ends a pause. Rules version 1 has no forfeit.
+    """
+    return update_for(services.playing.forfeit(g.who, game_id, body["seat"], g.received_ms))
 
 
 @bp.post("/v1/games/<game_id>/cancel")

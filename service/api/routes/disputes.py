@@ -20,7 +20,10 @@ bp = Blueprint("disputes", __name__)
     Dispute, status=201, body=requests.NewDispute, creates=True, errors=[Code.NOT_PLAYING, Code.LIMIT_REACHED]
 )
 def open_dispute(game_id: str, body: Json) -> Json:
-    """Dispute an event of my game, during it or afterwards."""
+    """Dispute an event of my game, during it or afterwards.
+
+    From rules version 2, a referee may open one too. It has no complainant.
+    """
     return services.disputes.open_dispute(g.who, game_id, body["seq"], body["reason"], g.reservation)
 
 
@@ -41,7 +44,11 @@ def get_dispute_report(game_id: str, dispute_id: str) -> Json:
 @bp.post("/v1/games/<game_id>/disputes/<dispute_id>/ruling")
 @Operation(Dispute, body=requests.NewRuling, errors=[Code.NOT_OVER, Code.ALREADY_RULED])
 def rule_on_dispute(game_id: str, dispute_id: str, body: Json) -> Json:
-    """Rule on a dispute, once and for all. For staff. Sending the same ruling again succeeds."""
+    """Rule on a dispute, once and for all. For referees. Sending the same ruling again succeeds.
+
+    From rules version 2, a dispute that was ruled on during play takes one more ruling after the end, to
+    void the result. The reply is then a new dispute, the referee's own.
+    """
     outcome, note, void = body["outcome"], body["note"], body.get("void", False)
     return services.disputes.rule(g.who, game_id, dispute_id, outcome, note, void)
 
@@ -49,5 +56,6 @@ def rule_on_dispute(game_id: str, dispute_id: str, body: Json) -> Json:
 @bp.get("/v1/disputes")
 @Operation(page_of(Dispute), query=queries.DisputesQuery, roles=STAFF)
 def list_disputes(query: Json) -> Json:
-    """List the disputes of every game, oldest first."""
-    return services.disputes.list_disputes(query["status"] == "ruled", paging_of(query))._asdict()
+    """List the disputes of every game, oldest first. A key that is confined to an app gets that app's."""
+    ruled = query["status"] == "ruled"
+    return services.disputes.list_disputes(g.who, g.who.app_id, ruled, paging_of(query))._asdict()

@@ -41,6 +41,8 @@ def get_readiness(query: Json) -> Json:
 @Operation(None, media_type="text/plain", roles=[Role.OPERATOR])
 def get_metrics() -> ResponseReturnValue:
     """Get the Prometheus metrics of every process. Those of other processes are up to 5 s old."""
+    if g.who.app_id:
+        raise Refusal(Code.FORBIDDEN, "The metrics are of every app, and this key is confined to one.")
     metrics.REDIS_WRITABLE.set(services.store.ping())
     metrics.REDIS_MEMORY.set(services.store.memory_ratio())
     return metrics.gathered_metrics(services.store, "web", g.received_ms), {

@@ -88,7 +88,8 @@ def quick_match(body: Json) -> Json:
 def join_game(game_id: str, body: Json) -> Json:
     """Take the next seat. A private game needs its invite code.
 
-    At a table that an app seated, only those players may sit, and they need no code to come back.
+    At a table that an app seated, only those players may sit, and they need no code to come back. At a
+    tournament's table, this checks the player in.
     """
     with _guessing(body):
         game = services.lobbies.join(g.who, game_id, body.get("invite_code"), g.received_ms, join_of(body))

@@ -1,11 +1,13 @@
 """Small translations that several resources share."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from flask import Response, g, make_response, request
 from flask.typing import ResponseReturnValue
 
 from ninelives.events.chain import Json
+from ninelives.events.game import NO_STAKES
 from ninelives.events.terms import Options
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.projections.stored.model import Page, Paging
@@ -21,14 +23,16 @@ def paging_of(query: Json) -> Paging:
 
 
 def filter_of(query: Json) -> GameFilter:
-    named = {"statuses": "status", "player_id": "player_id", "since_ms": "since_ms", "until_ms": "until_ms"}
+    named = {"statuses": "status"} | {name: name for name in ("player_id", "since_ms", "until_ms", "label")}
     return GameFilter(**{field: query[name] for field, name in named.items() if name in query})
 
 
 def terms_of(body: Json, seats: int) -> Create:
     """A table with nobody at it yet. `seats` is its size unless the body gives one."""
     named = {name: body[name] for name in ("visibility", "rules_version", "seed_hash") if name in body}
-    return Create((), body.get("max_players", seats), options=Options(**body.get("options", {})), **named)
+    stakes = replace(NO_STAKES, rated=body.get("rated", False), label=body.get("label"))
+    options = Options(**body.get("options", {}))
+    return Create((), body.get("max_players", seats), options=options, stakes=stakes, **named)
 
 
 def join_of(body: Json) -> Join:

@@ -83,6 +83,13 @@ class ReadyCheck(Reply):
     deadline_ms = millis()
 
 
+class CheckIn(Reply):
+    """A tournament's table waits for these seats to `POST …/join`. Whoever has not by then comes last."""
+
+    waiting_for = list_of(integer())
+    deadline_ms = millis()
+
+
 class OfferBody(Reply):
     type = open_enum(ActionType)
     prompt = integer()
@@ -129,6 +136,9 @@ class _Game(Reply):
     rules_version = optional(integer("The rule set that the game is played under."))
     options = nested(Options)
     auto_start = flag("The game starts by itself when full.")
+    rated = optional(flag("The result moves its players' ratings."))
+    label = optional(string("What its app filed it under.", null=True))
+    tournament_id = optional(string(null=True))
     winner = integer("A seat.", null=True)
     voided = flag("A ruling has voided the result.")
 
@@ -139,13 +149,17 @@ class View(_Game):
     server_time_ms = millis("Count down against this, and not the device's clock.")
     invite_code = string("Null for a spectator.", null=True)
     seed_commitment = string("SHA-256 of the server's seed, which the record reveals.")
-    host = integer("The first seat that is not a bot's. Null if an app seated the table.", null=True)
+    host = integer(
+        "The first seat that is not a bot's. Null at a rated table, an app's or a tournament's.",
+        null=True,
+    )
     players = list_of(SeatView)
     draw_pile = integer("Its size.")
     discard_pile = list_of(card(), "Oldest first.")
     turn = nested(Turn, null=True)
     prompt = nested(Prompt, null=True)
     ready_check = optional(nested(ReadyCheck, null=True))
+    check_in = optional(nested(CheckIn, null=True))
     you = nested(You, "Null for a spectator.", null=True)
     revealed = nested(Revealed, "Only with `reveal=all`.", null=True)
 

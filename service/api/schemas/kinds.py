@@ -97,6 +97,13 @@ def prose(**options: Any) -> fields.String:
     return field
 
 
+def matching(pattern: str, what: str, **options: Any) -> fields.String:
+    error = f"Must be {what}."
+    # Python's `$` lets a last line break through.
+    checks = [validate.Regexp(pattern, error=error), validate.ContainsNoneOf("\n", error=error)]
+    return fields.String(validate=checks, **options)
+
+
 def given(required: bool, description: str, example: Any = None, **metadata: Any) -> dict[str, Any]:
     """The options of a request's field."""
     examples = {} if example is None else {"examples": [example]}

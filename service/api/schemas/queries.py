@@ -6,7 +6,8 @@ from marshmallow import EXCLUDE, ValidationError, fields, validate
 
 from ninelives.projections.state import OVER, Status
 from ninelives.projections.stored.standings import Order
-from ninelives.service.api.schemas.kinds import MAX_INT32, MAX_SAFE, QueryInt, Request, between
+from ninelives.service.api.schemas.kinds import MAX_INT32, MAX_SAFE, QueryInt, Request, between, matching
+from ninelives.service.rules.stakes import LABEL, LABEL_WORDS
 
 MAX_WAIT_MS = 30_000
 MIN_HEARTBEAT_MS = 1_000
@@ -24,10 +25,7 @@ def _word(values: list[str], description: str, **options: Any) -> fields.String:
 
 
 def _matching(pattern: str, what: str, description: str) -> fields.String:
-    error = f"Must be {what}."
-    # Python's `$` lets a last line break through.
-    checks = [validate.Regexp(pattern, error=error), validate.ContainsNoneOf("\n", error=error)]
-    return fields.String(validate=checks, metadata={"description": description})
+    return matching(pattern, what, metadata={"description": description})
 
 
 class Statuses(fields.String):
@@ -116,7 +114,15 @@ class PageQuery(Request):
     limit = _number(1, MAX_PAGE, "The most items to give.", default=DEFAULT_PAGE)
 
 
-class StandingsQuery(PageQuery):
+class _Period(Request):
+    label = _matching(LABEL.pattern, LABEL_WORDS, "Only games that their app gave this label.")
+    since_ms = _number(
+        0, MAX_SAFE, "Only games that ended (or, if not over, were created) at this time or later."
+    )
+    until_ms = _number(0, MAX_SAFE, "Only games from before this time.")
+
+
+class StandingsQuery(_Period, PageQuery):
     order = _word(
         [str(each) for each in Order], "By most wins, or by most games played.", load_default="wins"
     )
@@ -126,12 +132,8 @@ class DisputesQuery(PageQuery):
     status = _word(["open", "ruled"], "Which disputes to list.", load_default="open")
 
 
-class GamesFilter(Request):
+class GamesFilter(_Period):
     player_id = _matching("^[0-9a-z]{1,64}$", "a player's id", "Only this player's games.")
-    since_ms = _number(
-        0, MAX_SAFE, "Only games that ended (or, if not over, were created) at this time or later."
-    )
-    until_ms = _number(0, MAX_SAFE, "Only games from before this time.")
 
 
 class GamesQuery(GamesFilter, PageQuery):

@@ -16,12 +16,14 @@ from ninelives.service.api.schemas.kinds import (
     Request,
     choice,
     given,
+    matching,
     prose,
     text,
     whole,
 )
 from ninelives.service.rules.lobby import MAX_PLAYERS, MAX_PROMPT_MS, MIN_PLAYERS, MIN_PROMPT_MS
 from ninelives.service.rules.rule_sets import RULE_SETS, VERSION_2
+from ninelives.service.rules.stakes import LABEL, LABEL_WORDS
 
 MAX_INVITE_CHARS = 64
 MAX_EXTERNAL_ID_CHARS = 200
@@ -75,6 +77,11 @@ def _rules_version() -> fields.Integer:
     return whole(min(RULE_SETS), max(RULE_SETS), **given(False, words))
 
 
+def label() -> fields.String:
+    words = "The app's name for a season or a league, by which lists and standings can be filtered."
+    return matching(LABEL.pattern, LABEL_WORDS, **given(False, words, "spring-2027"))
+
+
 class _Seeded(Request):
     @validates_schema
     def _open_or_sealed(self, data: dict[str, Any], **_: Any) -> None:
@@ -126,6 +133,7 @@ class NewGame(_Table):
 
 class QuickMatch(_Seeded):
     max_players = whole(MIN_PLAYERS, MAX_PLAYERS, **given(False, "The size of the table. Two by default.", 2))
+    rated = Flag(**given(False, "Meet others who want a rated game, at a table with no host and no bots."))
     options = fields.Nested(OptionsInput, allow_none=True)
     rules_version = _rules_version()
     seed = _seed()
@@ -202,6 +210,10 @@ class Action(Request):
             raise ValidationError(errors)
 
 
+class Forfeit(Request):
+    seat = whole(0, MAX_PLAYERS - 1, **given(True, "The seat that is put out of the game.", 1))
+
+
 class NewDispute(Request):
     seq = whole(1, MAX_INT32, **given(True, "The event that is disputed.", 12))
     reason = prose(**given(True, "In the player's own words.", "I Noped in time."))
@@ -230,6 +242,10 @@ class NewAppGame(_Table):
     )
     start = Flag(**given(False, "Deal at once. Leave it off to let the players add seeds first."))
     first_seat = whole(0, MAX_PLAYERS - 1, **given(False, "With `start`: who goes first."))
+    rated = Flag(
+        **given(False, "The result moves ratings. Nobody may add a bot, remove a player or pick who begins.")
+    )
+    label = label()
 
     @validates_schema
     def _can_start(self, data: dict[str, Any], **_: Any) -> None:
@@ -237,5 +253,7 @@ class NewAppGame(_Table):
         seats, first_seat = len(data["player_ids"]), data.get("first_seat")
         if data.get("start") and seats < MIN_PLAYERS:
             raise ValidationError(f"A game needs at least {MIN_PLAYERS} players to start.", "start")
+        if first_seat is not None and data.get("rated"):
+            raise ValidationError("Chance picks who begins a rated game.", "first_seat")
         if first_seat is not None and not (data.get("start") and first_seat < seats):
             raise ValidationError(f"Must go with `start`, and be from 0 to {seats - 1}.", "first_seat")

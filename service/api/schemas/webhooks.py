@@ -134,8 +134,10 @@ class RematchOffered(SeatedPlayer, _GameNews):
 
 
 class DisputeNews(SeatedPlayer, _GameNews):
-    """The player is the one who complained."""
+    """The player is the one who complained. There is none if a referee opened the dispute."""
 
+    seat = integer(null=True)
+    player_id = string(null=True)
     dispute_id = string()
     seq = integer("The event that is disputed.")
 
@@ -169,7 +171,7 @@ class PlayerSeatedMessage(_Message):
 
 
 class SeatMustBeReadyMessage(_Message):
-    """A ready check waits for one of the app's players, or its clock has started again."""
+    """A ready check or a check-in waits for one of the app's players, or its clock has started again."""
 
     data = nested(SeatMustBeReady)
 
@@ -187,7 +189,7 @@ class RematchOfferedMessage(_Message):
 
 
 class DisputeOpenedMessage(_Message):
-    """A player has opened a dispute. If the game was running, this comes when it is over."""
+    """A player or a referee has opened a dispute. If the game was running, this comes when it is over."""
 
     data = nested(DisputeNews)
 
