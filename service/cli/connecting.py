@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -19,6 +20,8 @@ from ninelives.service.processes.preflight import check_store
 from ninelives.service.processes.supervisor import stop_together
 from ninelives.service.settings import CannotStart, Settings, read_settings, unknown_variables
 from ninelives.service.wiring import Services
+
+_SERVE_WAIT_S = 10
 
 data_dir_option = click.option(
     "--data-dir",
@@ -87,10 +90,13 @@ def _run_redis(folder: DataFolder, settings: Settings, stack: ExitStack) -> None
     try:
         folder.lock()
     except FolderInUse:
-        # `serve` may have been starting.
-        if folder.redis_answers():
-            return
-        raise
+        # `serve` may be starting its Redis, or starting it again.
+        until_s = time.monotonic() + _SERVE_WAIT_S
+        while not folder.redis_answers():
+            if time.monotonic() > until_s:
+                raise
+            time.sleep(0.1)
+        return
     stack.callback(folder.unlock)
     copy_in = Path(stack.enter_context(TemporaryDirectory())) if folder.is_full() else None
     if copy_in:

@@ -26,6 +26,10 @@ MIN_FREE_BYTES = 1024 * 1024
 _LONGEST_SOCKET_PATH = 100
 # The processes of a `serve` that was just killed take a moment to let go of the lock.
 _LOCK_WAIT_S = 1.0
+_WITH_ROOM = {"maxmemory": "0", "appendfsync": "always"}
+# Out of memory, Redis refuses every move and serves reads. It still logs deletions and keys that expire,
+# and with `always` it would exit when that fails.
+_WHEN_FULL = {"maxmemory": "1", "appendfsync": "everysec"}
 
 
 class FolderInUse(CannotStart):
@@ -41,7 +45,7 @@ class DataFolder:
         self._key_file = self.path / "signing-key"
         self._server_file = self.path / "redis-server.json"
         self._lock: int | None = None
-        self._guarding = False
+        self._set_for_full = self._said_full = False
 
     @property
     def exists(self) -> bool:
@@ -127,18 +131,18 @@ class DataFolder:
             "unixsocketperm": "600",
             "dir": str(files),
             "appendonly": "yes",
-            "appendfsync": "always",
             "save": "",
-            "maxmemory": "1" if copy_in else "0",
             "maxmemory-policy": "noeviction",
             "loglevel": "warning",
             "logfile": str(self.redis_log),
         }
-        command = [server.path, *(part for name, value in options.items() for part in (f"--{name}", value))]
+        command: list[str] = []
 
         def before_start() -> None:
-            self._guarding = False
             repair_torn_tail(files)
+            chosen = options | (_WHEN_FULL if copy_in or self.is_full() else _WITH_ROOM)
+            command[:] = [server.path, *(part for name in chosen for part in (f"--{name}", chosen[name]))]
+            self._set_for_full = chosen["maxmemory"] != "0"
 
         return Child("redis", command, os.environ | {"LC_ALL": "C"}, [self._lock], before_start)
 
@@ -146,12 +150,14 @@ class DataFolder:
         return shutil.disk_usage(self.path).free < MIN_FREE_BYTES
 
     def guard_disk(self) -> None:
-        """Redis exits when a write to its disk fails. Out of memory, it refuses writes and serves reads."""
-        if (full := self.is_full()) != self._guarding:
+        if (full := self.is_full()) != self._set_for_full:
             with suppress(Unavailable):
-                self._ask("CONFIG", "SET", "maxmemory", int(full))
-                self._guarding = full
-                log.warning("disk_full" if full else "disk_has_room", folder=str(self.path))
+                options = _WHEN_FULL if full else _WITH_ROOM
+                self._ask("CONFIG", "SET", *(part for pair in options.items() for part in pair))
+                self._set_for_full = full
+        if self._said_full != self._set_for_full:
+            self._said_full = self._set_for_full
+            log.warning("disk_full" if self._said_full else "disk_has_room", folder=str(self.path))
 
     @property
     def redis_log(self) -> Path:
@@ -159,7 +165,8 @@ class DataFolder:
 
     def redis_answers(self) -> bool:
         with suppress(Unavailable):
-            return bool(self._ask("PING"))
+            # PING is refused after a write to the disk has failed.
+            return self._ask("DBSIZE") is not None
         return False
 
     def wait_for(self, redis: Child) -> None:

@@ -31,7 +31,7 @@ def wait_for_check_ins(redis):
     """Each of the four processes that keep time asks for it once a second."""
 
     def asked():
-        return int(redis.node.info("commandstats")["cmdstat_hsetnx"].split(",")[0].removeprefix("calls="))
+        return int(redis.node.info("commandstats")["cmdstat_hexists"].split(",")[0].removeprefix("calls="))
 
     before = asked()
     wait_until(lambda: asked() >= before + 10, "the processes to check in")
