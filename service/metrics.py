@@ -45,6 +45,8 @@ LEDGER_STOPPED = Gauge("ninelives_ledger_stopped", "1 while the ledger waits for
 LEDGER_WITNESSED = Gauge(
     "ninelives_ledger_witnessed", "Entries that a witness has cosigned.", ["witness"], registry=_OWN
 )
+OVERLOADED = Gauge("ninelives_overloaded", "1 while a web process cannot keep up.", registry=_OWN)
+TURNED_AWAY = Counter("ninelives_turned_away", "Requests refused for overload.", ["priority"], registry=_OWN)
 OPEN_STREAMS = Gauge("ninelives_open_streams", "Open event streams and long polls.", registry=_OWN)
 GAME_FAILURES = Counter(
     "ninelives_game_failures", "Times that a game was damaged, or its work failed.", ["reason"], registry=_OWN

@@ -26,6 +26,7 @@ from ninelives.service.accounts.sign_in_codes import SignInCodes
 from ninelives.service.accounts.tickets import Tickets
 from ninelives.service.backup.backup import Backup
 from ninelives.service.backup.restore import Restore
+from ninelives.service.deadlines.backlogs import Backlogs
 from ninelives.service.deadlines.ticks import Ticks
 from ninelives.service.deadlines.timeouts import Timeouts
 from ninelives.service.deadlines.timers import Timers
@@ -54,6 +55,8 @@ from ninelives.service.ledger.reading import LedgerReading
 from ninelives.service.ledger.recovery import Recovery
 from ninelives.service.ledger.stored import StoredLedger
 from ninelives.service.ledger.writer import Writer
+from ninelives.service.overload.admission import Admission
+from ninelives.service.overload.heavy_reads import HeavyReads
 from ninelives.service.settings import Settings
 from ninelives.service.webhooks.deliveries import Deliveries
 from ninelives.service.webhooks.outbox import Outbox, due_key
@@ -91,6 +94,7 @@ class Services:
         self.players = Players(accounts, Claims(store, "app-user"), clock, entropy, settings.open_signup)
         self.sign_in_codes = SignInCodes(store, self.players)
         self.tickets = Tickets(Claims(store, "ticket"), accounts, clock, entropy)
+        self.admission, self.heavy_reads = Admission(), HeavyReads()
         self.rates = Rates(store, clock, settings.rate_limits)
 
         self.game_lists = GameLists(store)
@@ -101,7 +105,7 @@ class Services:
 
         texts = Texts(log, accounts)
         self.uptime = Uptime(store, meta, clock)
-        timeouts = Timeouts(availability or self.uptime, clock, settings.bot_delay_ms)
+        timeouts = Timeouts(availability or self.uptime, Backlogs(store, clock), clock, settings.bot_delay_ms)
         self.games = games = Games(log, appender, clock, timeouts, settings.cached_games)
         self.annexes = Annexes(log, appender, clock, self.signer)
         self.updates = Updates(games, accounts, clock)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import orjson
@@ -23,6 +24,7 @@ _LOAD_ANNEX = Script(__package__, "load_annex")
 _INSTALL = Script(__package__, "install")
 _EVICT = Script(__package__, "evict")
 _RESCHEDULE = Script(__package__, "reschedule")
+_ARCHIVED_KEPT = 64
 
 
 class Appended(StrEnum):
@@ -47,6 +49,7 @@ class Log:
         self._store = store
         self._keyring = keyring
         self.archive = archive
+        self._archived_lately = lru_cache(_ARCHIVED_KEPT)(self._archived)
 
     def append(
         self,
@@ -98,8 +101,11 @@ class Log:
         """Whether the game is in Redis, and not only in the archive."""
         return bool(self._store.call("EXISTS", keys.game(game_id)))
 
-    def load(self, game_id: str) -> StoredGame | None:
-        """The whole game, from Redis or else the archive, checked against its receipts."""
+    def load(self, game_id: str, to_show: bool = False) -> StoredGame | None:
+        """The whole game, from Redis or else the archive, checked against its receipts.
+
+        `to_show` allows a copy of the same edition that was fetched before. It must not be changed or stored.
+        """
         if not keys.GAME_ID.fullmatch(game_id):
             return None
         log, annex, texts, edition, cut = self._for(game_id, _LOAD(_keys_of(game_id), game_id))
@@ -114,8 +120,10 @@ class Log:
             return None
         elif self.archive is None:
             raise Unavailable("the game is archived, and NINELIVES_ARCHIVE_URL is not set")
+        elif to_show:
+            return self._archived_lately(game_id, edition.decode())
         else:
-            stored = self.archive.read(game_id, edition.decode())
+            return self._archived(game_id, edition.decode())
         return check_stored_game(stored, self._keyring.vouches_for)
 
     def after(self, game_id: str, head: Head) -> Chain | None:
@@ -142,7 +150,7 @@ class Log:
         except MISSHAPEN:
             pass
         # It is archived, damaged or stored in other appends. A whole load tells which.
-        stored = self.load(game_id)
+        stored = self.load(game_id, to_show=True)
         entries = stored.events[: head.seq] if stored else []
         if not entries or entries[-1]["hash"] != head.hash:
             raise Unavailable("the game's log was replaced during the read")
@@ -152,7 +160,7 @@ class Log:
         """A game's annex, checked, and the free text that goes with it."""
         appends, texts = self._for(game_id, _LOAD_ANNEX(_keys_of(game_id))) or (None, [])
         if appends is None:
-            if stored := self.load(game_id):
+            if stored := self.load(game_id, to_show=True):
                 return stored.annex, stored.texts
             raise Unavailable("the game's log was replaced during the read")
         annex = _parsed(game_id, ReceiptKind.ANNEX, appends)
@@ -209,6 +217,10 @@ class Log:
                     "HSCAN", keys.archived(partition), cursor or 0, "COUNT", 1_000
                 )
                 yield from pairs(found)
+
+    def _archived(self, game_id: str, edition: str) -> StoredGame:
+        assert self.archive
+        return check_stored_game(self.archive.read(game_id, edition), self._keyring.vouches_for)
 
     def _for(self, game_id: str, command: tuple[Arg, ...], write: bool = False) -> Any:
         try:

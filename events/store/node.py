@@ -31,6 +31,7 @@ OPTIONS: dict[str, Any] = {
 # Words in an error, and what to tell the operator.
 _ADVICE = {
     "AuthenticationError": "wants another user name or password",
+    "No connection available": "has every connection of this process busy: it is slow, or has few maxclients",
     "max number of clients": "has no room for a connection: raise maxclients, or lower ?max_connections=",
     "mismatch": "has a certificate for another name: use that name, or add ?ssl_check_hostname=false",
     "certificate verify failed": "is not trusted (certificate verify failed): add ?ssl_ca_certs=FILE to "

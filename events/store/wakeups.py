@@ -22,19 +22,21 @@ _LOST = (redis.RedisError, OSError)
 class Wakeups:
     """Sharded pub/sub, with a reader for each server."""
 
-    def __init__(self, store: Store, listener: Listener) -> None:
+    def __init__(self, store: Store) -> None:
         self._topology = store.topology
-        self._listener = listener
+        self._listeners: dict[str, Listener] = {}
         self._readers: dict[Node, _Reader] = {}
         self._homes: dict[str, _Reader | None] = {}
         self._layout: object = None
 
-    def subscribe(self, channel: str) -> None:
+    def subscribe(self, channel: str, listener: Listener) -> None:
+        self._listeners[channel] = listener
         self._homes.setdefault(channel, None)
         with suppress(Unavailable):
             self._place(channel)
 
     def unsubscribe(self, channel: str) -> None:
+        self._listeners.pop(channel, None)
         if reader := self._homes.pop(channel, None):
             reader.drop(channel)
 
@@ -45,10 +47,14 @@ class Wakeups:
                 self._place(channel)
             self._layout = layout
 
+    def _heard(self, channel: str, message: bytes | None) -> None:
+        if listener := self._listeners.get(channel):
+            listener(channel, message)
+
     def _place(self, channel: str) -> None:
         node = self._topology.node_for(channel)
         if node not in self._readers:
-            self._readers[node] = _Reader(node, self._listener)
+            self._readers[node] = _Reader(node, self._heard)
         if channel in self._homes and (old := self._homes[channel]) is not (reader := self._readers[node]):
             self._homes[channel] = reader
             reader.add(channel)

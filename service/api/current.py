@@ -1,7 +1,7 @@
 """What a view can reach, beside its arguments.
 
-`flask.g` has the `request_id`. On a route that needs a token it also has `received_ms`, the `caller`, their
-account as `who` and, if the route creates something, its `reservation`.
+`flask.g` has the `request_id` and the request's `turn`. On a route that needs a token it also has
+`received_ms`, the `caller`, their account as `who` and, if the route creates something, its `reservation`.
 """
 
 from typing import cast

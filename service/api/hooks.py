@@ -59,7 +59,7 @@ def _cors_headers(origins: frozenset[str]) -> dict[str, str]:
     if request.method != "OPTIONS":
         return allowed | {"Access-Control-Expose-Headers": _EXPOSED}
     return allowed | {
-        "Access-Control-Allow-Methods": "GET, POST, PATCH, DELETE",
+        "Access-Control-Allow-Methods": "GET, POST, PUT, PATCH, DELETE",
         "Access-Control-Allow-Headers": _ACCEPTED,
         "Access-Control-Max-Age": "7200",
     }

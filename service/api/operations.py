@@ -13,8 +13,10 @@ from marshmallow import Schema
 
 from ninelives.service.accounts.accounts import Role
 from ninelives.service.api import callers, parsing
+from ninelives.service.api.admitting import unread_ms
 from ninelives.service.api.current import services
 from ninelives.service.api.schemas.requests import Nothing
+from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code, Refusal
 
 JSON = "application/json"
@@ -48,29 +50,41 @@ class Operation:
     # Other successes: the status, what it means, and whether it has the usual body.
     also: Sequence[tuple[int, str, bool]] = ()
     documented: bool = True
+    # Its rank under load. None is never made to wait.
+    priority: Priority | None = Priority.ORDINARY
 
     def __call__(self, view: View) -> View:
         @wraps(view)
         def checked(**path: str) -> Response:
-            result = view(**path, **self._arguments(path.get("game_id")))
-            # A view that gives a bare JSON value, or nothing, has its usual status.
-            if result is None or isinstance(result, dict):
-                result = b"" if result is None else result, self.status
-            response = make_response(result)
-            if self.creates and g.reservation.replayed:
-                response.headers[REPLAYED] = "true"
-            return response
+            game_id = path.get("game_id")
+            raw = None if request.method in ("GET", "HEAD") else parsing.read_body()
+            # Stamped once the body is in, so that nobody buys time by sending the headers early.
+            waited_ms = unread_ms(request.environ) if self.priority is Priority.ANSWER else 0
+            # An open route has no deadline to meet, and must answer even if Redis's clock was never reached.
+            if self.roles:
+                g.received_ms = services.clock.now_ms() - waited_ms
+            if self.priority is None:
+                return self._reply(view(**path, **self._arguments(game_id, raw)))
+            g.turn = services.admission.enter(self.priority, game_id, waited_ms / 1_000)
+            try:
+                return self._reply(view(**path, **self._arguments(game_id, raw)))
+            finally:
+                services.admission.leave(g.turn)
 
         vars(checked)["operation"] = self
         return checked
 
-    def _arguments(self, game_id: str | None) -> dict[str, Any]:
+    def _reply(self, result: Any) -> Response:
+        # A view that gives a bare JSON value, or nothing, has its usual status.
+        if result is None or isinstance(result, dict):
+            result = b"" if result is None else result, self.status
+        response = make_response(result)
+        if self.creates and g.reservation.replayed:
+            response.headers[REPLAYED] = "true"
+        return response
+
+    def _arguments(self, game_id: str | None, raw: bytes | None) -> dict[str, Any]:
         has_body, arguments = request.method not in ("GET", "HEAD"), {}
-        raw = parsing.read_body() if has_body else b""
-        # An open route has no deadline to meet, and must answer even if Redis's clock was never reached.
-        if self.roles:
-            # Stamped once the body is in, so that nobody buys time by sending the headers early.
-            g.received_ms = services.clock.now_ms()
         if self.limit:
             self.limit()
         role = callers.sign_in(game_id, self.ticket).account.role if self.roles else None

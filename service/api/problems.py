@@ -62,7 +62,8 @@ KINDS = {
     Code.UNAVAILABLE: Kind(
         503,
         "Unavailable",
-        "The store is away, full or being upgraded, and the outcome is unknown. Send it again unchanged.",
+        "The service is overloaded, or its store is away, full or being upgraded. "
+        "The outcome is unknown. Send it again unchanged.",
     ),
 }
 

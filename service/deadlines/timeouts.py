@@ -6,6 +6,7 @@ from ninelives.events.store.clock import Clock
 from ninelives.events.store.log import Due
 from ninelives.projections.state import State, Status
 from ninelives.service import metrics
+from ninelives.service.deadlines.backlogs import Backlogs
 from ninelives.service.deadlines.due import due_of
 from ninelives.service.deadlines.uptime import Availability, Service
 from ninelives.service.games.games import Game, Games
@@ -17,6 +18,7 @@ from ninelives.service.rules.online import can_extend
 @dataclass
 class Timeouts:
     availability: Availability
+    backlogs: Backlogs
     clock: Clock
     bot_delay_ms: int
 
@@ -41,6 +43,8 @@ class Timeouts:
         """Apply the timeout that is due, or give the time again if we were down. None if it must wait."""
         state, deadline_ms = game.state, game.state.deadline_ms
         assert deadline_ms is not None
+        if not self.backlogs.are_past(state.id, deadline_ms):
+            return None
         service = self._service(state)
         if service is Service.UNKNOWN or self.clock.now_ms() < self.held_until_ms(state):
             return None

@@ -23,8 +23,8 @@ AHEAD_MS = 40
 # Deadlines this close share a job.
 _GATHER_MS = 25
 _TIMERS_A_JOB = 100
-# An answer that arrived at the last moment gets this long to be written before the timeout races it.
-_HEAD_START_MS = 5
+# An answer in the deadline's own millisecond is in time, and clocks differ by a fraction of another.
+_HEAD_START_MS = 2
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """When players could reach the service. Web processes beat, and a gap between beats is an outage."""
 
+import time
 from enum import Enum, auto
 from typing import Protocol
 
@@ -42,12 +43,22 @@ class Uptime:
         # A cluster can lose some partitions and keep others, so there each has its own beat.
         self._by_partition = store.topology.url.mode == "cluster"
         self._beating = False
+        self._overload_ms = 0
         self._steady: set[int] = set()
         self._known: dict[int, tuple[int, list[tuple[int, int]]]] = {}
 
-    def beat(self) -> None:
-        """Only a process that serves players may call this."""
+    def beat(self, overloaded_since_s: float | None = None) -> None:
+        """Only a process that serves players may call this. Its overload counts as an outage."""
         self._beating = True
+        if overloaded_since_s is not None:
+            now_ms = self._clock.now_ms()
+            # The same start at each beat, so that it stays one outage.
+            self._overload_ms = self._overload_ms or now_ms - int(
+                (time.monotonic() - overloaded_since_s) * 1_000
+            )
+            self.mark_down_until(now_ms, self._overload_ms)
+        else:
+            self._overload_ms = 0
         self._beat(self._watched())
 
     def at_deadline(self, game_id: str, since_ms: int, deadline_ms: int, now_ms: int) -> Service:
@@ -78,9 +89,14 @@ class Uptime:
         _, outages = self._known[self._partition_of(game_id)]
         return max((end for start, end in outages if start < deadline_ms), default=0)
 
-    def mark_down_until(self, now_ms: int) -> None:
-        """For restored games, which nobody could play here before now."""
-        self._store.batch([("ZADD", keys.outages(each), now_ms, 0) for each in self._watched()])
+    def mark_down_until(self, now_ms: int, since_ms: int = 0) -> None:
+        """By default for restored games, which nobody could play here before now."""
+        for outages in map(keys.outages, self._watched()):
+            commands = [
+                ("ZADD", outages, now_ms, since_ms),
+                ("ZREMRANGEBYRANK", outages, 0, -OUTAGES_KEPT - 1),
+            ]
+            self._store.batch(commands, partial=since_ms > 0)
 
     def _partition_of(self, game_id: str) -> int:
         return keys.partition_of(game_id) if self._by_partition else 0

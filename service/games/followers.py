@@ -15,7 +15,7 @@ from ninelives.service.games.connections import COMINGS_AND_GOINGS, Connections
 from ninelives.service.games.games import OVERDUE_MS, Game, Games
 from ninelives.service.games.hangups import Hangups, has_hung_up
 from ninelives.service.games.presence import EVERY_GAME, Presence
-from ninelives.service.games.waiters import Connected, Waiter, Watch
+from ninelives.service.games.waiters import Connected, Crowds, Waiter, Watch
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.settings import Settings
 
@@ -37,16 +37,17 @@ class Followers:
         self._reread_ms = settings.heartbeat_ms * 9 // 10
         self._presence, self.connections = Presence(store, clock), Connections(store, clock)
         self._hangups: Hangups[Waiter] = Hangups()
+        self._crowds = Crowds()
         self._moved: set[str] = set()
         self._processes: frozenset[bytes] = frozenset()
-        self.wakeups = Wakeups(store, self._heard)
+        self.wakeups = Wakeups(store)
         self.closing = False
         self._joining = threading.RLock()
         games.on_append = self._appended
 
     def start(self) -> None:
-        self.wakeups.subscribe(CHANGES)
-        self.wakeups.subscribe(COMINGS_AND_GOINGS)
+        self.wakeups.subscribe(CHANGES, self._account_changed)
+        self.wakeups.subscribe(COMINGS_AND_GOINGS, self._players_moved)
 
     def close(self) -> None:
         """Ends every stream and long poll, so that their clients go to another process."""
@@ -68,7 +69,7 @@ class Followers:
             watch.waiters.add(waiter)
             if not known:
                 # Redis's confirmation marks the watch stale, so nothing is missed before that.
-                self.wakeups.subscribe(keys.game(game_id))
+                self.wakeups.subscribe(keys.game(game_id), self._game_moved)
         if who.role is Role.PLAYER:
             self._arrive(waiter)
             if stream:
@@ -80,7 +81,7 @@ class Followers:
         with self._joining:
             self._admit(waiter)
             if len(self._own_streams(who.id)) == 1:
-                self.wakeups.subscribe(inbox_key(who.id))
+                self.wakeups.subscribe(inbox_key(who.id), self._inbox_filled)
         self._arrive(waiter)
         return waiter
 
@@ -143,7 +144,7 @@ class Followers:
         for watch in tuple(self._watches.values()) if moved else ():
             if (known := watch.connected) and (_ANYONE in moved or not moved.isdisjoint(known.player_ids)):
                 watch.doubt_connected()
-                watch.wake()
+                self._crowds.wake(watch)
 
     def check_connections(self) -> None:
         # Their streams go on until a write fails, since a client may shut only its own half.
@@ -205,7 +206,7 @@ class Followers:
         if watch.game is before or game.state.version > watch.game.state.version:
             watch.game = game
             if game.receipt["hash"] != before.receipt["hash"]:
-                watch.wake()
+                self._crowds.wake(watch)
 
     def _appended(self, game_id: str, game: Game | None) -> None:
         if watch := self._watches.get(game_id):
@@ -213,26 +214,26 @@ class Followers:
                 watch.game, watch.read_ms = game, self._clock.now_ms()
             else:
                 watch.stale = True
-            watch.wake()
+            self._crowds.wake(watch)
 
-    def _heard(self, channel: str, message: bytes | None) -> None:
-        if channel == CHANGES:
-            account_id = (message or b"").decode(errors="replace")
-            self._accounts.forget(account_id)
-            for waiter in tuple(self._by_account.get(account_id, ())):
-                waiter.wake()
-            return
-        if channel == COMINGS_AND_GOINGS:
-            self._note_moved(message.decode(errors="replace").split() if message else [_ANYONE])
-            return
-        if channel.startswith(INBOXES):
-            for waiter in self._own_streams(channel.removeprefix(INBOXES)):
-                waiter.stale = True
-                waiter.wake()
-            return
+    def _account_changed(self, _: str, message: bytes | None) -> None:
+        account_id = (message or b"").decode(errors="replace")
+        self._accounts.forget(account_id)
+        for waiter in tuple(self._by_account.get(account_id, ())):
+            waiter.wake()
+
+    def _players_moved(self, _: str, message: bytes | None) -> None:
+        self._note_moved(message.decode(errors="replace").split() if message else [_ANYONE])
+
+    def _inbox_filled(self, channel: str, _: bytes | None) -> None:
+        for waiter in self._own_streams(channel.removeprefix(INBOXES)):
+            waiter.stale = True
+            waiter.wake()
+
+    def _game_moved(self, channel: str, message: bytes | None) -> None:
         watch = self._watches.get(channel.rpartition(":")[2])
         # The message is the new head's hash, so that an append of our own needs no read.
         head = (message or b"").decode(errors="replace")
         if watch and head != watch.game.receipt["hash"] and head not in self._games.appending:
             watch.stale = True
-            watch.wake()
+            self._crowds.wake(watch)

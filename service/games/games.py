@@ -82,8 +82,8 @@ class Games:
     def find(self, game_id: str) -> Game | None:
         """The game as the log has it now. The cache may be behind, so this always asks Redis."""
         game = self._caught_up(game_id)
-        if game is None and (stored := self._log.load(game_id)):
-            game = game_from(stored)
+        if game is None and (stored := self._log.load(game_id, to_show=True)):
+            game = self.folded(stored)
         if game is None:
             self._cache.drop(game_id)
         else:
@@ -91,6 +91,12 @@ class Games:
             self._clock.catch_up(game.state.at_ms)
             self._cache.put(game_id, game)
         return game
+
+    def folded(self, stored: StoredGame) -> Game:
+        known = self._cache.get(stored.game_id)
+        if known and known.receipt["hash"] == stored.receipt["hash"]:
+            return known._replace(voided=is_voided(stored.annex))
+        return game_from(stored)
 
     def get(self, game_id: str) -> Game:
         if game := self.find(game_id):

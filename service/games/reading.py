@@ -1,22 +1,23 @@
 """Reading one game: its views past and present, its events, its annex and its record."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
 from ninelives.events.chain import Json
 from ninelives.events.record import Record
 from ninelives.events.store.keyring import Keyring
 from ninelives.events.store.log import Log
-from ninelives.events.store.stored_game import StoredGame
+from ninelives.events.store.stored_game import StoredGame, head_of
 from ninelives.projections.history import state_at
 from ninelives.projections.state import State
 from ninelives.projections.visibility import ALL_CARDS, SPECTATOR, Sight, shown_annex
 from ninelives.service.accounts.accounts import Account, Accounts
 from ninelives.service.accounts.names import names_of
 from ninelives.service.audit.verifier import verify
+from ninelives.service.cache import Cache
 from ninelives.service.games.access import may_see_all, own_sight, require_all_cards, require_over
 from ninelives.service.games.annex import Annexes
-from ninelives.service.games.games import Game, Games, game_from, no_such_game
+from ninelives.service.games.games import Game, Games, no_such_game
 from ninelives.service.games.updates import Updates
 from ninelives.service.refusals import invalid
 
@@ -41,6 +42,7 @@ class Reading:
     annexes: Annexes
     accounts: Accounts
     keyring: Keyring
+    _verdicts: Cache[Json] = field(default_factory=lambda: Cache(1_000))
 
     def read_view(self, who: Account, game_id: str, asked: CardsAsked, at: int | None) -> Json:
         game = self.games.read(game_id)
@@ -88,22 +90,27 @@ class Reading:
 
     def read_record(self, who: Account, game_id: str) -> Record:
         stored = self.load(game_id)
-        require_over(who, game_from(stored).state)
+        require_over(who, self.games.folded(stored).state)
         return stored.record
 
     def read_verdict(self, who: Account, game_id: str) -> Json:
         return self.verdict_on(self.read_record(who, game_id), over=True)
 
     def verdict_on(self, record: Record, over: bool) -> Json:
+        """For a record that has been checked against its receipts, which therefore stand for all of it."""
+        heads = f"{record['receipt']['hash']} {head_of(record['annex']['receipt']).hash}"
+        if shown := self._verdicts.get(heads):
+            return shown
         verdict = asdict(verify(record, self.keyring.public_keys(), running=not over))
         shown = {name: verdict[name] for name in _VERDICT_FIELDS}
         if not over and not verdict["sound"]:
             # The reason may tell of cards, and a place in the annex counts the entries before it.
             shown |= {"reason": "The reason is shown once the game is over.", "seq": None}
+        self._verdicts.put(heads, shown)
         return shown
 
     def load(self, game_id: str) -> StoredGame:
-        if stored := self.log.load(game_id):
+        if stored := self.log.load(game_id, to_show=True):
             return stored
         raise no_such_game()
 

@@ -2,10 +2,14 @@
 
 import socket
 import threading
+import time
 from contextlib import suppress
 from typing import NamedTuple
 
 from ninelives.service.games.games import Game
+
+_AT_ONCE = 16
+_BETWEEN_S = 0.001
 
 
 class Waiter:
@@ -54,6 +58,35 @@ class Watch:
         if self.connected:
             self.connected = self.connected._replace(read_ms=0)
 
-    def wake(self) -> None:
-        for waiter in tuple(self.waiters):
+
+class Crowds:
+    """Wakes a game's seats at once, and its spectators a few at a time, so that they hold up no move."""
+
+    def __init__(self) -> None:
+        self._due: dict[Watch, None] = {}
+        self._stirred = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def wake(self, watch: Watch) -> None:
+        waiters = tuple(watch.waiters)
+        if len(waiters) > _AT_ONCE:
+            seated = {player.id for player in watch.game.state.players}
+            waiters = tuple(each for each in waiters if each.account_id in seated)
+            self._due[watch] = None
+            self._stirred.set()
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._run, name="crowds", daemon=True)
+                self._thread.start()
+        for waiter in waiters:
             waiter.wake()
+
+    def _run(self) -> None:
+        while self._stirred.wait():
+            self._stirred.clear()
+            # Moves that come meanwhile reach a spectator as one update.
+            for watch in tuple(self._due):
+                del self._due[watch]
+                for count, waiter in enumerate(tuple(watch.waiters)):
+                    if count % _AT_ONCE == 0:
+                        time.sleep(_BETWEEN_S)
+                    waiter.wake()

@@ -8,6 +8,7 @@ from flask import Flask
 from ninelives.events.archive import open_archive
 from ninelives.events.store.errors import Unavailable
 from ninelives.service.api.app import create_app
+from ninelives.service.deadlines.backlogs import Reporter
 from ninelives.service.deadlines.uptime import BEAT_MS
 from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat
 from ninelives.service.settings import Settings
@@ -28,7 +29,17 @@ def start_app(settings: Settings) -> Flask:
         services.uptime.beat()
     followers.start()
     keep_in_touch(services, "web")
-    repeat("beat", lambda: None if followers.closing else services.uptime.beat(), BEAT_MS)
+
+    def beat() -> None:
+        overloaded_since_s = services.admission.review()
+        if not followers.closing:
+            services.uptime.beat(overloaded_since_s)
+
+    repeat("beat", beat, BEAT_MS)
+    repeat(
+        "backlog",
+        Reporter(services.store, services.clock, services.admission, followers.wakeups).report_when_asked,
+    )
     repeat("rates", services.rates.settle, 1_000)
     repeat("tokens", services.accounts.tend_tokens, 1_000)
     repeat("subscriptions", followers.wakeups.follow_topology, 1_000)

@@ -14,11 +14,13 @@ from ninelives.projections.state import Status
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.service.accounts.accounts import STAFF
 from ninelives.service.api import parsing, problems
+from ninelives.service.api.admitting import heavy_read
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import filter_of, update_for
 from ninelives.service.api.schemas import evidence, queries, requests
 from ninelives.service.api.schemas.games import Update
+from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code
 
 bp = Blueprint("audit", __name__)
@@ -27,6 +29,7 @@ _NDJSON = "application/x-ndjson"
 
 @bp.get("/v1/games/<game_id>/record")
 @Operation(evidence.Record)
+@heavy_read()
 def get_record(game_id: str) -> Record:
     """Get the whole of a game that is over, with every secret. For its players, its app and staff."""
     return services.reading.read_record(g.who, game_id)
@@ -34,6 +37,7 @@ def get_record(game_id: str) -> Record:
 
 @bp.get("/v1/games/<game_id>/verdict")
 @Operation(evidence.Verdict)
+@heavy_read()
 def get_verdict(game_id: str) -> Json:
     """Have the server verify the record. To rely on nobody, run `ninelives verify` on it instead."""
     return services.reading.read_verdict(g.who, game_id)
@@ -41,6 +45,7 @@ def get_verdict(game_id: str) -> Json:
 
 @bp.get("/v1/games/<game_id>/annex")
 @Operation(evidence.Annex, errors=[Code.LIMIT_REACHED])
+@heavy_read()
 def get_annex(game_id: str) -> Json:
     """Show what happened around a game: refused actions, staff reads, disputes and rulings."""
     return services.reading.read_annex(g.who, game_id)
@@ -55,7 +60,8 @@ def export_records(query: Json) -> ResponseReturnValue:
     stream stopped short.
     """
     wanted = filter_of(query)._replace(app_id=g.who.app_id)
-    services.projector.catch_up()
+    with heavy_read():
+        services.projector.catch_up()
     wanted = wanted if "status" in query else wanted._replace(statuses=[Status.FINISHED])
     lines = stream_with_context(_lines(wanted))
     if parsing.takes_gzip():
@@ -71,7 +77,12 @@ def _gzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 def _lines(wanted: GameFilter) -> Iterator[bytes]:
     try:
-        for each in services.listing.records(wanted):
+        records = services.listing.records(wanted)
+        while True:
+            # A turn for each, and none held while the client reads. Once begun, it is not turned away.
+            with services.heavy_reads.turn(g.who.id, patient=True):
+                if (each := next(records, None)) is None:
+                    return
             line = (
                 problems.problem(problems.damaged(each), g.request_id) if isinstance(each, Damaged) else each
             )
@@ -93,7 +104,7 @@ def list_signing_keys() -> Json:
 
 
 @bp.post("/v1/games/<game_id>/pause")
-@Operation(Update, errors=[Code.NOT_PLAYING])
+@Operation(Update, errors=[Code.NOT_PLAYING], priority=Priority.ANSWER)
 def pause_game(game_id: str) -> Json:
     """Stop a running game's clock, for 24 hours at most. For staff, or its tournament's organiser."""
     return update_for(services.playing.set_paused(g.who, game_id, True, g.received_ms))

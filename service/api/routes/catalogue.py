@@ -7,6 +7,7 @@ from ninelives.events.canonical import digest
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import unless_held
 from ninelives.service.api.schemas.catalogue import Catalogue
+from ninelives.service.overload.admission import Priority
 from ninelives.service.rules.catalogue import catalogue
 
 bp = Blueprint("catalogue", __name__)
@@ -18,6 +19,7 @@ bp = Blueprint("catalogue", __name__)
     roles=None,
     request_headers={"If-None-Match": "The `ETag` of the catalogue that the client has."},
     also=[(304, "It has not changed.", False)],
+    priority=Priority.FOLLOWING,
 )
 def get_catalogue() -> ResponseReturnValue:
     """Get each card's name and text, a sentence for each event, and a player's wording for each error."""

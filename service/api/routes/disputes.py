@@ -4,6 +4,7 @@ from flask import Blueprint, g
 
 from ninelives.events.chain import Json
 from ninelives.service.accounts.accounts import STAFF
+from ninelives.service.api.admitting import heavy_read
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import one_page, paging_of
@@ -36,6 +37,7 @@ def list_game_disputes(game_id: str) -> Json:
 
 @bp.get("/v1/games/<game_id>/disputes/<dispute_id>")
 @Operation(DisputeReport, errors=[Code.LIMIT_REACHED])
+@heavy_read()
 def get_dispute_report(game_id: str, dispute_id: str) -> Json:
     """Gather the evidence on a dispute."""
     return services.evidence.report(g.who, game_id, dispute_id)

@@ -14,6 +14,7 @@ from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.following import Presence
 from ninelives.service.api.schemas.games import GameSummary, Ticket
 from ninelives.service.games.access import own_sight
+from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Refusal, invalid
 
 bp = Blueprint("following", __name__)
@@ -27,6 +28,7 @@ bp = Blueprint("following", __name__)
     roles=PLAYERS,
     ticket=True,
     request_headers={"Last-Event-ID": "Overrides `after`."},
+    priority=Priority.FOLLOWING,
 )
 def stream_my_games(query: Json) -> Response:
     """Follow all my games, and get notices, as server-sent events.
@@ -45,7 +47,7 @@ def stream_my_games(query: Json) -> Response:
 
 
 @bp.post("/v1/me/tickets")
-@Operation(Ticket, status=201, roles=PLAYERS)
+@Operation(Ticket, status=201, roles=PLAYERS, priority=Priority.FOLLOWING)
 def create_my_stream_ticket() -> Json:
     """Get a ticket that opens my own stream for the next minute, with no header."""
     return services.tickets.issue_ticket(g.caller, None)

@@ -17,14 +17,14 @@ bp = Blueprint("health", __name__)
 
 
 @bp.get("/healthz")
-@Operation(Health, roles=None)
+@Operation(Health, roles=None, priority=None)
 def get_health() -> Json:
     """Show that the process is alive, whatever the state of Redis."""
     return {"status": "ok"}
 
 
 @bp.get("/readyz")
-@Operation(Health, query=ReadinessQuery, roles=None)
+@Operation(Health, query=ReadinessQuery, roles=None, priority=None)
 def get_readiness(query: Json) -> Json:
     """Show that Redis answers, and that the process is not shutting down."""
     if services.followers.closing:
@@ -38,7 +38,7 @@ def get_readiness(query: Json) -> Json:
 
 
 @bp.get("/metrics")
-@Operation(None, media_type="text/plain", roles=[Role.OPERATOR])
+@Operation(None, media_type="text/plain", roles=[Role.OPERATOR], priority=None)
 def get_metrics() -> ResponseReturnValue:
     """Get the Prometheus metrics of every process. Those of other processes are up to 5 s old."""
     if g.who.app_id:

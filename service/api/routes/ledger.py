@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, g
 
 from ninelives.events.chain import Json
+from ninelives.service.api.admitting import heavy_read
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.schemas.ledger import Bundle, Ledger, Proofs
@@ -61,6 +62,7 @@ def get_proof(game_id: str) -> Json:
 
 @bp.get("/v1/games/<game_id>/bundle")
 @Operation(Bundle)
+@heavy_read()
 def get_bundle(game_id: str) -> Json:
     """Get a game's record, its proof and my receipts, as one file. For its players, its app and staff."""
     record = services.reading.read_record(g.who, game_id)

@@ -11,6 +11,7 @@ from ninelives.service.api.routes.shapes import filter_of, paging_of
 from ninelives.service.api.schemas import people, queries
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.games import GameSummary
+from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code
 
 bp = Blueprint("lists", __name__)
@@ -25,7 +26,7 @@ def list_lobbies(query: Json) -> Json:
 
 
 @bp.get("/v1/me/games")
-@Operation(GAMES, query=queries.PageQuery, roles=PLAYERS)
+@Operation(GAMES, query=queries.PageQuery, roles=PLAYERS, priority=Priority.FOLLOWING)
 def list_my_games(query: Json) -> Json:
     """List my games that are not over, those waiting on me first."""
     return services.listing.open_games(g.who, paging_of(query))._asdict()

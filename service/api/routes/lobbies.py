@@ -13,6 +13,7 @@ from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import join_of, terms_of, update_for
 from ninelives.service.api.schemas import requests
 from ninelives.service.api.schemas.games import GameSummary, Update
+from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules.lobby import MAX_PLAYERS, MIN_PLAYERS
 
@@ -84,7 +85,9 @@ def quick_match(body: Json) -> Json:
 
 
 @bp.post("/v1/games/<game_id>/join")
-@Operation(Update, body=requests.Invitation, errors=[*_SEATING, Code.ALREADY_SEEDED])
+@Operation(
+    Update, body=requests.Invitation, errors=[*_SEATING, Code.ALREADY_SEEDED], priority=Priority.FOLLOWING
+)
 def join_game(game_id: str, body: Json) -> Json:
     """Take the next seat. A private game needs its invite code.
 
@@ -106,7 +109,12 @@ def add_seed(game_id: str, body: Json) -> Json:
 
 
 @bp.post("/v1/games/<game_id>/ready")
-@Operation(Update, body=requests.Ready, errors=[Code.STALE_PROMPT, Code.ILLEGAL_ACTION, Code.ALREADY_SEEDED])
+@Operation(
+    Update,
+    body=requests.Ready,
+    errors=[Code.STALE_PROMPT, Code.ILLEGAL_ACTION, Code.ALREADY_SEEDED],
+    priority=Priority.ANSWER,
+)
 def answer_ready_check(game_id: str, body: Json) -> Json:
     """Reveal my sealed seed, while the view has a `ready_check`. The last to do so deals."""
     game = services.lobbies.reveal(g.who, game_id, body["seed"], body["next_seed_hash"], g.received_ms)

@@ -14,6 +14,7 @@ from flask.typing import ResponseReturnValue
 from ninelives.service.api.operations import JSON, Operation
 from ninelives.service.api.routes.shapes import unless_held
 from ninelives.service.api.spec import document
+from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code, Refusal
 
 bp = Blueprint("pages", __name__)
@@ -35,13 +36,13 @@ _SWAGGER_FILES = ("swagger-ui.css", "swagger-ui-bundle.js")
 
 
 @bp.get("/")
-@Operation(None, roles=None, documented=False)
+@Operation(None, roles=None, documented=False, priority=Priority.FOLLOWING)
 def get_client() -> ResponseReturnValue:
     return _file(_client_files(), "index.html", _POLICY)
 
 
 @bp.get("/assets/<path:name>")
-@Operation(None, roles=None, documented=False)
+@Operation(None, roles=None, documented=False, priority=Priority.FOLLOWING)
 def get_client_file(name: str) -> ResponseReturnValue:
     return _file(_client_files(), name, _POLICY)
 

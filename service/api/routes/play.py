@@ -1,5 +1,7 @@
 """Playing and following a game."""
 
+from contextlib import nullcontext
+
 from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
@@ -7,6 +9,7 @@ from ninelives.events.actions import Action
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
 from ninelives.service.api import parsing
+from ninelives.service.api.admitting import heavy_read
 from ninelives.service.api.current import services
 from ninelives.service.api.following import GameStream, wait_for_news
 from ninelives.service.api.operations import REPLAYED, Operation
@@ -15,6 +18,7 @@ from ninelives.service.api.schemas import queries, requests
 from ninelives.service.api.schemas.games import Ticket, Update, View
 from ninelives.service.games import reading
 from ninelives.service.games.access import own_sight
+from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code, Refusal, invalid
 
 bp = Blueprint("play", __name__)
@@ -30,6 +34,7 @@ def _cards_asked(query: Json) -> reading.CardsAsked:
     body=requests.Action,
     errors=[Code.TOO_LATE, Code.STALE_PROMPT, Code.NOT_PLAYING, Code.ILLEGAL_ACTION],
     reply_headers={REPLAYED: "`true` if this answer was already in the log."},
+    priority=Priority.ANSWER,
 )
 def act(game_id: str, body: Json) -> ResponseReturnValue:
     """Answer a prompt.
@@ -45,14 +50,14 @@ def act(game_id: str, body: Json) -> ResponseReturnValue:
 
 
 @bp.post("/v1/games/<game_id>/concede")
-@Operation(Update, errors=[Code.NOT_PLAYING])
+@Operation(Update, errors=[Code.NOT_PLAYING], priority=Priority.ANSWER)
 def concede(game_id: str) -> Json:
     """Give up, and be eliminated."""
     return update_for(services.playing.concede(g.who, game_id, g.received_ms))
 
 
 @bp.post("/v1/games/<game_id>/back")
-@Operation(Update, errors=[Code.NOT_PLAYING, Code.LIMIT_REACHED])
+@Operation(Update, errors=[Code.NOT_PLAYING, Code.LIMIT_REACHED], priority=Priority.ANSWER)
 def come_back(game_id: str) -> Json:
     """Stop being away."""
     return update_for(services.playing.come_back(g.who, game_id, g.received_ms))
@@ -66,19 +71,26 @@ def come_back(game_id: str) -> Json:
     request_headers={"If-None-Match": "The `ETag` of the view that the client has."},
     reply_headers={"ETag": "Weak: it leaves out `server_time_ms`."},
     also=[(304, "The view has not changed.", False)],
+    priority=Priority.FOLLOWING,
 )
 def get_view(game_id: str, query: Json) -> ResponseReturnValue:
     """Show a game, now or at a past event.
 
     When staff see cards of a running game, the read is noted in its annex.
     """
-    view = services.reading.read_view(g.who, game_id, _cards_asked(query), query.get("at"))
+    with heavy_read() if "at" in query else nullcontext():
+        view = services.reading.read_view(g.who, game_id, _cards_asked(query), query.get("at"))
     tag = digest({**view, "server_time_ms": None})[:32]
     return unless_held(tag, (view, {"Cache-Control": "private, no-cache"}))
 
 
 @bp.get("/v1/games/<game_id>/events")
-@Operation(Update, query=queries.EventsQuery, errors=[Code.HISTORY_CHANGED, Code.LIMIT_REACHED])
+@Operation(
+    Update,
+    query=queries.EventsQuery,
+    errors=[Code.HISTORY_CHANGED, Code.LIMIT_REACHED],
+    priority=Priority.FOLLOWING,
+)
 def get_events(game_id: str, query: Json) -> Json:
     """Get the events after a cursor, waiting for one if asked to.
 
@@ -89,7 +101,9 @@ def get_events(game_id: str, query: Json) -> Json:
     if query["wait_ms"] and after == game.state.version and not game.state.over:
         services.reading.check_reader(g.who, game, _cards_asked(query), after, after_hash)
         game, after_hash = wait_for_news(game, query["wait_ms"]), game.receipt["hash"]
-    update = services.reading.read_events(g.who, game, _cards_asked(query), after, after_hash)
+    history = game.state.over and after < game.state.version - len(game.tail)
+    with heavy_read() if history else nullcontext():
+        update = services.reading.read_events(g.who, game, _cards_asked(query), after, after_hash)
     if query["wait_ms"] and not game.state.over:
         # On a slow link there may be news at every poll, so that none of them waits.
         services.followers.polled(g.who, game_id)
@@ -105,6 +119,7 @@ def get_events(game_id: str, query: Json) -> Json:
     errors=[Code.HISTORY_CHANGED],
     request_headers={"Last-Event-ID": "Overrides `after` and `after_hash`."},
     also=[(204, "The game is over and the client has every event. Do not reconnect.", False)],
+    priority=Priority.FOLLOWING,
 )
 def stream_game(game_id: str, query: Json) -> ResponseReturnValue:
     """Follow a game as server-sent events.
@@ -130,7 +145,7 @@ def stream_game(game_id: str, query: Json) -> ResponseReturnValue:
 
 
 @bp.post("/v1/games/<game_id>/tickets")
-@Operation(Ticket, status=201)
+@Operation(Ticket, status=201, priority=Priority.FOLLOWING)
 def create_stream_ticket(game_id: str) -> Json:
     """Get a ticket that opens this game's stream for the next minute, with no header."""
     own_sight(g.who, services.games.get(game_id).state)

@@ -12,6 +12,7 @@ from ninelives.service.api.routes.shapes import issued_token, one_page, shown_ac
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.token_requests import NewSignInCode, NewToken, SignIn
+from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code
 
 bp = Blueprint("players", __name__)
@@ -41,7 +42,7 @@ def sign_up(body: Json) -> Json:
 
 
 @bp.get("/v1/me")
-@Operation(people.Account)
+@Operation(people.Account, priority=Priority.FOLLOWING)
 def get_me() -> Json:
     """Show whose token this is."""
     return shown_account(g.who)
