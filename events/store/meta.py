@@ -17,9 +17,11 @@ class Meta:
         self.format = STORE_FORMAT
 
     def refresh(self, at_least: int = 0) -> None:
-        found, partitions = self._store.call(
-            *_META([keys.META], STORE_FORMAT, max(self._own_partitions, at_least))
-        )
+        wanted = max(self._own_partitions, at_least)
+        # Asking first lets a backup be taken from a Redis whose disk is full, which refuses the script.
+        found, partitions = self._store.call("HMGET", keys.META, "format", "partitions")
+        if found is None or int(partitions or 0) < wanted:
+            found, partitions = self._store.call(*_META([keys.META], STORE_FORMAT, wanted))
         self.format, self.partitions = int(found), range(int(partitions))
 
     def restoring(self) -> str | None:

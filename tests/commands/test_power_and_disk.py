@@ -3,12 +3,16 @@
 import gzip
 import os
 import subprocess
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import hiredis
 import httpx
 import pytest
 
+from ninelives.events.store.client import Store
+from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.url import parse_url
+from ninelives.service.processes.data_folder import DataFolder
 from ninelives.service.processes.torn_writes import newest_file, repair_torn_tail
 from ninelives.service.settings import CannotStart
 from tests.support.client import Client
@@ -119,9 +123,22 @@ def test_on_a_full_disk_reads_and_a_backup_work_and_serve_says_why_it_cannot_sta
     wait_until(lambda: '"disk_full"' in running.output, "the disk to be noticed")
     assert sign_up_status(running.url) == 503
     wait_until(lambda: match.players[0].send("GET", match.path).is_success, "a read")
-    assert ninelives("backup", backup, "--data-dir", data).returncode == 0
-    (small_disk / "filler").unlink()
-    wait_until(lambda: sign_up_status(running.url) == 201, "writes to resume")
+    with closing(Store(parse_url(DataFolder(data).redis_url))) as store:
+        # What Redis writes to its file even then, until the file's last page is full.
+        store.call("CONFIG", "SET", "maxmemory", 0)
+        with suppress(Unavailable):
+            store.call("SET", "nl:{filler}", "x" * 10_000)
+        store.call("CONFIG", "SET", "maxmemory", 1)
+        restarts = running.output.count('"restarting"')
+        wait_until(
+            lambda: store.topology.primaries()[0].info()["aof_last_write_status"] == "err", "a failure"
+        )
+        assert match.players[0].send("GET", match.path).is_success
+        assert ninelives("backup", backup, "--data-dir", data).returncode == 0
+        assert running.output.count('"restarting"') == restarts
+        (small_disk / "filler").unlink()
+        wait_until(lambda: sign_up_status(running.url) == 201, "writes to resume")
+        assert store.call("CONFIG", "GET", "appendfsync")[1] == b"always"
 
     running.stop()
     # What a write leaves when the disk fills under it.
