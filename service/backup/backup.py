@@ -24,7 +24,7 @@ from ninelives.service.backup.lines import (
     item_from,
     line_of,
 )
-from ninelives.service.games.games import game_from
+from ninelives.service.games.games import folded_or_damaged
 from ninelives.service.ledger.reading import LedgerReading
 from ninelives.service.ledger.stored import LedgerDamaged
 from ninelives.service.webhooks.outbox import Outbox
@@ -99,7 +99,7 @@ class Backup:
                 if (stored := self.log.load(game_id)) is None:
                     raise Damaged(game_id, "it went missing during the backup")
                 # A restore folds every game, and would refuse the whole file for one that does not fold.
-                game_from(stored)
+                folded_or_damaged(stored)
             except Damaged as damage:
                 yield Omitted("game", game_id, damage.reason)
                 continue

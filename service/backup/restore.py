@@ -32,7 +32,7 @@ from ninelives.service.backup.lines import (
 from ninelives.service.deadlines.timeouts import Timeouts
 from ninelives.service.deadlines.uptime import Uptime
 from ninelives.service.games.archiving import Archiver
-from ninelives.service.games.games import game_from
+from ninelives.service.games.games import folded_or_damaged, game_from
 from ninelives.service.games.projecting import Projector
 from ninelives.service.ledger.recovery import Recovery
 from ninelives.service.settings import Settings
@@ -81,7 +81,7 @@ def check_backup(file: IO[bytes]) -> Checked:
                     if game_id in game_ids:
                         raise Misshapen(f"game {game_id} is there twice")
                     game_ids.add(game_id)
-                    game_from(check_stored_game(stored, vouch))
+                    folded_or_damaged(check_stored_game(stored, vouch))
                 case Omitted() as item:
                     omitted.append(item)
                 case _:

@@ -207,6 +207,17 @@ def game_from(stored: StoredGame) -> Game:
     return Game(state, stored.receipt, stored.events[-_TAIL_EVENTS:], is_voided(stored.annex))
 
 
+def folded_or_damaged(stored: StoredGame) -> Game:
+    """For work on every game, which must name one that trips a bug in the reducer, and go on."""
+    try:
+        return game_from(stored)
+    except (Damaged, FromLaterRelease):
+        raise
+    except Exception as error:
+        reason = f"this release cannot replay it ({type(error).__name__}), which is a bug to report"
+        raise Damaged(stored.game_id, reason) from error
+
+
 def _folded(game_id: str, entries: list[Entry], state: State | None) -> State:
     """The entries bear our signature, so any other failure is a bug in the reducer, and not damage."""
     try:

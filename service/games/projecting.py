@@ -15,7 +15,7 @@ from ninelives.projections.stored.rebuild import Rebuild, RebuildRefused
 from ninelives.projections.stored.runner import Runner
 from ninelives.projections.summary import Facts, facts_of
 from ninelives.service.games.failures import report_damage, report_failure
-from ninelives.service.games.games import Deadlines, game_from
+from ninelives.service.games.games import Deadlines, folded_or_damaged, game_from
 from ninelives.service.games.seating import Seating
 
 # Wraps the ids of the games to go through, as a progress bar does.
@@ -76,7 +76,7 @@ class Projector:
             try:
                 if (stored := self.log.load(game_id)) is None:
                     return None
-                state = game_from(stored).state
+                state = folded_or_damaged(stored).state
                 self.on_rebuild(stored)
                 if stored.edition is None:
                     self.log.reschedule(game_id, head_of(stored.receipt), self.timeouts.due(state))

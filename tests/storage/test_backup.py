@@ -16,8 +16,10 @@ from ninelives.projections.stored.generation import BUILDING
 from ninelives.service.accounts import players
 from ninelives.service.accounts.accounts import Role
 from ninelives.service.backup.backup import untracked
+from ninelives.service.backup.file import BadBackup
 from ninelives.service.backup.restore import RestoreRefused, check_backup
 from ninelives.service.deadlines.uptime import RECONNECT_MS
+from ninelives.service.games import games
 from ninelives.service.processes.preflight import check_store
 from ninelives.service.settings import CannotStart
 from tests.storage import traffic, world
@@ -121,6 +123,21 @@ def test_what_is_damaged_is_named_and_the_rest_is_backed_up(new_store, tmp_path)
     with file.open("rb") as source:
         assert {each.id for each in check_backup(source).omitted} == {edited, replaced, garbled.id}
         assert list(world.all_games(restore_into(new_store(), source))) == [sound]
+
+
+def test_a_game_that_trips_a_bug_in_the_reducer_stops_no_backup_or_rebuild(new_store, monkeypatch):
+    wired, fold = new_store(), games.fold
+    sound, tripping = (world.started(wired, world.sign_up(wired, 2)) for _ in range(2))
+    earlier = backup_of(wired)
+    monkeypatch.setattr(
+        games, "fold", lambda game_id, *rest: fold(game_id, *rest) if game_id == sound else {}[0]
+    )
+    [omitted] = check_backup(file := backup_of(wired)).omitted
+    assert omitted.id == tripping and "cannot replay it (KeyError)" in omitted.reason
+    assert list(world.all_games(restore_into(new_store(), file))) == [sound]
+    assert [each.game_id for each in wired.projector.rebuild()[1]] == [tripping]
+    with pytest.raises(BadBackup, match=f"game {tripping}.*cannot replay it"):
+        check_backup(earlier)
 
 
 @pytest.mark.parametrize("holding", ["a player", "a key", "a game", "an archived game"])
