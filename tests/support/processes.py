@@ -28,7 +28,9 @@ SIGNING_KEY = "11" * 32
 
 def clean_environ(**extra):
     """The developer's own settings must not point a test at a real store."""
-    kept = {k: v for k, v in os.environ.items() if not re.match(r"NINELIVES_|REDIS_URL$|PORT$|AWS_", k)}
+    # Without bytecode, each of the hundreds of processes that the tests start would compile the source.
+    dropped = r"NINELIVES_|REDIS_URL$|PORT$|AWS_|PYTHONDONTWRITEBYTECODE"
+    kept = {k: v for k, v in os.environ.items() if not re.match(dropped, k)}
     return kept | {name: str(value) for name, value in extra.items()}
 
 
