@@ -23,7 +23,8 @@ info:
     \ that waiting does not lift. `detail` names it. |\n| 422 | `illegal_action` | The action is not on offer to\
     \ this seat. `detail` names the rule. |\n| 500 | `game_damaged` | The stored game fails its own checks, and\
     \ is not served. |\n| 500 | `internal_error` | A fault in the server. Report the `request_id`. |\n| 503 | `unavailable`\
-    \ | The store is away, full or being upgraded, and the outcome is unknown. Send it again unchanged. |\n"
+    \ | The service is overloaded, or its store is away, full or being upgraded. The outcome is unknown. Send it\
+    \ again unchanged. |\n"
   license: {name: MIT, identifier: MIT}
   title: Nine Lives
   version: 1.0.0
@@ -5567,7 +5568,8 @@ components:
         type: urn:ninelives:problem:unavailable
         title: Unavailable
         status: 503
-        detail: The store is away, full or being upgraded, and the outcome is unknown. Send it again unchanged.
+        detail: The service is overloaded, or its store is away, full or being upgraded. The outcome is unknown.
+          Send it again unchanged.
         code: unavailable
         request_id: 9b1f03c6e47a25d8
         errors: []

@@ -79,6 +79,15 @@ class EventStream(ABC):
             with suppress(OSError):
                 self._waiter.connection.settimeout(self._usual_timeout_s)
 
+    def _news_if_signed_in(self) -> bytes:
+        still_signed_in(self._accounts, self._caller)
+        try:
+            return self._news()
+        except Refusal:
+            # A player who was erased meanwhile has lost their seat too, which is not the cause.
+            still_signed_in(self._accounts, self._caller)
+            raise
+
     def _frames(self) -> Iterator[bytes]:
         yield self._first
         self._first = b""
@@ -87,8 +96,7 @@ class EventStream(ABC):
         sent_ms = clock.now_ms() - random.randrange(heartbeat_ms * 2 // 3)
         while not self._over and self._followers.serves(self._waiter):
             try:
-                still_signed_in(self._accounts, self._caller)
-                frames, look_ms = self._news(), self._next_look_ms()
+                frames, look_ms = self._news_if_signed_in(), self._next_look_ms()
             except Unavailable:
                 # The stream outlasts Redis's absence, and catches up when it is back.
                 frames, look_ms = b"", clock.now_ms() + _RETRY_MS

@@ -9,15 +9,19 @@ from typing import Generic, TypeVar
 from gevent.monkey import get_original
 
 T = TypeVar("T", bound=Hashable)
-# gevent's own would start a watcher for each socket at each call. This one is never asked to wait.
-_Poller = get_original("select", "poll")
+
+
+def _new_poller() -> "select.poll":
+    """gevent's own would start a watcher for each socket at each call. This one is never asked to wait."""
+    poller: select.poll = get_original("select", "poll")()
+    return poller
 
 
 class Hangups(Generic[T]):
     """A waiting client sends nothing, so a connection with something to read has been closed."""
 
     def __init__(self) -> None:
-        self._poller = _Poller()
+        self._poller = _new_poller()
         self._lock = threading.Lock()
         self._descriptors: dict[T, int] = {}
         self._owners: dict[int, T] = {}
@@ -43,6 +47,6 @@ class Hangups(Generic[T]):
 def has_hung_up(connection: socket.socket) -> bool:
     if connection.fileno() < 0:
         return True
-    poller = _Poller()
+    poller = _new_poller()
     poller.register(connection, select.POLLIN)
     return bool(poller.poll(0))

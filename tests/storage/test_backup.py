@@ -100,7 +100,7 @@ def test_what_changes_during_a_backup_leaves_it_whole(new_store, stack, tmp_path
                 newcomer, joined, wired.games.get(joined).state.invite_code, wired.clock.now_ms()
             )
         else:
-            wired.erasure.erase(seated[1])
+            wired.players.erase_account(seated[1])
         return items
 
     restored = restore_into(new_store(), backup_of(wired, meanwhile))
