@@ -41,9 +41,10 @@ def test_kills_a_failover_and_a_restore(new_service, stack, tmp_path):
     for worker in service.workers:
         worker.kill()
 
-    successor = new_service(webs=0, signing_key="22" * 32, **settings)
+    successor = new_service(webs=0, workers=0, signing_key="22" * 32, **settings)
     done = successor.run("restore", tmp_path / "backup")
     assert done.returncode == 0 and "stopped" not in done.stderr
+    successor.add_worker()
     with ending_games(successor.wired, kept):
         wait_to_grow(successor.wired, by=30)
     wait_to_be_whole(successor.wired, kept, undone=lost)

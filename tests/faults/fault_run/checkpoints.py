@@ -58,10 +58,11 @@ def fail_over_and_restore(service, kept):
         replica.kill()
 
     lost |= failed_over - safe
-    archive = {"archive_url": wired.settings.archive_url}
-    with running_service(service.folder / "restored", webs=0, signing_key="22" * 32, **archive) as restored:
+    settings = {"archive_url": wired.settings.archive_url, "signing_key": "22" * 32}
+    with running_service(service.folder / "restored", webs=0, workers=0, **settings) as restored:
         done = restored.run("restore", backup)
         assert done.returncode == 0 and "stopped" not in done.stderr, done.stderr
+        restored.add_worker()
         _end_more_games(restored.wired, kept, lost)
     return Counter(
         {
