@@ -67,6 +67,8 @@ def _facts(verdict: Verdict) -> Iterator[str]:
         verdict.lobby_extensions
         and f"the lobby extended after an outage at {_events(verdict.lobby_extensions)}",
         verdict.pauses and f"paused at {_events(verdict.pauses)}",
+        verdict.no_shows and f"the check-in missed by {', '.join(verdict.no_shows)}",
+        verdict.forfeits and f"a player made to forfeit by staff at {_events(verdict.forfeits)}",
         verdict.voided and "the result VOIDED by a ruling",
     ]
     if any(claims):

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from ninelives.events.annex import ActionRefused, DisputeOpened, DisputeRuled
+from ninelives.events.annex import ActionRefused, DisputeOpened, DisputeOpenedByStaff, DisputeRuled
 from ninelives.events.chain import Entry
 from ninelives.projections.state import State, Status
 from ninelives.projections.visibility import Sight, shown_annex, shown_cards, shown_entries, shown_own
 from ninelives.service.audit.findings import counted, day_and_time
 from ninelives.service.audit.sentences import card_name, duration, grouped, in_order, play, seats, sentence
 
-_TEXTS = {DisputeOpened.TYPE: "reason", DisputeRuled.TYPE: "note"}
+_TEXTS = {DisputeOpened.TYPE: "reason", DisputeOpenedByStaff.TYPE: "reason", DisputeRuled.TYPE: "note"}
 _TEXT_CHARS = 4_000
 
 
@@ -60,13 +60,17 @@ def _table(state: State, sight: Sight) -> Iterator[str]:
     if check := state.ready_check:
         until = " ".join(day_and_time(check.deadline_ms))
         yield f"  A ready check is open, waiting for {seats(check.waiting_for)}, until {until}"
+    if check_in := state.check_in:
+        until = " ".join(day_and_time(check_in.deadline_ms))
+        yield f"  The check-in is open, waiting for {seats(check_in.waiting_for)}, until {until}"
     if state.started_ms is None:
         return
     own, revealed = shown_own(state, sight), shown_cards(state, sight)
     hands = dict(enumerate(revealed.hands)) if revealed else {own.seat: own.hand} if own else {}
     for seat, player in enumerate(state.players):
         if not player.alive:
-            yield f"  Seat {seat}: {'conceded' if player.conceded else 'exploded'}"
+            fate = "forfeited" if player.forfeited else "conceded" if player.conceded else "exploded"
+            yield f"  Seat {seat}: {fate}"
         else:
             cards = grouped(hands[seat]) if seat in hands else counted(len(player.hand), "card")
             yield f"  Seat {seat}{' (away)' * player.away}: {cards}"

@@ -59,6 +59,9 @@ class Verdict:
     cancelled_after_deal: bool = False
     # A ready check was open, so the server may have known the deal that was not made.
     cancelled_in_check: bool = False
+    # On the server's word too: the events in which staff put a player out, and who missed a check-in.
+    forfeits: tuple[int, ...] = ()
+    no_shows: tuple[str, ...] = ()
 
 
 def verify(
@@ -156,6 +159,7 @@ def _described(verdict: Verdict, state: State | None, log: list[Entry]) -> Verdi
         return verdict
     right = log[: state.version]
     failed = [entry["data"] for entry in right if entry["type"] == ev.ReadyCheckFailed.TYPE]
+    closed = [entry["data"] for entry in right if entry["type"] == ev.CheckInClosed.TYPE]
     sealers = [player.id for player in state.players if player.seed_hash is not None]
     if state.status is Status.CANCELLED:
         verdict = _with_cancellation(verdict, state, right)
@@ -172,6 +176,8 @@ def _described(verdict: Verdict, state: State | None, log: list[Entry]) -> Verdi
         sealed_by=() if state.started_ms is None else tuple(sealers),
         failed_checks=len(failed),
         checks_missed_by=tuple(player_id for each in failed for player_id in each["player_ids"]),
+        forfeits=tuple(entry["seq"] for entry in right if entry["type"] == ev.PlayerForfeited.TYPE),
+        no_shows=tuple(player_id for each in closed for player_id in each["player_ids"]),
     )
 
 

@@ -7,20 +7,22 @@ import gzip
 import json
 from dataclasses import replace
 
+from ninelives.events.annex import DisputeOpenedByStaff
 from ninelives.events.seeds import hash_of_seed
 from ninelives.events.shapes import SHAPES
 from ninelives.events.terms import Deal, Options
 from ninelives.service.rules import commands as do
 from tests.audit.records import FIXTURES_2, late_nope, with_annex
-from tests.support.pure_games import random_game_2, record_from
+from tests.support.pure_games import random_game_2, random_tournament_game, record_from
 from tests.support.table import Game
+
+AT_A_TOURNAMENT = {"stakes_set", "player_checked_in", "check_in_closed", "player_forfeited"}
 
 
 def sealed():
-    """The first random game with every option, and every event that version 2 adds or changes."""
-    wanted = {name for name, _ in SHAPES[2].versions.items() - SHAPES[1].versions.items()} - {
-        "action_refused"
-    }
+    """The first random game with every option, and all that version 2 adds or changes in a casual game."""
+    wanted = {name for name, _ in SHAPES[2].versions.items() - SHAPES[1].versions.items()}
+    wanted -= {"action_refused", "dispute_opened_by_staff", *AT_A_TOURNAMENT}
     for drafts in map(random_game_2, range(1_000)):
         timed = [timed for draft in drafts for timed in draft.events]
         options = drafts[0].state.terms.options
@@ -39,8 +41,18 @@ def never_ready():
     return record_from(game.state.id, game.timed)
 
 
+def tournament():
+    for drafts in map(random_tournament_game, range(1_000)):
+        timed = [timed for draft in drafts for timed in draft.events]
+        if {event.TYPE for _, event in timed} >= AT_A_TOURNAMENT and drafts[-1].state.seeds:
+            questioned = DisputeOpenedByStaff(len(timed), "d1", "referee", seq=2)
+            return with_annex(record_from(drafts[0].state.id, timed), [questioned])
+    raise LookupError("no random game has them all")
+
+
 if __name__ == "__main__":
     FIXTURES_2.mkdir(exist_ok=True)
-    for name, make in (("sealed.json.gz", sealed), ("never-ready.json.gz", never_ready)):
+    for make in (sealed, never_ready, tournament):
+        name = f"{make.__name__.replace('_', '-')}.json.gz"
         if not (FIXTURES_2 / name).exists():
             (FIXTURES_2 / name).write_bytes(gzip.compress(json.dumps(make()).encode(), mtime=0))

@@ -25,6 +25,7 @@ KEPT = {
 KEPT_2 = {
     "sealed.json.gz": ("finished", 228, 0, False),
     "never-ready.json.gz": ("cancelled", 17, None, False),
+    "tournament.json.gz": ("finished", 41, 0, False),
 }
 
 
@@ -87,6 +88,11 @@ def test_the_kept_records_hold_every_version_of_every_event():
     held = {(e["type"], e["v"]) for record in records for e in record["events"] + record["annex"]["events"]}
     kinds = (GAME.types | ANNEX.types).values()
     assert held == {(kind.TYPE, v) for kind in kinds for v in range(1, kind.V + 1)}
+
+
+def test_forfeits_and_missed_check_ins_are_on_the_servers_word():
+    told = run(verify_command, FIXTURES_2 / "tournament.json.gz").output.partition("on the server's word")[2]
+    assert "check-in missed by player0, player2, player4" in told and "forfeit by staff at event 40" in told
 
 
 def test_a_kept_record_has_a_seed_given_with_a_join():

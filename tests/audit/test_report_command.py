@@ -13,7 +13,7 @@ from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.lobby import create
 from tests.audit.leagues import START_MS, dealt, recorded
-from tests.audit.records import ANNEX, FIXTURES, honest, run, saved, with_annex
+from tests.audit.records import ANNEX, FIXTURES, FIXTURES_2, honest, run, saved, with_annex
 from tests.support.pure_games import SIGNER
 
 
@@ -50,6 +50,12 @@ def test_places_go_by_who_went_out_first_and_a_cancelled_game_has_no_winner(tmp_
     cancelled = game(do.Concede(2), do.Cancel(CancelReason.APP, "app1"), seed=1)
     found = rows(tmp_path, game(do.Concede(1), do.Concede(0)), cancelled)
     assert [row["place"] for row in found] == ["2", "3", "1", "", "", "3"]
+
+
+def test_a_forfeit_is_not_a_concession():
+    result = run(report, FIXTURES_2 / "tournament.json.gz", "--csv", "-")
+    _, loser = csv.DictReader(result.stdout.splitlines())
+    assert (loser["place"], loser["forfeited"], loser["conceded"]) == ("2", "true", "false")
 
 
 def test_cancellations_after_the_deal_are_listed_by_who(tmp_path):

@@ -1,5 +1,7 @@
 """Games set up through the use cases, with no web process."""
 
+import time
+
 from ninelives.events.actions import Action, ActionType
 from ninelives.events.terms import Entrant, Options
 from ninelives.service.accounts.accounts import Account, Role
@@ -7,6 +9,11 @@ from ninelives.service.deadlines.uptime import Service
 from ninelives.service.rules import commands as do
 
 PLAYERS = [Account(f"{seat:020}", Role.PLAYER, None, 0) for seat in range(3)]
+
+
+def now_ms():
+    """Redis runs on this machine, so this is its clock too."""
+    return time.time_ns() // 1_000_000
 
 
 class AlwaysUp:

@@ -3,8 +3,8 @@
 import pytest
 
 from ninelives.service.audit.verifier import verify
-from tests.faults.fault_run.saboteur import now_ms
 from tests.faults.ledger import deadlines_met
+from tests.faults.staging import now_ms
 from tests.support.http_games import Match
 from tests.support.processes import running_service
 from tests.support.waiting import wait_until

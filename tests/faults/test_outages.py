@@ -8,7 +8,7 @@ import pytest
 from ninelives.events.store import keys
 from ninelives.service.audit.verifier import verify
 from ninelives.service.deadlines.uptime import STALL_MS, Service
-from tests.faults.fault_run.saboteur import now_ms
+from tests.faults.staging import now_ms
 from tests.support.http_games import Match, types_of
 from tests.support.processes import running_service
 from tests.support.waiting import wait_until

@@ -30,6 +30,7 @@ class SeatRow(NamedTuple):
     bot: bool
     place: int | None
     conceded: bool
+    forfeited: bool
     moves: int
     timeouts: int
     windows_missed: int
@@ -63,6 +64,7 @@ def rows_of(record: Record, steps: Sequence[Step]) -> Iterator[SeatRow]:
             bot=player.bot,
             place=player.place,
             conceded=player.conceded,
+            forfeited=player.forfeited,
             moves=answers[seat, ev.By.PLAYER],
             timeouts=answers[seat, ev.By.DEADLINE],
             windows_missed=missed[seat],
