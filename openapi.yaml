@@ -45,6 +45,8 @@ tags:
 - {name: catalogue, description: The words of the game.}
 - {name: ledger, description: 'The signed log of all games, and proofs from it.'}
 - {name: tournaments, description: 'Tournaments: entering, rounds and standings.'}
+- {name: ratings, description: 'Ratings, and how each player came by theirs.'}
+- {name: moderation, description: 'Blocks, reports, suspensions and locked names.'}
 - {name: operations, description: 'Health, metrics and this document.'}
 paths:
   /v1/players:
@@ -93,7 +95,7 @@ paths:
     patch:
       operationId: rename_me
       tags: [players]
-      summary: Change my name, in past games too.
+      summary: Change my name, in past games too, unless a moderator has locked it.
       description: For the role `player`.
       requestBody:
         required: true
@@ -119,10 +121,10 @@ paths:
       operationId: erase_me
       tags: [players]
       summary: Erase my name and end all my tokens.
-      description: 'I leave my lobbies and the standings, and concede my running games. What I wrote in disputes
-        is erased.
+      description: 'I leave my lobbies, tournaments and the standings, and concede my running games. What I wrote
+        in disputes
 
-        My games stay whole, and show my seat with no name.
+        and reports is erased. My games stay whole, and show my seat with no name.
 
 
         For the role `player`.'
@@ -130,7 +132,7 @@ paths:
         '204': {description: Success.}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
-        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '403': {$ref: '#/components/responses/Forbidden'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
@@ -263,6 +265,7 @@ paths:
               schema: {$ref: '#/components/schemas/SignedIn'}
         '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Suspended'}
         '409': {$ref: '#/components/responses/LimitReached'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
@@ -1311,6 +1314,7 @@ paths:
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/Suspended'}
+        '409': {$ref: '#/components/responses/LimitReached'}
         '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
@@ -1827,6 +1831,702 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/ratings:
+    get:
+      operationId: list_ratings
+      tags: [ratings]
+      summary: Rank the players by rating. Each app has its own ratings, as do the open sign-ups.
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RatingPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Suspended'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{player_id}/rating:
+    get:
+      operationId: get_player_rating
+      tags: [ratings]
+      summary: Show a player's rating and rank.
+      parameters:
+      - in: path
+        name: player_id
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Rating'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Suspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{player_id}/rating/history:
+    get:
+      operationId: list_player_rating_history
+      tags: [ratings]
+      summary: List a player's rated games and what each changed, latest first. For them, their app and staff.
+      parameters:
+      - in: path
+        name: player_id
+        schema: {type: string}
+        required: true
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RatedGamePage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments:
+    post:
+      operationId: create_tournament
+      tags: [tournaments]
+      summary: Organise a tournament. An organiser who wants to play joins it like anyone else.
+      description: For the role `app` or `player`.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: 'Makes a retry safe: for 24 hours, the same caller, key and body get the same result.'
+        schema: {type: string, minLength: 1, maxLength: 255}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewTournament'}
+      responses:
+        '201':
+          description: Success.
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this key had been used before.'
+              schema: {type: string}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_tournaments
+      tags: [tournaments]
+      summary: List tournaments, newest first. A player gets the public ones, an app its own, and staff all.
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      - in: query
+        name: mine
+        description: Those that I organise or have entered.
+        schema: {type: boolean}
+        required: false
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentSummaryPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Suspended'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{tournament_id}:
+    get:
+      operationId: get_tournament
+      tags: [tournaments]
+      summary: Show a tournament, its round's tables and its standings. A public one needs no token.
+      security:
+      - token: []
+      - {}
+      parameters:
+      - in: path
+        name: tournament_id
+        schema: {type: string}
+        required: true
+      - in: query
+        name: round
+        description: Show this round's tables.
+        schema: {type: integer, minimum: 1, maximum: 20}
+        required: false
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{tournament_id}/standings.csv:
+    get:
+      operationId: get_tournament_standings_csv
+      tags: [tournaments]
+      summary: Get a tournament's standings for a spreadsheet.
+      security:
+      - token: []
+      - {}
+      parameters:
+      - in: path
+        name: tournament_id
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            text/csv:
+              schema: {type: string}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{tournament_id}/record:
+    get:
+      operationId: get_tournament_record
+      tags: [tournaments]
+      summary: Get a tournament's signed chain. Once it is over, this shows the seed behind its seating.
+      security:
+      - token: []
+      - {}
+      parameters:
+      - in: path
+        name: tournament_id
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentRecord'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{tournament_id}/join:
+    post:
+      operationId: join_tournament
+      tags: [tournaments]
+      summary: Enter, at any time before the last round is seated. The organising app may enter its players.
+      parameters:
+      - in: path
+        name: tournament_id
+        schema: {type: string}
+        required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Entrant'}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrGameFullOrLimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{tournament_id}/withdraw:
+    post:
+      operationId: withdraw_from_tournament
+      tags: [tournaments]
+      summary: Be seated no more, and keep my points. Someone whom the organiser removes cannot come back.
+      parameters:
+      - in: path
+        name: tournament_id
+        schema: {type: string}
+        required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Entrant'}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotPlaying'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{tournament_id}/start:
+    post:
+      operationId: start_tournament
+      tags: [tournaments]
+      summary: Seat the first round now. The others follow by themselves. For the organiser.
+      parameters:
+      - in: path
+        name: tournament_id
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrNotEnoughPlayers'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{tournament_id}/cancel:
+    post:
+      operationId: cancel_tournament
+      tags: [tournaments]
+      summary: End a tournament and its running games. For its organiser, its app or an operator.
+      parameters:
+      - in: path
+        name: tournament_id
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotPlaying'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{tournament_id}/disputes:
+    get:
+      operationId: list_tournament_disputes
+      tags: [tournaments]
+      summary: List the disputes at a tournament's tables, oldest first. For its organiser and staff.
+      parameters:
+      - in: path
+        name: tournament_id
+        schema: {type: string}
+        required: true
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      - in: query
+        name: status
+        description: Which disputes to list.
+        schema:
+          type: string
+          default: open
+          enum: [open, ruled]
+        required: false
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DisputePage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/me/blocks/{player_id}:
+    put:
+      operationId: block_player
+      tags: [moderation]
+      summary: Block a player. Chance will not seat us together, and they cannot join a table where I sit.
+      description: For the role `player`.
+      parameters:
+      - in: path
+        name: player_id
+        schema: {type: string}
+        required: true
+      responses:
+        '204': {description: Success.}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    delete:
+      operationId: unblock_player
+      tags: [moderation]
+      summary: Unblock a player. It succeeds whether or not they were blocked.
+      description: For the role `player`.
+      parameters:
+      - in: path
+        name: player_id
+        schema: {type: string}
+        required: true
+      responses:
+        '204': {description: Success.}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/me/blocks:
+    get:
+      operationId: list_my_blocks
+      tags: [moderation]
+      summary: List the players whom I have blocked, oldest first.
+      description: For the role `player`.
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/BlockPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/reports:
+    post:
+      operationId: report_player
+      tags: [moderation]
+      summary: Report a player to staff and to our app.
+      description: For the role `player`.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: 'Makes a retry safe: for 24 hours, the same caller, key and body get the same result.'
+        schema: {type: string, minLength: 1, maxLength: 255}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewReport'}
+      responses:
+        '201':
+          description: Success.
+          headers:
+            Idempotent-Replayed:
+              description: '`true` if this key had been used before.'
+              schema: {type: string}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Report'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/LimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+    get:
+      operationId: list_reports
+      tags: [moderation]
+      summary: List reports, oldest first. Staff get all, and an app or a confined key that app's.
+      description: For the role `app` or `auditor` or `operator`.
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      - in: query
+        name: status
+        description: Which reports to list.
+        schema:
+          type: string
+          default: open
+          enum: [open, closed]
+        required: false
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ReportPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/reports/{report_id}/close:
+    post:
+      operationId: close_report
+      tags: [moderation]
+      summary: Take a report off the queue. Sending the same again succeeds.
+      description: For the role `app` or `auditor` or `operator`.
+      parameters:
+      - in: path
+        name: report_id
+        schema: {type: string}
+        required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ReportClosing'}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Report'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/AlreadyRuled'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{player_id}/moderation:
+    get:
+      operationId: get_player_moderation
+      tags: [moderation]
+      summary: Show whether a player is suspended, and what each moderator has done to them.
+      description: For the role `app` or `auditor` or `operator`.
+      parameters:
+      - in: path
+        name: player_id
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ModeratedPlayer'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{player_id}:
+    patch:
+      operationId: rename_player
+      tags: [moderation]
+      summary: Change a player's name, lock it, or unlock it.
+      description: For the role `app` or `operator`.
+      parameters:
+      - in: path
+        name: player_id
+        schema: {type: string}
+        required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Renaming'}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ModeratedPlayer'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{player_id}/suspend:
+    post:
+      operationId: suspend_player
+      tags: [moderation]
+      summary: Suspend a player, in place of any suspension that they have.
+      description: 'They leave their lobbies, tournaments and the rankings, and forfeit their running games. Every
+        route but
+
+        `DELETE /v1/me` answers them with `suspended`.
+
+
+        For the role `app` or `operator`.'
+      parameters:
+      - in: path
+        name: player_id
+        schema: {type: string}
+        required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewSuspension'}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ModeratedPlayer'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/players/{player_id}/reinstate:
+    post:
+      operationId: reinstate_player
+      tags: [moderation]
+      summary: End a player's suspension. They are ranked again, with the results that they had.
+      description: For the role `app` or `operator`.
+      parameters:
+      - in: path
+        name: player_id
+        schema: {type: string}
+        required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Reinstatement'}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ModeratedPlayer'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/app/players:
     post:
       operationId: create_app_player
@@ -1898,7 +2598,7 @@ paths:
     patch:
       operationId: rename_app_player
       tags: [apps]
-      summary: Change a player's name.
+      summary: Change a player's name. A locked one changes only if `name_locked` is sent too.
       description: For the role `app`.
       parameters:
       - in: path
@@ -1909,7 +2609,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: {$ref: '#/components/schemas/PlayerName'}
+            schema: {$ref: '#/components/schemas/AppPlayerName'}
       responses:
         '200':
           description: Success.
@@ -2303,6 +3003,8 @@ components:
           type: [string, 'null']
           description: The app's own id for this player.
         live: {type: boolean, description: Whether this staff key may see the cards of a running game.}
+        name_locked: {type: boolean, description: 'A moderator has locked the name, so that the player cannot change
+            it.'}
       required: [app_id, created_ms, external_id, id, live, name, role]
       description: A player, or the key of a member of staff or of an app.
     Action:
@@ -2459,6 +3161,38 @@ components:
         signature: {type: string}
       required: [at_ms, data, game_id, key_id, kind, signature, type, v]
       description: Proof that the annex took an event. Keep it for `ninelives verify --receipt`.
+    AppPlayerName:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 40
+          description: In any script, emoji included. Counted in code points.
+          examples: [Player one]
+        name_locked:
+          type: [boolean, 'null']
+          description: Whether the player is kept from changing it. Unchanged by default.
+      required: [name]
+      additionalProperties: false
+    Block:
+      type: object
+      properties:
+        player_id: {type: string}
+        name:
+          type: [string, 'null']
+        blocked_ms: {type: integer, format: int64}
+      required: [blocked_ms, name, player_id]
+    BlockPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Block'}
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short, or even empty, and still have one.
+      required: [items, next_cursor]
     Bundle:
       type: object
       properties:
@@ -2485,6 +3219,16 @@ components:
           items: {$ref: '#/components/schemas/AnnexReceipt'}
       required: [annex, events, format, game_id, proof, receipt, receipts, server_seed, voided]
       description: A record with what proves it. `ninelives verify` checks all of it.
+    CancellationNews:
+      type: object
+      properties:
+        tournament_id: {type: string}
+        version: {type: integer, description: The tournament's version then.}
+        reason:
+          type: string
+          description: One of `organiser`, `app`, `operator`, `too_few_players`, `idle`; more may be added.
+          x-extensible-enum: [organiser, app, operator, too_few_players, idle]
+      required: [reason, tournament_id, version]
     CardDemandedData:
       type: object
       properties:
@@ -2695,6 +3439,28 @@ components:
         position:
           type: array
           items: {type: integer}
+    Closing:
+      type: object
+      properties:
+        outcome:
+          type: [string, 'null']
+          description: One of `upheld`, `rejected`; more may be added.
+          x-extensible-enum: [upheld, rejected]
+        note:
+          type: [string, 'null']
+        staff_id: {type: string}
+        staff_name:
+          type: [string, 'null']
+        closed_ms: {type: integer, format: int64}
+      required: [closed_ms, note, outcome, staff_id, staff_name]
+    CorrectionNews:
+      type: object
+      properties:
+        tournament_id: {type: string}
+        version: {type: integer, description: The tournament's version then.}
+        round: {type: integer}
+        game_id: {type: string, description: The game that was voided.}
+      required: [game_id, round, tournament_id, version]
     Dispute:
       type: object
       properties:
@@ -2774,9 +3540,12 @@ components:
         type:
           type: string
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
-            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
-            dispute.opened, dispute.ruled]
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/DisputeNews'}
       required: [data, timestamp, type]
@@ -2841,13 +3610,35 @@ components:
         type:
           type: string
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
-            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
-            dispute.opened, dispute.ruled]
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/RulingNews'}
       required: [data, timestamp, type]
       description: Staff have ruled on a dispute. If the game was running, this comes when it is over.
+    Entrant:
+      type: object
+      properties:
+        player_id:
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 64
+          description: For the organiser. By default, the caller.
+      additionalProperties: false
+    EntrantNews:
+      type: object
+      properties:
+        tournament_id: {type: string}
+        version: {type: integer, description: The tournament's version then.}
+        player_id: {type: string}
+        external_id:
+          type: [string, 'null']
+          description: Null if the player has been erased.
+      required: [external_id, player_id, tournament_id, version]
     ErrorText:
       type: object
       properties:
@@ -3097,9 +3888,12 @@ components:
         type:
           type: string
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
-            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
-            dispute.opened, dispute.ruled]
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/GameOver'}
       required: [data, timestamp, type]
@@ -3146,9 +3940,12 @@ components:
         type:
           type: string
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
-            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
-            dispute.opened, dispute.ruled]
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/GameStart'}
       required: [data, timestamp, type]
@@ -3346,6 +4143,44 @@ components:
       required: [deadline_ms, missed_deadline_ms]
       description: '`lobby_extended`, version 1. The service was down, so the check-in, the ready check or the idle
         lobby has its whole time again.'
+    ModeratedPlayer:
+      type: object
+      properties:
+        player_id: {type: string}
+        name:
+          type: [string, 'null']
+        name_locked: {type: boolean}
+        suspension:
+          anyOf:
+          - {$ref: '#/components/schemas/Suspension'}
+          - {type: 'null'}
+        actions:
+          type: array
+          description: Oldest first.
+          items: {$ref: '#/components/schemas/ModeratorAction'}
+      required: [actions, name, name_locked, player_id, suspension]
+    ModeratorAction:
+      type: object
+      properties:
+        action:
+          type: string
+          description: One of `suspended`, `reinstated`, `renamed`, `name_locked`, `name_unlocked`; more may be
+            added.
+          x-extensible-enum: [suspended, reinstated, renamed, name_locked, name_unlocked]
+        staff_id: {type: string, description: The operator's or the app's key.}
+        staff_name:
+          type: [string, 'null']
+        at_ms: {type: integer, format: int64}
+        reason:
+          type: [string, 'null']
+        until_ms:
+          type: [integer, 'null']
+          format: int64
+        name:
+          type: [string, 'null']
+        old_name:
+          type: [string, 'null']
+      required: [action, at_ms, name, old_name, reason, staff_id, staff_name, until_ms]
     NewAppGame:
       type: object
       properties:
@@ -3463,6 +4298,23 @@ components:
         name: {type: string}
         token: {type: string, description: 'Shown only this once. Send it as `Authorization: Bearer TOKEN`.'}
       required: [id, name, token]
+    NewReport:
+      type: object
+      properties:
+        player_id: {type: string, minLength: 1, maxLength: 64, description: Who is reported. They are not told.}
+        game_id:
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 64
+          description: A game of theirs that it is about.
+        reason:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: In the reporter's own words.
+          examples: [Their name is an insult.]
+      required: [player_id, reason]
+      additionalProperties: false
     NewRuling:
       type: object
       properties:
@@ -3492,6 +4344,22 @@ components:
             asks.
           format: int64
       additionalProperties: false
+    NewSuspension:
+      type: object
+      properties:
+        reason:
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 2000
+          description: The player is shown this.
+          examples: [Abusive name.]
+        until_ms:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 9007199254740991
+          description: When it ends. For good by default.
+          format: int64
+      additionalProperties: false
     NewToken:
       type: object
       properties:
@@ -3508,6 +4376,63 @@ components:
           description: How long the token lasts. By default, and at most, as long as the token that asks.
           format: int64
       additionalProperties: false
+    NewTournament:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: One line, in any script.
+          examples: [Friday night]
+        rounds:
+          type: integer
+          minimum: 1
+          maximum: 20
+          description: How many are played.
+          examples: [3]
+        table_size:
+          type: integer
+          minimum: 2
+          maximum: 5
+          description: The most players at a table.
+          examples: [4]
+        visibility:
+          description: 'Of it and its games. Private by default: its id invites.'
+          type: [string, 'null']
+          enum: [private, public, null]
+        rated:
+          type: [boolean, 'null']
+          description: Its games move ratings. For an app.
+        label:
+          type: [string, 'null']
+          pattern: ^[A-Za-z0-9][A-Za-z0-9._:/-]{0,63}$
+          description: The app's name for a season or a league, by which lists and standings can be filtered.
+          examples: [spring-2027]
+        starts_at_ms:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 9007199254740991
+          description: When it starts by itself. By default the organiser starts it.
+          format: int64
+        check_in_ms:
+          type: [integer, 'null']
+          minimum: 1000
+          maximum: 604800000
+          description: The time to come to a table. By default `turn_ms`, and 10 s at least.
+          format: int64
+        break_ms:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 604800000
+          description: The wait between rounds. None by default.
+          format: int64
+        options:
+          anyOf:
+          - {$ref: '#/components/schemas/OptionsInput'}
+          - {type: 'null'}
+      required: [name, rounds, table_size]
+      additionalProperties: false
     NewWebhook:
       type: object
       properties:
@@ -3515,12 +4440,13 @@ components:
         events:
           type: [array, 'null']
           minItems: 1
-          maxItems: 8
+          maxItems: 16
           description: By default, `seat.must_act` and `game.over`.
           items:
             type: string
             enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered, dispute.opened,
-              dispute.ruled]
+              dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened, tournament.round_closed,
+              tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
         prompt_kinds:
           type: [array, 'null']
           minItems: 1
@@ -3581,8 +4507,11 @@ components:
       properties:
         type:
           type: string
-          description: One of `rematch_offered`, `rematch_withdrawn`, `dispute_ruled`; more may be added.
-          x-extensible-enum: [rematch_offered, rematch_withdrawn, dispute_ruled]
+          description: One of `rematch_offered`, `rematch_withdrawn`, `dispute_ruled`, `tournament_entered`, `tournament_withdrawn`,
+            `tournament_round`, `tournament_round_closed`, `tournament_corrected`, `tournament_finished`, `tournament_cancelled`;
+            more may be added.
+          x-extensible-enum: [rematch_offered, rematch_withdrawn, dispute_ruled, tournament_entered, tournament_withdrawn,
+            tournament_round, tournament_round_closed, tournament_corrected, tournament_finished, tournament_cancelled]
         at_ms: {type: integer, format: int64}
         game_id: {type: string, description: 'The game that it is about. For a rematch, the one that is over.'}
         rematch_id: {type: string, description: The rematch's lobby.}
@@ -3592,6 +4521,10 @@ components:
           type: string
           description: One of `upheld`, `rejected`; more may be added.
           x-extensible-enum: [upheld, rejected]
+        tournament_id: {type: string}
+        round: {type: integer, description: 'With `tournament_round`, check in at `game_id`.'}
+        rank: {type: integer, description: 'The player''s, in the tournament.'}
+        points: {type: integer}
       required: [at_ms, type]
       description: Something for a player that is not a move. Skip a type that you do not know.
     Offer:
@@ -3682,6 +4615,15 @@ components:
           type: [boolean, 'null']
           description: Players may seal seeds, and reveal them before the deal. Off by default.
       additionalProperties: false
+    Participation:
+      type: object
+      properties:
+        organiser: {type: boolean}
+        entered: {type: boolean}
+        game_id:
+          type: [string, 'null']
+          description: The caller's table in this round, until it has ended.
+      required: [entered, game_id, organiser]
     Pause:
       type: object
       properties:
@@ -3911,9 +4853,12 @@ components:
         type:
           type: string
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
-            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
-            dispute.opened, dispute.ruled]
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/PlayerSeated'}
       required: [data, timestamp, type]
@@ -4079,6 +5024,53 @@ components:
           pattern: ^[0-9a-fA-F]{64,64}$
           description: 'A sealed seed, at a table with `ready_check`: the SHA-256 of its text.'
       additionalProperties: false
+    RatedGame:
+      type: object
+      properties:
+        game_id: {type: string}
+        ended_ms: {type: integer, format: int64}
+        place: {type: integer}
+        players: {type: integer}
+        rating: {type: integer, description: After this game.}
+        change: {type: integer}
+        voided: {type: boolean}
+        counted: {type: boolean, description: 'False if it was voided, or quick match had seated this very table
+            too often that day.'}
+      required: [change, counted, ended_ms, game_id, place, players, rating, voided]
+    RatedGamePage:
+      type: object
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/RatedGame'}
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short, or even empty, and still have one.
+      required: [items, next_cursor]
+    Rating:
+      type: object
+      properties:
+        rank:
+          type: [integer, 'null']
+          description: Shared by equal ratings. Null with no rated game, or while suspended.
+        player_id: {type: string}
+        name:
+          type: [string, 'null']
+        rating: {type: integer, description: '1,000 at first. It is a cautious estimate, which rises as it becomes
+            surer.'}
+        provisional: {type: boolean, description: Fewer than ten games have counted.}
+        played: {type: integer, description: Rated games that count.}
+      required: [name, played, player_id, provisional, rank, rating]
+    RatingPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Rating'}
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short, or even empty, and still have one.
+      required: [items, next_cursor]
     Ready:
       type: object
       properties:
@@ -4213,9 +5205,12 @@ components:
           items:
             type: string
             description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
-              `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+              `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+              `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+              `tournament.cancelled`, `report.opened`; more may be added.
             x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
-              dispute.opened, dispute.ruled]
+              dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+              tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
         created_ms: {type: integer, format: int64}
         prompt_kinds:
           type: [array, 'null']
@@ -4239,6 +5234,16 @@ components:
         secret: {type: string, description: Shown only this once. Give it to a Standard Webhooks library to check
             each message.}
       required: [created_ms, events, id, secret, url]
+    Reinstatement:
+      type: object
+      properties:
+        reason:
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 2000
+          description: For other moderators.
+          examples: [Appeal upheld.]
+      additionalProperties: false
     Rematch:
       type: object
       properties:
@@ -4274,13 +5279,106 @@ components:
         type:
           type: string
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
-            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
-            dispute.opened, dispute.ruled]
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/RematchOffered'}
       required: [data, timestamp, type]
       description: One of the app's players is offered a rematch.
+    Renaming:
+      type: object
+      properties:
+        reason:
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 2000
+          description: For other moderators.
+          examples: [Appeal upheld.]
+        name:
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 40
+          description: To change a locked name, send `name_locked` too.
+          examples: [Player one]
+        name_locked:
+          type: [boolean, 'null']
+          description: Whether the player is kept from changing it.
+      additionalProperties: false
+    Report:
+      type: object
+      properties:
+        id: {type: string}
+        status:
+          type: string
+          description: One of `open`, `closed`; more may be added.
+          x-extensible-enum: [open, closed]
+        player_id: {type: string}
+        player_name:
+          type: [string, 'null']
+        reporter_id: {type: string}
+        reporter_name:
+          type: [string, 'null']
+        game_id:
+          type: [string, 'null']
+        reason: {type: string, description: Empty if the reporter has been erased.}
+        created_ms: {type: integer, format: int64}
+        closing:
+          anyOf:
+          - {$ref: '#/components/schemas/Closing'}
+          - {type: 'null'}
+      required: [closing, created_ms, game_id, id, player_id, player_name, reason, reporter_id, reporter_name, status]
+    ReportClosing:
+      type: object
+      properties:
+        outcome:
+          description: Whether the report stands.
+          type: [string, 'null']
+          enum: [upheld, rejected, null]
+        note:
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 2000
+          description: For other moderators.
+          examples: [Renamed and locked.]
+      additionalProperties: false
+    ReportNews:
+      type: object
+      properties:
+        report_id: {type: string}
+        player_id: {type: string, description: Who is reported.}
+        game_id:
+          type: [string, 'null']
+      required: [game_id, player_id, report_id]
+    ReportOpenedMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/ReportNews'}
+      required: [data, timestamp, type]
+      description: One of the app's players has reported another.
+    ReportPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/Report'}
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short, or even empty, and still have one.
+      required: [items, next_cursor]
     Revealed:
       type: object
       properties:
@@ -4307,6 +5405,23 @@ components:
             x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
               cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
       required: [draw_pile, hands]
+    RoundNews:
+      type: object
+      properties:
+        tournament_id: {type: string}
+        version: {type: integer, description: The tournament's version then.}
+        round: {type: integer}
+      required: [round, tournament_id, version]
+    RoundOpenedNews:
+      type: object
+      properties:
+        tournament_id: {type: string}
+        version: {type: integer, description: The tournament's version then.}
+        round: {type: integer}
+        tables:
+          type: array
+          items: {$ref: '#/components/schemas/SeatedTable'}
+      required: [round, tables, tournament_id, version]
     Ruling:
       type: object
       properties:
@@ -4380,9 +5495,12 @@ components:
         type:
           type: string
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
-            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
-            dispute.opened, dispute.ruled]
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/SeatMustAct'}
       required: [data, timestamp, type]
@@ -4406,9 +5524,12 @@ components:
         type:
           type: string
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
-            `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
-            dispute.opened, dispute.ruled]
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/SeatMustBeReady'}
       required: [data, timestamp, type]
@@ -4438,6 +5559,14 @@ components:
           type: [string, 'null']
           description: The app's own id for this player. Null if the player has been erased.
       required: [external_id, player_id, seat]
+    SeatedTable:
+      type: object
+      properties:
+        game_id: {type: string}
+        player_ids:
+          type: array
+          items: {type: string}
+      required: [game_id, player_ids]
     Secret:
       type: object
       properties:
@@ -4642,6 +5771,18 @@ components:
             - {$ref: '#/components/schemas/Update'}
             - {$ref: '#/components/schemas/Problem'}
       required: [event, data]
+    Suspension:
+      type: object
+      properties:
+        staff_id: {type: string}
+        since_ms: {type: integer, format: int64}
+        until_ms:
+          type: [integer, 'null']
+          description: Null for good.
+          format: int64
+        reason:
+          type: [string, 'null']
+      required: [reason, since_ms, staff_id, until_ms]
     TemplateVariant:
       type: object
       properties:
@@ -4687,6 +5828,308 @@ components:
           type: [string, 'null']
           description: Null on the last page. A page may be short, or even empty, and still have one.
       required: [items, next_cursor]
+    Tournament:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string, description: Empty if its organiser has been erased.}
+        status:
+          type: string
+          description: One of `open`, `running`, `finished`, `cancelled`; more may be added.
+          x-extensible-enum: [open, running, finished, cancelled]
+        version: {type: integer, description: The number of its events.}
+        round: {type: integer, description: The latest round that has opened. 0 before the first.}
+        rounds: {type: integer}
+        table_size: {type: integer}
+        visibility:
+          type: string
+          description: One of `private`, `public`; more may be added.
+          x-extensible-enum: [private, public]
+        rated: {type: boolean}
+        label:
+          type: [string, 'null']
+        options: {$ref: '#/components/schemas/Options'}
+        organiser_id: {type: string, description: 'A player''s id, or an app''s.'}
+        organiser_name:
+          type: [string, 'null']
+        created_ms: {type: integer, format: int64}
+        starts_at_ms:
+          type: [integer, 'null']
+          format: int64
+        check_in_ms: {type: integer, format: int64}
+        break_ms: {type: integer, format: int64}
+        next_round_ms:
+          type: [integer, 'null']
+          description: When the next round is seated, if the clock decides that.
+          format: int64
+        seed_commitment: {type: string, description: 'SHA-256 of the seed behind the seating, which the record reveals
+            at the end.'}
+        players: {type: integer, description: Those who have entered and not withdrawn.}
+        cancel_reason:
+          type: [string, 'null']
+          description: One of `organiser`, `app`, `operator`, `too_few_players`, `idle`; more may be added.
+          x-extensible-enum: [organiser, app, operator, too_few_players, idle]
+        you:
+          description: Null with no token.
+          anyOf:
+          - {$ref: '#/components/schemas/Participation'}
+          - {type: 'null'}
+        tables:
+          type: array
+          description: This round's.
+          items: {$ref: '#/components/schemas/TournamentTable'}
+        standings:
+          type: array
+          items: {$ref: '#/components/schemas/TournamentStanding'}
+      required: [break_ms, cancel_reason, check_in_ms, created_ms, id, label, name, next_round_ms, options, organiser_id,
+        organiser_name, players, rated, round, rounds, seed_commitment, standings, starts_at_ms, status, table_size,
+        tables, version, visibility, you]
+    TournamentCancelledMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/CancellationNews'}
+      required: [data, timestamp, type]
+      description: A tournament was cancelled.
+    TournamentCorrectedMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/CorrectionNews'}
+      required: [data, timestamp, type]
+      description: A game of a tournament was voided, and its standings have changed.
+    TournamentEvent:
+      type: object
+      properties:
+        seq: {type: integer}
+        type:
+          type: string
+          description: One of `tournament_created`, `player_entered`, `player_withdrew`, `round_seated`, `round_opened`,
+            `table_ended`, `round_closed`, `tournament_finished`, `tournament_cancelled`; more may be added.
+          x-extensible-enum: [tournament_created, player_entered, player_withdrew, round_seated, round_opened, table_ended,
+            round_closed, tournament_finished, tournament_cancelled]
+        v: {type: integer}
+        at_ms: {type: integer, format: int64}
+        data:
+          type: object
+          additionalProperties: {}
+        secret:
+          anyOf:
+          - {$ref: '#/components/schemas/Secret'}
+          - {type: 'null'}
+        sealed:
+          type: [string, 'null']
+        hash: {type: string}
+      required: [at_ms, data, hash, sealed, secret, seq, type, v]
+      description: Hashed as a game's event is. docs/leagues.md has the fields of each type.
+    TournamentFinishedMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/TournamentNews'}
+      required: [data, timestamp, type]
+      description: A tournament has had its last round.
+    TournamentNews:
+      type: object
+      properties:
+        tournament_id: {type: string}
+        version: {type: integer, description: The tournament's version then.}
+      required: [tournament_id, version]
+    TournamentPlayerEnteredMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/EntrantNews'}
+      required: [data, timestamp, type]
+      description: A player has entered one of the app's tournaments.
+    TournamentPlayerWithdrewMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/EntrantNews'}
+      required: [data, timestamp, type]
+      description: A player has left a tournament, or been removed from it.
+    TournamentRecord:
+      type: object
+      properties:
+        format:
+          type: string
+          description: One of `ninelives-tournament/1`; more may be added.
+          x-extensible-enum: [ninelives-tournament/1]
+        tournament_id: {type: string}
+        events:
+          type: array
+          items: {$ref: '#/components/schemas/TournamentEvent'}
+        receipt: {description: Its `game_id` is the tournament's id., $ref: '#/components/schemas/Receipt'}
+      required: [events, format, receipt, tournament_id]
+    TournamentRoundClosedMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/RoundNews'}
+      required: [data, timestamp, type]
+      description: Every table of a round has ended.
+    TournamentRoundOpenedMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `report.opened`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/RoundOpenedNews'}
+      required: [data, timestamp, type]
+      description: A round's tables wait for their players to check in.
+    TournamentStanding:
+      type: object
+      properties:
+        rank: {type: integer, description: 'No two share one: ties go by `wins`, then `opponent_points`, then by
+            lot.'}
+        player_id: {type: string}
+        name:
+          type: [string, 'null']
+        points: {type: integer, description: 'For each table, 12 times the share of it that the player beat.'}
+        wins: {type: integer}
+        opponent_points: {type: integer, description: 'For each table, 12 times the mean of the opponents'' points.'}
+        played: {type: integer}
+        withdrawn: {type: boolean}
+      required: [name, opponent_points, played, player_id, points, rank, wins, withdrawn]
+    TournamentSummary:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string, description: Empty if its organiser has been erased.}
+        status:
+          type: string
+          description: One of `open`, `running`, `finished`, `cancelled`; more may be added.
+          x-extensible-enum: [open, running, finished, cancelled]
+        version: {type: integer, description: The number of its events.}
+        round: {type: integer, description: The latest round that has opened. 0 before the first.}
+        rounds: {type: integer}
+        table_size: {type: integer}
+        visibility:
+          type: string
+          description: One of `private`, `public`; more may be added.
+          x-extensible-enum: [private, public]
+        rated: {type: boolean}
+        label:
+          type: [string, 'null']
+        options: {$ref: '#/components/schemas/Options'}
+        organiser_id: {type: string, description: 'A player''s id, or an app''s.'}
+        organiser_name:
+          type: [string, 'null']
+        created_ms: {type: integer, format: int64}
+        starts_at_ms:
+          type: [integer, 'null']
+          format: int64
+        check_in_ms: {type: integer, format: int64}
+        break_ms: {type: integer, format: int64}
+        next_round_ms:
+          type: [integer, 'null']
+          description: When the next round is seated, if the clock decides that.
+          format: int64
+        seed_commitment: {type: string, description: 'SHA-256 of the seed behind the seating, which the record reveals
+            at the end.'}
+        players: {type: integer, description: Those who have entered and not withdrawn.}
+        cancel_reason:
+          type: [string, 'null']
+          description: One of `organiser`, `app`, `operator`, `too_few_players`, `idle`; more may be added.
+          x-extensible-enum: [organiser, app, operator, too_few_players, idle]
+        you:
+          description: Null with no token.
+          anyOf:
+          - {$ref: '#/components/schemas/Participation'}
+          - {type: 'null'}
+      required: [break_ms, cancel_reason, check_in_ms, created_ms, id, label, name, next_round_ms, options, organiser_id,
+        organiser_name, players, rated, round, rounds, seed_commitment, starts_at_ms, status, table_size, version,
+        visibility, you]
+    TournamentSummaryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/TournamentSummary'}
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short, or even empty, and still have one.
+      required: [items, next_cursor]
+    TournamentTable:
+      type: object
+      properties:
+        game_id: {type: string}
+        player_ids:
+          type: array
+          items: {type: string}
+        ending:
+          type: [string, 'null']
+          description: Null until it is over. Only `finished` gives points. One of `finished`, `cancelled`, `voided`,
+            `damaged`; more may be added.
+          x-extensible-enum: [finished, cancelled, voided, damaged]
+        places:
+          type: array
+          description: By `player_ids`, once finished. Null for a no-show.
+          items:
+            type: [integer, 'null']
+      required: [ending, game_id, places, player_ids]
     Turn:
       type: object
       properties:
@@ -4949,9 +6392,12 @@ components:
           items:
             type: string
             description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
-              `rematch.offered`, `dispute.opened`, `dispute.ruled`; more may be added.
+              `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+              `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+              `tournament.cancelled`, `report.opened`; more may be added.
             x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
-              dispute.opened, dispute.ruled]
+              dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+              tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
         created_ms: {type: integer, format: int64}
         prompt_kinds:
           type: [array, 'null']
@@ -5019,6 +6465,13 @@ components:
           items: {$ref: '#/components/schemas/Offer'}
       required: [actions, hand, known_cards, seat]
   responses:
+    AlreadyRuled:
+      description: '`already_ruled`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            already_ruled: {$ref: '#/components/examples/already_ruled'}
     Forbidden:
       description: '`forbidden`'
       content:
@@ -5815,5 +7268,245 @@ webhooks:
         content:
           application/json:
             schema: {$ref: '#/components/schemas/DisputeRuledMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  tournament.player_entered:
+    post:
+      operationId: receive_tournament_player_entered
+      summary: A player has entered one of the app's tournaments.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TournamentPlayerEnteredMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  tournament.player_withdrew:
+    post:
+      operationId: receive_tournament_player_withdrew
+      summary: A player has left a tournament, or been removed from it.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TournamentPlayerWithdrewMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  tournament.round_opened:
+    post:
+      operationId: receive_tournament_round_opened
+      summary: A round's tables wait for their players to check in.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TournamentRoundOpenedMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  tournament.round_closed:
+    post:
+      operationId: receive_tournament_round_closed
+      summary: Every table of a round has ended.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TournamentRoundClosedMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  tournament.corrected:
+    post:
+      operationId: receive_tournament_corrected
+      summary: A game of a tournament was voided, and its standings have changed.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TournamentCorrectedMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  tournament.finished:
+    post:
+      operationId: receive_tournament_finished
+      summary: A tournament has had its last round.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TournamentFinishedMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  tournament.cancelled:
+    post:
+      operationId: receive_tournament_cancelled
+      summary: A tournament was cancelled.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TournamentCancelledMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  report.opened:
+    post:
+      operationId: receive_report_opened
+      summary: One of the app's players has reported another.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ReportOpenedMessage'}
       responses:
         '204': {description: Any 2xx acknowledges the message.}

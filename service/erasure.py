@@ -6,22 +6,25 @@ paused game cannot be conceded yet, and a request or an archiving job may be und
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.store.schedule import Schedule
-from ninelives.projections.state import State, Status
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.accounts.players import Players
 from ninelives.service.disputes.texts import Texts
+from ninelives.service.games.departures import leave_games
 from ninelives.service.games.failures import report_damage
-from ninelives.service.games.games import Games
 from ninelives.service.games.listing import Listing
-from ninelives.service.games.open_games import OpenGames
 from ninelives.service.games.projecting import Projector
-from ninelives.service.refusals import Refusal
+from ninelives.service.games.seating import Seating
+from ninelives.service.leagues.ratings.ratings import Ratings
+from ninelives.service.leagues.tournaments.tournaments import Tournaments
+from ninelives.service.moderation.moderation import Moderation
+from ninelives.service.moderation.reports import Reports
 from ninelives.service.rules import commands as do
 
 # Longer than an account stays cached, and than an archiving job runs.
@@ -38,12 +41,15 @@ class Erasure:
     store: Store
     schedule: Schedule
     players: Players
-    games: Games
-    open_games: OpenGames
+    seating: Seating
     listing: Listing
     projector: Projector
     texts: Texts
     clock: Clock
+    moderation: Moderation
+    reports: Reports
+    ratings: Ratings
+    tournaments: Tournaments
 
     def erase(self, player: Account) -> None:
         # Noted first, so that a crash leaves no erasure half done.
@@ -69,7 +75,12 @@ class Erasure:
         found |= not self.projector.write(
             lambda each: self.listing.standings.erasing(each, app_id, player_id)
         )
-        for game_id in self.listing.matching_ids(GameFilter(player_id=player_id)):
+        self.ratings.relist(app_id, player_id)
+        self.seating.blocks.erase(player_id)
+        self.moderation.erase(player_id)
+        self.reports.erase_reasons_of(player_id)
+        refereed = self.tournaments.erase(player_id)
+        for game_id in chain(self.listing.matching_ids(GameFilter(player_id=player_id)), refereed):
             try:
                 found |= self.texts.erase_orphans(game_id)
             except Damaged as damage:
@@ -78,22 +89,4 @@ class Erasure:
 
     def _leave_games(self, player_id: str) -> bool:
         """Whether one of them must wait."""
-
-        def intent(state: State) -> do.Command | None:
-            seat = state.seat_of(player_id)
-            if seat is None or state.over or not state.players[seat].alive:
-                return None
-            return do.Leave(seat) if state.status is Status.LOBBY else do.Concede(seat)
-
-        waiting = False
-        for game_id in self.open_games.held(player_id):
-            try:
-                if self.games.find(game_id):
-                    self.games.run(game_id, intent, self.clock.now_ms())
-            except Damaged as damage:
-                report_damage(damage)
-            except Refusal:
-                waiting = True
-                continue
-            self.open_games.release(player_id, game_id)
-        return waiting
+        return leave_games(self.seating, player_id, lambda _, seat: do.Concede(seat))

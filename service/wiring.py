@@ -16,15 +16,18 @@ from ninelives.events.store.meta import Meta
 from ninelives.events.store.schedule import Schedule
 from ninelives.events.store.url import parse_url
 from ninelives.projections.stored.dispute_lists import DisputeLists
+from ninelives.projections.stored.ended_tables import EndedTables
 from ninelives.projections.stored.game_lists import GameLists
 from ninelives.projections.stored.inboxes import Inboxes
 from ninelives.projections.stored.standings import Standings
 from ninelives.service.accounts.accounts import Accounts
+from ninelives.service.accounts.blocks import Blocks
 from ninelives.service.accounts.players import Players
 from ninelives.service.accounts.rates import Rates
 from ninelives.service.accounts.sign_in_codes import SignInCodes
 from ninelives.service.accounts.tickets import Tickets
 from ninelives.service.backup.backup import Backup
+from ninelives.service.backup.league_lines import Leagues
 from ninelives.service.backup.restore import Restore
 from ninelives.service.deadlines.backlogs import Backlogs
 from ninelives.service.deadlines.ticks import Ticks
@@ -50,14 +53,25 @@ from ninelives.service.games.projecting import Projector
 from ninelives.service.games.reading import Reading
 from ninelives.service.games.seating import Seating
 from ninelives.service.games.updates import Updates
+from ninelives.service.leagues.ratings.folding import Folding
+from ninelives.service.leagues.ratings.ratings import Ratings
+from ninelives.service.leagues.tournaments import chains
+from ninelives.service.leagues.tournaments.announcing import Announcer
+from ninelives.service.leagues.tournaments.lists import TournamentLists
+from ninelives.service.leagues.tournaments.rounds import Rounds
+from ninelives.service.leagues.tournaments.showing import Showing
+from ninelives.service.leagues.tournaments.tournaments import Tournaments
 from ninelives.service.ledger.finder import Finder
 from ninelives.service.ledger.reading import LedgerReading
 from ninelives.service.ledger.recovery import Recovery
 from ninelives.service.ledger.stored import StoredLedger
 from ninelives.service.ledger.writer import Writer
+from ninelives.service.moderation.moderation import Moderation
+from ninelives.service.moderation.reports import Reports
 from ninelives.service.overload.admission import Admission
 from ninelives.service.overload.heavy_reads import HeavyReads
 from ninelives.service.settings import Settings
+from ninelives.service.suspensions import Suspensions, reviews_key
 from ninelives.service.webhooks.deliveries import Deliveries
 from ninelives.service.webhooks.outbox import Outbox, due_key
 from ninelives.service.webhooks.registration import Registration
@@ -92,16 +106,18 @@ class Services:
 
         self.accounts = accounts = Accounts(store, clock)
         self.players = Players(accounts, Claims(store, "app-user"), clock, entropy, settings.open_signup)
+        self.blocks = Blocks(store)
         self.sign_in_codes = SignInCodes(store, self.players)
         self.tickets = Tickets(Claims(store, "ticket"), accounts, clock, entropy)
         self.admission, self.heavy_reads = Admission(), HeavyReads()
         self.rates = Rates(store, clock, settings.rate_limits)
 
         self.game_lists = GameLists(store)
-        self.standings = Standings(store, accounts.missing)
+        self.standings = Standings(store, accounts.missing, accounts.suspended)
         self.dispute_lists = DisputeLists(store)
         self.inboxes = Inboxes(store, clock)
-        read_models = self.game_lists, self.inboxes, self.standings, self.dispute_lists
+        ended_tables = EndedTables(store)
+        read_models = self.game_lists, self.inboxes, self.standings, self.dispute_lists, ended_tables
 
         texts = Texts(log, accounts)
         self.uptime = Uptime(store, meta, clock)
@@ -109,7 +125,9 @@ class Services:
         self.games = games = Games(log, appender, clock, timeouts, settings.cached_games)
         self.annexes = Annexes(log, appender, clock, self.signer)
         self.updates = Updates(games, accounts, clock)
-        self.seating = Seating(games, OpenGames(store), Claims(store, "invite"), clock, entropy, settings)
+        self.seating = Seating(
+            games, OpenGames(store), Claims(store, "invite"), clock, entropy, settings, self.blocks
+        )
         self.lobbies = Lobbies(games, self.seating, self.players, entropy)
         self.presence = Presence(store, clock)
         absences = Absences(games, self.presence, clock)
@@ -118,7 +136,7 @@ class Services:
         )
         self.playing = Playing(games, self.updates, self.annexes)
         self.reading = Reading(games, log, self.updates, self.annexes, accounts, self.keyring)
-        self.listing = Listing(self.game_lists, self.standings, accounts, log)
+        self.listing = Listing(self.game_lists, self.standings, self.players, log)
         self.followers = Followers(store, games, accounts, clock, settings)
         self.projector = Projector(
             store, meta, read_models, log, timeouts, self.seating, texts.erase_orphans_in
@@ -132,17 +150,6 @@ class Services:
             games, log, self.annexes, self.dispute_lists, accounts, self.inboxes, self.listing, entropy
         )
         self.evidence = Evidence(self.disputes, self.reading, self.updates, self.annexes)
-        self.erasure = Erasure(
-            store,
-            Schedule(store, meta, erasures_key),
-            self.players,
-            games,
-            self.seating.open_games,
-            self.listing,
-            self.projector,
-            texts,
-            clock,
-        )
 
         self.webhooks = Webhooks(store)
         self.registration = Registration(self.webhooks, self.reservations, clock, entropy, settings)
@@ -160,8 +167,51 @@ class Services:
         )
         self._ledger_begun = False
 
+        self.ratings = Ratings(store, self.players)
+        self.rating_fold = Folding(store, self.ledger, self.game_lists, self.projector, accounts)
+        stored = chains.Chains(store, self.keyring, appender, clock)
+        lists, announcer = (
+            TournamentLists(store, stored, clock),
+            Announcer(stored, self.inboxes, self.outbox, accounts),
+        )
+        due = Schedule(store, meta, chains.due_key)
+        self.rounds = Rounds(stored, lists, due, ended_tables, self.seating, accounts, announcer, clock)
+        self.tournaments = Tournaments(stored, lists, self.rounds, self.players, self.seating, entropy)
+        self.tournament_views = Showing(accounts)
+        self.projector.after_rebuild += [lists.rebuild, self.rating_fold.rebuild]
+
+        self.moderation = Moderation(store, accounts, clock)
+        self.reports = Reports(store, self.players, self.seating, clock)
+        self.suspensions = Suspensions(
+            store,
+            Schedule(store, meta, reviews_key),
+            accounts,
+            self.moderation,
+            self.seating,
+            self.projector,
+            self.standings,
+            self.ratings,
+            self.tournaments,
+            clock,
+        )
+        self.erasure = Erasure(
+            store,
+            Schedule(store, meta, erasures_key),
+            self.players,
+            self.seating,
+            self.listing,
+            self.projector,
+            texts,
+            clock,
+            self.moderation,
+            self.reports,
+            self.ratings,
+            self.tournaments,
+        )
+
+        leagues = Leagues(stored, self.blocks, self.moderation, self.reports, self.suspensions)
         self.backup = Backup(
-            log, meta, self.keyring, accounts, self.webhooks, self.outbox, clock, self.ledger
+            log, meta, self.keyring, accounts, self.webhooks, self.outbox, clock, self.ledger, leagues
         )
         self.restore = Restore(
             log,
@@ -177,6 +227,7 @@ class Services:
             clock,
             settings,
             self.ledger_recovery,
+            leagues,
         )
 
     def check_in(self) -> None:

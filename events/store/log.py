@@ -70,7 +70,7 @@ class Log:
             *(
                 game_id,
                 head.hash or "",
-                *_stored(entries, receipt),
+                *append_fields(entries, receipt),
                 schedule,
                 due.at_ms,
                 not_before_ms,
@@ -90,7 +90,7 @@ class Log:
                 keys.texts(game_id),
                 keys.feed(keys.partition_of(game_id)),
             ],
-            *(game_id, head.hash or "", *_stored(entries, receipt), *(text or ("", "")), facts),
+            *(game_id, head.hash or "", *append_fields(entries, receipt), *(text or ("", "")), facts),
         )
         return Appended(self._for(game_id, command, write=True).decode())
 
@@ -112,9 +112,9 @@ class Log:
         if cut:
             raise Damaged(game_id, "the end of its log or annex was deleted")
         if log:
-            chain = _parsed(game_id, ReceiptKind.GAME, log)
+            chain = chain_in(game_id, ReceiptKind.GAME, log)
             assert chain["receipt"]
-            beside = _parsed(game_id, ReceiptKind.ANNEX, annex)
+            beside = chain_in(game_id, ReceiptKind.ANNEX, annex)
             stored = StoredGame(game_id, chain["events"], chain["receipt"], beside, _texts(texts))
         elif edition is None:
             return None
@@ -133,7 +133,7 @@ class Log:
             return None
         if appends[0][1][1].decode(errors="replace") != head.hash:
             return None
-        chain = _parsed(game_id, ReceiptKind.GAME, appends[1:])
+        chain = chain_in(game_id, ReceiptKind.GAME, appends[1:])
         if chain["events"]:
             check_chain(game_id, ReceiptKind.GAME, head, chain, self._keyring.vouches_for)
         return chain
@@ -142,7 +142,7 @@ class Log:
         """The entries from `first_seq` to `head`, which is trusted and so vouches for them."""
         appends = self._for(game_id, ("XRANGE", keys.game(game_id), max(first_seq - 1, 0), head.seq))
         try:
-            found = _parsed(game_id, ReceiptKind.GAME, appends)["events"]
+            found = chain_in(game_id, ReceiptKind.GAME, appends)["events"]
             before = [Head(each["seq"], each["hash"]) for each in found if each["seq"] == first_seq - 1]
             entries = [each for each in found if each["seq"] >= first_seq]
             if follow(game_id, before[0] if first_seq > 1 else EMPTY, entries) == head:
@@ -163,7 +163,7 @@ class Log:
             if stored := self.load(game_id, to_show=True):
                 return stored.annex, stored.texts
             raise Unavailable("the game's log was replaced during the read")
-        annex = _parsed(game_id, ReceiptKind.ANNEX, appends)
+        annex = chain_in(game_id, ReceiptKind.ANNEX, appends)
         if appends:
             check_chain(game_id, ReceiptKind.ANNEX, EMPTY, annex, self._keyring.vouches_for)
         return annex, _texts(texts)
@@ -184,8 +184,8 @@ class Log:
         game_id, annex = stored.game_id, stored.annex
         command = _INSTALL(
             [*_keys_of(game_id), due.key(game_id)],
-            *(game_id, stored.edition or "", due.at_ms, *_stored(stored.events, stored.receipt)),
-            *(_stored(annex["events"], annex["receipt"]) if annex["receipt"] else (0, "", "", "")),
+            *(game_id, stored.edition or "", due.at_ms, *append_fields(stored.events, stored.receipt)),
+            *(append_fields(annex["events"], annex["receipt"]) if annex["receipt"] else (0, "", "", "")),
             *(part for pair in stored.texts.items() for part in pair),
         )
         self._for(game_id, command, write=True)
@@ -238,7 +238,7 @@ def _keys_of(game_id: str) -> list[str]:
     ]
 
 
-def _stored(entries: list[Entry], receipt: Receipt) -> tuple[Arg, ...]:
+def append_fields(entries: list[Entry], receipt: Receipt) -> tuple[Arg, ...]:
     return (
         receipt["seq"],
         receipt["hash"],
@@ -247,7 +247,7 @@ def _stored(entries: list[Entry], receipt: Receipt) -> tuple[Arg, ...]:
     )
 
 
-def _parsed(game_id: str, kind: ReceiptKind, appends: list[Any]) -> Chain:
+def chain_in(game_id: str, kind: ReceiptKind, appends: list[Any]) -> Chain:
     if not appends:
         return {"events": [], "receipt": None}
     try:

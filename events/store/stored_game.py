@@ -64,7 +64,7 @@ def check_stored_game(stored: StoredGame, vouch: Vouch) -> StoredGame:
 
 def check_chain(game_id: str, kind: ReceiptKind, start: Head, chain: Chain, vouch: Vouch) -> None:
     """Check that a chain carries on from `start` and ends at a receipt that one of our keys signed."""
-    part = "annex" if kind is ReceiptKind.ANNEX else "log"
+    part = {ReceiptKind.ANNEX: "annex", ReceiptKind.TOURNAMENT: "tournament's chain"}.get(kind, "log")
     try:
         head, receipt = follow(game_id, start, chain["events"]), chain["receipt"]
         if not receipt or (receipt["kind"], receipt["game_id"], head_of(receipt)) != (kind, game_id, head):

@@ -22,6 +22,7 @@ from ninelives.projections.summary import Summary, summary_from
 INBOX_LINES = 200
 INBOX_KEPT_MS = 7 * 24 * 3_600_000
 INBOXES = "nl:{views}:inbox:"
+_NOTICES_AT_ONCE = 100
 _OPEN_INBOX = Script(__package__, "open_inbox")
 
 
@@ -75,9 +76,14 @@ class Inboxes(ReadModel):
         self._clock = clock
 
     def send(self, player_id: str, notice: Notice) -> None:
-        add, keep = _notice(player_id, notice, self._clock.now_ms())
-        self._store.batch([tuple(add), tuple(keep)])
-        self._store.publish(inbox_key(player_id), "")
+        self.send_all([(player_id, notice)])
+
+    def send_all(self, notices: Sequence[tuple[str, Notice]]) -> None:
+        """In small batches, so that Redis is never busy with them for long."""
+        for start in range(0, len(notices), _NOTICES_AT_ONCE):
+            some, now_ms = notices[start : start + _NOTICES_AT_ONCE], self._clock.now_ms()
+            self._store.batch([tuple(write) for each in some for write in _notice(*each, now_ms)])
+            self._store.batch([("SPUBLISH", inbox_key(player_id), "") for player_id, _ in some], partial=True)
 
     def open(self, player_id: str) -> None:
         """Games are noted only in an inbox that exists, so a player with no such stream costs no memory."""

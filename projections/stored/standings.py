@@ -13,6 +13,8 @@ from ninelives.projections.stored.model import Change, Page, Paging, ReadModel, 
 from ninelives.projections.summary import Summary
 
 _MAX_COUNT = 16**8 - 1
+# Picks some of these players.
+Among = Callable[[list[str]], set[str]]
 
 
 class Order(StrEnum):
@@ -31,14 +33,16 @@ class Tally(NamedTuple):
 
 
 class Standings(ReadModel):
-    def __init__(self, store: Store, erased_among: Callable[[list[str]], set[str]]) -> None:
+    def __init__(self, store: Store, erased_among: Among, suspended_among: Among) -> None:
         super().__init__(store)
         self._erased_among = erased_among
+        self._suspended_among = suspended_among
 
     def writes(self, generation: Generation, changes: Sequence[Change]) -> Iterator[Write]:
-        credited = [(each.new.app_id, _credits(each.old), _credits(each.new)) for each in changes]
+        credited = [(each.new.app_id, credits_of(each.old), credits_of(each.new)) for each in changes]
         player_ids = list({player_id for _, lost, gained in credited for player_id in lost | gained})
         tallies, erased = self._tallies(generation, player_ids), self._erased_among(player_ids)
+        suspended = self._suspended_among(player_ids)
         for app_id, lost, gained in credited:
             for player_id in lost | gained:
                 before = tallies[player_id]
@@ -48,13 +52,21 @@ class Standings(ReadModel):
                     if player_id in erased
                     else Tally(*(had - less + more for had, less, more in parts))
                 )
-                yield from _replacing(generation, app_id, player_id, before, after)
+                yield from _replacing(
+                    generation, app_id, player_id, before, after, player_id not in suspended
+                )
                 tallies[player_id] = after
 
     def erasing(self, generation: Generation, app_id: str | None, player_id: str) -> Iterator[Write]:
         return _replacing(
             generation, app_id, player_id, self._tallies(generation, [player_id])[player_id], Tally()
         )
+
+    def relisting(self, generation: Generation, app_id: str | None, player_id: str) -> Iterator[Write]:
+        """A suspended player keeps their statistics, and has no rank."""
+        ranks = _ranks(generation, app_id, player_id, self._tallies(generation, [player_id])[player_id])
+        barred = self._erased_among([player_id]) or self._suspended_among([player_id])
+        return moves(ranks, set()) if barred else moves(set(), ranks)
 
     def ranked(self, app_id: str | None, order: Order, paging: Paging) -> Page[tuple[int, str, Tally]]:
         """Rank, player id and statistics, best first."""
@@ -85,7 +97,7 @@ class Standings(ReadModel):
         }
 
 
-def _credits(summary: Summary | None) -> dict[str, Tally]:
+def credits_of(summary: Summary | None) -> dict[str, Tally]:
     """What a game adds to each of its players' statistics."""
     if summary is None or summary.status != Status.FINISHED or summary.voided:
         return {}
@@ -98,24 +110,27 @@ def _credits(summary: Summary | None) -> dict[str, Tally]:
 
 
 def _replacing(
-    generation: Generation, app_id: str | None, player_id: str, old: Tally, new: Tally
+    generation: Generation, app_id: str | None, player_id: str, old: Tally, new: Tally, ranked: bool = True
 ) -> Iterator[Write]:
     if any(new):
         yield ["HSET", generation.key("tallies"), player_id, orjson.dumps(tuple(new)).decode()]
     else:
         yield ["HDEL", generation.key("tallies"), player_id]
-    yield from moves(*(_ranks(generation, app_id, player_id, each) for each in (old, new)))
+    yield from moves(
+        *(_ranks(generation, app_id, player_id, each) for each in (old, new if ranked else Tally()))
+    )
 
 
 def _ranks(generation: Generation, app_id: str | None, player_id: str, tally: Tally) -> set[tuple[str, str]]:
     if not tally.played:
         return set()
-    # Best first. Among equal wins, fewer games is better; among equal games, more wins.
+    return {(_index(generation, app_id, order), f"{record_of(tally, order)}.{player_id}") for order in Order}
+
+
+def record_of(tally: Tally, order: Order) -> str:
+    """Sorts the best first. Among equal wins, fewer games is better; among equal games, more wins."""
     most_won, most_played = f"{_MAX_COUNT - tally.won:08x}", f"{_MAX_COUNT - tally.played:08x}"
-    return {
-        (_index(generation, app_id, Order.WINS), f"{most_won}{tally.played:08x}.{player_id}"),
-        (_index(generation, app_id, Order.PLAYED), f"{most_played}{most_won}.{player_id}"),
-    }
+    return f"{most_won}{tally.played:08x}" if order is Order.WINS else most_played + most_won
 
 
 def _index(generation: Generation, app_id: str | None, order: Order) -> str:

@@ -11,12 +11,14 @@ from typing import NamedTuple
 
 import orjson
 
-from ninelives.events.store.bounded_hash import FieldSet, delete_field, set_field
+from ninelives.events.store.bounded_hash import FieldSet, delete_field, set_field, unpacked
 from ninelives.events.store.claims import REPLAYABLE_MS
 from ninelives.events.store.client import BadKey, Script, Store, pairs
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.stored_game import MISSHAPEN
+from ninelives.events.store.write_if import write_if
 from ninelives.service import metrics
+from ninelives.service.accounts.suspension import Suspension
 from ninelives.service.cache import Cache
 from ninelives.service.logs import log
 
@@ -72,6 +74,12 @@ class Account(NamedTuple):
     # Whether a staff key may see the cards of a running game.
     live: bool = False
     tokens: tuple[Token, ...] = ()
+    name_locked: bool = False
+    # It stays after it has run out.
+    suspension: Suspension | None = None
+
+    def suspension_at(self, now_ms: int) -> Suspension | None:
+        return self.suspension if self.suspension and self.suspension.stands_at(now_ms) else None
 
     def is_staff_for(self, app_id: str | None) -> bool:
         return self.role in STAFF and self.app_id in (None, app_id)
@@ -123,8 +131,14 @@ class Accounts:
         return self._caller(match[1], lambda held: hmac.compare_digest(held.hash, token_hash))
 
     def holding(self, account_id: str, token_id: str) -> Caller | None:
-        """The caller, if that token has been neither revoked nor outlived."""
-        return self._caller(account_id, lambda held: held.id == token_id)
+        """The caller, if that token has been neither revoked nor outlived. Refuses one who is suspended."""
+        if caller := self._caller(account_id, lambda held: held.id == token_id):
+            self.require_unsuspended(caller.account)
+        return caller
+
+    def require_unsuspended(self, account: Account) -> None:
+        if account.suspension and account.suspension.stands_at(self._clock.now_ms()):
+            raise account.suspension.refusal()
 
     def get(self, account_id: str) -> Account | None:
         read = self._read([account_id])[account_id]
@@ -155,6 +169,7 @@ class Accounts:
             "name",
             account.name or "",
             *tokens,
+            *(part for pair in _restraints(account).items() for part in pair),
         )
         created = bool(self._store.write(*command))
         for token in account.tokens:
@@ -164,6 +179,18 @@ class Accounts:
 
     def rename(self, account_id: str, name: str) -> FieldSet:
         return self._set_field(account_id, "name", name)
+
+    def amend(self, before: Account, after: Account, also: list[list[str]]) -> bool:
+        """Store what a moderator has changed, together with writes to the same slot. False if it is gone."""
+        key, old, new = _key(before.id), _restraints(before), _restraints(after)
+        writes = [["HDEL", key, field] for field in old.keys() - new.keys()]
+        writes += [["HSET", key, field, value] for field, value in new.items() - old.items()]
+        if (before.name, before.name_locked) != (after.name, after.name_locked):
+            writes.append(["HSET", key, "name", after.name or ""])
+        profile = self._store.call("HGET", key, "profile")
+        done = profile is not None and write_if(self._store, key, "profile", profile, writes + also)
+        self._announce(before.id)
+        return done
 
     def add_token(self, account_id: str, token: Token) -> FieldSet:
         if (result := self._set_field(account_id, *_stored(token))) is FieldSet.OK:
@@ -206,6 +233,14 @@ class Accounts:
         for account_id in account_ids:
             self.forget(account_id)
         return {account_id for account_id, account in self.many(account_ids).items() if account is None}
+
+    def suspended(self, account_ids: Iterable[str]) -> set[str]:
+        found, now_ms = self.many(account_ids), self._clock.now_ms()
+        return {key for key, account in found.items() if account and account.suspension_at(now_ms)}
+
+    def barred(self, account_ids: list[str]) -> set[str]:
+        """Those who are erased or suspended, read afresh."""
+        return self.missing(account_ids) | self.suspended(account_ids)
 
     def key_accounts(self) -> list[Account]:
         """Staff and app keys, revoked ones too, oldest first."""
@@ -271,8 +306,10 @@ class Accounts:
         return found
 
     def _set_field(self, account_id: str, field: str, value: str | bytes) -> FieldSet:
-        # Beside its tokens, the hash holds the profile and the name.
-        result = set_field(self._store, _key(account_id), field, value, MAX_TOKENS + 2, must_exist=True)
+        # Beside its tokens, the hash holds the profile, the name and any restraints.
+        account = self.many([account_id])[account_id]
+        most = MAX_TOKENS + 2 + len(_restraints(account) if account else ())
+        result = set_field(self._store, _key(account_id), field, value, most, must_exist=True)
         self._announce(account_id)
         return result
 
@@ -294,6 +331,14 @@ def _stored(token: Token) -> tuple[str, bytes]:
     return _TOKEN_FIELD + token.id, orjson.dumps(fields)
 
 
+def _restraints(account: Account) -> dict[str, str]:
+    """A locked name has a field of its own, so that no rename that was under way can replace it."""
+    fields = {"locked_name": account.name or ""} if account.name_locked else {}
+    if account.suspension:
+        fields["suspension"] = orjson.dumps(account.suspension._asdict()).decode()
+    return fields
+
+
 def _parsed(account_id: str, stored: dict[str, bytes]) -> Account | None:
     if not stored:
         return None
@@ -306,10 +351,12 @@ def _parsed(account_id: str, stored: dict[str, bytes]) -> Account | None:
     return Account(
         account_id,
         Role(profile["role"]),
-        stored["name"].decode() or None,
+        stored.get("locked_name", stored["name"]).decode() or None,
         profile["created_ms"],
         profile["app_id"],
         profile["external_id"],
         profile["live"],
         tuple(tokens),
+        "locked_name" in stored,
+        unpacked(Suspension, stored["suspension"]) if "suspension" in stored else None,
     )

@@ -47,7 +47,7 @@ class Players:
         app_id: str | None = None,
         lifetime_ms: int | None = None,
     ) -> tuple[Account, str]:
-        """An app's first key founds the app. Further keys name its id, so that it can change keys."""
+        """An app's first key founds the app. Further keys name its id, as does a confined staff key."""
         if role is Role.APP:
             app_id = app_id or new_id(self.entropy, "app")
         return self._enrol(
@@ -61,6 +61,9 @@ class Players:
             self.accounts.revoke_token(key.id, token.id)
 
     def rename(self, player: Account, name: str) -> Account:
+        """By themselves."""
+        if (current := self.accounts.fresh(player.id)) and current.name_locked:
+            raise Refusal(Code.FORBIDDEN, "A moderator has locked your name.")
         if self.accounts.rename(player.id, name) is FieldSet.GONE:
             raise no_such_player()
         return player._replace(name=name)
@@ -127,6 +130,17 @@ class Players:
         if player is None or player.role is not Role.PLAYER or player.app_id != app.app_id:
             raise no_such_player()
         return player
+
+    def known_to(self, who: Account, player_id: str) -> Account:
+        """A player of the caller's own app or of none, or one for whom they are staff."""
+        player = self.accounts.fresh(player_id)
+        if (
+            player
+            and player.role is Role.PLAYER
+            and (who.app_id == player.app_id or who.is_staff_for(player.app_id))
+        ):
+            return player
+        raise no_such_player()
 
     def _drop_expired(self, player: Account) -> list[Token]:
         """Gives the tokens that stand. The others free their places, and no replay brings one back."""

@@ -19,9 +19,12 @@ from ninelives.service.api.routes import (
     ledger,
     lists,
     lobbies,
+    moderation,
     pages,
     play,
     players,
+    ratings,
+    tournaments,
 )
 from ninelives.service.wiring import Services
 
@@ -63,6 +66,9 @@ def create_app(services: Services | None) -> Flask:
         audit,
         disputes,
         ledger,
+        ratings,
+        tournaments,
+        moderation,
         apps,
         catalogue,
         health,

@@ -6,7 +6,7 @@ from flask import g, request
 
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
-from ninelives.service.accounts.accounts import Caller, Role
+from ninelives.service.accounts.accounts import Account, Caller, Role
 from ninelives.service.api.current import services
 from ninelives.service.api.parsing import parse_query
 from ninelives.service.idempotency import Reservation
@@ -15,7 +15,7 @@ from ninelives.service.refusals import Code, Refusal, invalid
 MAX_IDEMPOTENCY_KEY_CHARS = 255
 
 
-def sign_in(game_id: str | None = None, takes_ticket: bool = False) -> Caller:
+def sign_in(game_id: str | None = None, takes_ticket: bool = False, if_suspended: bool = False) -> Caller:
     """Counts the request against its token or, with none that is valid, its address."""
     token, accounts, limit = bearer(), services.accounts, services.settings.requests_per_minute
     if takes_ticket and not token:
@@ -28,11 +28,20 @@ def sign_in(game_id: str | None = None, takes_ticket: bool = False) -> Caller:
     services.rates.spend(caller.token_id if caller else f"anonymous {address()}", limit, "requests")
     if caller is None:
         raise Refusal(Code.UNAUTHENTICATED, "Send a valid token, as `Authorization: Bearer TOKEN`.")
+    if caller.account.suspension and not if_suspended:
+        accounts.require_unsuspended(caller.account)
     g.caller, g.who = caller, caller.account
     # What is posted to a game shows in its log. Leaving that out also keeps this off the path of a move.
     if caller.account.role is Role.PLAYER and (game_id is None or request.method == "GET"):
         services.followers.connections.saw(caller.account.id)
     return caller
+
+
+def sign_in_if_sent() -> Account | None:
+    if bearer():
+        return sign_in().account
+    services.rates.spend(f"anonymous {address()}", services.settings.requests_per_minute, "requests")
+    return None
 
 
 def bearer() -> str:

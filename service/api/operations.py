@@ -43,6 +43,8 @@ class Operation:
     ticket: bool = False
     # With `roles=None`: the view signs in a caller who does send a token.
     token_optional: bool = False
+    # Open to a suspended player.
+    if_suspended: bool = False
     # Called to refuse a request before its body is looked at.
     limit: Callable[[], None] | None = None
     request_headers: Mapping[str, str] = field(default_factory=dict)
@@ -87,7 +89,7 @@ class Operation:
         has_body, arguments = request.method not in ("GET", "HEAD"), {}
         if self.limit:
             self.limit()
-        role = callers.sign_in(game_id, self.ticket).account.role if self.roles else None
+        role = callers.sign_in(game_id, self.ticket, self.if_suspended).account.role if self.roles else None
         body = parsing.body_of(self.body or Nothing, raw) if has_body else {}
         if self.body:
             arguments["body"] = body

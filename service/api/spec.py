@@ -55,6 +55,8 @@ _TAGS = {
     "catalogue": "The words of the game.",
     "ledger": "The signed log of all games, and proofs from it.",
     "tournaments": "Tournaments: entering, rounds and standings.",
+    "ratings": "Ratings, and how each player came by theirs.",
+    "moderation": "Blocks, reports, suspensions and locked names.",
     "operations": "Health, metrics and this document.",
 }
 # OpenAPI 3.1 cannot describe a stream. By convention, its schema is that of each event.
@@ -241,11 +243,11 @@ def _successes(route: Route) -> Json:
 def codes_of(route: Route) -> set[Code]:
     """The errors that a route can give."""
     codes = {Code.MALFORMED_REQUEST, Code.INTERNAL_ERROR, Code.UNAVAILABLE, *route.errors}
-    if route.roles or route.limit:
+    if route.roles or route.limit or route.token_optional:
         codes.add(Code.RATE_LIMITED)
-    if route.roles:
+    if route.roles or route.token_optional:
         codes.add(Code.UNAUTHENTICATED)
-    if route.roles and Role.PLAYER in route.roles:
+    if (Role.PLAYER in (route.roles or ()) and not route.if_suspended) or route.token_optional:
         codes.add(Code.SUSPENDED)
     if route.roles and len(route.roles) < len(Role):
         codes.add(Code.FORBIDDEN)
@@ -255,7 +257,7 @@ def codes_of(route: Route) -> set[Code]:
         codes.add(Code.INVALID_REQUEST)
     if "{" in route.path:
         codes.add(Code.NOT_FOUND)
-    if "{game_id}" in route.path:
+    if "{game_id}" in route.path or "{tournament_id}" in route.path:
         codes |= {Code.FORBIDDEN, Code.GAME_DAMAGED}
     return codes
 

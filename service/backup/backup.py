@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
+from ninelives.events.store.bounded_hash import unpacked
 from ninelives.events.store.client import BadKey
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged
@@ -14,6 +15,7 @@ from ninelives.events.store.meta import Meta
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.service.accounts.accounts import Account, Accounts, Role
 from ninelives.service.backup.file import BackupWriter
+from ninelives.service.backup.league_lines import Leagues
 from ninelives.service.backup.ledger_lines import ledger_items
 from ninelives.service.backup.lines import (
     AppWebhook,
@@ -27,6 +29,7 @@ from ninelives.service.backup.lines import (
 from ninelives.service.games.games import folded_or_damaged
 from ninelives.service.ledger.reading import LedgerReading
 from ninelives.service.ledger.stored import LedgerDamaged
+from ninelives.service.moderation.reports import Report
 from ninelives.service.webhooks.outbox import Outbox
 from ninelives.service.webhooks.webhooks import Webhooks
 
@@ -49,6 +52,7 @@ class Backup:
     outbox: Outbox
     clock: Clock
     ledger: LedgerReading
+    leagues: Leagues
 
     def back_up(self, output: IO[bytes], track: Track = untracked) -> tuple[Counter[str], list[Omitted]]:
         """Gives the number of lines of each type, and what was left out as damaged."""
@@ -69,6 +73,9 @@ class Backup:
                 yield account
                 if isinstance(account, Account) and account.role is Role.APP and account.app_id:
                     app_ids.add(account.app_id)
+                if isinstance(account, Account) and account.role is Role.PLAYER:
+                    yield from self._moderation(account_id)
+        yield from self._reports()
         for app_id in sorted(app_ids):
             yield from self._webhooks(app_id)
         # Last, so that no game in the backup is ahead of its messages.
@@ -93,6 +100,14 @@ class Backup:
         except (LedgerDamaged, *_UNREADABLE) as error:
             yield Omitted("ledger", "entries", str(error))
         yield from new_keys()
+        # Before the games too. A tournament that is behind its games catches up with them.
+        for tournament_id in sorted(set(self.leagues.chains.ids())):
+            try:
+                if loaded := self.leagues.chains.find(tournament_id):
+                    yield from new_keys() if loaded.stored.receipt["key_id"] not in written else ()
+                    yield loaded.stored
+            except Damaged as damage:
+                yield Omitted("tournament", tournament_id, damage.reason)
         game_ids = sorted(set(self.log.game_ids(self.meta.partitions)))
         for game_id in track(game_ids, len(game_ids), "Games"):
             try:
@@ -120,6 +135,19 @@ class Backup:
             return _unreadable("account", account_id)
         finally:
             self.accounts.forget(account_id)
+
+    def _moderation(self, player_id: str) -> list[Item]:
+        try:
+            return list(map(_restorable, self.leagues.of_player(player_id)))
+        except _UNREADABLE:
+            return [_unreadable("moderation", player_id)]
+
+    def _reports(self) -> Iterator[Item]:
+        for report_id, packed in self.leagues.reports.every():
+            try:
+                yield _restorable(unpacked(Report, packed))
+            except _UNREADABLE:
+                yield _unreadable("report", report_id)
 
     def _webhooks(self, app_id: str) -> Iterator[Item]:
         stored = self.webhooks.stored(app_id)

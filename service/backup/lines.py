@@ -11,12 +11,17 @@ from ninelives.events.signing import key_id_of
 from ninelives.events.store import keys
 from ninelives.events.store.stored_game import StoredGame, stored_game_from
 from ninelives.service.accounts.accounts import ACCOUNT_ID, MAX_TOKENS, Account, Role, Token
+from ninelives.service.accounts.suspension import Suspension
 from ninelives.service.audit.faults import quoted
 from ninelives.service.audit.ledger_entries import entry_from
 from ninelives.service.audit.notes import Checkpoint, checkpoint_from
 from ninelives.service.audit.shapes import Shape, is_hex, misfit
 from ninelives.service.audit.tiles import WIDTH
+from ninelives.service.backup.league_lines import LeagueItem, PlayerActions, PlayerBlocks
 from ninelives.service.backup.ledger_lines import LedgerEntries
+from ninelives.service.leagues.tournaments.chains import StoredTournament
+from ninelives.service.moderation.moderation import Action
+from ninelives.service.moderation.reports import Report
 from ninelives.service.webhooks.outbox import Message
 from ninelives.service.webhooks.webhooks import Webhook
 
@@ -43,7 +48,17 @@ class Omitted(NamedTuple):
     reason: str
 
 
-Item = SigningKey | LedgerEntries | Checkpoint | StoredGame | Account | AppWebhook | PendingMessage | Omitted
+Item = (
+    SigningKey
+    | LedgerEntries
+    | Checkpoint
+    | StoredGame
+    | Account
+    | AppWebhook
+    | PendingMessage
+    | LeagueItem
+    | Omitted
+)
 
 
 class Misshapen(ValueError):
@@ -77,6 +92,8 @@ def line_of(item: Item) -> Json:
                     | _if_set(each, _TOKEN_IF_SET)
                     for each in tokens
                 ],
+                **({"name_locked": True} if item.name_locked else {}),
+                **({"suspension": _fields(item.suspension, _SUSPENSION)} if item.suspension else {}),
             }
         case AppWebhook(app_id, webhook):
             return {
@@ -92,6 +109,18 @@ def line_of(item: Item) -> Json:
         case PendingMessage(message_id, message):
             fields = {name: getattr(message, name) for name in _MESSAGE}
             return {"type": "webhook_message", "id": message_id, **fields}
+        case StoredTournament():
+            return {"type": "tournament", **_fields(item, _SHAPES["tournament"])}
+        case PlayerBlocks(player_id, blocked):
+            return {"type": "blocks", "player_id": player_id, "blocked": blocked}
+        case PlayerActions(player_id, actions):
+            return {
+                "type": "moderation",
+                "player_id": player_id,
+                "actions": [_fields(each, _ACTION) for each in actions],
+            }
+        case Report():
+            return {"type": "report", **_fields(item, _SHAPES["report"])}
         case Omitted(kind, item_id, reason):
             return {"type": "omitted", "kind": kind, "id": item_id, "reason": reason}
 
@@ -117,6 +146,8 @@ def item_from(line: Json) -> Item:
         case "account":
             for token in line["tokens"]:
                 _require(token, _TOKEN, "a token", _TOKEN_IF_SET)
+            if "suspension" in line:
+                _require(line["suspension"], _SUSPENSION, "its suspension")
             return Account(
                 line["id"],
                 Role(line["role"]),
@@ -129,6 +160,8 @@ def item_from(line: Json) -> Item:
                     Token(t["id"], t["sha256"], t["name"], t["created_ms"], *map(t.get, _TOKEN_IF_SET))
                     for t in line["tokens"]
                 ),
+                line.get("name_locked", False),
+                Suspension(**line["suspension"]) if "suspension" in line else None,
             )
         case "webhook":
             webhook = Webhook(line["id"], line["url"], line["events"], line["secret"], line["created_ms"])
@@ -136,6 +169,16 @@ def item_from(line: Json) -> Item:
             return AppWebhook(line["app_id"], webhook._replace(**later))
         case "webhook_message":
             return PendingMessage(line["id"], Message(**{name: line[name] for name in _MESSAGE}))
+        case "tournament":
+            return StoredTournament(**{name: line[name] for name in _SHAPES[kind]})
+        case "blocks":
+            return PlayerBlocks(line["player_id"], line["blocked"])
+        case "moderation":
+            for action in line["actions"]:
+                _require(action, _ACTION, "an action")
+            return PlayerActions(line["player_id"], [Action(**each) for each in line["actions"]])
+        case "report":
+            return Report(**{name: line[name] for name in _SHAPES[kind]})
         case _:
             return Omitted(line["kind"], line["id"], line["reason"])
 
@@ -149,6 +192,10 @@ def _ledger_item(line: Json) -> LedgerEntries | Checkpoint:
         return LedgerEntries([canonical(each) for each in line["entries"]])
     except ValueError as error:
         raise Misshapen(f"the ledger cannot be read: {error}") from None
+
+
+def _fields(item: object, shape: Shape) -> Json:
+    return {name: getattr(item, name) for name in shape}
 
 
 def _if_set(item: object, shape: Shape) -> Json:
@@ -169,6 +216,22 @@ _ID = (lambda value: type(value) is str and ACCOUNT_ID.fullmatch(value), "an id"
 _HEX = (lambda value: is_hex(value, 64), "64 lower-case hex digits")
 _FLAG = (lambda value: type(value) is bool, "true or false")
 _TEXTS = (lambda value: type(value) is list and all(type(each) is str for each in value), "a list of strings")
+_TIME_OR_NULL = (lambda value: value is None or _TIME[0](value), "a time in milliseconds, or null")
+_ID_OR_NULL = (lambda value: value is None or _ID[0](value), "an id or null")
+_GAME_ID = (
+    lambda value: type(value) is str and keys.GAME_ID.fullmatch(value),
+    "an id that names a partition",
+)
+_OBJECT = (lambda value: type(value) is dict, "an object")
+_LIST = (lambda value: type(value) is list and len(value) > 0, "a list that is not empty")
+_SUSPENSION: Shape = {"staff_id": _ID, "since_ms": _TIME, "until_ms": _TIME_OR_NULL, "reason": _TEXT_OR_NULL}
+_ACTION: Shape = {
+    "action": _TEXT,
+    "staff_id": _ID,
+    "at_ms": _TIME,
+    "until_ms": _TIME_OR_NULL,
+    **dict.fromkeys(("reason", "name", "old_name"), _TEXT_OR_NULL),
+}
 _TOKEN: Shape = {"id": _ID, "sha256": _HEX, "name": _TEXT_OR_NULL, "created_ms": _TIME}
 _MESSAGE_ID = re.compile(rf"{keys.GAME_ID.pattern}_[0-9a-z_]+")
 _MESSAGE: Shape = {
@@ -187,20 +250,20 @@ _WEBHOOK_IF_SET: Shape = {
     "unanswered_after_ms": _TIME,
     "when_disconnected": _FLAG,
 }
-_IF_SET = {"webhook": _WEBHOOK_IF_SET}
+_IF_SET = {"webhook": _WEBHOOK_IF_SET, "account": {"name_locked": _FLAG, "suspension": _OBJECT}}
 _SHAPES: dict[str, Shape] = {
     "signing_key": {"key_id": _TEXT, "public_key": _HEX},
     "ledger_entries": {
         "entries": (lambda value: type(value) is list and len(value) <= WIDTH, f"a list of at most {WIDTH}")
     },
     "ledger_checkpoint": {"checkpoint": _TEXT},
-    "game": {"record": (lambda value: type(value) is dict, "an object")},
+    "game": {"record": _OBJECT},
     "account": {
         "id": _ID,
         "role": (lambda value: value in tuple(Role), " or ".join(Role)),
         "name": _TEXT_OR_NULL,
         "created_ms": _TIME,
-        "app_id": (lambda value: value is None or _ID[0](value), "an id or null"),
+        "app_id": _ID_OR_NULL,
         "external_id": _TEXT_OR_NULL,
         "live": _FLAG,
         "tokens": (
@@ -219,6 +282,34 @@ _SHAPES: dict[str, Shape] = {
     "webhook_message": {
         "id": (lambda value: type(value) is str and _MESSAGE_ID.fullmatch(value), "a message's id"),
         **_MESSAGE,
+    },
+    "tournament": {
+        "id": _GAME_ID,
+        "name": _TEXT,
+        "told": (_TIME[0], "a whole number"),
+        "events": _LIST,
+        "receipt": _OBJECT,
+    },
+    "blocks": {
+        "player_id": _ID,
+        "blocked": (
+            lambda value: type(value) is dict and all(_ID[0](key) and _TIME[0](value[key]) for key in value),
+            "an object of ids and times",
+        ),
+    },
+    "moderation": {"player_id": _ID, "actions": _LIST},
+    "report": {
+        "id": _GAME_ID,
+        "app_id": _ID_OR_NULL,
+        "reporter_id": _ID,
+        "player_id": _ID,
+        "game_id": _ID_OR_NULL,
+        "reason": _TEXT,
+        "created_ms": _TIME,
+        "closed_ms": _TIME_OR_NULL,
+        "staff_id": _ID_OR_NULL,
+        "outcome": _TEXT_OR_NULL,
+        "note": _TEXT_OR_NULL,
     },
     "omitted": {"kind": _TEXT, "id": _TEXT, "reason": _TEXT},
 }

@@ -20,6 +20,7 @@ from ninelives.service.accounts.players import Players, app_user
 from ninelives.service.audit.notes import Checkpoint
 from ninelives.service.backup.backup import Track, untracked
 from ninelives.service.backup.file import BackupReader, BadBackup
+from ninelives.service.backup.league_lines import LeagueItem, Leagues
 from ninelives.service.backup.ledger_lines import LedgerCheck, LedgerEntries
 from ninelives.service.backup.lines import (
     AppWebhook,
@@ -34,6 +35,7 @@ from ninelives.service.deadlines.uptime import Uptime
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.games import folded_or_damaged, game_from
 from ninelives.service.games.projecting import Projector
+from ninelives.service.leagues.tournaments.chains import StoredTournament, check_tournament
 from ninelives.service.ledger.recovery import Recovery
 from ninelives.service.settings import Settings
 from ninelives.service.webhooks.outbox import Outbox
@@ -82,6 +84,9 @@ def check_backup(file: IO[bytes]) -> Checked:
                         raise Misshapen(f"game {game_id} is there twice")
                     game_ids.add(game_id)
                     folded_or_damaged(check_stored_game(stored, vouch))
+                case StoredTournament(tournament_id) as tournament:
+                    game_ids.add(tournament_id)
+                    check_tournament(tournament, vouch)
                 case Omitted() as item:
                     omitted.append(item)
                 case _:
@@ -107,6 +112,7 @@ class Restore:
     clock: Clock
     settings: Settings
     ledger: Recovery
+    leagues: Leagues
 
     def restore(self, file: IO[bytes], checked: Checked, track: Track = untracked) -> list[Damaged]:
         """Gives the games that did not read back from the store."""
@@ -126,8 +132,11 @@ class Restore:
                     if item.external_id is not None:
                         self.players.app_users.claim(app_user(item), item.id, for_ms=None)
                     self.players.accounts.create(item)
+                    self.leagues.put_back(item)
                 case AppWebhook(app_id, webhook):
                     self.webhooks.add(app_id, webhook)
+                case _ if isinstance(item, LeagueItem):
+                    self.leagues.put_back(item)
                 case _:
                     pass
         for stored in track(_items(file, checked, games=True), checked.counts["game"], "Games"):

@@ -15,10 +15,11 @@ from ninelives.projections.stored.game_lists import GameFilter, GameLists, Liste
 from ninelives.projections.stored.model import Page, Paging
 from ninelives.projections.stored.standings import Order, Standings
 from ninelives.projections.summary import Summary, facts_of
-from ninelives.service.accounts.accounts import Account, Accounts, Role
+from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.accounts.names import names_of
-from ninelives.service.accounts.players import no_such_player
+from ninelives.service.accounts.players import Players
 from ninelives.service.games.failures import report_damage
+from ninelives.service.games.filtered_standings import ranked_over
 from ninelives.service.games.games import Game
 from ninelives.service.rules.hosting import takes_people
 
@@ -29,7 +30,7 @@ _EXPORT_PAGE = 200
 class Listing:
     game_lists: GameLists
     standings: Standings
-    accounts: Accounts
+    players: Players
     log: Log
 
     def summary_of(self, who: Account, game: Game) -> Json:
@@ -56,16 +57,23 @@ class Listing:
         def visible(summary: Summary) -> bool:
             return who.role is not Role.PLAYER or summary.public or who.id in summary.player_ids
 
-        wanted = GameFilter(tuple(OVER), self.player(who, player_id).id, also=visible)
+        wanted = GameFilter(tuple(OVER), self.players.known_to(who, player_id).id, also=visible)
         return self._shown(who, self.game_lists.games(wanted, paging))
 
     def statistics(self, who: Account, player_id: str) -> Json:
-        player = self.player(who, player_id)
+        player = self.players.known_to(who, player_id)
         return {"player_id": player.id, "name": player.name, **self.standings.tally(player.id)._asdict()}
 
-    def ranked(self, who: Account, order: Order, paging: Paging) -> Page[Json]:
-        page = self.standings.ranked(who.app_id, order, paging)
-        names = names_of(self.accounts, [player_id for _, player_id, _ in page.items])
+    def ranked(
+        self, who: Account, order: Order, paging: Paging, wanted: GameFilter | None = None
+    ) -> Page[Json]:
+        if wanted:
+            page = ranked_over(
+                self.game_lists, self.players.accounts, wanted._replace(app_id=who.app_id), order, paging
+            )
+        else:
+            page = self.standings.ranked(who.app_id, order, paging)
+        names = names_of(self.players.accounts, [player_id for _, player_id, _ in page.items])
         rows = [
             {
                 "rank": rank,
@@ -103,19 +111,10 @@ class Listing:
                 report_damage(damage)
                 yield damage
 
-    def player(self, who: Account, player_id: str) -> Account:
-        player = self.accounts.fresh(player_id)
-        if (
-            player is None
-            or player.role is not Role.PLAYER
-            or not (who.is_staff_for(player.app_id) or who.app_id == player.app_id)
-        ):
-            raise no_such_player()
-        return player
-
     def _shown(self, who: Account, page: Page[Listed]) -> Page[Json]:
         names = names_of(
-            self.accounts, {player_id for _, summary in page.items for player_id in summary.player_ids}
+            self.players.accounts,
+            {player_id for _, summary in page.items for player_id in summary.player_ids},
         )
         items = [
             {

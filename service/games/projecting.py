@@ -1,7 +1,7 @@
 """Keeping what is derived from the logs up to date, and deriving it afresh."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ninelives.events.store.appending import MAX_ATTEMPTS
 from ninelives.events.store.client import Store
@@ -32,6 +32,8 @@ class Projector:
     seating: Seating
     # Is shown each game that a rebuild reads.
     on_rebuild: Callable[[StoredGame], object]
+    # These derive afresh what later features keep.
+    after_rebuild: list[Callable[[], object]] = field(default_factory=list)
 
     @property
     def runner(self) -> Runner:
@@ -90,4 +92,6 @@ class Projector:
         with Rebuild(self.store, self.meta, self.models, from_log) as fresh:
             game_ids = fresh.listed(self.log.game_ids(self.meta.partitions))
             fresh.run(track(game_ids))
+        for rebuild in self.after_rebuild:
+            rebuild()
         return len(game_ids), damaged

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from ninelives.events.sealing import Entropy
 from ninelives.events.seeds import SEED_BYTES, invite_code_of
 from ninelives.events.store import keys
+from ninelives.events.store.bounded_sets import UNBOUNDED
 from ninelives.events.store.claims import Claims
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged
 from ninelives.events.terms import Options
-from ninelives.projections.state import State
+from ninelives.projections.state import State, Status
+from ninelives.service.accounts.blocks import Blocks
 from ninelives.service.games.games import Game, Games
 from ninelives.service.games.open_games import OpenGames
 from ninelives.service.refusals import Code, Refusal
@@ -22,7 +24,6 @@ from ninelives.service.settings import Settings
 
 # A place that was asked for this long ago and is not taken belongs to a request that died.
 _UNTAKEN_MS = 30_000
-_PAST_THE_BOUND = 2**31
 MIN_REMATCH_MS, MAX_REMATCH_MS = 60_000, 7 * 24 * 3_600_000
 
 
@@ -34,6 +35,7 @@ class Seating:
     clock: Clock
     entropy: Entropy
     settings: Settings
+    blocks: Blocks
 
     def new_game_id(self) -> str:
         return keys.new_game_id(self.settings.partitions, self.entropy)
@@ -45,14 +47,12 @@ class Seating:
             return game
         terms = replace(terms, lobby_idle_ms=_idle_ms(terms, self.settings.lobby_idle_ms))
         lobby.check_terms(terms)
-        if (version := rules_for(terms).version) > self.settings.max_rules_version:
-            detail = f"Rules version {version} is switched off until the service has been upgraded."
-            raise Refusal(Code.UNAVAILABLE, detail, retry_after_s=60)
+        self.require_switched_on(terms)
         people = [each.player_id for each in terms.players if not each.bot]
         if terms.stakes.tournament_id:
             # One player's other games must not hold up a round.
             for player_id in people:
-                self.open_games.hold(player_id, game_id, self.clock.now_ms(), _PAST_THE_BOUND)
+                self.open_games.hold(player_id, game_id, self.clock.now_ms(), UNBOUNDED)
         else:
             self._hold_places(people, game_id)
         while True:
@@ -60,6 +60,11 @@ class Seating:
             # Another game has the code about once in a million, with a million lobbies open.
             if self._claim_invite(invite_code_of(server_seed), game_id, terms.lobby_idle_ms):
                 return self.games.create(lobby.create(game_id, server_seed, terms, self.clock.now_ms()))
+
+    def require_switched_on(self, terms: do.Create) -> None:
+        if (version := rules_for(terms).version) > self.settings.max_rules_version:
+            detail = f"Rules version {version} is switched off until the service has been upgraded."
+            raise Refusal(Code.UNAVAILABLE, detail, retry_after_s=60)
 
     def take_seat(
         self, player_id: str, game_id: str, join: Callable[[State], do.Join], received_ms: int
@@ -69,6 +74,7 @@ class Seating:
         def intent(state: State) -> do.Command | None:
             nonlocal held
             check_admission(state, command := join(state))
+            self._require_welcome(state, command)
             if not held and state.seat_of(player_id) is None:
                 self._hold_place(player_id, game_id)
                 held = True
@@ -88,7 +94,7 @@ class Seating:
         self._claim_invite(state.invite_code, state.id, state.terms.lobby_idle_ms)
         for player in state.players:
             if player.alive and not player.bot:
-                self.open_games.hold(player.id, state.id, state.created_ms, _PAST_THE_BOUND)
+                self.open_games.hold(player.id, state.id, state.created_ms, UNBOUNDED)
 
     def close(self, state: State) -> None:
         """Give up what a game that is over still holds."""
@@ -96,6 +102,15 @@ class Seating:
             self.invites.drop(state.invite_code)
         for player_id in {*state.former, *(player.id for player in state.players if not player.bot)}:
             self.open_games.release(player_id, state.id)
+
+    def _require_welcome(self, state: State, join: do.Join) -> None:
+        """A player may choose to sit with someone whom they have blocked. Chance may not choose it."""
+        assigned = state.terms.hosted_by_app or state.stakes.tournament_id
+        if assigned or state.status is not Status.LOBBY or state.seat_of(join.player_id) is not None:
+            return
+        others = [player.id for player in state.players if not player.bot]
+        if self.blocks.keep_out(join.player_id, others, either_way=join.quick_match):
+            raise Refusal(Code.FORBIDDEN, "This table is not open to you.")
 
     def _claim_invite(self, code: str, game_id: str, lobby_idle_ms: int) -> bool:
         """The claim lasts as long as a lobby can."""

@@ -1,6 +1,6 @@
 """Webhook messages: made from the feeds, and kept until their receiver has taken them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
@@ -23,7 +23,7 @@ from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.games.projecting import Projector
 from ninelives.service.webhooks.conditions import first_due_ms
 from ninelives.service.webhooks.failures import Failure, report
-from ninelives.service.webhooks.news import News
+from ninelives.service.webhooks.news import Item, News
 from ninelives.service.webhooks.webhooks import Webhook, Webhooks
 
 _LINES_EACH = 200
@@ -114,8 +114,16 @@ class Outbox:
                 for message_id, packed in zip(found[::2], found[1::2], strict=True):
                     yield message_id.decode(errors="replace"), message_from(packed)
 
+    def send(self, app_id: str, items: Sequence[Item]) -> None:
+        """For news that is in no feed. Each id begins as a game's does, and so names a partition."""
+        now_ms = self.clock.now_ms()
+        for webhook in self.webhooks.of(app_id).values() if items else ():
+            for item in items:
+                if item.topic in webhook.events and not webhook.disabled_reason:
+                    self.put_back(f"{item.id}_{webhook.id}", Message(app_id, webhook.id, item.body, now_ms))
+
     def put_back(self, message_id: str, message: Message) -> None:
-        """From a backup. It is looked at without delay."""
+        """It is looked at without delay."""
         partition = keys.partition_of(message_id)
         if partition not in self.meta.partitions:
             self.meta.refresh(at_least=partition + 1)

@@ -25,6 +25,14 @@ class Topic(StrEnum):
     REMATCH_OFFERED = "rematch.offered"
     DISPUTE_OPENED = "dispute.opened"
     DISPUTE_RULED = "dispute.ruled"
+    TOURNAMENT_PLAYER_ENTERED = "tournament.player_entered"
+    TOURNAMENT_PLAYER_WITHDREW = "tournament.player_withdrew"
+    TOURNAMENT_ROUND_OPENED = "tournament.round_opened"
+    TOURNAMENT_ROUND_CLOSED = "tournament.round_closed"
+    TOURNAMENT_CORRECTED = "tournament.corrected"
+    TOURNAMENT_FINISHED = "tournament.finished"
+    TOURNAMENT_CANCELLED = "tournament.cancelled"
+    REPORT_OPENED = "report.opened"
 
 
 # Those of 1.0. A receiver gets a later type only if it names it.

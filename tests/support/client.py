@@ -109,7 +109,7 @@ def hold_to_schema(response):
         if route.reply and response.content and route.media_type != "text/event-stream":
             body = fits(route.reply, response.json())
             for event in body.get("events", ()):
-                if isinstance(event, dict) and route.path != "/v1/catalogue":
+                if isinstance(event, dict) and route.tag not in ("catalogue", "tournaments"):
                     kind = (GAME.types | ANNEX.types)[event["type"]]
                     fits(data_schema(kind), event["data"])
                     assert event["secret"] is None or fits(secret_schema(kind), event["secret"]["data"])

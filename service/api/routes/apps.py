@@ -53,10 +53,11 @@ def get_app_player(player_id: str) -> Json:
 
 
 @bp.patch("/v1/app/players/<player_id>")
-@on_a_player(people.Account, body=requests.PlayerName)
+@on_a_player(people.Account, body=requests.AppPlayerName)
 def rename_app_player(player_id: str, body: Json) -> Json:
-    """Change a player's name."""
-    return shown_account(services.players.rename(services.players.own_player(g.who, player_id), body["name"]))
+    """Change a player's name. A locked one changes only if `name_locked` is sent too."""
+    player = services.players.own_player(g.who, player_id)
+    return shown_account(services.moderation.rename(g.who, player, body["name"], body.get("name_locked")))
 
 
 @bp.delete("/v1/app/players/<player_id>")

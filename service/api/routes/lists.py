@@ -5,6 +5,7 @@ from flask import Blueprint, g
 from ninelives.events.chain import Json
 from ninelives.projections.stored.standings import Order
 from ninelives.service.accounts.accounts import PLAYERS, STAFF, Role
+from ninelives.service.api.admitting import heavy_read
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import filter_of, paging_of
@@ -47,10 +48,14 @@ def get_player_statistics(player_id: str) -> Json:
 
 
 @bp.get("/v1/standings")
-@Operation(page_of(people.Standing), query=queries.StandingsQuery)
+@Operation(page_of(people.Standing), query=queries.StandingsQuery, errors=[Code.LIMIT_REACHED])
 def list_standings(query: Json) -> Json:
     """Rank the players. Games with bots and voided games do not count, and each app has its own standings."""
-    return services.listing.ranked(g.who, Order(query["order"]), paging_of(query))._asdict()
+    order, paging = Order(query["order"]), paging_of(query)
+    if query.keys().isdisjoint(("label", "since_ms", "until_ms")):
+        return services.listing.ranked(g.who, order, paging)._asdict()
+    with heavy_read():
+        return services.listing.ranked(g.who, order, paging, filter_of(query))._asdict()
 
 
 @bp.get("/v1/games")

@@ -51,17 +51,17 @@ def get_me() -> Json:
 @bp.patch("/v1/me")
 @Operation(people.Account, body=requests.PlayerName, roles=PLAYERS, errors=[Code.NOT_FOUND])
 def rename_me(body: Json) -> Json:
-    """Change my name, in past games too."""
+    """Change my name, in past games too, unless a moderator has locked it."""
     return shown_account(services.players.rename(g.who, body["name"]))
 
 
 @bp.delete("/v1/me")
-@Operation(None, status=204, roles=PLAYERS)
+@Operation(None, status=204, roles=PLAYERS, if_suspended=True)
 def erase_me() -> None:
     """Erase my name and end all my tokens.
 
-    I leave my lobbies and the standings, and concede my running games. What I wrote in disputes is erased.
-    My games stay whole, and show my seat with no name.
+    I leave my lobbies, tournaments and the standings, and concede my running games. What I wrote in disputes
+    and reports is erased. My games stay whole, and show my seat with no name.
     """
     services.erasure.erase(g.who)
 
@@ -125,7 +125,7 @@ def _count_a_guess() -> None:
     body=SignIn,
     roles=None,
     limit=_count_a_guess,
-    errors=[Code.UNAUTHENTICATED, Code.LIMIT_REACHED],
+    errors=[Code.UNAUTHENTICATED, Code.SUSPENDED, Code.LIMIT_REACHED],
 )
 def sign_in(body: Json) -> Json:
     """Swap a sign-in code for a token.

@@ -59,7 +59,7 @@ def unless_held(tag: str, reply: ResponseReturnValue) -> Response:
 def shown_account(account: Account) -> Json:
     return {
         name: getattr(account, name)
-        for name in ("id", "name", "role", "created_ms", "app_id", "external_id", "live")
+        for name in ("id", "name", "role", "created_ms", "app_id", "external_id", "live", "name_locked")
     }
 
 

@@ -13,10 +13,26 @@ class Presence(Reply):
 class Notice(Reply):
     """Something for a player that is not a move. Skip a type that you do not know."""
 
-    type = open_enum(["rematch_offered", "rematch_withdrawn", "dispute_ruled"])
+    type = open_enum(
+        [
+            *(
+                "rematch_offered",
+                "rematch_withdrawn",
+                "dispute_ruled",
+                "tournament_entered",
+                "tournament_withdrawn",
+            ),
+            *("tournament_round", "tournament_round_closed", "tournament_corrected"),
+            *("tournament_finished", "tournament_cancelled"),
+        ]
+    )
     at_ms = millis()
     game_id = optional(string("The game that it is about. For a rematch, the one that is over."))
     rematch_id = optional(string("The rematch's lobby."))
     player_id = optional(string("Who offered the rematch."))
     dispute_id = optional(string("The player's dispute, which has a ruling."))
     outcome = optional(open_enum(Outcome))
+    tournament_id = optional(string())
+    round = optional(integer("With `tournament_round`, check in at `game_id`."))
+    rank = optional(integer("The player's, in the tournament."))
+    points = optional(integer())

@@ -71,9 +71,9 @@ class Offered(fields.String):
 class Name(fields.String):
     """Any script, emoji included. White space round it is dropped."""
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, most: int = MAX_NAME_CHARS, **options: Any) -> None:
         super().__init__(
-            validate=validate.Length(1, MAX_NAME_CHARS, error="Must be {min} to {max} characters."), **options
+            validate=validate.Length(1, most, error="Must be {min} to {max} characters."), **options
         )
 
     def _deserialize(self, value: Any, *args: Any, **options: Any) -> str:

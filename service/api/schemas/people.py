@@ -28,6 +28,7 @@ class Account(Reply):
     app_id = string(null=True)
     external_id = string("The app's own id for this player.", null=True)
     live = flag("Whether this staff key may see the cards of a running game.")
+    name_locked = optional(flag("A moderator has locked the name, so that the player cannot change it."))
 
 
 class Token(Reply):
@@ -73,3 +74,23 @@ class Standing(Reply):
     name = string(null=True)
     played = integer()
     won = integer()
+
+
+class Rating(Reply):
+    rank = integer("Shared by equal ratings. Null with no rated game, or while suspended.", null=True)
+    player_id = string()
+    name = string(null=True)
+    rating = integer("1,000 at first. It is a cautious estimate, which rises as it becomes surer.")
+    provisional = flag("Fewer than ten games have counted.")
+    played = integer("Rated games that count.")
+
+
+class RatedGame(Reply):
+    game_id = string()
+    ended_ms = millis()
+    place = integer()
+    players = integer()
+    rating = integer("After this game.")
+    change = integer()
+    voided = flag()
+    counted = flag("False if it was voided, or quick match had seated this very table too often that day.")

@@ -225,6 +225,10 @@ class NewRuling(Request):
     void = Flag(**given(False, "Void the result of the finished game. It then counts in no standings."))
 
 
+class AppPlayerName(PlayerName):
+    name_locked = Flag(**given(False, "Whether the player is kept from changing it. Unchanged by default."))
+
+
 class NewAppPlayer(PlayerName):
     external_id = text(
         1, MAX_EXTERNAL_ID_CHARS, **given(True, "The app's own id for this user.", "user-1042")

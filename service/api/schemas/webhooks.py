@@ -23,6 +23,8 @@ from ninelives.service.api.schemas.kinds import (
     text,
     whole,
 )
+from ninelives.service.api.schemas.tournaments import SeatedTable
+from ninelives.service.leagues.tournaments.events import CancelReason
 from ninelives.service.rules.lobby import MAX_PROMPT_MS
 from ninelives.service.webhooks.webhooks import DEFAULT_TOPICS, GONE, WAITS, Topic
 
@@ -147,6 +149,38 @@ class RulingNews(DisputeNews):
     voided = flag("Whether the ruling voided the game's result.")
 
 
+class TournamentNews(Reply):
+    tournament_id = string()
+    version = integer("The tournament's version then.")
+
+
+class EntrantNews(TournamentNews):
+    player_id = string()
+    external_id = string("Null if the player has been erased.", null=True)
+
+
+class RoundNews(TournamentNews):
+    round = integer()
+
+
+class RoundOpenedNews(RoundNews):
+    tables = list_of(SeatedTable)
+
+
+class CorrectionNews(RoundNews):
+    game_id = string("The game that was voided.")
+
+
+class CancellationNews(TournamentNews):
+    reason = open_enum(CancelReason)
+
+
+class ReportNews(Reply):
+    report_id = string()
+    player_id = string("Who is reported.")
+    game_id = string(null=True)
+
+
 class _Message(Reply):
     type = open_enum(Topic)
     timestamp = string("When it happened, in ISO 8601.")
@@ -200,6 +234,54 @@ class DisputeRuledMessage(_Message):
     data = nested(RulingNews)
 
 
+class TournamentPlayerEnteredMessage(_Message):
+    """A player has entered one of the app's tournaments."""
+
+    data = nested(EntrantNews)
+
+
+class TournamentPlayerWithdrewMessage(_Message):
+    """A player has left a tournament, or been removed from it."""
+
+    data = nested(EntrantNews)
+
+
+class TournamentRoundOpenedMessage(_Message):
+    """A round's tables wait for their players to check in."""
+
+    data = nested(RoundOpenedNews)
+
+
+class TournamentRoundClosedMessage(_Message):
+    """Every table of a round has ended."""
+
+    data = nested(RoundNews)
+
+
+class TournamentCorrectedMessage(_Message):
+    """A game of a tournament was voided, and its standings have changed."""
+
+    data = nested(CorrectionNews)
+
+
+class TournamentFinishedMessage(_Message):
+    """A tournament has had its last round."""
+
+    data = nested(TournamentNews)
+
+
+class TournamentCancelledMessage(_Message):
+    """A tournament was cancelled."""
+
+    data = nested(CancellationNews)
+
+
+class ReportOpenedMessage(_Message):
+    """One of the app's players has reported another."""
+
+    data = nested(ReportNews)
+
+
 MESSAGES = {
     Topic.SEAT_MUST_ACT: SeatMustActMessage,
     Topic.GAME_OVER: GameOverMessage,
@@ -209,4 +291,12 @@ MESSAGES = {
     Topic.REMATCH_OFFERED: RematchOfferedMessage,
     Topic.DISPUTE_OPENED: DisputeOpenedMessage,
     Topic.DISPUTE_RULED: DisputeRuledMessage,
+    Topic.TOURNAMENT_PLAYER_ENTERED: TournamentPlayerEnteredMessage,
+    Topic.TOURNAMENT_PLAYER_WITHDREW: TournamentPlayerWithdrewMessage,
+    Topic.TOURNAMENT_ROUND_OPENED: TournamentRoundOpenedMessage,
+    Topic.TOURNAMENT_ROUND_CLOSED: TournamentRoundClosedMessage,
+    Topic.TOURNAMENT_CORRECTED: TournamentCorrectedMessage,
+    Topic.TOURNAMENT_FINISHED: TournamentFinishedMessage,
+    Topic.TOURNAMENT_CANCELLED: TournamentCancelledMessage,
+    Topic.REPORT_OPENED: ReportOpenedMessage,
 }

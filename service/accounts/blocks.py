@@ -1,0 +1,42 @@
+"""Whom each player will not play with. Nobody is told that they are blocked."""
+
+from collections.abc import Sequence
+
+from ninelives.events.store.bounded_sets import BoundedSets
+from ninelives.events.store.client import Store
+from ninelives.service.refusals import Code, Refusal
+
+MAX_BLOCKS = 1_000
+
+
+class Blocks(BoundedSets):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, "blocks")
+
+    def block(self, player_id: str, other_id: str, now_ms: int) -> None:
+        if not self.hold(player_id, other_id, now_ms, MAX_BLOCKS):
+            raise Refusal(Code.LIMIT_REACHED, f"A player may block {MAX_BLOCKS} others. Unblock one first.")
+        self._store.replicate(self.key(player_id))
+
+    def unblock(self, player_id: str, other_id: str) -> None:
+        self._store.write("ZREM", self.key(player_id), other_id)
+
+    def erase(self, player_id: str) -> None:
+        self._store.write("DEL", self.key(player_id))
+
+    def keep_out(self, player_id: str, others: Sequence[str], either_way: bool) -> bool:
+        """Whether one of the others has blocked the player; or else, `either_way`, is blocked by them."""
+        ways = [(other, player_id) for other in others] + [
+            (player_id, other) for other in others
+        ] * either_way
+        return any(self._store.batch([("ZSCORE", self.key(owner), blocked) for owner, blocked in ways]))
+
+    def among(self, player_ids: Sequence[str]) -> set[frozenset[str]]:
+        """The pairs of which one has blocked the other."""
+        lists = self._store.batch([("ZRANGE", self.key(each), 0, -1) for each in player_ids])
+        here = set(map(str.encode, player_ids))
+        return {
+            frozenset((player_id, other.decode()))
+            for player_id, blocked in zip(player_ids, lists, strict=True)
+            for other in here.intersection(blocked)
+        }

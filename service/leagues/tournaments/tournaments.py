@@ -1,0 +1,160 @@
+"""What organisers and players do to a tournament, and who may see one."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ninelives.events.sealing import Entropy
+from ninelives.events.seeds import SEED_BYTES
+from ninelives.events.terms import Visibility
+from ninelives.projections.stored.model import Page, Paging
+from ninelives.service.accounts.accounts import Account, Role
+from ninelives.service.accounts.players import Players
+from ninelives.service.games.seating import Seating
+from ninelives.service.idempotency import Reservation
+from ninelives.service.leagues.tournaments import events as ev
+from ninelives.service.leagues.tournaments import rules
+from ninelives.service.leagues.tournaments.chains import Chains, Loaded, no_such_tournament
+from ninelives.service.leagues.tournaments.lists import EVERY, TournamentLists, public_list
+from ninelives.service.leagues.tournaments.rounds import Rounds
+from ninelives.service.leagues.tournaments.state import Status, Tournament
+from ninelives.service.refusals import Code, Refusal, invalid
+
+
+@dataclass
+class Tournaments:
+    chains: Chains
+    lists: TournamentLists
+    rounds: Rounds
+    players: Players
+    seating: Seating
+    entropy: Entropy
+
+    def create(self, name: str, terms: ev.Terms, reservation: Reservation) -> Loaded:
+        tournament_id = reservation.id(self.seating.new_game_id())
+        if (loaded := self.chains.find(tournament_id)) is None:
+            created = rules.create(terms, self.entropy(SEED_BYTES).hex(), self.seating.clock.now_ms())
+            self.seating.require_switched_on(rules.table_terms(tournament_id, terms, 1, ()))
+            self.lists.hold_for_organiser(tournament_id, terms)
+            loaded = self.chains.create(tournament_id, name, created)
+        self.lists.list_everywhere(loaded)
+        return loaded
+
+    def read(self, who: Account | None, tournament_id: str) -> Loaded:
+        """A private one is not listed, and its id is the invitation: any player of its app may look."""
+        loaded = self.chains.get(tournament_id)
+        terms = loaded.state.terms
+        insider = who and (who.app_id == terms.app_id or who.is_staff_for(terms.app_id))
+        if not insider and terms.visibility is not Visibility.PUBLIC:
+            raise no_such_tournament()
+        return loaded
+
+    def listed(self, who: Account, mine: bool, paging: Paging) -> Page[Loaded]:
+        if who.role is not Role.PLAYER:
+            return self.lists.page(who.app_id or EVERY, paging)
+        page = self.lists.page(who.id if mine else public_list(who.app_id), paging)
+        if mine:
+            items = [
+                each for each in page.items if who.id in each.state.players or organises(who, each.state)
+            ]
+        else:
+            items = [each for each in page.items if not each.state.cancelled]
+        return page._replace(items=items)
+
+    def join(self, who: Account, tournament_id: str, player_id: str | None) -> Loaded:
+        loaded = self.read(who, tournament_id)
+        terms = loaded.state.terms
+        if who.is_app(terms.organiser_id):
+            player, by = self._named(who, player_id), ev.By.ORGANISER
+            if player.suspension_at(self.seating.clock.now_ms()):
+                raise invalid("/player_id", "That player is suspended.")
+        elif who.role is not Role.PLAYER or player_id not in (None, who.id):
+            raise Refusal(
+                Code.FORBIDDEN, "A player enters by themselves, or is entered by the organising app."
+            )
+        elif who.app_id != terms.app_id:
+            raise Refusal(Code.FORBIDDEN, "An app's players play only with each other.")
+        else:
+            player, by = who, ev.By.PLAYER
+        if rules.enter(loaded.state, player.id, by):
+            if self.seating.blocks.keep_out(player.id, [terms.organiser_id], either_way=False):
+                raise Refusal(Code.FORBIDDEN, "This tournament is not open to you.")
+            self.lists.add_player(loaded, player.id)
+        return self.chains.run(tournament_id, lambda state: rules.enter(state, player.id, by))
+
+    def withdraw(self, who: Account, tournament_id: str, player_id: str | None) -> Loaded:
+        state = self.read(who, tournament_id).state
+        if who.role is Role.PLAYER and player_id in (None, who.id):
+            leaver_id, by = who.id, ev.By.PLAYER
+        else:
+            _require_organiser(who, state)
+            if player_id is None or player_id not in state.players:
+                raise invalid("/player_id", "Must be a player who has entered this tournament.")
+            if _share_a_table(state, who.id, player_id):
+                raise Refusal(Code.FORBIDDEN, "An organiser cannot remove a player at their own table.")
+            leaver_id, by = player_id, ev.By.ORGANISER
+        return self.chains.run(tournament_id, lambda state: rules.withdraw(state, leaver_id, by))
+
+    def start(self, who: Account, tournament_id: str) -> Loaded:
+        _require_organiser(who, self.read(who, tournament_id).state)
+        return self.rounds.start(tournament_id)
+
+    def cancel(self, who: Account, tournament_id: str) -> Loaded:
+        state = self.read(who, tournament_id).state
+        if organises(who, state):
+            reason = ev.CancelReason.ORGANISER
+        elif who.is_app(state.terms.app_id):
+            reason = ev.CancelReason.APP
+        elif who.role is Role.OPERATOR and who.is_staff_for(state.terms.app_id):
+            reason = ev.CancelReason.OPERATOR
+        else:
+            raise Refusal(
+                Code.FORBIDDEN, "Only its organiser, its app or an operator may cancel a tournament."
+            )
+        return self.chains.run(tournament_id, lambda state: rules.cancel(state, reason, who.id))
+
+    def require_referee(self, who: Account, tournament_id: str) -> None:
+        state = self.read(who, tournament_id).state
+        if not who.is_staff_for(state.terms.app_id):
+            _require_organiser(who, state)
+
+    def withdraw_everywhere(self, player_id: str) -> None:
+        for tournament_id in self.lists.open.held(player_id):
+            if self.lists.sound(tournament_id):
+                with suppress(Refusal):
+                    self.chains.run(
+                        tournament_id, lambda state: rules.withdraw(state, player_id, ev.By.SERVICE)
+                    )
+
+    def erase(self, player_id: str) -> Iterator[str]:
+        """Gives the games that they refereed. Their tournaments lose their names, and go on if begun."""
+        self.withdraw_everywhere(player_id)
+        for state, _ in self.lists.every_one_of(player_id):
+            if state.terms.organiser_id == player_id:
+                self.chains.note(state.id, "name", "")
+                self.chains.run(state.id, lambda now: _cancel_unstarted(now, player_id))
+                yield from (table.game_id for table, _ in state.tables())
+
+    def _named(self, app: Account, player_id: str | None) -> Account:
+        try:
+            return self.players.own_player(app, player_id or "")
+        except Refusal:
+            raise invalid("/player_id", "Must be one of this app's players.") from None
+
+
+def organises(who: Account, state: Tournament) -> bool:
+    return who.id == state.terms.organiser_id or who.is_app(state.terms.organiser_id)
+
+
+def _require_organiser(who: Account, state: Tournament) -> None:
+    if not organises(who, state):
+        raise Refusal(Code.FORBIDDEN, "Only the tournament's organiser may do this.")
+
+
+def _share_a_table(state: Tournament, *player_ids: str) -> bool:
+    unended = state.rounds[-1].unended if state.rounds else []
+    return any(set(player_ids) <= set(table.player_ids) for table in unended)
+
+
+def _cancel_unstarted(state: Tournament, organiser_id: str) -> rules.Events:
+    return rules.cancel(state, ev.CancelReason.ORGANISER, organiser_id) if state.status is Status.OPEN else []

@@ -1,0 +1,1 @@
+"""Reports, suspensions and locked names."""

@@ -1,0 +1,88 @@
+"""Suspending a player from every feature that knows of them, and letting them back.
+
+The account changes at once. The rest is tried at once too, and again by a worker: a paused game takes no
+forfeit yet, and a request to join a table may be under way meanwhile.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ninelives.events.store.client import Store
+from ninelives.events.store.clock import Clock
+from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.schedule import Schedule
+from ninelives.projections.state import State
+from ninelives.projections.stored.standings import Standings
+from ninelives.service.accounts.accounts import CACHE_S, Account, Accounts
+from ninelives.service.games.departures import leave_games
+from ninelives.service.games.projecting import Projector
+from ninelives.service.games.seating import Seating
+from ninelives.service.leagues.ratings.ratings import Ratings
+from ninelives.service.leagues.tournaments.tournaments import Tournaments
+from ninelives.service.moderation.moderation import Moderation
+from ninelives.service.rules import commands as do
+from ninelives.service.rules.online import can_forfeit
+
+# Longer than an account stays cached.
+REVIEW_MS = int(2_000 * CACHE_S)
+
+
+def reviews_key(partition: int) -> str:
+    """Each member is a player's id and a time, so that none replaces another. Only partition 0 has any."""
+    return f"nl:{{p{partition}}}:suspensions"
+
+
+@dataclass
+class Suspensions:
+    store: Store
+    schedule: Schedule
+    accounts: Accounts
+    moderation: Moderation
+    seating: Seating
+    projector: Projector
+    standings: Standings
+    ratings: Ratings
+    tournaments: Tournaments
+    clock: Clock
+
+    def suspend(self, who: Account, player: Account, reason: str | None, until_ms: int | None) -> None:
+        self.moderation.check_end(until_ms)
+        # Noted first, so that a crash leaves no suspension half done.
+        self.plan_reviews(player.id, until_ms)
+        self.moderation.suspend(who, player, reason, until_ms)
+        with suppress(Unavailable):
+            self._review(player.id)
+
+    def reinstate(self, who: Account, player: Account, reason: str | None) -> None:
+        self.plan_reviews(player.id, None)
+        self.moderation.reinstate(who, player, reason)
+        with suppress(Unavailable):
+            self._review(player.id)
+
+    def plan_reviews(self, player_id: str, until_ms: int | None) -> None:
+        for at_ms in filter(None, (self.clock.now_ms() + REVIEW_MS, until_ms)):
+            self.store.write("ZADD", reviews_key(0), at_ms, f"{player_id} {at_ms}")
+
+    def work_off(self) -> None:
+        """A worker's pass over the reviews that are due. The lease brings back any that is not finished."""
+        for member in self.schedule.claim(self.schedule.earliest(), self.clock.now_ms(), REVIEW_MS, 20):
+            if not self._review(member.partition(" ")[0]):
+                self.store.call("ZREM", reviews_key(0), member)
+
+    def _review(self, player_id: str) -> bool:
+        """Bring everything into line with the account as it is now. Gives whether to look again."""
+        if (player := self.accounts.fresh(player_id)) is None:
+            return False
+        again = not self.projector.write(
+            lambda each: self.standings.relisting(each, player.app_id, player_id)
+        )
+        self.ratings.relist(player.app_id, player_id)
+        if suspension := player.suspension_at(self.clock.now_ms()):
+
+            def in_play(state: State, seat: int) -> do.Command | None:
+                """With no forfeit, the seat times out: a concession would be logged as their own."""
+                return do.Forfeit(seat, suspension.staff_id) if can_forfeit(state) else None
+
+            again |= leave_games(self.seating, player_id, in_play)
+            self.tournaments.withdraw_everywhere(player_id)
+        return again
