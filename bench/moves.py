@@ -81,7 +81,7 @@ def round_trips():
         trips = round_trips_of_a_move(service.wired.settings)
     yield (
         "Redis round trips for a move",
-        f"{trips.warm}; {trips.after_a_lull} when its players have left the five-second cache",
+        f"{trips.warm}; {trips.after_a_lull} after a minute's thought",
     )
 
 

@@ -16,12 +16,16 @@ class Schedule:
         self._store = store
         self._meta = meta
         self._key_of = key_of
+        self._was_empty = False
 
     def earliest(self) -> dict[int, int]:
         """The first due time of each partition that has any."""
         partitions = self._meta.partitions
+        if self._was_empty and self._is_empty():
+            return {}
         commands = [("ZRANGE", self._key_of(partition), 0, 0, "WITHSCORES") for partition in partitions]
-        firsts = zip(partitions, self._store.batch(commands, partial=True), strict=True)
+        replies = self._store.batch(commands, partial=True)
+        firsts, self._was_empty = zip(partitions, replies, strict=True), not any(replies)
         # Whatever has been put in a set by hand, an infinite score included, must not stop the rest.
         return {
             partition: int(min(max(float(first[1]), 0), _NEVER_MS)) for partition, first in firsts if first
@@ -42,3 +46,10 @@ class Schedule:
 
     def postpone(self, partition: int, member: str, at_ms: int) -> None:
         self._store.call("ZADD", self._key_of(partition), "XX", at_ms, member)
+
+    def _is_empty(self) -> bool:
+        """One command for all the sets, where they are on one server."""
+        command = ("EXISTS", *map(self._key_of, self._meta.partitions))
+        return self._store.topology.url.mode != "cluster" and self._store.batch([command], partial=True) == [
+            0
+        ]

@@ -18,6 +18,7 @@ from ninelives.events.store.clock import Clock
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.events.store.write_if import write_if
 from ninelives.service import metrics
+from ninelives.service.accounts.changes import CACHE_S, Changes
 from ninelives.service.accounts.suspension import Suspension
 from ninelives.service.cache import Cache
 from ninelives.service.logs import log
@@ -26,9 +27,6 @@ MAX_TOKENS = 50
 # A token's last use is stored again once it is this old.
 LAST_USE_STEP_MS = 60_000
 ACCOUNT_ID = re.compile(r"[0-9a-z]{20}")
-# Tells other processes at once that an account has changed. If they miss it, their copy lapses anyway.
-CHANGES = "nl:{account-changes}"
-CACHE_S = 5.0
 _TOKEN = re.compile(rf"nl_({ACCOUNT_ID.pattern})_[0-9a-f]{{48}}")
 CACHED_ACCOUNTS = 100_000
 _KEY_IDS = "nl:{key-ids}"
@@ -102,7 +100,7 @@ class UnreadableAccount(ValueError):
 
 
 class _Read(NamedTuple):
-    until_s: float
+    read_s: float
     account: Account | None
     readable: bool = True
 
@@ -122,6 +120,8 @@ class Accounts:
         self._clock = clock
         self._uses: dict[tuple[str, str], int] = {}
         self._cache: Cache[_Read] = Cache(CACHED_ACCOUNTS)
+        self._used_ms: Cache[int] = Cache(CACHED_ACCOUNTS)
+        self.changes = Changes(store, clock)
         self.forget = self._cache.drop
 
     def authenticate(self, token: str) -> Caller | None:
@@ -151,7 +151,7 @@ class Accounts:
         return self.get(account_id) if ACCOUNT_ID.fullmatch(account_id) else None
 
     def many(self, account_ids: Iterable[str]) -> dict[str, Account | None]:
-        """At most CACHE_S old, and in one round trip. One that cannot be read is None."""
+        """At most CACHE_S out of date, and in one round trip. One that cannot be read is None."""
         return {account_id: read.account for account_id, read in self._read(account_ids).items()}
 
     def create(self, account: Account) -> bool:
@@ -202,13 +202,14 @@ class Accounts:
         self._announce(account_id)
         self._store.call("ZREM", _EXPIRIES, f"{account_id} {token_id}")
 
-    def tend_tokens(self) -> None:
+    def tend(self) -> None:
         """Done once a second by each web process, off the path of any request."""
+        for account_id in self.changes.read():
+            self.forget(account_id)
         self._revoke_expired()
         self.store_uses()
 
     def store_uses(self) -> None:
-        """A use that Redis does not take is noted again at the token's next."""
         uses, self._uses = list(self._uses.items()), {}
         for start in range(0, len(uses), _BATCH):
             commands = [
@@ -258,7 +259,8 @@ class Accounts:
             if (account := read(account_id)) and (token := next(filter(is_theirs, account.tokens), None)):
                 if not token.stands_at(now_ms := self._clock.now_ms()):
                     return None
-                if now_ms - (token.last_used_ms or 0) >= LAST_USE_STEP_MS:
+                if now_ms - (self._used_ms.get(token.hash) or token.last_used_ms or 0) >= LAST_USE_STEP_MS:
+                    self._used_ms.put(token.hash, now_ms)
                     self._uses[account_id, token.id] = now_ms
                 return Caller(account, token.id)
         return None
@@ -278,17 +280,19 @@ class Accounts:
             self._store.call("ZREM", _EXPIRIES, member)
 
     def _read(self, account_ids: Iterable[str]) -> dict[str, _Read]:
-        now, found, missing = time.monotonic(), {}, []
+        now_s, found, missing = time.monotonic(), {}, []
+        trusted_from_s = self.changes.trusted_from_s(now_s)
         for account_id in account_ids:
             cached = self._cache.get(account_id)
-            if cached and now < cached.until_s:
+            # The making of an account is not listed as a change.
+            if cached and cached.read_s > (trusted_from_s if cached.account else now_s - CACHE_S):
                 found[account_id] = cached
             else:
                 missing.append(account_id)
         return found | self._load(missing) if missing else found
 
     def _load(self, account_ids: list[str]) -> dict[str, _Read]:
-        until_s, found = time.monotonic() + CACHE_S, {}
+        read_s, found = time.monotonic(), {}
         try:
             replies = self._store.batch([("HGETALL", _key(account_id)) for account_id in account_ids])
         except BadKey:
@@ -297,11 +301,11 @@ class Accounts:
         for account_id, reply in zip(account_ids, replies, strict=True):
             try:
                 stored = self._store.call("HGETALL", _key(account_id)) if reply is None else reply
-                found[account_id] = _Read(until_s, _parsed(account_id, pairs(stored)))
+                found[account_id] = _Read(read_s, _parsed(account_id, pairs(stored)))
             except (BadKey, *MISSHAPEN):
                 metrics.UNREADABLE_ACCOUNTS.inc()
                 log.error("account_unreadable", account_id=account_id)
-                found[account_id] = _Read(until_s, None, readable=False)
+                found[account_id] = _Read(read_s, None, readable=False)
             self._cache.put(account_id, found[account_id])
         return found
 
@@ -315,7 +319,7 @@ class Accounts:
 
     def _announce(self, account_id: str) -> None:
         self.forget(account_id)
-        self._store.publish(CHANGES, account_id)
+        self.changes.announce(account_id)
 
 
 def _key(account_id: str) -> str:

@@ -5,12 +5,14 @@ local longest_gap_ms, kept, lead_ms = tonumber(ARGV[1]), tonumber(ARGV[2]), tonu
 
 local time = redis.call('TIME')
 local now_ms = time[1] * 1000 + math.floor(time[2] / 1000) + lead_ms
-local last_ms = redis.call('GET', beat) or '0'
+local last_ms = redis.call('SET', beat, string.format('%d', now_ms), 'GET') or '0'
 -- The clock has been set back, and the caller is to catch up with this.
-if now_ms < tonumber(last_ms) then return tonumber(last_ms) end
+if now_ms < tonumber(last_ms) then
+  redis.call('SET', beat, last_ms)
+  return tonumber(last_ms)
+end
 if now_ms - tonumber(last_ms) > longest_gap_ms then
   redis.call('ZADD', outages, string.format('%d', now_ms), last_ms)
   redis.call('ZREMRANGEBYRANK', outages, 0, -kept - 1)
 end
-redis.call('SET', beat, string.format('%d', now_ms))
 return 1

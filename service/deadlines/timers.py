@@ -35,11 +35,11 @@ class Timers:
     clock: Clock
 
     def dispatch(self, has_room: Callable[[], bool], enqueue: Callable[[list[str]], None]) -> int:
-        """Enqueue the games that are due. Gives how long to wait before the next call."""
+        """Enqueue the games that are due. Gives how long it is until there are more, as things stand."""
         earliest, due_by_ms = self.schedule.earliest(), self.clock.now_ms() + AHEAD_MS
-        wait_ms = min(earliest.values(), default=due_by_ms + POLL_MS) - due_by_ms
+        wait_ms = min(earliest.values(), default=2 * due_by_ms) - due_by_ms
         if wait_ms > 0:
-            return min(wait_ms, POLL_MS)
+            return wait_ms
         # Claiming more than the workers can take would only let leases run out in the queue.
         if has_room() and (due := self.schedule.claim(earliest, due_by_ms, TIMER_LEASE_MS, _TIMERS_A_JOB)):
             enqueue(due)

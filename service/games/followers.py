@@ -10,7 +10,8 @@ from ninelives.events.store.wakeups import Wakeups
 from ninelives.projections.state import State
 from ninelives.projections.stored.inboxes import INBOXES, inbox_key
 from ninelives.service import metrics
-from ninelives.service.accounts.accounts import CHANGES, Account, Accounts, Role
+from ninelives.service.accounts.accounts import Account, Accounts, Role
+from ninelives.service.accounts.changes import CHANGES
 from ninelives.service.games.connections import COMINGS_AND_GOINGS, Connections
 from ninelives.service.games.games import OVERDUE_MS, Game, Games
 from ninelives.service.games.hangups import Hangups, has_hung_up
@@ -217,7 +218,10 @@ class Followers:
             self._crowds.wake(watch)
 
     def _account_changed(self, _: str, message: bytes | None) -> None:
-        account_id = (message or b"").decode(errors="replace")
+        if message is None:
+            self._accounts.changes.doubt()
+            return
+        account_id = message.decode(errors="replace")
         self._accounts.forget(account_id)
         for waiter in tuple(self._by_account.get(account_id, ())):
             waiter.wake()

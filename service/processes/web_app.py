@@ -41,7 +41,7 @@ def start_app(settings: Settings) -> Flask:
         Reporter(services.store, services.clock, services.admission, followers.wakeups).report_when_asked,
     )
     repeat("rates", services.rates.settle, 1_000)
-    repeat("tokens", services.accounts.tend_tokens, 1_000)
+    repeat("accounts", services.accounts.tend, 1_000)
     repeat("subscriptions", followers.wakeups.follow_topology, 1_000)
     repeat("presence", followers.share_presence, 200)
     repeat("lease", followers.check_connections, 1_000)

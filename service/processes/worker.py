@@ -19,6 +19,7 @@ from ninelives.service.settings import Settings, read_settings
 from ninelives.service.webhooks import receivers
 from ninelives.service.wiring import Services
 from ninelives.service.workers import dispatch, feeding
+from ninelives.service.workers.activity import Activity
 from ninelives.service.workers.queues import (
     SLOW_JOBS,
     TIMERS,
@@ -36,7 +37,8 @@ def run_timers(services: Services) -> None:
     queues = Queues(services.settings)
     keep_in_touch(services, "timers")
     repeat("primary", _leaving_when_moved(queues), 1_000)
-    repeat("dispatch", lambda: dispatch.dispatch_timers(services.timers, queues.queue(TIMERS)))
+    activity = _watched_activity(services)
+    repeat("dispatch", lambda: dispatch.dispatch_timers(services.timers, queues.queue(TIMERS), activity))
     _work(queues, TIMERS, TimerWorker, lambda: services)
 
 
@@ -44,22 +46,31 @@ def run_feeds(services: Services) -> None:
     queues, clock, meta = Queues(services.settings), services.clock, services.meta
     keep_in_touch(services, "feeds")
     repeat("primary", queues.follow_primary, 1_000)
-    repeat("projections", lambda: feeding.wait_after(feeding.project(services.projector, clock), meta))
+    activity = _watched_activity(services)
     _keep_ledger(services)
     entered = partial(upkeep.read_up_to, services.stored_ledger, meta, clock)
-    repeat("outbox", lambda: feeding.wait_after(services.outbox.fill(), meta))
-    repeat(
-        "trim",
-        lambda: feeding.trim_feeds(services.projector, services.outbox.checkpoints, entered),
-        _TRIM_EVERY_MS,
-    )
-    repeat("erasures", services.erasure.work_off, 1_000)
     slow = dispatch.slow_jobs(services.deliveries, services.archiver, services.settings.archive_after_ms)
-    repeat(
-        "dispatch",
-        lambda: dispatch.dispatch_slow_jobs(slow, queues.queue(SLOW_JOBS), clock),
-        _DISPATCH_EVERY_MS,
-    )
+
+    def project() -> int:
+        lines = feeding.project(services.projector, clock)
+        return activity.rest(feeding.wait_after(lines, meta), silent_ms=10_000)
+
+    def fill_outbox() -> int:
+        return activity.rest(feeding.wait_after(services.outbox.fill(), meta), silent_ms=30_000)
+
+    def trim() -> int:
+        feeding.trim_feeds(services.projector, services.outbox.checkpoints, entered)
+        return activity.rest(_TRIM_EVERY_MS, silent_ms=20_000)
+
+    def dispatch_slow_jobs() -> int:
+        dispatch.dispatch_slow_jobs(slow, queues.queue(SLOW_JOBS), clock)
+        return activity.rest(_DISPATCH_EVERY_MS, silent_ms=1_000)
+
+    repeat("projections", project)
+    repeat("outbox", fill_outbox)
+    repeat("trim", trim)
+    repeat("dispatch", dispatch_slow_jobs)
+    repeat("erasures", services.erasure.work_off, 1_000)
     # Every step is atomic, so SIGTERM may end the process wherever it is.
     while True:
         signal.pause()
@@ -70,6 +81,12 @@ def run_slow_jobs(settings: Settings) -> None:
     receivers.load_libraries()
     os.register_at_fork(after_in_child=partial(die_with_parent, os.getpid()))
     _work(Queues(settings), SLOW_JOBS, ForkingWorker, lambda: Services(settings))
+
+
+def _watched_activity(services: Services) -> Activity:
+    activity = Activity(services.store, services.meta)
+    repeat("activity", activity.watch)
+    return activity
 
 
 def _keep_ledger(services: Services) -> None:

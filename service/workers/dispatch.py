@@ -1,33 +1,42 @@
 """Turns what is due into RQ jobs."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rq import Queue
 
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.schedule import Schedule
-from ninelives.service.deadlines.timers import Timers
+from ninelives.service.deadlines.timers import POLL_MS, TIMER_LEASE_MS, Timers
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.webhooks.deliveries import Deliveries
 from ninelives.service.workers import jobs
+from ninelives.service.workers.activity import Activity
 from ninelives.service.workers.queues import enqueue, is_full
 
 WEBHOOKS_A_JOB = 64
+_UNWATCHED_MS = 30_000
 _ARCHIVED_A_JOB = 32
 _ARCHIVE_JOB_MS = 20_000
 _TIMER_JOB_MS = 30_000
 _TIMER_JOBS_QUEUED = 2
+# Only a restore or a rebuild brings a deadline forward with no append.
+_SILENT_TIMERS_MS = 3_000
 
 
-def dispatch_timers(timers: Timers, queue: Queue) -> int:
-    return timers.dispatch(
+def dispatch_timers(timers: Timers, queue: Queue, activity: Activity) -> int:
+    wait_ms = timers.dispatch(
         lambda: queue.count < _TIMER_JOBS_QUEUED,
         lambda due: enqueue(queue, jobs.tick_games, due, _TIMER_JOB_MS),
     )
+    # What is due soon may be a lease, which its job can cut short with no append.
+    if wait_ms <= 2 * TIMER_LEASE_MS:
+        return min(wait_ms, POLL_MS)
+    return activity.rest(POLL_MS, min(wait_ms - TIMER_LEASE_MS, _SILENT_TIMERS_MS))
 
 
-class SlowJob(NamedTuple):
+@dataclass
+class SlowJob:
     schedule: Schedule
     job: Callable[[list[str]], None]
     after_ms: int
@@ -35,6 +44,7 @@ class SlowJob(NamedTuple):
     longest_ms: int
     # RQ cannot work on a full Redis. Work that makes room in it is then done by the dispatcher.
     if_full: Callable[[list[str]], None] | None = None
+    look_at_ms: int = 0
 
 
 def slow_jobs(deliveries: Deliveries, archiver: Archiver, archive_after_ms: int) -> list[SlowJob]:
@@ -50,8 +60,12 @@ def slow_jobs(deliveries: Deliveries, archiver: Archiver, archive_after_ms: int)
 def dispatch_slow_jobs(kinds: list[SlowJob], queue: Queue, clock: Clock) -> None:
     full = busy = None
     for kind in kinds:
-        earliest, due_by_ms = kind.schedule.earliest(), clock.now_ms() - kind.after_ms
-        if not any(at_ms <= due_by_ms for at_ms in earliest.values()):
+        if (now_ms := clock.now_ms()) < kind.look_at_ms:
+            continue
+        earliest, due_by_ms = kind.schedule.earliest(), now_ms - kind.after_ms
+        if (first_ms := min(earliest.values(), default=due_by_ms + _UNWATCHED_MS)) > due_by_ms:
+            # Nothing that is added from now on is due sooner than `after_ms`.
+            kind.look_at_ms = now_ms + min(first_ms - due_by_ms, kind.after_ms, _UNWATCHED_MS)
             continue
         if full is None:
             full, busy = is_full(queue), queue.count > 0

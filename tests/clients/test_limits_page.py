@@ -6,7 +6,7 @@ from gunicorn.config import Config
 from ninelives.events.store import appending, claims, client, clock, keys, node
 from ninelives.projections.stored import game_lists, inboxes, rebuild
 from ninelives.service import erasure
-from ninelives.service.accounts import accounts, players, rates, sign_in_codes, tickets
+from ninelives.service.accounts import accounts, changes, players, rates, sign_in_codes, tickets
 from ninelives.service.api import callers, compression, event_stream, hooks, parsing
 from ninelives.service.api.schemas import kinds, queries, requests
 from ninelives.service.api.schemas.webhooks import MAX_URL_CHARS
@@ -59,7 +59,7 @@ IN_CODE = {
     "Idle connection": KEEP_ALIVE_S * 1_000,
     "Window": rates.WINDOW_MS,
     "Tokens of one player": accounts.MAX_TOKENS,
-    "Delay of a revocation or a new name, if its notice to a process is lost": accounts.CACHE_S * 1_000,
+    "Delay of a revocation or a new name, if its notice to a process is lost": changes.CACHE_S * 1_000,
     "Fewest players": lobby.MIN_PLAYERS,
     "Most players": lobby.MAX_PLAYERS,
     "Events of one lobby": lobby.MAX_LOBBY_EVENTS,

@@ -1,6 +1,7 @@
 """Counts the round trips to Redis between a move's request and its reply."""
 
 import random
+import time
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -8,6 +9,8 @@ from ninelives.events.store.node import Node
 from ninelives.service.api.app import create_app
 from ninelives.service.wiring import Services
 from tests.support.client import random_action
+
+LULL_S = 60
 
 
 class RoundTrips(NamedTuple):
@@ -28,14 +31,18 @@ def round_trips_of_a_move(settings):
         http.post(f"{path}/join", headers=guest, json={"invite_code": view["invite_code"]})
     view = http.post(f"{path}/start", headers=headers[0]).json["view"]
 
-    counts = {False: [], True: []}
+    counts, started_s, passed_s = {False: [], True: []}, time.monotonic(), 0
     while view["status"] == "playing":
         seat, lull = view["prompt"]["waiting_for"][0], len(counts[False]) > len(counts[True])
         action = random_action(http.get(path, headers=headers[seat]).json, rng)
-        for player in players:
-            (wired.accounts.forget if lull else wired.accounts.fresh)(player["id"])
-        with patch.object(Node, "exchange", autospec=True, side_effect=Node.exchange) as exchange:
-            view = http.post(f"{path}/actions", headers=headers[seat], json=action).json["view"]
+        with patch.object(time, "monotonic", lambda: started_s + passed_s):  # noqa: B023
+            for player in players:
+                wired.accounts.fresh(player["id"])
+            for _ in range(LULL_S if lull else 1):
+                passed_s += 1
+                wired.accounts.tend()
+            with patch.object(Node, "exchange", autospec=True, side_effect=Node.exchange) as exchange:
+                view = http.post(f"{path}/actions", headers=headers[seat], json=action).json["view"]
         counts[lull].append(exchange.call_count)
     wired.store.topology.close()
     return RoundTrips(max(counts[False]), max(counts[True]))

@@ -1,0 +1,58 @@
+"""Lets a worker's loops rest while nothing is appended to any game."""
+
+import threading
+import time
+from functools import lru_cache
+
+import redis
+
+from ninelives.events.store import keys
+from ninelives.events.store.client import BadKey, Store
+from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.feeds import Feeds
+from ninelives.events.store.meta import Meta
+from ninelives.events.store.node import Node
+
+# Under the time after which a silent Redis counts as away.
+_BLOCK_MS = 1_500
+_BUSY_S = 1
+
+
+class Activity:
+    """The feeds count as busy until known to be silent. A cluster's always do, as no read spans them."""
+
+    def __init__(self, store: Store, meta: Meta) -> None:
+        self._store = store
+        self._meta = meta
+        self._busy = threading.Event()
+        self._busy.set()
+        # A connection of its own, since the shared pool may have only two.
+        self._client_of = lru_cache(1)(Node.client)
+
+    def rest(self, busy_ms: int, silent_ms: int) -> int:
+        """Gives `busy_ms` as the time to wait, or waits here for the next append, `silent_ms` at most."""
+        if self._busy.is_set() or not busy_ms:
+            return busy_ms
+        self._busy.wait(silent_ms / 1_000)
+        return 0
+
+    def watch(self) -> None:
+        """Returns a while after the next append."""
+        if self._store.topology.url.mode != "cluster":
+            try:
+                self._wait_for_a_line()
+            except (Unavailable, BadKey, redis.RedisError):
+                # The loops that poll report it.
+                pass
+            finally:
+                self._busy.set()
+        time.sleep(_BUSY_S)
+
+    def _wait_for_a_line(self) -> None:
+        partitions, layout = self._meta.partitions, self._store.topology.layout()
+        ends = Feeds(self._store).ends(partitions)
+        command = ("XREAD", "COUNT", 1, "BLOCK", _BLOCK_MS, "STREAMS", *map(keys.feed, ends), *ends.values())
+        while not self._client_of(layout[0][1]).execute_command(*command):  # type: ignore[no-untyped-call]
+            if (partitions, layout) != (self._meta.partitions, self._store.topology.layout()):
+                return
+            self._busy.clear()
