@@ -4,7 +4,7 @@ import resource
 
 import click
 
-from bench import bad_link, following, footprint, moves, timers
+from bench import bad_link, following, footprint, ledger, moves, overload, timers
 from bench.machine import hardware
 
 PARTS = {
@@ -15,6 +15,12 @@ PARTS = {
         moves.latency,
         timers.nope_windows,
         timers.deadline_burst,
+        overload.surges,
+        overload.heavy_readers,
+        overload.spectators,
+        ledger.ledger_cpu,
+        ledger.ledger_delay,
+        ledger.ledger_check,
         bad_link.bad_link,
         moves.idle_streams,
         following.compressed_bytes,

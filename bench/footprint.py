@@ -12,6 +12,7 @@ from ninelives.events.store import keys
 from tests.support.processes import NINELIVES, clean_environ
 
 GAMES_WEIGHED = 200
+IDLE_S = 30
 
 
 def idle():
@@ -22,10 +23,19 @@ def idle():
             service.start()
             starts_s.append(service.ready_s)
         time.sleep(5)
-        used = service.cpu_meter()
-        time.sleep(20)
-        yield "The idle service", f"{sum(used().values()) / 20:.1%} of a core"
+        used, before = service.cpu_meter(), _commands(service)
+        time.sleep(IDLE_S)
+        share, rate = sum(used().values()) / IDLE_S, (_commands(service) - before) / IDLE_S
+        yield (
+            "The idle service",
+            f"{share:.1%} of a core; {rate:.0f} Redis commands a second",
+        )
     yield "`serve` ready, on a warm start", f"{median(starts_s):.1f} s"
+
+
+def _commands(service):
+    """Those inside scripts too."""
+    return int(service.wired.store.topology.primaries()[0].info("stats")["total_commands_processed"])
 
 
 def game_size():

@@ -19,6 +19,7 @@ from ninelives.service.rules.lobby import create
 from ninelives.service.rules.offers import offered_actions
 
 HOUR_MS = 3_600_000
+HOUR_EACH = Options(HOUR_MS, HOUR_MS, HOUR_MS)
 # About half of a game.
 MIDWAY = 50
 
@@ -46,10 +47,10 @@ def next_answer(state, rng):
     return body, Answer(seat, Action(**body))
 
 
-def stock(service, count, moves, due_ms=None):
+def stock(service, count, moves, due_ms=None, options=HOUR_EACH):
     """Games with players of their own, stopped at the first turn after `moves` moves, or played out if None.
 
-    Every prompt lasts an hour, so the running ones are due in an hour, or else exactly at `due_ms`.
+    Every turn lasts an hour, so the running ones are due in an hour, or else exactly at `due_ms`.
     """
     wired, rng, games = service.wired, random.Random(count), []
     at_ms = due_ms - HOUR_MS if due_ms else wired.clock.now_ms()
@@ -57,7 +58,7 @@ def stock(service, count, moves, due_ms=None):
         while len(games) < count:
             players = [wired.players.sign_up(f"Seat {seat}") for seat in range(SEATS)]
             entrants = tuple(Entrant(account.id) for account, _ in players)
-            terms = Create(entrants, SEATS, options=Options(HOUR_MS, HOUR_MS, HOUR_MS), auto_start=True)
+            terms = Create(entrants, SEATS, options=options, auto_start=True)
             drafts = [create(wired.seating.new_game_id(), rng.randbytes(32).hex(), terms, at_ms)]
             while not (state := drafts[-1].state).over:
                 if moves is not None and len(drafts) > moves and state.prompt.kind is PromptKind.TURN:

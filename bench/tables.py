@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 
 from bench.wire import Connection, EventStream
 from tests.support.http_games import UNHURRIED
@@ -40,9 +40,15 @@ class Pace:
 
 
 class Load:
-    """`pace` spaces the moves that `paced` picks. With none, each table moves as fast as it can."""
+    """`pace` spaces the moves that `paced` picks. With none, each table moves as fast as it can.
 
-    def __init__(self, port, options=None, pace=None, paced=lambda action: True, play_chance=0.5):
+    With `watched`, the games are public, and each is played inside that context.
+    """
+
+    def __init__(
+        self, port, options=None, pace=None, paced=lambda action: True, play_chance=0.5, watched=None
+    ):
+        self._watched = watched
         self._port, self._options = port, UNHURRIED | (options or {})
         self._pace, self._paced, self._play_chance = pace, paced, play_chance
         self.reset()
@@ -75,18 +81,20 @@ class Load:
             connection.transport.close()
 
     async def _game(self, connection, tokens, rng):
-        view = (await connection.json("POST", "/v1/games", tokens[0], {"options": self._options}))["view"]
+        terms = {"options": self._options} | ({"visibility": "public"} if self._watched else {})
+        view = (await connection.json("POST", "/v1/games", tokens[0], terms))["view"]
         path = f"/v1/games/{view['id']}"
         for token in tokens[1:]:
             await connection.send("POST", f"{path}/join", token, {"invite_code": view["invite_code"]})
         await connection.send("POST", f"{path}/start", tokens[0])
         streams = [await EventStream.follow(self._port, path, token) for token in tokens]
         try:
-            while (view := streams[0].update["view"])["status"] == "playing":
-                if view["prompt"]["waiting_for"]:
-                    await self._move(connection, path, tokens, streams, rng)
-                else:
-                    await self._window(streams, view)
+            async with (self._watched or nullcontext)(path):
+                while (view := streams[0].update["view"])["status"] == "playing":
+                    if view["prompt"]["waiting_for"]:
+                        await self._move(connection, path, tokens, streams, rng)
+                    else:
+                        await self._window(streams, view)
             self.finished.append(view["id"])
         finally:
             for stream in streams:

@@ -1,6 +1,8 @@
 """How late deadlines are."""
 
 import asyncio
+import os
+import signal
 import time
 
 from bench.machine import measured
@@ -33,22 +35,31 @@ async def _expiring(service):
 
 def deadline_burst():
     """No process has the games cached, so a worker loads and checks each whole log."""
-    for moves, when in ((0, "just dealt"), (MIDWAY, "half played")):
-        late_ms = _burst(moves)
+    for moves, foreseen, when in (
+        (0, True, "games just dealt"),
+        (MIDWAY, True, "games half played"),
+        (MIDWAY, False, "games half played, and the worker stopped until then"),
+    ):
+        late_ms = _burst(moves, foreseen)
         yield (
-            f"{AT_ONCE:,} deadlines in one instant, games {when}",
+            f"{AT_ONCE:,} deadlines in one instant, {when}",
             f"{len(late_ms):,} applied, from {min(late_ms)} to {max(late_ms):,} ms late",
         )
 
 
-def _burst(moves):
+def _burst(moves, foreseen):
     with measured() as service:
         wired = service.wired
-        due_ms = wired.clock.now_ms() + 10_000 + 200 * moves
+        due_ms = wired.clock.now_ms() + 15_000 + 200 * moves
         games = stock(service, AT_ONCE, moves, due_ms)
-        if (left_ms := due_ms - wired.clock.now_ms()) < 1_000:
+        if (left_ms := due_ms - wired.clock.now_ms()) < 7_000:
             raise RuntimeError("the games were not ready before their deadline")
+        stopped = [] if foreseen else [each for each, role in service.roles().items() if role == "workers"]
+        for each in stopped:
+            os.kill(each, signal.SIGSTOP)
         time.sleep(left_ms / 1_000)
+        for each in stopped:
+            os.kill(each, signal.SIGCONT)
 
         def all_applied():
             time.sleep(0.2)

@@ -31,11 +31,15 @@ class Connection(asyncio.Protocol):
             if not self._reply.done():
                 self._reply.set_result((int(head[9:12]), body))
 
-    async def send(self, method, path, token=None, body=None):
-        """Gives the reply's bytes. Any refusal ends the benchmark."""
+    async def exchange(self, method, path, token=None, body=None):
+        """Gives the reply's status and bytes."""
         self._reply = asyncio.get_running_loop().create_future()
         self.transport.write(request(method, path, token, body))
-        status, content = await self._reply
+        return await self._reply
+
+    async def send(self, method, path, token=None, body=None):
+        """Gives the reply's bytes. Any refusal ends the benchmark."""
+        status, content = await self.exchange(method, path, token, body)
         if status >= 400:
             raise RuntimeError(f"{method} {path}: {content[:300]}")
         return content

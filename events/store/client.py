@@ -51,7 +51,8 @@ class Store:
     def write(self, *command: Arg) -> Any:
         """Like `call`, for a write that someone will be told has happened."""
         if not self._wait_replicas:
-            return self.call(*command)
+            node = self.topology.node_for(_key_of(command))
+            return self._settle(node, command, (), [node.writes.send(command)])[0]
         # WAIT covers only this connection's writes, and the command may turn out to write nothing.
         fence = ("SET", f"{_key_of(command)}:fence", "", "PX", WAIT_MS)
         reply, fenced, replicas = self._send(command, (fence, ("WAIT", self._wait_replicas, WAIT_MS)))

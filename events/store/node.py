@@ -13,6 +13,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.group_commit import GroupCommit
 from ninelives.events.store.url import Address, describe
 
 Command = tuple[str | bytes | int, ...]
@@ -90,6 +91,7 @@ class Node:
         self._pool = _Pool(max_connections=size or MIN_CONNECTIONS, retry=retry, **self._options)
         self._client = redis.Redis(connection_pool=self._pool)
         self._client.response_callbacks.clear()
+        self.writes = GroupCommit[Command](lambda commands: self.exchange(commands))
 
     def client(self, **options: Any) -> redis.Redis:
         """An ordinary client with a pool of its own, for RQ or a subscriber."""

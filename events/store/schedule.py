@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ninelives.events.store.client import Script, Store
+from ninelives.events.store.client import Script, Store, pairs
 from ninelives.events.store.meta import Meta
 
 _CLAIM = Script(__package__, "claim")
@@ -41,6 +41,16 @@ class Schedule:
         claimed = self._store.batch(commands, partial=True)
         return [member.decode(errors="replace") for found in claimed for member in found or ()]
 
+    def coming(self, earliest: dict[int, int], due_by_ms: int, most_each: int) -> dict[str, int]:
+        """The members that are due by then, with their times. None is leased."""
+        commands = [
+            ("ZRANGEBYSCORE", self._key_of(partition), 0, due_by_ms, "WITHSCORES", "LIMIT", 0, most_each)
+            for partition, at_ms in earliest.items()
+            if at_ms <= due_by_ms
+        ]
+        found = filter(None, self._store.batch(commands, partial=True))
+        return {member: int(float(at_ms)) for each in found for member, at_ms in pairs(each).items()}
+
     def server_of(self, partition: int) -> object:
         return self._store.topology.node_for(self._key_of(partition))
 
@@ -49,7 +59,7 @@ class Schedule:
 
     def _is_empty(self) -> bool:
         """One command for all the sets, where they are on one server."""
+        if self._store.topology.url.mode == "cluster":
+            return False
         command = ("EXISTS", *map(self._key_of, self._meta.partitions))
-        return self._store.topology.url.mode != "cluster" and self._store.batch([command], partial=True) == [
-            0
-        ]
+        return self._store.batch([command], partial=True) == [0]

@@ -11,4 +11,11 @@ from werkzeug.local import LocalProxy
 
 from ninelives.service.wiring import Services
 
-services = cast("Services", LocalProxy(lambda: current_app.extensions["ninelives"]))
+
+def current_services() -> Services:
+    found: Services = current_app.extensions["ninelives"]
+    return found
+
+
+# Each use is a look-up, so the path of a move calls the function once instead.
+services = cast("Services", LocalProxy(current_services))

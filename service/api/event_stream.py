@@ -63,7 +63,7 @@ class EventStream(ABC):
         headers = {"Cache-Control": "no-cache, no-store, no-transform", "X-Accel-Buffering": "no"}
         if self._compressed:
             headers["Content-Encoding"] = "gzip"
-        return Response(self, content_type="text/event-stream", headers=headers)
+        return Response(self, content_type="text/event-stream", headers=headers, direct_passthrough=True)
 
     def __iter__(self) -> Iterator[bytes]:
         try:

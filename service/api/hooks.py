@@ -11,7 +11,7 @@ from flask import Response, g, request
 
 from ninelives.service import metrics
 from ninelives.service.api import parsing
-from ninelives.service.api.current import services
+from ninelives.service.api.current import current_services
 from ninelives.service.logs import log
 
 # An ordinary move's reply is below this, where gzip would cost more CPU than the move.
@@ -30,7 +30,7 @@ def receive() -> None:
 
 
 def finish(response: Response) -> Response:
-    settings, headers = services.settings, response.headers
+    settings, headers = current_services().settings, response.headers
     if "Cache-Control" not in headers:
         headers.add("Cache-Control", "no-store")
     headers.add("X-Request-Id", g.request_id)

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any
 
+import orjson
 from flask import Response, g, make_response, request
 from marshmallow import Schema
 
 from ninelives.service.accounts.accounts import Role
 from ninelives.service.api import callers, parsing
 from ninelives.service.api.admitting import unread_ms
-from ninelives.service.api.current import services
+from ninelives.service.api.current import current_services
 from ninelives.service.api.schemas.requests import Nothing
 from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code, Refusal
@@ -58,35 +59,37 @@ class Operation:
     def __call__(self, view: View) -> View:
         @wraps(view)
         def checked(**path: str) -> Response:
-            game_id = path.get("game_id")
-            raw = None if request.method in ("GET", "HEAD") else parsing.read_body()
+            services, game_id, environ = current_services(), path.get("game_id"), request.environ
+            has_body = environ["REQUEST_METHOD"] not in ("GET", "HEAD")
+            raw = parsing.read_body() if has_body else b""
             # Stamped once the body is in, so that nobody buys time by sending the headers early.
-            waited_ms = unread_ms(request.environ) if self.priority is Priority.ANSWER else 0
+            waited_ms = unread_ms(environ) if self.priority is Priority.ANSWER else 0
             # An open route has no deadline to meet, and must answer even if Redis's clock was never reached.
             if self.roles:
                 g.received_ms = services.clock.now_ms() - waited_ms
             if self.priority is None:
-                return self._reply(view(**path, **self._arguments(game_id, raw)))
-            g.turn = services.admission.enter(self.priority, game_id, waited_ms / 1_000)
+                return self._reply(view(**path, **self._arguments(game_id, has_body, raw)))
+            g.turn = turn = services.admission.enter(self.priority, game_id, waited_ms / 1_000)
             try:
-                return self._reply(view(**path, **self._arguments(game_id, raw)))
+                return self._reply(view(**path, **self._arguments(game_id, has_body, raw)))
             finally:
-                services.admission.leave(g.turn)
+                services.admission.leave(turn)
 
         vars(checked)["operation"] = self
         return checked
 
     def _reply(self, result: Any) -> Response:
         # A view that gives a bare JSON value, or nothing, has its usual status.
-        if result is None or isinstance(result, dict):
-            result = b"" if result is None else result, self.status
-        response = make_response(result)
+        if isinstance(result, dict):
+            response = Response(orjson.dumps(result), self.status, content_type=JSON)
+        else:
+            response = make_response((b"", self.status) if result is None else result)
         if self.creates and g.reservation.replayed:
             response.headers[REPLAYED] = "true"
         return response
 
-    def _arguments(self, game_id: str | None, raw: bytes | None) -> dict[str, Any]:
-        has_body, arguments = request.method not in ("GET", "HEAD"), {}
+    def _arguments(self, game_id: str | None, has_body: bool, raw: bytes | None) -> dict[str, Any]:
+        arguments = {}
         if self.limit:
             self.limit()
         role = callers.sign_in(game_id, self.ticket, self.if_suspended).account.role if self.roles else None

@@ -39,6 +39,7 @@ def run_timers(services: Services) -> None:
     repeat("primary", _leaving_when_moved(queues), 1_000)
     activity = _watched_activity(services)
     repeat("dispatch", lambda: dispatch.dispatch_timers(services.timers, queues.queue(TIMERS), activity))
+    repeat("crowds", services.timers.load_crowds, 500)
     _work(queues, TIMERS, TimerWorker, lambda: services)
 
 

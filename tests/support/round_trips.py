@@ -36,6 +36,8 @@ def round_trips_of_a_move(settings):
         seat, lull = view["prompt"]["waiting_for"][0], len(counts[False]) > len(counts[True])
         action = random_action(http.get(path, headers=headers[seat]).json, rng)
         with patch.object(time, "monotonic", lambda: started_s + passed_s):  # noqa: B023
+            wired.accounts.tend()
+            passed_s += 1
             for player in players:
                 wired.accounts.fresh(player["id"])
             for _ in range(LULL_S if lull else 1):

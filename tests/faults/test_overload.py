@@ -1,0 +1,191 @@
+"""A web process that is behind costs nobody their answer, and serves running games first."""
+
+import signal
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import orjson
+import pytest
+from structlog.testing import capture_logs
+
+from ninelives.service.api.app import create_app
+from ninelives.service.deadlines import backlogs
+from ninelives.service.overload import admission
+from ninelives.service.overload.admission import Admission, Priority
+from ninelives.service.refusals import Refusal
+from tests.faults.staging import AlwaysUp, started
+from tests.support.http_games import Match, types_of
+from tests.support.processes import running_service
+from tests.support.waiting import wait_until
+
+linux_only = pytest.mark.skipif(not hasattr(socket, "TCP_INFO"), reason="only Linux tells when data arrived")
+
+
+@pytest.fixture(scope="module")
+def two_webs(tmp_path_factory):
+    """While one is stopped the other beats, so there is no outage to hide behind."""
+    with running_service(tmp_path_factory.mktemp("overload"), webs=2) as service:
+        yield service
+
+
+@contextmanager
+def stopped(web):
+    web.signal_family(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        web.signal_family(signal.SIGCONT)
+
+
+def send_draw(web, match, prompt):
+    """Without waiting for the reply."""
+    connection = HTTPConnection(urlsplit(web.url).netloc, timeout=30)
+    headers = {"Authorization": f"Bearer {match.players[0].token}"}
+    connection.request(
+        "POST", f"{match.path}/actions", orjson.dumps({"type": "draw", "prompt": prompt}), headers
+    )
+    return connection
+
+
+def wait_past(service, at_ms):
+    wait_until(lambda: service.wired.clock.now_ms() > at_ms)
+
+
+@linux_only
+def test_an_answer_that_lies_unread_is_not_overtaken_and_the_wait_counts_as_an_outage(two_webs):
+    players, slow = [two_webs.player(), two_webs.player()], two_webs.webs[1]
+    answered, silent = (Match.started(players, turn_ms=1_500) for _ in range(2))
+    prompt, other = answered.view()["prompt"], silent.view()["prompt"]
+    with stopped(slow):
+        connection = send_draw(slow, answered, prompt["id"])
+        sent_ms = two_webs.wired.clock.now_ms()
+        wait_past(two_webs, max(other["deadline_ms"], sent_ms + 1_000) + 200)
+        # A read applies an overdue timeout too, and must wait as the worker does.
+        assert answered.events(after=prompt["id"]) == silent.events(after=other["id"]) == []
+
+    reply = connection.getresponse()
+    drawn = orjson.loads(reply.read())["events"][0]
+    assert (reply.status, drawn["type"], drawn["data"]["by"]) == (200, "card_drawn", "player")
+    assert drawn["at_ms"] <= sent_ms + 20
+    assert types_of(wait_until(lambda: silent.events(after=other["id"])))[0] == "prompt_extended"
+    wait_until(lambda: '"overload_over"' in slow.output, "the overload to end")
+    assert slow.output.count('"overloaded"') == 1
+
+
+def test_a_web_process_that_was_killed_is_not_waited_for(two_webs):
+    store, clock = two_webs.wired.store, two_webs.wired.clock
+    web = two_webs.add_web()
+    wait_until(lambda: store.call("HLEN", "nl:{backlogs}") == 3, "its first report")
+    with stopped(web):
+        deadline_ms = clock.now_ms()
+        assert not backlogs.Backlogs(store, clock).are_past("game", deadline_ms)
+        web.kill()
+    wait_until(lambda: backlogs.Backlogs(store, clock).are_past("game", deadline_ms))
+    assert store.call("HLEN", "nl:{backlogs}") == 3, "it was the closed connection that told"
+
+
+@pytest.mark.slow
+def test_nor_is_one_that_has_hung(two_webs):
+    match = Match.started([two_webs.player(), two_webs.player()], turn_ms=1_000)
+    prompt = match.view()["prompt"]
+    with stopped(two_webs.webs[1]):
+        drawn = wait_until(lambda: match.events(after=prompt["id"]))[0]
+    assert drawn["data"]["by"] == "deadline"
+
+
+def test_an_answer_being_written_holds_back_its_own_games_timeout_and_no_other(new_process):
+    wired = new_process(availability=AlwaysUp())
+    reporter = backlogs.Reporter(wired.store, wired.clock, wired.admission, wired.followers.wakeups)
+    done = threading.Event()
+
+    def report():
+        while not done.is_set():
+            reporter.report_when_asked()
+
+    held, free = (started(wired, turn_ms=100) for _ in range(2))
+    turn = wired.admission.enter(Priority.ANSWER, held.id, waited_s=0.5)
+
+    def times_out(state):
+        return wired.games.timeouts.apply(wired.games, wired.games.get(state.id))
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(report)
+        try:
+            wait_until(lambda: wired.store.call("HLEN", "nl:{backlogs}"))
+            wait_until(lambda: times_out(free))
+            assert not times_out(held)
+            wired.admission.leave(turn)
+            wait_until(lambda: times_out(held))
+        finally:
+            done.set()
+
+
+@pytest.fixture
+def one_at_a_time(monkeypatch):
+    monkeypatch.setattr(admission, "_AT_ONCE", dict.fromkeys(Priority, 1))
+    monkeypatch.setattr(admission, "_PLACE_KEPT_S", 1_000)
+
+
+def queue_up(pool, gate, priority, waited_s=0):
+    before = len(gate._waiting[priority])
+    entered = pool.submit(gate.enter, priority, "game", waited_s)
+    wait_until(lambda: len(gate._waiting[priority]) > before)
+    return entered
+
+
+def test_nothing_starts_while_something_more_urgent_waits(one_at_a_time, monkeypatch):
+    monkeypatch.setattr(admission, "TURNED_AWAY_FROM_S", dict.fromkeys(Priority, 1_000))
+    gate = Admission()
+    answer, following = (gate.enter(each, "game", 0) for each in (Priority.ANSWER, Priority.FOLLOWING))
+    with ThreadPoolExecutor() as pool:
+        second_following = queue_up(pool, gate, Priority.FOLLOWING)
+        new_game = queue_up(pool, gate, Priority.ORDINARY)
+        second_answer = queue_up(pool, gate, Priority.ANSWER)
+        gate.leave(following)
+        assert list(map(len, gate._waiting)) == [1, 1, 1]
+        gate.leave(answer)
+        assert [each.result().priority for each in (second_answer, second_following, new_game)] == list(
+            Priority
+        )
+
+
+def test_a_request_that_hangs_gives_up_its_place_and_one_that_waits_too_long_is_refused(
+    one_at_a_time, monkeypatch
+):
+    monkeypatch.setattr(admission, "MAX_QUEUED_S", 0.01)
+    gate = Admission()
+    gate.enter(Priority.ORDINARY, None, 0)
+    with pytest.raises(Refusal, match="overloaded"):
+        gate.enter(Priority.ORDINARY, None, 0)
+    monkeypatch.setattr(admission, "_PLACE_KEPT_S", 0)
+    assert gate.enter(Priority.ORDINARY, None, 0)
+
+
+def test_while_answers_wait_new_games_are_refused_at_once_and_it_is_said_once(one_at_a_time, new_process):
+    wired = new_process()
+    http, gate = create_app(wired).test_client(), wired.admission
+    player, operator = (
+        {"Authorization": f"Bearer {token}"}
+        for _, token in (
+            wired.players.sign_up("Ana"),
+            wired.players.create_key("operator", None, False, None),
+        )
+    )
+    running = gate.enter(Priority.ANSWER, "game", 0)
+    with ThreadPoolExecutor() as pool, capture_logs() as logs:
+        queue_up(pool, gate, Priority.ANSWER, waited_s=0.3)
+        for method, path in [("POST", "/v1/games"), ("POST", "/v1/players"), ("GET", "/v1/games/x/verdict")]:
+            reply = http.open(path, method=method, headers=player)
+            assert (reply.status_code, reply.json["code"]) == (503, "unavailable")
+            assert reply.headers["Retry-After"] == "2" and "overloaded" in reply.json["detail"]
+        assert http.get("/readyz").status_code == 200
+        shown = http.get("/metrics", headers=operator).text.splitlines()
+        gate.leave(running)
+    assert [each["event"] for each in logs] == ["overloaded"]
+    assert any(line.startswith("ninelives_overloaded{") and line.endswith(" 1.0") for line in shown)
+    assert any(line.startswith('ninelives_turned_away_total{priority="ordinary"') for line in shown)
+    assert http.post("/v1/games", headers=player).status_code == 201
