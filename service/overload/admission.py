@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from enum import IntEnum
+from typing import NamedTuple
 
 from ninelives.service import metrics
 from ninelives.service.logs import log
@@ -30,6 +31,7 @@ MAX_QUEUED_S = 5
 TURNED_AWAY_FROM_S = {Priority.ANSWER: MAX_QUEUED_S, Priority.FOLLOWING: 2, Priority.ORDINARY: 0.25}
 # An answer that waits this long makes an outage.
 OUTAGE_FROM_S = 1
+_OUTAGE_KNOWN_S = 0.75
 _CALM_AFTER_S = 2
 
 
@@ -43,6 +45,12 @@ class Turn:
         self.signal: threading.Lock | None = None
 
 
+class _Outage(NamedTuple):
+    began_s: float
+    first_seen_s: float
+    last_seen_s: float
+
+
 class Admission:
     """Its times are `time.monotonic`'s, so it works while Redis is away."""
 
@@ -54,8 +62,7 @@ class Admission:
         self._answering: set[Turn] = set()
         self._overloaded_s: float | None = None
         self._turned_away = 0
-        # When the first and the last answer that waited too long were held up.
-        self._outage: tuple[float, float] | None = None
+        self._outage: _Outage | None = None
 
     def enter(self, priority: Priority, game_id: str | None, waited_s: float) -> Turn:
         """Returns when it is the request's turn. `waited_s` is how long it lay unread."""
@@ -95,8 +102,11 @@ class Admission:
     def unanswered(self) -> tuple[float | None, list[tuple[str | None, float]]]:
         """When the oldest waiting answer arrived; and the game and arrival of each that has started."""
         with self._lock:
-            oldest_s = min((turn.arrived_s for turn in self._waiting[Priority.ANSWER]), default=None)
-            return oldest_s, [(turn.game_id, turn.arrived_s) for turn in self._answering]
+            arrivals = [turn.arrived_s for turn in self._waiting[Priority.ANSWER]]
+            # Timeouts are held back until the beats have told everyone of an outage.
+            if self._outage and time.monotonic() - self._outage.first_seen_s < _OUTAGE_KNOWN_S:
+                arrivals.append(self._outage.began_s)
+            return min(arrivals, default=None), [(turn.game_id, turn.arrived_s) for turn in self._answering]
 
     def review(self) -> float | None:
         """Done at each beat. While players are being held up, gives when that began."""
@@ -110,9 +120,9 @@ class Admission:
                 log.info("overload_over", turned_away=self._turned_away)
                 metrics.OVERLOADED.set(0)
                 self._overloaded_s, self._turned_away = None, 0
-            if self._outage and now_s - self._outage[1] > OUTAGE_FROM_S:
+            if self._outage and now_s - self._outage.last_seen_s > OUTAGE_FROM_S:
                 self._outage = None
-            return self._outage and self._outage[0]
+            return self._outage.began_s if self._outage else None
 
     def _start(self, turn: Turn, now_s: float) -> None:
         self._places[turn.priority][turn] = now_s
@@ -132,7 +142,7 @@ class Admission:
                 turn.signal.release()
 
     def _note_outage(self, turn: Turn, now_s: float) -> None:
-        self._outage = self._outage[0] if self._outage else turn.arrived_s, now_s
+        self._outage = (self._outage or _Outage(turn.arrived_s, now_s, now_s))._replace(last_seen_s=now_s)
         self._note_overload()
 
     def _note_overload(self) -> None:
