@@ -69,10 +69,12 @@ class _Reader:
         self._channels: set[str] = set()
         self._connection: Any = None
         self._sending = threading.Lock()
+        self._wanted = threading.Event()
         threading.Thread(target=self._run, daemon=True).start()
 
     def add(self, channel: str) -> None:
         self._channels.add(channel)
+        self._wanted.set()
         self._send("SSUBSCRIBE", channel)
 
     def drop(self, channel: str) -> None:
@@ -88,7 +90,7 @@ class _Reader:
     def _run(self) -> None:
         # redis-py's PubSub would poll before each read, and never notices a PING that has no answer.
         connection = self._node.client().connection_pool.make_connection()
-        while True:
+        while self._wanted.wait():
             if self._channels:
                 with suppress(*_LOST):
                     self._listen(connection)

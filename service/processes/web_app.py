@@ -24,10 +24,13 @@ def start_app(settings: Settings) -> Flask:
     )
     services = Services(settings, archive=archive)
     app, followers = create_app(services), services.followers
+    followers.start()
+    reporter = Reporter(services.store, services.clock, services.admission, followers.wakeups)
     with suppress(Unavailable):
         services.check_in()
+        # Before any answer can arrive. It is first asked when its subscription is confirmed.
+        reporter.report_when_asked()
         services.uptime.beat()
-    followers.start()
     keep_in_touch(services, "web")
 
     def beat() -> None:
@@ -36,10 +39,7 @@ def start_app(settings: Settings) -> Flask:
             services.uptime.beat(overloaded_since_s)
 
     repeat("beat", beat, BEAT_MS)
-    repeat(
-        "backlog",
-        Reporter(services.store, services.clock, services.admission, followers.wakeups).report_when_asked,
-    )
+    repeat("backlog", reporter.report_when_asked)
     repeat("rates", services.rates.settle, 1_000)
     repeat("accounts", services.accounts.tend, 1_000)
     repeat("subscriptions", followers.wakeups.follow_topology, 1_000)
