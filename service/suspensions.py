@@ -13,7 +13,8 @@ from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.schedule import Schedule
 from ninelives.projections.state import State
 from ninelives.projections.stored.standings import Standings
-from ninelives.service.accounts.accounts import CACHE_S, Account, Accounts
+from ninelives.service.accounts.accounts import Account, Accounts
+from ninelives.service.accounts.changes import CACHE_S
 from ninelives.service.games.departures import leave_games
 from ninelives.service.games.projecting import Projector
 from ninelives.service.games.seating import Seating
