@@ -4,17 +4,19 @@ import socket
 import struct
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from wsgiref.types import WSGIEnvironment
 
 from flask import g
 
 from ninelives.service.api.current import services
+from ninelives.service.games.games import Game
 from ninelives.service.overload.admission import Priority
 
 # Linux's tcp_info, as far as tcpi_last_data_recv. It counts in ticks of up to 10 ms.
 _SINCE_DATA_MS = struct.Struct("52xI")
 _TICK_MS = 10
+MAX_LIGHT_EVENTS = 50
 
 
 def unread_ms(environ: WSGIEnvironment) -> int:
@@ -34,9 +36,16 @@ def step_aside() -> None:
 
 
 @contextmanager
-def heavy_read() -> Iterator[None]:
+def heavy_read(urgent: bool = False) -> Iterator[None]:
     """For reading a game's whole history. It also serves as a decorator, beneath `@Operation`."""
     step_aside()
-    services.admission.require_room(Priority.ORDINARY)
-    with services.heavy_reads.turn(g.who.id):
+    services.admission.require_room(Priority.FOLLOWING if urgent else Priority.ORDINARY)
+    with services.heavy_reads.turn(g.who.id, urgent=urgent):
         yield
+
+
+def reading_after(game: Game, seq: int) -> AbstractContextManager[None]:
+    """Catching up from far back is a heavy read, and an urgent one for a seat at a running game."""
+    if game.state.version - seq <= MAX_LIGHT_EVENTS:
+        return nullcontext()
+    return heavy_read(urgent=not game.state.over and game.state.seat_of(g.who.id) is not None)

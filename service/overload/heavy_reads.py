@@ -25,18 +25,22 @@ class HeavyReads:
         self._rested_s = 0.0
 
     @contextmanager
-    def turn(self, caller_id: str, patient: bool = False) -> Iterator[None]:
-        """One at a time for each caller, so that those with many connections wait behind themselves."""
+    def turn(self, caller_id: str, patient: bool = False, urgent: bool = False) -> Iterator[None]:
+        """One at a time for each caller, so that those with many connections wait behind themselves.
+
+        One that is `patient` is never refused, and one that is `urgent` does not queue behind other callers.
+        """
         most_s = None if patient else MAX_QUEUED_S
         with ExitStack() as held:
             own = self._callers.setdefault(caller_id, threading.Semaphore())
             if not own.acquire(timeout=most_s):
                 raise Refusal(Code.RATE_LIMITED, "A caller's reads of histories are served one at a time.")
             held.callback(own.release)
-            if not self._places.acquire(timeout=most_s):
-                metrics.TURNED_AWAY.labels("heavy").inc()
-                raise overloaded(retry_after_s=2)
-            held.callback(self._places.release)
+            if not urgent:
+                if not self._places.acquire(timeout=most_s):
+                    metrics.TURNED_AWAY.labels("heavy").inc()
+                    raise overloaded(retry_after_s=2)
+                held.callback(self._places.release)
             while (rest_s := self._rested_s - time.monotonic()) > 0:
                 time.sleep(rest_s)
             held.callback(self._rest_after, time.process_time())

@@ -7,7 +7,7 @@ from ninelives.events.store import appending, claims, client, clock, keys, node
 from ninelives.projections.stored import game_lists, inboxes, rebuild
 from ninelives.service import erasure
 from ninelives.service.accounts import accounts, changes, players, rates, sign_in_codes, tickets
-from ninelives.service.api import callers, compression, event_stream, hooks, parsing
+from ninelives.service.api import admitting, callers, compression, event_stream, hooks, parsing
 from ninelives.service.api.schemas import kinds, queries, requests
 from ninelives.service.api.schemas.webhooks import MAX_URL_CHARS
 from ninelives.service.audit import (
@@ -23,11 +23,13 @@ from ninelives.service.audit import (
 from ninelives.service.audit.report import collected, figures, pairs
 from ninelives.service.backup import file
 from ninelives.service.cli.keys import MAX_KEY_NAME_CHARS
-from ninelives.service.deadlines import uptime
+from ninelives.service.deadlines import backlogs, uptime
 from ninelives.service.disputes import disputes
 from ninelives.service.games import absences, annex, games, matching, presence, seating
 from ninelives.service.games.connections import AFTER_A_POLL_MS, AFTER_A_STREAM_MS, LEASE_MS
 from ninelives.service.ledger import reading, upkeep, witnesses
+from ninelives.service.overload import admission, heavy_reads
+from ninelives.service.overload.admission import Priority
 from ninelives.service.processes import connections, data_folder, web
 from ninelives.service.processes.connections import KEEP_ALIVE_S
 from ninelives.service.rules import hosting, lobby, online, rule_sets, timing
@@ -40,8 +42,18 @@ PAGE = (ROOT / "docs" / "limits.md").read_text()
 ROWS = re.findall(r"^\| (?!Limit \||---)([^|]+) \| ([^|]+) \|[^|]*\| (?:`(\S+)` )?\|$", PAGE, re.MULTILINE)
 UNITS = {"ms": 1, "s": 1_000, "minute": 60_000, "hour": 3_600_000, "day": 86_400_000}
 UNITS |= {"": 1, "character": 1, "byte": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
+TURNED_AWAY_MS = {priority: seconds * 1_000 for priority, seconds in admission.TURNED_AWAY_FROM_S.items()}
 # Each row that names no setting, in milliseconds, bytes or a count.
 IN_CODE = {
+    "Wait of a request for its turn": admission.MAX_QUEUED_S * 1_000,
+    "Wait of answers from which new games and heavy reads are refused": TURNED_AWAY_MS[Priority.ORDINARY],
+    "Wait of answers from which streams and views are refused": TURNED_AWAY_MS[Priority.FOLLOWING],
+    "Wait of an answer that counts as an outage": admission.OUTAGE_FROM_S * 1_000,
+    "Silence of a web process that timeouts wait for": backlogs.MAX_SILENCE_MS,
+    "Heavy reads at once": heavy_reads.MAX_HEAVY_READS,
+    "Share of the time, in percent, for heavy reads": heavy_reads.MAX_HEAVY_PERCENT,
+    "Events that a client may catch up on": admitting.MAX_LIGHT_EVENTS,
+    "Delay of a change made to an account by hand in Redis": changes.MAX_TRUSTED_S * 1_000,
     "Body": parsing.MAX_BODY_BYTES,
     "Request line": Config().limit_request_line,
     "Headers": Config().limit_request_fields,

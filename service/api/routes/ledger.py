@@ -3,12 +3,12 @@
 from flask import Blueprint, Response, g
 
 from ninelives.events.chain import Json
-from ninelives.service.api.admitting import heavy_read
+from ninelives.service.api.admitting import heavy_read, step_aside
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.schemas.ledger import Bundle, Ledger, Proofs
 from ninelives.service.audit.tiles import tile_at
-from ninelives.service.games.access import own_sight
+from ninelives.service.games.access import own_sight, require_over
 from ninelives.service.refusals import Code, Refusal
 
 bp = Blueprint("ledger", __name__)
@@ -52,7 +52,7 @@ def get_proof(game_id: str) -> Json:
     own_sight(g.who, state)
     if not state.over:
         raise Refusal(Code.NOT_OVER, "The game has no ending to prove yet.")
-    if proofs := services.ledger.proofs(game_id, len(services.log.annex(game_id)[0]["events"])):
+    if proofs := _proofs(game_id):
         return proofs
     raise Refusal(
         Code.UNAVAILABLE,
@@ -62,16 +62,23 @@ def get_proof(game_id: str) -> Json:
 
 @bp.get("/v1/games/<game_id>/bundle")
 @Operation(Bundle)
-@heavy_read()
 def get_bundle(game_id: str) -> Json:
     """Get a game's record, its proof and my receipts, as one file. For its players, its app and staff."""
-    record = services.reading.read_record(g.who, game_id)
-    proofs = services.ledger.proofs(game_id, len(record["annex"]["events"]))
-    # Read again, since the proof may be of an annex that grew during the wait.
-    record = services.reading.read_record(g.who, game_id)
-    sight = own_sight(g.who, services.games.get(game_id).state)
+    state = services.games.get(game_id).state
+    require_over(g.who, state)
+    proofs = _proofs(game_id)
+    # Read last, since the proof may be of an annex that grew during the wait.
+    with heavy_read():
+        record = services.reading.read_record(g.who, game_id)
+    sight = own_sight(g.who, state)
     return {
         **record,
         "proof": proofs,
         "receipts": services.annexes.own_receipts(game_id, record["annex"], sight),
     }
+
+
+def _proofs(game_id: str) -> Json | None:
+    annex_length = len(services.log.annex(game_id)[0]["events"])
+    step_aside()
+    return services.ledger.proofs(game_id, annex_length)

@@ -9,7 +9,7 @@ from ninelives.events.actions import Action
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
 from ninelives.service.api import parsing
-from ninelives.service.api.admitting import heavy_read
+from ninelives.service.api.admitting import heavy_read, reading_after
 from ninelives.service.api.current import services
 from ninelives.service.api.following import GameStream, wait_for_news
 from ninelives.service.api.operations import REPLAYED, Operation
@@ -101,8 +101,7 @@ def get_events(game_id: str, query: Json) -> Json:
     if query["wait_ms"] and after == game.state.version and not game.state.over:
         services.reading.check_reader(g.who, game, _cards_asked(query), after, after_hash)
         game, after_hash = wait_for_news(game, query["wait_ms"]), game.receipt["hash"]
-    history = game.state.over and after < game.state.version - len(game.tail)
-    with heavy_read() if history else nullcontext():
+    with reading_after(game, after):
         update = services.reading.read_events(g.who, game, _cards_asked(query), after, after_hash)
     if query["wait_ms"] and not game.state.over:
         # On a slow link there may be news at every poll, so that none of them waits.
@@ -141,7 +140,8 @@ def stream_game(game_id: str, query: Json) -> ResponseReturnValue:
     )
     if game.state.over and cursor["after"] == game.state.version:
         return b"", 204
-    return GameStream(game, cursor["after"], query).response()
+    with reading_after(game, cursor["after"]):
+        return GameStream(game, cursor["after"], query).response()
 
 
 @bp.post("/v1/games/<game_id>/tickets")
