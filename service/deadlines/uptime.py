@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ninelives.events.store import keys
 from ninelives.events.store.client import Script, Store
-from ninelives.events.store.clock import Clock
+from ninelives.events.store.clock import STEP_MS, Clock
 from ninelives.events.store.meta import Meta
 
 BEAT_MS = 250
@@ -19,6 +19,7 @@ RECONNECT_MS = 1_000
 # Outages that take this share of the time allowed count, even if they are over by the deadline.
 LOST_PERCENT = 20
 OUTAGES_KEPT = 50
+_CLOCK_MOVED = -1
 _BEAT = Script(__package__, "beat")
 
 
@@ -111,10 +112,16 @@ class Uptime:
                 STALL_MS if each in self._steady else FRESH_MS,
                 OUTAGES_KEPT,
                 self._clock.lead_ms(),
+                self._clock.now_ms() + STEP_MS,
             )
             for each in partitions
         ]
-        for partition, reply in zip(partitions, self._store.batch(commands, partial=True), strict=True):
+        replies = self._store.batch(commands, partial=True)
+        if _CLOCK_MOVED in replies:
+            self._clock.sync()
+        for partition, reply in zip(partitions, replies, strict=True):
+            if reply == _CLOCK_MOVED:
+                continue
             (self._steady.add if reply else self._steady.discard)(partition)
             self._clock.catch_up(reply or 0)
 

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from tests.faults.fault_run.machine import SettableClock, require_faketime
+from tests.faults.staging import now_ms
 from tests.support.http_games import Match, types_of
 from tests.support.waiting import wait_until
 
@@ -77,3 +78,11 @@ def test_nobody_loses_a_turn_to_a_step(steps_s, service, clock, redis):
     assert match.view()["turn"]["seat"] == 0
     assert not any(each["data"].get("by") == "deadline" for each in stored(service, match))
     check_a_nope_window_closes(service, match)
+
+
+def test_a_clock_that_is_put_right_takes_the_service_back_to_the_true_time(service, clock, redis):
+    match = Match.started(service.players(2))
+    for by_s in (-120, 120) * 3:
+        clock.step(by_s)
+        wait_for_check_ins(redis)
+    assert abs(match.view()["server_time_ms"] - now_ms()) < 30_000
