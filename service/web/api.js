@@ -1,6 +1,6 @@
 // The client library, set up for this page.
 
-import { Client } from "./client/index.js";
+import { Client, Problem } from "./client/index.js";
 import { forget } from "./session.js";
 
 export { gamePath } from "./client/game.js";
@@ -8,20 +8,30 @@ export { Problem, isOver } from "./client/index.js";
 export { pause } from "./client/waiting.js";
 
 const RETRY_MS = 15_000;
-const MANY_CAUSES = new Set(["invalid_request", "not_found", "forbidden", "limit_reached", "illegal_action"]);
+// A silent line then shows within four seconds.
+const HEARTBEAT_MS = 1_500;
+// The server's own words are for developers, but for these codes, where they say which limit or how long.
+const PLAINLY_DETAILED = new Set(["limit_reached", "suspended"]);
+const FIELDS = {
+  "/name": "A name needs 1 to 40 characters that show, on one line.",
+  "/reason": "Write a reason, in 2,000 characters or fewer.",
+  "/note": "Write a note, in 2,000 characters or fewer.",
+};
+const BAD_CHAIN = "The server sent moves that do not match what it signed, so they are not shown.";
 
-function storage() {
+export function storage(forThisTab = false) {
   try {
-    return localStorage;
+    return forThisTab ? sessionStorage : localStorage;
   } catch {
     return undefined;
   }
 }
 
 /** The API, as one account or as nobody. */
-export function client(who) {
-  const onUnauthenticated = () => forget(who?.token);
-  return new Client("", { token: who?.token, storage: storage(), retryMs: RETRY_MS, onUnauthenticated });
+export function client(who, heartbeatMs = HEARTBEAT_MS) {
+  const onUnauthenticated = () => who && forget(who.token);
+  const options = { storage: storage(), retryMs: RETRY_MS, heartbeatMs, onUnauthenticated };
+  return new Client("", { token: who?.token, ...options });
 }
 
 /** The server's words for cards, events and errors, once `loadCatalogue` has fetched them. */
@@ -31,9 +41,19 @@ export async function loadCatalogue() {
   catalogue ??= await client().catalogue();
 }
 
-/** A Problem in a player's words. Where a code covers many causes, the server's own follow. */
+/** A refusal of the page's own, already in a player's words. */
+export const refuse = (wording, status) => new Problem({ detail: wording, wording, status });
+
+/** For `catch`: words a request's errors by their codes, where the page knows more than the catalogue. */
+export const meaning = (wordings) => (error) => {
+  throw Object.assign(error, { wording: wordings[error.code] });
+};
+
+/** A Problem in a player's words. */
 export function explain(problem) {
-  const wording = catalogue?.explain(problem) ?? problem.detail;
-  const cause = problem.errors?.[0]?.detail ?? problem.detail;
-  return MANY_CAUSES.has(problem.code) && cause !== wording ? `${wording} ${cause}` : wording;
+  if (problem.wording) return problem.wording;
+  if (problem.code === "bad_chain") return BAD_CHAIN;
+  if (PLAINLY_DETAILED.has(problem.code)) return problem.detail;
+  const usual = catalogue?.errors.get(problem.code) ?? "The server cannot be reached. Try again in a moment.";
+  return FIELDS[problem.errors?.[0]?.pointer] ?? usual;
 }

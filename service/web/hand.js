@@ -1,22 +1,32 @@
 // A player's hand and buttons. Every action is built from `you.actions`, so there are no rules here.
+// Each answer has a place of its own, so a press that is meant for one can never land on another.
 
 import { cardFace, cardName, cardUse, grouped } from "./cards.js";
 import { h } from "./dom.js";
-import { choices } from "./widgets.js";
-import { depth, seatName } from "./words.js";
+import { gains } from "./happenings.js";
+import { actionName } from "./story.js";
+import { choices, control, toast } from "./widgets.js";
+import { depth, say, seatName } from "./words.js";
 
-const KEYS = { d: "draw", n: "nope", a: "allow" };
-const WAYS = ["", "One", "Two: steal a card", "Three: demand a card"];
+const KEYS = { nope: "N", allow: "A", draw: "D" };
+const WAYS = ["", "One", "Two: steal", "Three: demand"];
 
-/** `act` sends an action, and `redraw` shows a change of selection. */
+/** `act` sends an action and says whether it counted, and `redraw` shows a change of selection. */
 export function newHand(root, act, redraw) {
-  let view;
+  let view, events;
   // What has been chosen so far. It outlives updates, and is held to the offers on each.
   let picked = {};
+  let position = null;
+  const looked = new Set();
 
   const offerOf = (type) => view?.you?.actions.find((each) => each.body.type === type);
   const offersOf = (card) =>
-    view.you.actions.filter(({ body, choose }) => body.cards?.[0] === card || choose.card?.includes(card));
+    view.you.actions.filter(({ body, choose }) => body.cards?.includes(card) || choose.card?.includes(card));
+  const focus = (selector) => root.querySelector(selector)?.focus({ preventScroll: true });
+
+  /** Undoing the player's own card takes two steps, so that one more press cannot do it. */
+  const laidLast = () =>
+    events.findLast(({ type }) => type === "cards_played" || type === "nope_played")?.data.seat === view.you.seat;
 
   function pick(changes) {
     picked = { ...picked, ...changes };
@@ -26,14 +36,16 @@ export function newHand(root, act, redraw) {
   function select(card) {
     const last = picked.card;
     picked = card === last ? {} : { card };
+    looked.add(gains(events, view.you.seat).get(card));
     redraw();
-    const next = picked.card ? ".picker :is(input, select, button.primary)" : `.hand [data-card=${last}]`;
-    root.querySelector(next)?.closest("input, select, button").focus();
+    focus(picked.card ? ".picking :is(input:not(:checked), select, .primary)" : `.hand [value=${last}]`);
   }
 
-  function send(action) {
-    picked = {};
-    act(action);
+  async function send(action) {
+    const sent = picked;
+    if (!(await act(action))) return;
+    if (picked === sent && action.type !== "allow") picked = {};
+    redraw();
   }
 
   function submit(action) {
@@ -45,35 +57,40 @@ export function newHand(root, act, redraw) {
 
   function handCard([card, copies]) {
     const dimmed = (offerOf("draw") || offerOf("give")) && !offersOf(card).length;
-    const state = { "aria-pressed": picked.card === card, class: dimmed && "dimmed" };
-    const control = h(
-      "button",
-      { type: "button", onclick: () => select(card), ...state },
-      cardFace(card, copies),
+    const gained = gains(events, view.you.seat).get(card);
+    const state = { "aria-pressed": picked.card === card, class: dimmed && "dimmed", value: card };
+    const onclick = (event) => (event.detail > 1 && picked.card === card) || select(card);
+    const mark = gained && !looked.has(gained) && h("span.new", "New");
+    return h(
+      "li",
+      { key: card },
+      h("button", { type: "button", "data-safe": true, onclick, ...state }, cardFace(card, copies), mark),
     );
-    return h("li", { key: card }, control);
   }
 
+  const about = (card) => h("p.about", h("b", cardName(card)), " ", h("span.muted", cardUse(card)));
+
   function cardPicker(card) {
-    const offers = offersOf(card);
+    const offers = card === "nope" && offerOf("nope") && laidLast() ? [offerOf("nope")] : offersOf(card);
     const offer = offers.find((each) => each.body.cards?.length === picked.copies) ?? offers[0];
-    const about = h("p.about", h("b", cardName(card)), " ", h("span.muted", cardUse(card)));
-    if (!offer) return h("div.picker", { key: card }, about);
+    const cancel = (label) => control(label, () => select(card), "quiet");
+    if (!offer) return h("div.reading", { key: card }, about(card), cancel("Close"));
     const { body, choose } = offer;
     const valid = (name) => choose[name]?.find((each, _, all) => all.length === 1 || each === picked[name]);
     const action = { ...body, target: valid("target"), named: valid("named"), card: valid("card") };
     const ways = offers.map((each) => each.body.cards?.length).map((count) => [count, WAYS[count] ?? count]);
     const targets = choose.target?.map((seat) => [seat, seatName(view, seat)]);
     const verb = body.cards ? `Play ${["", "", "two ", "three "][body.cards.length] ?? ""}` : "Give ";
+    const label = body.type === "nope" ? "Nope my own card" : verb + cardName(card);
     return h(
-      "form.picker",
+      "form.picker.picking",
       { key: card, onsubmit: submit(action) },
-      about,
+      !choose.named && about(card),
       (offers.length > 1 || body.cards?.length > 1) &&
         choices("Play", "copies", ways, body.cards.length, (copies) => pick({ copies })),
       targets && choices("On", "target", targets, action.target, (target) => pick({ target })),
       choose.named && namePicker(choose.named, action.named),
-      h("button.primary", verb + cardName(card)),
+      h("div.commit", h("button.primary", { key: body.prompt }, label), cancel("Cancel")),
     );
   }
 
@@ -90,72 +107,106 @@ export function newHand(root, act, redraw) {
   }
 
   function positionPicker({ body, choose: { position: places } }) {
-    const position = places.includes(picked.position) ? picked.position : places[0];
-    const jump = (label, place) =>
-      h("button", { type: "button", onclick: () => pick({ position: place() }) }, label);
-    const range = { type: "range", min: places[0], max: places.at(-1), value: position };
-    const words = { "aria-label": "Position in the draw pile", "aria-valuetext": depth(position) };
+    if (places.length === 1) [position] = places;
+    const place = (chosen) => {
+      position = chosen;
+      redraw();
+    };
+    const chosen = places.includes(position);
+    const where = chosen ? `The Kitten goes ${depth(position)}.` : "Choose where the Kitten goes.";
+    const range = { type: "range", min: places[0], max: places.at(-1), value: position ?? places[0] };
+    const words = { "aria-label": "Position in the draw pile", "aria-valuetext": where };
+    const unchosen = (event) => {
+      event.preventDefault();
+      toast("Choose where the Kitten goes first.");
+    };
     return h(
       "form.picker.placing",
-      { key: "position", onsubmit: submit({ ...body, position }) },
-      jump("Top", () => places[0]),
-      h("input", { ...range, ...words, oninput: (event) => pick({ position: event.target.valueAsNumber }) }),
-      jump("Bottom", () => places.at(-1)),
-      jump("Random", () => places[Math.floor(Math.random() * places.length)]),
-      h("button.primary", `Hide it ${depth(position)}`),
+      { key: "position", onsubmit: chosen ? submit({ ...body, position }) : unchosen },
+      picked.card && about(picked.card),
+      h("p.where", where),
+      h("input", { ...range, ...words, oninput: (event) => place(event.target.valueAsNumber) }),
+      h(
+        "div.commit",
+        control("Top", () => place(places[0])),
+        control("Bottom", () => place(places.at(-1))),
+        control("Random", () => place(places[Math.floor(Math.random() * places.length)])),
+        h("button.primary", { key: body.prompt }, "Hide it"),
+      ),
     );
   }
 
-  // A button is keyed by its prompt, so a press that began on one window cannot end on the next.
-  function offerButton(type, label, look) {
-    const body = offerOf(type)?.body;
-    if (!body) return null;
-    const key = Object.keys(KEYS)
-      .find((each) => KEYS[each] === type)
-      .toUpperCase();
+  // A button is keyed by its prompt, so each prompt's is a new one, and has to settle.
+  function answer(type, label, look) {
+    const body = !(type === "nope" && laidLast()) && offerOf(type)?.body;
     const props = {
-      key: `${type} ${body.prompt}`,
+      key: `${type} ${body?.prompt}`,
       type: "button",
-      "aria-keyshortcuts": key,
+      disabled: !body,
+      "aria-keyshortcuts": KEYS[type],
       onclick: () => send(body),
     };
-    return h(`button.big.${look}`, props, label, h("kbd", { "aria-hidden": true }, key));
+    return h(`button.big.${look}`, props, label, h("kbd", { "aria-hidden": true }, KEYS[type]));
   }
 
   function hint() {
     if (offerOf("draw")) return "Pick a card to play, or draw to end your turn.";
     if (offerOf("give")) return "Pick the card to give away.";
-    if (offerOf("nope"))
+    if (offerOf("place_kitten")) return "Choose where the Kitten goes.";
+    if (offerOf("nope") && !laidLast())
       return offerOf("allow") ? "Nope it, or allow it." : "You may Nope while the window is open.";
-    return offerOf("allow") ? "Allow it, or let the clock run out." : "Pick a card to see what it does.";
+    return offerOf("allow") ? "Allow it, or let the clock run out." : null;
   }
 
   return {
+    hint,
+
     shortcut({ key, repeat }) {
       if (key === "Escape" && picked.card) return () => select(picked.card);
-      const offer = !repeat && offerOf(KEYS[key.toLowerCase()]);
-      return offer && (() => send(offer.body));
+      const button = root.querySelector(`.answers [aria-keyshortcuts="${CSS.escape(key.toUpperCase())}"]`);
+      return button && !repeat && (() => button.click());
     },
 
-    show(latest, sending) {
-      view = latest;
+    /** To the new choice, but never onto a button that would answer it. */
+    focusChoice() {
+      if (document.activeElement.closest("dialog, .picking")) return;
+      focus(offerOf("place_kitten") ? ".placing input" : offerOf("give") ? ".hand button" : ".answers");
+    },
+
+    /** `news` is shown unless it would crowd out a choice. */
+    show(game, sending, news) {
+      const isNew = game.view.prompt?.id !== view?.prompt?.id;
+      ({ view, events } = game);
       const { hand } = view.you;
-      if (picked.card && !hand.includes(picked.card)) picked = {};
       const placing = offerOf("place_kitten");
+      if (isNew) position = null;
+      // A card that was picked to be read must not turn into the card to give.
+      if ((isNew && offerOf("give")) || (picked.card && !hand.includes(picked.card))) picked = {};
+      const picker = placing ? positionPicker(placing) : picked.card && cardPicker(picked.card);
+      const idle = sending ? say`Sending ${actionName(sending)}…` : (hint() ?? "Pick a card to see what it does.");
+      const crowded = placing || offersOf(picked.card).some(({ choose }) => choose.target);
+      const undoing = view.prompt?.kind === "nope" && view.prompt.play.nopes % 2 === 1;
+      const cards = grouped(hand);
       return h(
         "section.mine",
-        { key: "mine", "aria-label": "Your hand", tabindex: -1, "data-anchor": true },
-        h("ul.hand", hand.length ? grouped(hand).map(handCard) : h("li.muted", "You have no cards.")),
+        { key: "mine", "aria-label": "Your hand", "aria-busy": Boolean(sending) },
         h(
-          "div.dock",
-          { "aria-busy": sending, class: view.you.actions.length > 0 && "asking" },
-          placing ? positionPicker(placing) : picked.card ? cardPicker(picked.card) : h("p.hint", hint()),
-          h(
-            "div.answers",
-            offerButton("nope", "Nope!", "nope"),
-            offerButton("allow", "Allow", ""),
-            offerButton("draw", "Draw", picked.card ? "" : "primary"),
-          ),
+          "div.tray",
+          { class: hint() && "asking" },
+          !crowded && news,
+          picker || ((sending || !news) && h("p.hint", idle)),
+        ),
+        h(
+          "ul.hand",
+          { "--across": cards.length > 5 ? Math.ceil(cards.length / 2) : 5 },
+          cards.length ? cards.map(handCard) : h("li.muted", "You have no cards."),
+        ),
+        h(
+          "div.answers",
+          { role: "group", "aria-label": "Your answers", tabindex: -1, "data-anchor": true },
+          answer("nope", undoing ? "Nope back!" : "Nope!", undoing ? "nope.back" : "nope"),
+          answer("allow", "Allow", "allow"),
+          answer("draw", "Draw", "primary"),
         ),
       );
     },

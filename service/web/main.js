@@ -1,15 +1,24 @@
 // The router. Routes live in the hash, which no server or proxy ever sees.
 
-import { Problem, explain, loadCatalogue } from "./api.js";
+import { accountPage } from "./account.js";
+import { Problem, client, explain, loadCatalogue, refuse } from "./api.js";
 import { arbiterPage } from "./arbiter.js";
-import { h, render } from "./dom.js";
+import { startCalls } from "./calls.js";
+import { h } from "./dom.js";
+import { startFeed } from "./feed.js";
 import { gamePage } from "./game.js";
 import { homePage } from "./home.js";
+import { watchPage } from "./listing.js";
+import { profilePage } from "./profile.js";
 import { replayPage } from "./replay.js";
 import { rulesPage } from "./rules.js";
+import { newScreen } from "./screen.js";
 import { invitePage, newTablePage } from "./seating.js";
+import { player } from "./session.js";
 import { standingsPage } from "./standings.js";
-import { link } from "./widgets.js";
+import { tournamentPage } from "./tournament.js";
+import { tournamentsPage } from "./tournaments.js";
+import { control, link } from "./widgets.js";
 
 const PAGES = new Map([
   ["", homePage],
@@ -20,6 +29,11 @@ const PAGES = new Map([
   ["arbiter", arbiterPage],
   ["standings", standingsPage],
   ["rules", rulesPage],
+  ["watch", watchPage],
+  ["account", accountPage],
+  ["player", profilePage],
+  ["tournaments", tournamentsPage],
+  ["tournament", tournamentPage],
 ]);
 const main = document.querySelector("main");
 let visit = null;
@@ -30,7 +44,7 @@ async function route() {
   visit = new AbortController();
   const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
   const [name, id] = path.split("/");
-  const screen = newScreen(visit.signal);
+  const screen = newScreen(visit.signal, route);
   for (const each of document.querySelectorAll("nav a")) {
     each.ariaCurrent = name && each.hash === `#/${name}` ? "page" : null;
   }
@@ -38,7 +52,7 @@ async function route() {
   scrollTo(0, 0);
   screen.show("", h("p.loading", { role: "status" }, "Loading…"));
   try {
-    if (!PAGES.has(name)) throw new Problem({ status: 404, detail: "There is no such page." });
+    if (!PAGES.has(name)) throw refuse("There is no such page.", 404);
     await loadCatalogue();
     await PAGES.get(name)(screen, id, new URLSearchParams(query));
   } catch (error) {
@@ -50,34 +64,31 @@ async function route() {
   }
 }
 
-function newScreen(signal) {
-  const root = document.createElement("div");
-  main.replaceChildren(root);
-  return {
-    root,
-    signal,
-    reload: () => signal.aborted || route(),
-    go: (hash) => signal.aborted || location.assign(hash),
-    show(title, content) {
-      if (signal.aborted) return;
-      const focused = document.activeElement;
-      document.title = title ? `${title} · Nine Lives` : "Nine Lives";
-      render(root, content);
-      // If the focused control has gone, the keyboard carries on from nearby and not from the top.
-      if (!focused.isConnected) (root.querySelector("[data-anchor]") ?? main).focus({ preventScroll: true });
-    },
-  };
-}
-
 function failure(error) {
   return h(
     "section.panel.narrow",
     { key: "failure", role: "alert" },
     h("h1", error.status === 404 ? "Nothing here" : "That did not work"),
     h("p", error instanceof Problem ? explain(error) : "The page failed. Reload it to carry on."),
-    h("div.row", link("Back to the start", "#/", "primary")),
+    h("div.row", link("Back to the start", "#/", "primary"), control("Try again", route)),
   );
 }
 
+/** The name may have been changed on another device. */
+async function checkName() {
+  const who = player.get();
+  const account = who && (await client(who).get("/v1/me").catch(() => null));
+  if (account && player.get()?.token === who.token) player.set({ ...who, name: account.name });
+}
+
 addEventListener("hashchange", route);
+// Another tab has signed in or out.
+addEventListener("storage", ({ key, oldValue, newValue }) => {
+  if (key !== "ninelives.player" || JSON.parse(oldValue)?.token === JSON.parse(newValue)?.token) return;
+  dispatchEvent(new Event("account"));
+  route();
+});
+startCalls();
+startFeed();
+checkName();
 route();

@@ -1,9 +1,10 @@
 // What backs a replay up: the verifier's verdict, the annex and the record.
 
 import { h } from "./dom.js";
-import { tell } from "./story.js";
+import { refusedWords } from "./lateness.js";
+import { fieldsOf, tell } from "./story.js";
 import { panel, pill } from "./widgets.js";
-import { counted, instant, listed, named, say } from "./words.js";
+import { counted, instant, listed, nameAmong, say } from "./words.js";
 
 const KEEP_DOWNLOAD_MS = 60_000;
 
@@ -19,7 +20,7 @@ export function verdictPanel({ verdict, view }) {
   if (!verdict) return null;
   const nameOf = (id) => {
     const player = view.players.find((each) => each.player_id === id);
-    return player ? named(player.name) : "someone who left";
+    return player ? nameAmong(view.players, player) : "someone who left";
   };
   const [names, sealers] = [verdict.seeded_by.map(nameOf), verdict.sealed_by.map(nameOf)];
   const claim = (seqs, noun) =>
@@ -38,13 +39,16 @@ export function verdictPanel({ verdict, view }) {
     verdict.failed_checks > 0 && h("p", `${counted(verdict.failed_checks, "ready check")} failed first.`),
     claim(verdict.pauses, "pause"),
     claim(verdict.extensions, "outage"),
-    h("p.muted", "To rely on nobody, download the record and run ", h("code", "ninelives verify"), " on it."),
+    h("p.muted", "To rely on nobody, download the proof and run ", h("code", "ninelives verify"), " on it."),
   );
 }
 
 export function annexPanel({ annex, view }) {
-  const line = (event) =>
-    h("li", h("div", h("p", tell(event, view, annex.staff)), h("small", instant(event.at_ms))));
+  const words = (event) =>
+    event.type === "action_refused"
+      ? [refusedWords(fieldsOf(event), view), `, for event ${event.data.prompt}.`]
+      : tell(event, view, annex.staff);
+  const line = (event) => h("li", h("div", h("p", words(event)), h("small", instant(event.at_ms))));
   const list = h(
     "div.scroll",
     { tabindex: 0, role: "group", "aria-label": "Annex" },
@@ -53,16 +57,12 @@ export function annexPanel({ annex, view }) {
   return annex.events.length > 0 && panel("Around the game", list);
 }
 
-export async function downloadRecord({ api, path, view }) {
-  download(`ninelives-${view.id}.json`, await api.text(`${path}/record`));
+export async function downloadProof(game) {
+  download(`ninelives-${game.id}.json`, JSON.stringify(await game.proof()));
 }
 
-export function downloadReceipts({ api, view }) {
-  download(`ninelives-${view.id}-receipts.json`, JSON.stringify(api.receipts.get(view.id)));
-}
-
-function download(name, text) {
-  const url = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+export function download(name, text, type = "application/json") {
+  const url = URL.createObjectURL(new Blob([text], { type }));
   Object.assign(document.createElement("a"), { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), KEEP_DOWNLOAD_MS);
 }

@@ -5,40 +5,62 @@ import { board, chips } from "./board.js";
 import { cardChip } from "./cards.js";
 import { caseFile, disputeForm, disputeList, loadCase } from "./disputes.js";
 import { h } from "./dom.js";
+import { draft } from "./drafts.js";
 import { loadHistory } from "./history.js";
-import { requirePlayer } from "./naming.js";
-import { annexPanel, downloadReceipts, downloadRecord, verdictPanel, verdictPill } from "./proof.js";
-import { staff } from "./session.js";
+import { notesOn } from "./lateness.js";
+import { askWho, turnAway } from "./naming.js";
+import { annexPanel, downloadProof, verdictPanel, verdictPill } from "./proof.js";
+import { refereeBar } from "./refereeing.js";
+import { player, staff } from "./session.js";
 import { isMove, tell, toneOf } from "./story.js";
 import { stepKeys, timeline } from "./timeline.js";
-import { button, choices, copy, link, pill, shortcuts, toast } from "./widgets.js";
+import { button, control, copy, link, pill, shortcuts, task, toast } from "./widgets.js";
 import { playsIn, windowsPanel } from "./windows.js";
-import { dateTime, listed, named, seatName } from "./words.js";
+import { dateTime, everyone, seatName } from "./words.js";
 
 const ADDRESS_DELAY_MS = 150;
 
 export async function replayPage(screen, id, query) {
-  const who =
-    staff.get() ??
-    (await requirePlayer(screen, "Pick a name to see this replay. An arbiter signs in under Arbiter."));
-  const history = await loadHistory(who, id);
-  const { api, path, view: latest, events } = history;
+  if (!staff.get() && (!player.get() || query.has("arbiter"))) {
+    await (query.has("dispute")
+      ? askWho(screen, "A dispute", "Only arbiters, and the player who opened it, can read a dispute.", ["key", "code"])
+      : askWho(screen, "A replay", "A private game opens only to its players and arbiters. For a public one, any name will do.", ["code", "key", "name"]));
+  }
+  const who = staff.get() ?? player.get();
+  const history = await loadHistory(who, id).catch((error) => {
+    if (error.status !== 404) throw error;
+  });
+  if (!history) return turnAway(screen, ["code", "key"]);
+  const { api, view: latest, events } = history;
+  const wasOver = isOver(latest);
   const dispute = history.disputes.find((each) => each.id === query.get("dispute"));
-  const inquiry = dispute && (await loadCase(history, dispute));
+  const inquiry = dispute && (await loadCase(history, dispute.id));
+  const complaint = draft(`dispute ${id} ${who.id}`);
 
-  const start = isOver(latest)
+  const start = wasOver
     ? (events.find((each) => each.type === "game_started") ?? events[0])
     : events.findLast(isMove);
   let at = events[Number(query.get("at")) - 1]?.seq ?? dispute?.seq ?? start.seq;
   // A link must not make a member of staff look at live cards.
   let eyes = history.eyes.includes(query.get("as")) && !history.logged ? query.get("as") : history.usualEyes;
   const wanted = new Set([at, ...history.disputes.map((each) => each.seq)]);
-  const steps = events.filter((event) => isMove(event) || wanted.has(event.seq)).map((event) => event.seq);
-  let [shown, fetching, disputing, addressTimer] = [null, false, false, null];
+  const stepsNow = () => events.filter((event) => isMove(event) || wanted.has(event.seq)).map((event) => event.seq);
+  let [steps, shown, fetching, addressTimer] = [stepsNow(), null, false, null];
 
   const address = () => `#/replay/${id}?at=${at}&as=${eyes}${dispute ? `&dispute=${dispute.id}` : ""}`;
 
-  function go(seq, newEyes = eyes) {
+  async function refresh() {
+    const version = latest.version;
+    await history.refresh();
+    // Its end opens every card, and the verdict. Drafts and the address outlast that.
+    if (isOver(latest) && !wasOver) return screen.reload();
+    if (inquiry && !history.logged && latest.version !== version) inquiry.report = await inquiry.read();
+    steps = stepsNow();
+    draw();
+  }
+
+  // A look that is logged is at one moment, so a step away from it shows no cards.
+  function go(seq, newEyes = history.logged ? history.usualEyes : eyes) {
     if (seq == null) return;
     [at, eyes] = [seq, newEyes];
     clearTimeout(addressTimer);
@@ -73,63 +95,55 @@ export async function replayPage(screen, id, query) {
     if (list) list.scrollTop = line.offsetTop - list.clientHeight / 2;
   }
 
-  function setDisputing(open) {
-    disputing = open;
+  function setDisputing(seq) {
+    if (seq) complaint.set("seq", seq);
+    else complaint.clear();
     draw();
-    screen.root.querySelector(open ? "textarea" : "[data-disputes]")?.focus();
+    screen.root.querySelector(seq ? ".flagged [name=reason]" : "[data-disputes]")?.focus();
   }
 
   function heading() {
-    const paused = latest.status === "paused";
-    const togglePause = () => api.post(`${path}/${paused ? "resume" : "pause"}`).then(screen.reload);
     const started = events.some((each) => each.type === "game_started");
+    const mayDispute = started && (history.seated || (history.referee && latest.rules_version > 1));
     const facts = [
       h("small", dateTime(events[0].at_ms)),
-      isOver(latest) ? verdictPill(history.verdict) : pill(paused ? "Paused" : "Still running", "hot"),
+      wasOver ? verdictPill(history.verdict) : pill(latest.status === "paused" ? "Paused" : "Still running", "hot"),
       latest.voided && pill("Result voided", "bad"),
       history.isStaff && pill("Seen with a staff key"),
     ];
-    return h(
-      "div.row.spread",
-      h(
-        "div.grow",
-        h("h1.clipped", listed(latest.players.map((each) => named(each.name)))),
-        h("p.row.tight", facts),
-      ),
-      h(
-        "div.row",
-        !isOver(latest) && !history.isStaff && link("Back to the table", `#/game/${id}`, "primary"),
-        !isOver(latest) &&
-          history.isStaff &&
-          started &&
-          button(paused ? "Resume the game" : "Pause the game", togglePause),
-        button("Copy link", () => copy(`${location.origin}/${address()}`)),
-        history.open && button("Download record", () => downloadRecord(history)),
-        history.open && api.receipts.get(id) && button("Download receipts", () => downloadReceipts(history)),
-        history.seated &&
-          started &&
-          h("button", { "data-disputes": true, onclick: () => setDisputing(true) }, "Dispute this moment"),
-      ),
-    );
-  }
-
-  function eyesPicker() {
-    const label = (each) =>
-      ({ all: "All cards", public: "Spectator" })[each] ?? seatName(latest, Number(each));
+    const disputing = { "data-disputes": true, "data-safe": true, onclick: () => setDisputing(at) };
     return [
-      choices(
-        "See as",
-        "eyes",
-        history.eyes.map((each) => [each, label(each)]),
-        eyes,
-        (chosen) => go(at, chosen),
+      h(
+        "div.row.spread",
+        h("div.grow", h("h1.clipped", everyone(latest.players)), h("p.row.tight", facts)),
+        h(
+          "div.row",
+          !wasOver && !history.isStaff && link("Back to the table", `#/game/${id}`, "primary"),
+          control("Copy link", () => copy(`${location.origin}/${address()}`)),
+          history.open && button("Download the proof", () => history.inTurn(() => downloadProof(api.game(id)))),
+          mayDispute && h("button", disputing, "Dispute this moment"),
+        ),
       ),
-      history.logged &&
-        h("p.muted", "The game is running: each look at its cards is logged for the players to see."),
+      !wasOver && history.referee && started && refereeBar(history, refresh),
     ];
   }
 
-  function story(log) {
+  // Buttons, since among radio buttons the arrows that step would choose.
+  function eyesPicker() {
+    const label = (each) =>
+      ({ all: "All cards", public: "Spectator" })[each] ?? seatName(latest, Number(each));
+    const choice = (each) => {
+      const state = { "aria-pressed": each === eyes, "data-safe": !history.logged || each === history.usualEyes };
+      return h("button", { ...state, onclick: task(() => go(at, each)) }, label(each));
+    };
+    return [
+      h("div.eyes", { role: "group", "aria-label": "See as" }, h("span", "See as"), history.eyes.map(choice)),
+      history.logged &&
+        h("p.muted", "The game is running. Each look shows this moment only, and is logged for the players to see."),
+    ];
+  }
+
+  function story(log, notes) {
     const line = (seq) => {
       const props = {
         key: seq,
@@ -140,7 +154,7 @@ export async function replayPage(screen, id, query) {
         "li",
         { ...props, onclick: () => go(seq) },
         h("small", seq),
-        h("span", tell(log[seq - 1], latest)),
+        h("span", tell(log[seq - 1], latest), notes.get(seq)?.map(({ tone, words }) => h("span.note", { class: tone }, words))),
       );
     };
     const list = h(
@@ -157,13 +171,14 @@ export async function replayPage(screen, id, query) {
     const log = history.eventsFor(eyes);
     const sentence = tell(log[at - 1], latest);
     const plays = playsIn(log, history.annex.events);
+    const notes = notesOn(log, history.annex.events, steps, latest);
     const page = [
       heading(),
       query.has("dispute") &&
         !dispute &&
-        h("p.notice", "That dispute is not yours to see, or does not exist."),
+        h("p.notice", "That dispute is not yours to see, or does not exist.", !history.isStaff && link("Sign in as an arbiter", `#/replay/${id}?dispute=${query.get("dispute")}&arbiter`)),
       inquiry && caseFile(history, inquiry, go, draw),
-      disputing && disputeForm(screen, history, at, sentence, () => setDisputing(false)),
+      complaint.get("seq") && disputeForm(screen, history, complaint, () => setDisputing(null)),
       h(
         "div.replay",
         h(
@@ -171,7 +186,7 @@ export async function replayPage(screen, id, query) {
           h(
             "section.panel",
             { "aria-label": "Timeline" },
-            timeline(history, steps, at, sentence, go),
+            timeline(history, steps, notes, at, sentence, go),
             eyesPicker(),
           ),
           h(
@@ -184,7 +199,7 @@ export async function replayPage(screen, id, query) {
         h(
           "div.stack",
           windowsPanel(plays, latest, at, (seq) => go(seq)),
-          story(log),
+          story(log, notes),
         ),
       ),
       h("div.lists", verdictPanel(history), disputeList(history), annexPanel(history)),
@@ -193,10 +208,11 @@ export async function replayPage(screen, id, query) {
   }
 
   await history.fetch(eyes, at);
-  const windows = playsIn(events, []).map((play) => play.seq);
-  shortcuts(screen.signal, (event) => stepKeys(event, steps, windows, at, go));
+  const windows = () => playsIn(events, []).map((play) => play.seq);
+  shortcuts(screen.signal, (event) => stepKeys(event, steps, windows(), at, go));
   draw();
   followInStory();
+  await screen.keepFresh(refresh);
 }
 
 function faceUp(view) {

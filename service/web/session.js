@@ -17,6 +17,7 @@ function kept(storage, name) {
         // With storage blocked, the account lasts until a reload.
         fallback = account;
       }
+      dispatchEvent(new Event("account"));
     },
   };
 }

@@ -1,51 +1,73 @@
-// Who has won most.
+// Who has won most, and who is rated highest.
 
 import { client } from "./api.js";
 import { h } from "./dom.js";
-import { requirePlayer } from "./naming.js";
-import { player, staff } from "./session.js";
-import { paged } from "./widgets.js";
-import { named } from "./words.js";
+import { requireAnyone } from "./naming.js";
+import { scoresOf } from "./profile.js";
+import { player } from "./session.js";
+import { paged, pill, tabs } from "./widgets.js";
+import { nameAmong } from "./words.js";
 
-export async function standingsPage(screen) {
-  const who =
-    player.get() ?? staff.get() ?? (await requirePlayer(screen, "Pick a name to see the standings."));
+const BY_WINS = {
+  label: "Wins",
+  path: "/v1/standings",
+  columns: { Won: (each) => each.won, Played: (each) => each.played },
+  note: "Games with bots and voided games do not count.",
+};
+const BY_RATING = {
+  label: "Ratings",
+  path: "/v1/ratings",
+  columns: { Rating: (each) => [each.rating, each.provisional && "?"], Played: (each) => each.played },
+  note: "Only rated matches count. A rating with a question mark is provisional.",
+};
+
+/** `columns` gives each further heading its cell. */
+export function ranking(items, columns, linked = true) {
+  const row = (each) => {
+    const name = nameAmong(items, each);
+    const cells = [
+      each.rank,
+      [linked ? h("a", { href: `#/player/${each.player_id}` }, name) : name, each.withdrawn && [" ", pill("Withdrew")]],
+      ...Object.values(columns).map((cell) => cell(each)),
+    ];
+    const props = { key: each.player_id, class: each.player_id === player.get()?.id && "own" };
+    return h(
+      "tr",
+      props,
+      cells.map((cell) => h("td", cell)),
+    );
+  };
+  const head = ["Rank", "Player", ...Object.keys(columns)].map((each) => h("th", each));
+  return h("table", h("thead", h("tr", head)), h("tbody", items.map(row)));
+}
+
+export async function standingsPage(screen, _, query) {
+  const who = await requireAnyone(screen, "Pick a name to see the standings.");
   const api = client(who);
-  const [standings, own] = await Promise.all([
-    paged(api, "/v1/standings", {}, draw),
-    player.get() && api.get(`/v1/players/${who.id}/statistics`),
-  ]);
+  const { label, path, columns, note } = query.get("by") === "rating" ? BY_RATING : BY_WINS;
+  const standings = paged(api, path, {}, draw);
+  let own = null;
+
+  async function refresh() {
+    own = player.get() && (await scoresOf(api, who.id));
+    await standings.refresh();
+  }
 
   function draw() {
-    const row = (each) =>
-      h(
-        "tr",
-        { class: each.player_id === who.id && "own" },
-        [each.rank, named(each.name), each.won, each.played].map((cell) => h("td", cell)),
-      );
-    const head = h(
-      "thead",
-      h(
-        "tr",
-        ["Rank", "Player", "Won", "Played"].map((each) => h("th", each)),
-      ),
-    );
-    const score = (won, played, label) => h("div", h("b", `${won} of ${played}`), h("small", label));
+    const orders = [
+      ["Wins", "#/standings"],
+      ["Ratings", "#/standings?by=rating"],
+    ];
     const content = [
       h("h1", "Standings"),
-      own &&
-        h(
-          "div.scores",
-          score(own.won, own.played, "won against people"),
-          score(own.won_with_bots, own.played_with_bots, "won with bots"),
-        ),
-      standings.items.length
-        ? h("table", head, h("tbody", standings.items.map(row)))
-        : h("p", "Nobody is ranked yet."),
+      own?.tiles,
+      tabs(orders, label),
+      standings.items.length ? ranking(standings.items, columns) : h("p", "Nobody is ranked yet."),
       standings.more(),
-      h("p.muted", "Games with bots and voided games do not count."),
+      h("p.muted", note),
     ];
     screen.show("Standings", h("section.panel.narrow", { key: "standings" }, content));
   }
-  draw();
+  await refresh();
+  await screen.keepFresh(refresh);
 }

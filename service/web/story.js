@@ -1,14 +1,16 @@
 // The game in plain sentences, from whatever the server has left of each event.
 
 import { catalogue } from "./api.js";
-import { cardName, playName } from "./cards.js";
+import { cardName, playName, readable } from "./cards.js";
 import { h } from "./dom.js";
-import { duration, named, say } from "./words.js";
+import { duration, nameAmong, say } from "./words.js";
 
 /** Bookkeeping, which a list of the moves leaves out. */
 const QUIET = new Set([
   "seed_added",
   "seed_sealed",
+  "seed_revealed",
+  "ready_check_opened",
   "hand_dealt",
   "pile_dealt",
   "turn_opened",
@@ -20,6 +22,7 @@ const TONES = {
   kitten_defused: "saved",
   player_exploded: "out",
   player_conceded: "out",
+  player_forfeited: "out",
   game_finished: "saved",
 };
 const REFUSED = {
@@ -28,7 +31,7 @@ const REFUSED = {
   illegal_action: "not allowed",
 };
 
-const card = (name) => (name ? h("b", cardName(name)) : "a card");
+const card = (name) => (name ? readable(name, h("b", cardName(name))) : "a card");
 
 export const fieldsOf = (event) => ({ ...event.data, ...event.secret?.data });
 export const isMove = (event) => catalogue.events.has(event.type) && !QUIET.has(event.type);
@@ -56,7 +59,7 @@ export function playPhrase(play, at) {
 export function tell(event, view, staff = []) {
   const by = (unknown) => (id) => {
     const known = view.players.find((each) => each.player_id === id) ?? staff.find((each) => each.id === id);
-    return known ? named(known.name) : unknown;
+    return known ? nameAmong(view.players, known) : unknown;
   };
   return catalogue.parts(event, view, { player: by("Someone"), staff: by("An arbiter"), card, duration });
 }

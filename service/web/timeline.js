@@ -17,7 +17,7 @@ export const after = (seqs, at) => seqs.find((seq) => seq > at);
 /** It stays focusable at the end of the line, so the keyboard keeps its place. */
 export function stepButton(icon, label, seq, go) {
   const drawing = h("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[icon] }));
-  const props = { type: "button", title: label, "aria-label": label, "aria-disabled": seq == null };
+  const props = { type: "button", "data-safe": true, title: label, "aria-label": label, "aria-disabled": seq == null };
   return h("button.icon", { ...props, onclick: () => go(seq) }, drawing);
 }
 
@@ -35,11 +35,12 @@ export function stepKeys({ key, target }, steps, windows, at, go) {
   return targets.has(key) && (() => go(targets.get(key)));
 }
 
-export function timeline({ events, disputes }, steps, at, sentence, go) {
+export function timeline({ events, disputes }, steps, notes, at, sentence, go) {
   const disputed = new Set(disputes.map((each) => each.seq));
   const mark = (seq, index) => {
     const tone = disputed.has(seq) ? "disputed" : toneOf(events[seq - 1]);
-    return tone && h("i", { class: tone, "--at": index / Math.max(1, steps.length - 1) });
+    const tones = [tone, ...new Set(notes.get(seq)?.map((note) => note.tone))];
+    return tones.map((each) => each && h("i", { class: each, "--at": index / Math.max(1, steps.length - 1) }));
   };
   const slider = h("input", {
     type: "range",

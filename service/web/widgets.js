@@ -2,6 +2,7 @@
 
 import { Problem, explain } from "./api.js";
 import { h, render } from "./dom.js";
+import { hold, steadily } from "./presses.js";
 
 const TOAST_MS = 6_000;
 let toastTimer;
@@ -15,13 +16,13 @@ export function toast(message) {
 
 const working = new WeakSet();
 
-/** A handler that shows a refusal, and ignores a second press while the first is at work. */
+/** A handler that shows a refusal, and does not start again while it is at work. */
 export function task(work) {
   return async (event) => {
     event.preventDefault();
     const control = event.currentTarget;
     const shown = event.submitter ?? control;
-    if (working.has(control)) return;
+    if (working.has(control)) return toast("Still sending the last one. One moment.");
     working.add(control);
     shown.setAttribute("aria-busy", true);
     try {
@@ -38,8 +39,13 @@ export function task(work) {
 
 const fieldsOf = (form, submitter) => Object.fromEntries(new FormData(form, submitter));
 
+/** With no `work` it is disabled, and keeps its place. */
 export const button = (label, work, look = "") =>
-  h(`button.${look}`, { type: "button", onclick: task(work) }, label);
+  h(`button.${look}`, { type: "button", disabled: !work, onclick: task(work) }, label);
+/** A button that changes nothing for good, and so needs no guard. */
+export const control = (label, work, look = "", name = "") =>
+  h(`button.${look}`, { type: "button", "data-safe": true, "aria-label": name || null, onclick: task(work) }, label);
+export const tick = (label, state) => h("label.tick", h("input", state), label);
 export const link = (label, href, look = "") => h(`a.button.${look}`, { href }, label);
 export const field = (label, control) => h("label.field", h("span", label), control);
 export const pill = (label, tone = "") => h(`span.pill.${tone}`, label);
@@ -59,14 +65,20 @@ export function confirmed(question, consequence, verb) {
   const dialog = document.body.appendChild(document.createElement("dialog"));
   const answer = (label, value, look) => button(label, () => dialog.close(value), look);
   dialog.setAttribute("aria-label", question);
-  render(dialog, [
-    h("h2", question),
-    h("p", consequence),
-    h("div.row", answer("Cancel", ""), answer(verb, "yes", "primary")),
-  ]);
-  dialog.showModal();
+  const abandon = () => dialog.close("");
+  steadily(() => {
+    render(dialog, [
+      h("h2", question),
+      h("p", consequence),
+      h("div.row", answer("Cancel", ""), answer(verb, "yes", "primary")),
+    ]);
+    dialog.showModal();
+  });
+  addEventListener("hashchange", abandon);
   return new Promise((resolve) => {
     dialog.onclose = () => {
+      removeEventListener("hashchange", abandon);
+      hold();
       dialog.remove();
       resolve(dialog.returnValue === "yes");
     };
@@ -101,15 +113,32 @@ export function shortcuts(signal, handlerOf) {
   addEventListener("keydown", listener, { signal });
 }
 
-/** A list that is fetched a page at a time. `more()` is its button, while there is more. */
-export async function paged(api, path, query, onChange) {
-  let cursor = null;
-  const items = [];
-  async function load() {
-    const page = await api.get(path, { ...query, cursor });
-    items.push(...page.items);
-    cursor = page.next_cursor;
+/** A list that is fetched a page at a time. `refresh()` reads again as many pages as have been asked for. */
+export function paged(api, path, query, onChange) {
+  let [cursor, pages, latest] = [null, 1, null];
+  async function refresh() {
+    const items = [];
+    let next = null;
+    latest = items;
+    for (let count = 0; count < pages && (next || !count); count++) {
+      const page = await api.get(path, { ...query, cursor: next });
+      items.push(...page.items);
+      next = page.next_cursor;
+    }
+    if (latest !== items) return;
+    [list.items, list.loaded, cursor] = [items, true, next];
+    onChange();
   }
-  await load();
-  return { items, more: () => cursor && button("Show more", () => load().then(onChange), "quiet") };
+  function extend() {
+    pages++;
+    return refresh();
+  }
+  const list = { items: /** @type {any[]} */ ([]), loaded: false, refresh, more: () => cursor && control("Show more", extend, "quiet") };
+  return list;
+}
+
+/** Links to the same page with another query. `options` is a list of [label, address]. */
+export function tabs(options, chosen) {
+  const tab = ([label, href]) => h("a", { href, "aria-current": label === chosen && "page" }, label);
+  return h("div.tabs", options.map(tab));
 }

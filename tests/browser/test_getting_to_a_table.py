@@ -13,12 +13,13 @@ def test_a_newcomer_types_a_name_and_plays_bots_by_keyboard(service, visit):
     newcomer.page.keyboard.type("Mina")
     newcomer.press("Enter")
     newcomer.sees("Your turn")
+    newcomer.ready("Draw")
     newcomer.press("d")
     newcomer.sees("Mina draws", ".story")
 
     update = service.key("auditor").get(f"{game_of(newcomer)}/events")
     assert [seat["bot"] for seat in update["view"]["players"]] == [False, True, True]
-    assert "seed_added" in types_of(update["events"])
+    assert "seed_revealed" in types_of(update["events"])
     creating = [each for each in newcomer.requests if each.url.endswith(("/v1/games", "/bots"))]
     assert len({each.headers["idempotency-key"] for each in creating}) == 3
 
@@ -31,11 +32,11 @@ def test_an_invitation_leads_to_a_seeded_game_and_a_rematch(service, visit):
     host.click("Remove")
     expect(host.button("Remove")).to_have_count(0)
 
-    guest = visit(host.page.get_by_label("Invite link").input_value().partition("#/")[2], width=390)
+    guest = visit(host.page.get_by_label("Invite link").input_value().partition("#/")[2] + "/", phone=True)
     guest.fill("Your name", "Yuki")
     guest.press("Enter")
     guest.click("Take a seat")
-    expect(host.page.get_by_text("Seeded")).to_have_count(2)
+    expect(host.page.get_by_text("Sealed", exact=True)).to_have_count(2)
     expect(guest.button("Deal")).to_have_count(0)
     assert guest.fits()
     host.click("Deal")
@@ -48,10 +49,7 @@ def test_an_invitation_leads_to_a_seeded_game_and_a_rematch(service, visit):
     guest.click("Rematch")
     expect(host.find(".hand")).to_be_visible()
     assert game_of(host) != first
-    seeds = [
-        each["type"] for each in mina.get(f"{game_of(host)}/events")["events"] if each["data"].get("seed")
-    ]
-    assert sorted(seeds) == ["player_joined", "seed_added"]
+    assert types_of(mina.get(f"{game_of(host)}/events")["events"]).count("seed_revealed") == 2
 
     host.go("").sees("Lost", ".lists")
     host.click("Standings")
@@ -84,8 +82,8 @@ def test_a_stranger_watches_a_public_game_and_sees_no_cards(service, visit):
 
     match.concede_to(1)
     watcher.click("Watch the replay")
-    expect(watcher.find(".choices label")).to_have_text(["Spectator"])
-    expect(watcher.button("Download record")).to_have_count(0)
+    expect(watcher.find(".eyes button")).to_have_text(["Spectator"])
+    expect(watcher.button("Download the proof")).to_have_count(0)
 
 
 def test_dead_tokens_wrong_codes_and_wrong_keys_are_explained(service, visit):
@@ -95,11 +93,20 @@ def test_dead_tokens_wrong_codes_and_wrong_keys_are_explained(service, visit):
     visitor.tolerate("status of 40[14]")
     visitor.go("join/WRONG234").fill("Your name", "Olu")
     visitor.press("Enter")
-    visitor.sees("No open game has this invite code.")
+    visitor.sees("No open table has this invite code.")
 
     visitor.go("arbiter").fill("Staff key", service.player().token)
     visitor.press("Enter")
     visitor.sees("not an auditor's or an operator's key", "#toast")
+    visitor.fill("Staff key", "nl_wrong")
+    visitor.press("Enter")
+    expect(visitor.find("#toast")).to_have_text("That is not an auditor's or an operator's key.")
+
+    visitor.tolerate("status of 422")
+    visitor.go(f"join/{'A' * 70}").sees("No open table has this invite code.")
+    visitor.go("account").fill("Your name", "x" * 41)
+    visitor.press("Enter")
+    expect(visitor.find("#toast")).to_have_text("A name needs 1 to 40 characters that show, on one line.")
 
 
 def test_the_api_docs_list_their_operations(service, visit):

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -24,10 +23,12 @@ def test_stepping_scrubbing_changing_eyes_linking_and_downloading(service, visit
     visitor.sees("Player 0 plays See the Future", ".stage")
     visitor.press("ArrowRight", "ArrowRight", "ArrowRight")
     visitor.sees("Player 0 sees the next 3 cards, top first:", ".now")
-    visitor.choose("Player 1")
+    visitor.click("Player 1")
     visitor.sees("Player 0 sees the next 3 cards.", ".now")
     expect(visitor.find(".face-up dt")).to_have_text(["Player 1", "Discards"])
-    visitor.choose("Player 0")
+    visitor.press("ArrowRight", "ArrowLeft")
+    expect(visitor.find(".face-up dt")).to_have_text(["Player 1", "Discards"])
+    visitor.click("Player 0")
     visitor.page.wait_for_url(f"**?at={seq_of(events, 'future_seen')}&as=0")
     visitor.page.reload()
     expect(visitor.find(".known li")).to_have_count(3)
@@ -43,9 +44,7 @@ def test_stepping_scrubbing_changing_eyes_linking_and_downloading(service, visit
     visitor.sees("Player 0 wins", ".stage")
     expect(visitor.find(".moment")).to_have_attribute("aria-busy", "false")
 
-    with visitor.page.expect_download() as download:
-        visitor.click("Download record")
-    assert json.loads(Path(download.value.path()).read_text()) == match.record()
+    assert json.loads(visitor.download("Download the proof").read_text()).items() >= match.record().items()
 
 
 def test_a_late_nope_is_explained_and_drawn_past_the_deadline(service, visit):
@@ -64,7 +63,9 @@ def test_a_late_nope_is_explained_and_drawn_past_the_deadline(service, visit):
     visitor.sees("late, and did not count.")
     visitor.click("See that moment")
     visitor.sees("Player 1 sends Nope: refused", ".window")
-    expect(visitor.find(".choices label")).to_have_text(["Player 1"])
+    expect(visitor.find(".eyes button")).to_have_text(["Player 1"])
+    visitor.sees("plays Skip.Player 1 sends Nope: refused", ".moves")
+    expect(visitor.find(".marks .refused")).to_have_count(1)
 
     late_ms = match.players[1].get(f"{match.path}/annex")["events"][0]["data"]["late_by_ms"]
     lane, dot = (visitor.find(each).bounding_box() for each in (".lane", ".lane i"))
@@ -98,7 +99,7 @@ def test_an_arbiter_sees_no_live_cards_without_asking(service, visit, live):
     expect(arbiter.page.get_by_label("Void the result")).to_have_count(0)
     if live:
         arbiter.click("Show the evidence")
-        arbiter.sees("Deadline", ".facts")
+        arbiter.sees("10 min to answer", ".case")
     arbiter.click("Pause the game")
     arbiter.click("Resume the game")
     arbiter.sees("Still running")

@@ -16,6 +16,7 @@ def test_a_picker_keeps_its_choice_and_the_focus_through_an_update(service, visi
     expect(target).to_be_focused()
     expect(target).to_be_checked()
     expect(asker.find("[name=target]")).to_have_count(2)
+    asker.ready("Play Favor")
     asker.press("Tab", "Enter")
     asker.sees("Player 0 plays Favor on Player 2", ".stage")
     assert match.view()["prompt"]["play"]["target"] == 2
@@ -28,9 +29,9 @@ def test_a_triple_names_its_card(service, visit):
         if triples := [each["body"] for each in match.view()["you"]["actions"] if "named" in each["choose"]]:
             break
         match.concede_to(0)
-    visitor = visit(f"game/{match.id}", players[0], width=390)
+    visitor = visit(f"game/{match.id}", players[0], phone=True)
     visitor.pick(triples[0]["cards"][0])
-    visitor.choose("Three: demand a card")
+    visitor.choose("Three: demand")
     visitor.find(".picker select").select_option("defuse")
     assert visitor.fits()
     visitor.find(".picker .primary").click()
@@ -41,7 +42,7 @@ def test_a_triple_names_its_card(service, visit):
 def test_a_favor_is_given_and_a_kitten_hidden_where_the_player_says(service, visit):
     match = Match.dealt(service.players(2), {0: "favor"})
     match.act(0, "play", cards=["favor"], target=1)
-    visitor = visit(f"game/{match.id}", match.players[1], width=390)
+    visitor = visit(f"game/{match.id}", match.players[1], phone=True)
     visitor.click("Allow")
     visitor.sees("You owe Player 0 a card")
     card = next(each for each in match.view(1)["you"]["hand"] if each != "defuse")
@@ -70,12 +71,12 @@ def test_the_countdown_follows_the_server_and_owed_turns_and_pauses_show(service
     match.act(1, "allow")
     visitor = visit(None, match.players[1])
     visitor.page.clock.set_system_time("2001-01-01")
-    visitor.go(f"game/{match.id}").sees("Owes 2 turns", ".seat.lit")
+    visitor.go(f"game/{match.id}").sees("2 turns", ".seat.lit")
     expect(visitor.find(".countdown")).to_have_text(re.compile(r"^9:\d\d$"))
 
     service.key("auditor").post(f"{match.path}/pause")
     visitor.sees("Paused", ".stage")
-    expect(visitor.find(".countdown, .answers button")).to_have_count(0)
+    expect(visitor.find(".countdown, .answers button:enabled")).to_have_count(0)
 
 
 def test_a_lost_reply_is_retried_unchanged_and_a_dropped_stream_resumes(service, visit):
@@ -101,7 +102,7 @@ def test_a_lost_reply_is_retried_unchanged_and_a_dropped_stream_resumes(service,
     assert types_of(match.events()).count("card_drawn") == 1
 
     visitor.context.set_offline(True)
-    visitor.sees("Reconnecting")
+    visitor.sees("Reconnecting", "#link")
     match.players[2].post(f"{match.path}/concede")
     visitor.context.set_offline(False)
     visitor.sees("Player 2 concedes,", ".story")

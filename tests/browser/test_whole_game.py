@@ -24,13 +24,13 @@ def disputed_games(key):
 def test_two_browsers_play_a_nope_and_an_arbiter_rules_on_the_dispute(service, visit):
     players = [service.player("Mina"), service.player(NAME)]
     match = Match.dealt(players, {0: "skip", 1: "nope"})
-    mina, other = visit(f"game/{match.id}", players[0]), visit(f"game/{match.id}", players[1], width=390)
+    mina, other = visit(f"game/{match.id}", players[0]), visit(f"game/{match.id}", players[1], phone=True)
 
     other.sees("Mina to play")
-    expect(other.find(".answers button")).to_have_count(0)
+    expect(other.find(".answers button:enabled")).to_have_count(0)
     mina.pick("skip")
     mina.click("Play Skip")
-    expect(other.button("Nope!")).to_be_visible()
+    other.ready("Nope!")
     other.page.reload()
     other.sees("Mina plays Skip", ".stage")
     assert other.fits()
@@ -43,10 +43,10 @@ def test_two_browsers_play_a_nope_and_an_arbiter_rules_on_the_dispute(service, v
     assert types_of(events).count("nope_played") == 1
 
     mina.click("Concede")
-    mina.find("dialog").get_by_role("button", name="Concede").click()
+    mina.confirm("Concede")
     other.sees("You win!")
     mina.click("Watch the replay")
-    mina.find(".moves li").filter(has_text="plays Nope").click()
+    mina.find(".moves li").filter(has_text="plays Nope").locator("small").click()
     mina.click("Dispute this moment")
     mina.fill("What went wrong?", REASON)
     mina.click("Open the dispute")
@@ -66,7 +66,7 @@ def test_two_browsers_play_a_nope_and_an_arbiter_rules_on_the_dispute(service, v
     arbiter.sees(REASON)
     review.click()
     arbiter.sees(f"Event {seq_of(events, 'nope_played')} of", ".timeline")
-    arbiter.sees(f"{NAME} plays Nope.", ".facts")
+    arbiter.sees(f"{NAME} plays Nope.", ".case")
     arbiter.sees(f"{NAME} plays Nope", ".windows")
     expect(arbiter.find("blockquote")).to_have_text(REASON)
     assert arbiter.fits()
@@ -74,9 +74,9 @@ def test_two_browsers_play_a_nope_and_an_arbiter_rules_on_the_dispute(service, v
     arbiter.fill("Note to the player", NOTE)
     arbiter.page.get_by_label("Void the result").check()
     arbiter.click("Give the final ruling")
+    arbiter.confirm("Rule")
     arbiter.sees("Result voided")
 
-    mina.page.reload()
     mina.sees(f"<i>Judge</i> upheld it and voided the result:{NOTE}")
     assert match.view()["voided"]
     for visitor in (mina, arbiter):

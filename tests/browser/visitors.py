@@ -2,22 +2,27 @@
 
 import json
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 PATIENCE_MS = 60_000
+# A name for loopback that browsers do not trust, like a laptop's on a home network.
+PLAIN_HOST = "laptop.test"
+PHONE, DESKTOP = {"width": 390, "height": 664}, {"width": 1280, "height": 800}
 REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`))
 """
 
 
 class Visitor:
-    def __init__(self, browser, url, player=None, width=1280):
+    def __init__(self, browser, url, player=None, phone=False):
         self.url, self.faults, self.requests = url, [], []
-        # Chromium logs every refused request, and a 404 is how the API says that nobody wants a rematch.
+        # Chromium logs every refused request, and a rematch may be withdrawn before it is looked up.
         self._tolerated = [r"status of 404 .*/rematch$"]
         self.context = browser.new_context(
-            viewport={"width": width, "height": 844},
+            viewport=PHONE if phone else DESKTOP,
+            has_touch=phone,
             storage_state=player and _signed_in(url, player),
             reduced_motion="reduce",
         )
@@ -43,13 +48,30 @@ class Visitor:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def click(self, name):
-        self.button(name).or_(self.page.get_by_role("link", name=name, exact=True)).click()
+        self.button(name).or_(self.page.get_by_role("link", name=name, exact=True)).first.click()
+
+    def confirm(self, name):
+        self.find("dialog").get_by_role("button", name=name, exact=True).click()
+
+    def ready(self, name):
+        """Waits until the button has settled, and gives it."""
+        button = self.button(name).first
+        expect(button).to_be_enabled()
+        return button
+
+    def settle(self):
+        expect(self.find("button:not([data-safe])[aria-disabled]")).to_have_count(0)
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.click(name)
+        return Path(download.value.path())
 
     def choose(self, name):
         self.page.get_by_role("radio", name=name, exact=True).check()
 
     def fill(self, label, text):
-        self.page.get_by_label(label).fill(text)
+        self.page.get_by_label(label, exact=True).fill(text)
 
     def press(self, *keys):
         for key in keys:

@@ -18,7 +18,7 @@ const MAX_SEEDINGS = 3;
 /** @param {string} id */
 export const gamePath = (id) => `/v1/games/${encodeURIComponent(id)}`;
 
-/** @param {View | null} view */
+/** @param {{status: string} | null} view */
 export const isOver = (view) => view?.status === "finished" || view?.status === "cancelled";
 
 /** One game as it stands. It takes Updates from the stream and from replies, in any order. */

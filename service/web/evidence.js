@@ -1,0 +1,106 @@
+// @ts-check
+// A dispute's report, prompt by prompt.
+
+import { h } from "./dom.js";
+import { refusedWords } from "./lateness.js";
+import { finding } from "./proof.js";
+import { actionName, fieldsOf, tell } from "./story.js";
+import { duration, instant, listed } from "./words.js";
+
+/** @import { Schemas, View } from "./client/index.js" */
+
+/** @type {Record<string, string>} */
+const KINDS = {
+  turn: "The turn",
+  nope: "The Nope window",
+  favor: "The Favor",
+  place_kitten: "The Kitten's hiding",
+};
+
+/** @param {string} label @param {unknown} content */
+const fact = (label, content) => content && h("div", h("dt", label), h("dd", content));
+/** @param {number} ms */
+const stamp = (ms) => h("small", instant(ms));
+
+/** @param {Schemas["PromptHistory"]} prompt */
+function clock({ allowed_ms, pauses, extensions, grace_ms, deadline_ms }) {
+  const stopped = pauses.some((each) => each.resumed_ms == null);
+  const parts = [
+    `${duration(allowed_ms)} to answer`,
+    ...pauses.map(({ paused_ms, resumed_ms }) =>
+      resumed_ms == null ? "paused" : `paused for ${duration(resumed_ms - paused_ms)}`,
+    ),
+    ...extensions.map(() => "started again after an outage"),
+    grace_ms > 0 && `${duration(grace_ms)} of grace`,
+  ];
+  return [
+    parts.filter(Boolean).join(", "),
+    !stopped && [" ", h("small", `deadline ${instant(deadline_ms)}`)],
+  ];
+}
+
+/** @param {Schemas["AnnexEvent"]} event @param {View} view */
+function refusalLine(event, view) {
+  const fields = fieldsOf(event);
+  const thought = fields.think_ms != null && `, after ${duration(fields.think_ms)} to think`;
+  return h(
+    "p",
+    refusedWords(fields, view),
+    thought,
+    " ",
+    h("small", `for event ${fields.prompt}`),
+    " ",
+    stamp(fields.received_ms),
+  );
+}
+
+/** @param {Schemas["DisputeReport"]} report @param {View} view the latest, whose seats are those of the deal */
+export function evidence(report, view) {
+  const { event, refused_actions, other_refused_actions, secrets_withheld, verdict, dispute } = report;
+  /** @param {Schemas["PromptHistory"]} prompt */
+  const refusalsOf = ({ id }) => (refused_actions ?? []).filter((each) => fieldsOf(each).prompt === id);
+  // The turn before a play, or after it, matters only if the complainant had a part in it.
+  const prompts = (report.prompts ?? []).filter(
+    (each) => each.kind === "nope" || each.id === report.prompt?.id || each.answer || refusalsOf(each).length,
+  );
+
+  /** @param {Schemas["PromptHistory"]} prompt */
+  function account(prompt) {
+    const { id, kind, opened_ms, offers, answer } = prompt;
+    const names = [...new Map(offers?.map(({ body }) => [`${body.type} ${body.cards}`, body])).values()];
+    const refusals = refusalsOf(prompt).map((each) => refusalLine(each, view));
+    const complained = dispute.seat != null;
+    return h(
+      "section.prompt",
+      h("h3", `${KINDS[kind] ?? "The prompt"} at event ${id} `, stamp(opened_ms)),
+      h(
+        "dl.facts",
+        fact("Clock", clock(prompt)),
+        fact(
+          "On offer",
+          complained &&
+            offers &&
+            (names.length ? listed(names.map(({ type, cards }) => actionName({ type, cards }))) : "Nothing"),
+        ),
+        fact(
+          "Answer",
+          complained && (answer ? [tell(answer, view), " ", stamp(answer.at_ms)] : "None that counted"),
+        ),
+        fact("Refused", !secrets_withheld && (refusals.length ? refusals : "Nothing")),
+      ),
+    );
+  }
+
+  const others = (other_refused_actions ?? []).map((each) => refusalLine(each, view));
+  return [
+    h(
+      "dl.facts",
+      fact(`Event ${event.seq}`, [tell(event, view), " ", stamp(event.at_ms)]),
+      fact("Verifier", !verdict.sound && finding(verdict)),
+    ),
+    prompts.map(account),
+    others.length > 0 && h("section.prompt", h("h3", "Refused at other moments"), others),
+    secrets_withheld &&
+      h("p.muted", "Cards and refused actions are withheld until the game ends, except from a live key."),
+  ];
+}

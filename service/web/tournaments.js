@@ -1,0 +1,109 @@
+// @ts-check
+// The list of tournaments, and making one.
+
+import { client, meaning, refuse } from "./api.js";
+import { h } from "./dom.js";
+import { draft } from "./drafts.js";
+import { rows } from "./listing.js";
+import { requirePlayer } from "./naming.js";
+import { player } from "./session.js";
+import { clockFields, clocksOf, FAIR, select } from "./terms.js";
+import { field, link, paged, panel, pill, task, tick } from "./widgets.js";
+import { counted, duration, named } from "./words.js";
+
+/** @import { Screen } from "./screen.js" */
+
+const CHECK_INS_MS = [30_000, 60_000, 120_000, 300_000, 3_600_000, 86_400_000];
+const BREAKS_MS = [0, 60_000, 300_000, 900_000];
+
+/** @param {{status: string, round: number, rounds: number}} tournament */
+export function stagePill({ status, round, rounds }) {
+  if (status === "running") return pill(`Round ${round} of ${rounds}`, "hot");
+  return status === "open" ? pill("Open", "good") : pill(status === "finished" ? "Finished" : "Cancelled");
+}
+
+/** @param {any} tournament */
+const row = (tournament) =>
+  h(
+    "li",
+    { key: tournament.id },
+    h(
+      "div.grow",
+      h("p.clipped", named(tournament.name)),
+      h("p.row.tight", stagePill(tournament), h("small", counted(tournament.players, "player"))),
+    ),
+    link("Open", `#/tournament/${tournament.id}`),
+  );
+
+/** @param {Screen} screen @param {string} [action] */
+export async function tournamentsPage(screen, action) {
+  if (action === "new") return newTournamentPage(screen);
+  const who = player.get();
+  const api = client(who);
+  const [open, mine] = [{}, { mine: true }].map((query) => paged(api, "/v1/tournaments", query, draw));
+  const refresh = () => Promise.all([open.refresh(), who && mine.refresh()]);
+
+  function draw() {
+    const content = [
+      h("div.row.spread", h("h1", "Tournaments"), link("Make a tournament", "#/tournaments/new", "primary")),
+      mine.items.length > 0 && panel("Yours", rows(mine.items.map(row), ""), mine.more()),
+      open.loaded &&
+        panel("Public", rows(open.items.map(row), "There is no public tournament yet."), open.more()),
+    ];
+    screen.show("Tournaments", h("div.stack.column", { key: "tournaments" }, content));
+  }
+
+  await refresh();
+  await screen.keepFresh(refresh);
+}
+
+/** @param {Screen} screen */
+async function newTournamentPage(screen) {
+  const api = client(await requirePlayer(screen, "Pick a name to organise a tournament."));
+  const usual = { rounds: "3", table_size: "4", check_in_ms: "120000", break_ms: "60000", public: true };
+  const form = draft("tournament", usual, draw);
+  const onsubmit = task(async () => {
+    const starts_at_ms = form.get("starts") ? new Date(form.get("starts")).getTime() : null;
+    if (starts_at_ms !== null && !(starts_at_ms > Date.now()))
+      throw refuse("Choose a start that is still to come.");
+    const numbers = ["rounds", "table_size", "check_in_ms", "break_ms"].map((name) => [
+      name,
+      Number(form.get(name)),
+    ]);
+    const { id } = await api
+      .post("/v1/tournaments", {
+        ...Object.fromEntries(numbers),
+        name: form.get("name"),
+        visibility: form.get("public") ? "public" : "private",
+        starts_at_ms,
+        // With no Allow to send, nobody's timing can tell of their hand.
+        options: { ...clocksOf(form), ...FAIR, early_close: false },
+      })
+      .catch(meaning({ invalid_request: "Check the name, which must be one short line, and the start." }));
+    form.clear();
+    screen.go(`#/tournament/${id}`);
+  });
+
+  function draw() {
+    const content = [
+      h("h1", "New tournament"),
+      field("Name", h("input", { ...form.text("name"), required: true, placeholder: "Friday night" })),
+      h(
+        "div.fields.pair",
+        select("Rounds", form.text("rounds"), [1, 2, 3, 4, 5, 6, 8]),
+        select("Seats at a table", form.text("table_size"), [2, 3, 4, 5]),
+        select("Time to check in", form.text("check_in_ms"), CHECK_INS_MS, duration),
+        select("Break after a round", form.text("break_ms"), BREAKS_MS, (ms) => (ms ? duration(ms) : "None")),
+      ),
+      clockFields(form),
+      field(
+        "Start (or leave it empty, and start it yourself)",
+        h("input", { ...form.text("starts"), type: "datetime-local" }),
+      ),
+      tick("Public: listed, with standings that anyone can read", form.tick("public")),
+      h("div.row", h("button.primary", "Make the tournament"), link("Cancel", "#/tournaments", "quiet")),
+    ];
+    screen.show("New tournament", h("form.panel.narrow", { key: "new", onsubmit }, content));
+  }
+  draw();
+}
