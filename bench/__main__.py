@@ -4,7 +4,7 @@ import resource
 
 import click
 
-from bench import bad_link, following, footprint, ledger, moves, overload, timers
+from bench import bad_link, following, footprint, ledger, moves, one_slot, overload, timers
 from bench.machine import hardware
 
 PARTS = {
@@ -18,6 +18,7 @@ PARTS = {
         overload.surges,
         overload.heavy_readers,
         overload.spectators,
+        one_slot.one_slot,
         ledger.ledger_cpu,
         ledger.ledger_delay,
         ledger.ledger_check,

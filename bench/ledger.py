@@ -43,11 +43,11 @@ async def _shares(service):
         service.redis("SET", LEASE, writer.id, "PX", 10_000)
         # For the moves in flight.
         time.sleep(0.05)
-        redis_before_s, before_s = _redis_cpu_s(service), time.thread_time()
+        redis_before_s, before_s = service.redis_cpu_s(), time.thread_time()
         writer.step()
         if writer.leading:
             upkeep.archive_tiles(wired.stored_ledger, writer.leading)
-        return time.thread_time() - before_s, _redis_cpu_s(service) - redis_before_s
+        return time.thread_time() - before_s, service.redis_cpu_s() - redis_before_s
 
     async with Load(service.port).running(TABLES) as load:
         step()
@@ -62,11 +62,6 @@ async def _shares(service):
             writer_s, redis_s = writer_s + own_s, redis_s + others_s
         moves, rest_s = len(load.latencies_ms), sum(used().values()) - redis_s
     return (seconds / moves * 1e6 for seconds in (writer_s, redis_s, rest_s))
-
-
-def _redis_cpu_s(service):
-    info = service.wired.store.topology.primaries()[0].info("cpu")
-    return float(info["used_cpu_sys"]) + float(info["used_cpu_user"])
 
 
 def ledger_delay():

@@ -59,6 +59,10 @@ class Measured(Serve):
     def memory_kb(self, role):
         return sum(status_kb(each, "VmRSS") for each, kind in self.roles().items() if kind == role)
 
+    def redis_cpu_s(self):
+        info = self.wired.store.topology.primaries()[0].info("cpu")
+        return float(info["used_cpu_sys"]) + float(info["used_cpu_user"])
+
     def redis(self, *command):
         return self.wired.store.topology.primaries()[0].ask(*command)
 

@@ -38,7 +38,10 @@ class ReadModel(ABC):
 
     @abstractmethod
     def writes(self, generation: Generation, changes: Sequence[Change]) -> Iterable[Write]:
-        """The difference between old and new. It is saved with the checkpoints, or not at all."""
+        """The difference between old and new. It is saved with the checkpoints, or not at all.
+
+        Other partitions' batches are saved meanwhile, so `expect` whatever was read that games share.
+        """
 
     def _from_current(self, read: Callable[[Generation], Page[T]]) -> Page[T]:
         generation = current_generation(self._store)
@@ -55,6 +58,11 @@ class ReadModel(ABC):
             each.decode()
             for each in self._store.call("ZRANGEBYLEX", index, start, "+", "LIMIT", 0, paging.limit + 1)
         ]
+
+
+def expect(key: str, field: str, value: bytes | None) -> Write:
+    """Among writes: none of them is made unless this field of a hash is still as it was read."""
+    return ["EXPECT", key, field, (value or b"").decode()]
 
 
 def next_cursor(members: list[str], paging: Paging) -> str | None:

@@ -72,7 +72,7 @@ class Rebuild:
     def _save(self, batch: list[tuple[str, Facts]]) -> None:
         self._hold(done=False)
         # Nobody else writes to this generation yet, so a refusal only means that the script was sent twice.
-        self._runner.apply(self._generation, self._runner.position(self._generation)[0], batch, {})
+        self._runner.apply(self._generation, batch, [self._runner.unchanged(self._generation)])
 
     def _hold(self, done: bool) -> None:
         if not self._store.call(*_PROMOTE([BUILDING, CURRENT], self._generation.name, LOCK_MS, int(done))):

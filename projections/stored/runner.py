@@ -1,6 +1,10 @@
-"""Follows the partition feeds into the read models. Any number may run: each batch is saved once."""
+"""Follows the partition feeds into the read models. Any number may run: each batch is saved once.
 
-from collections.abc import Callable, Mapping, Sequence
+Runners that take different partitions do not get in each other's way, so more workers get more done.
+"""
+
+import random
+from collections.abc import Callable, Iterable, Sequence
 
 import orjson
 
@@ -8,12 +12,15 @@ from ninelives.events.store.client import Script, Store, pairs
 from ninelives.events.store.feeds import START, Feeds, Line, order_of
 from ninelives.events.store.meta import Meta
 from ninelives.projections.stored.generation import Generation, read_summaries
-from ninelives.projections.stored.model import Change, ReadModel, Write
+from ninelives.projections.stored.model import Change, ReadModel, Write, expect
 from ninelives.projections.summary import Facts, unpack_facts
 
 # Folds a game's facts from its log. None if there is no such game, or it is damaged.
 FactsFromLog = Callable[[str], Facts | None]
 LINES_EACH = 100
+PARTITIONS_A_BATCH = 16
+# Counts the writes that came from no feed.
+_EDITS = "edits"
 _COMMIT = Script(__package__, "commit")
 
 
@@ -34,16 +41,14 @@ class Runner:
         return state.get("revision", b""), checkpoints
 
     def step(self, generation: Generation) -> list[Line]:
-        """Apply one batch, and give the lines that were read."""
-        revision, checkpoints = self.position(generation)
-        lines = self._feeds.after(checkpoints, LINES_EACH)
-        if lines:
-            read = [
-                (line.game_id, unpack_facts(line.facts) or self._from_log(line.game_id)) for line in lines
-            ]
-            batch = [(game_id, facts) for game_id, facts in read if facts]
-            self.apply(generation, revision, batch, {line.partition: line.position for line in lines})
-        return lines
+        """Apply one batch of each partition's lines, and give those that were read."""
+        partitions = self._meta.partitions
+        starts = partitions[::PARTITIONS_A_BATCH]
+        return [
+            line
+            for start in random.sample(starts, len(starts))
+            for line in self._step(generation, partitions[start : start + PARTITIONS_A_BATCH])
+        ]
 
     def catch_up(self, generation: Generation, between_batches: Callable[[], None] = lambda: None) -> None:
         """Read at least as far as the feeds reach now."""
@@ -61,14 +66,8 @@ class Runner:
                 return
             between_batches()
 
-    def apply(
-        self,
-        generation: Generation,
-        revision: bytes,
-        batch: Sequence[tuple[str, Facts]],
-        reached: Mapping[int, str],
-    ) -> bool:
-        """False, with nothing written, if the generation has moved on from `revision`."""
+    def apply(self, generation: Generation, batch: Sequence[tuple[str, Facts]], also: list[Write]) -> bool:
+        """False, with nothing written, if something that it expects has changed."""
         changes = self._changes(generation, batch)
         writes = [
             ["HSET", generation.summaries, game_id, orjson.dumps(tuple(new)).decode()]
@@ -76,15 +75,35 @@ class Runner:
             if new is not old
         ]
         writes += [write for model in self._models for write in model.writes(generation, changes)]
-        writes += [
-            ["HSET", generation.state, str(partition), position] for partition, position in reached.items()
-        ]
-        return self.commit(generation, revision, writes)
+        return self._commit(generation, writes + also)
 
-    def commit(self, generation: Generation, revision: bytes, writes: list[Write]) -> bool:
+    def unchanged(self, generation: Generation) -> Write:
+        """Expects that nothing is written from now on."""
+        return expect(generation.state, "revision", self.position(generation)[0])
+
+    def edit(self, generation: Generation, writes: Callable[[Generation], Iterable[Write]]) -> bool:
+        """For a change that is in no feed. Any batch that is under way must then be worked out again."""
+        guards = [self.unchanged(generation), ["HINCRBY", generation.state, _EDITS, "1"]]
+        return self._commit(generation, [*guards, *writes(generation)])
+
+    def _step(self, generation: Generation, partitions: range) -> list[Line]:
+        fields = [_EDITS, *map(str, partitions)]
+        state = dict(zip(fields, self._store.call("HMGET", generation.state, *fields), strict=True))
+        checkpoints = {each: (state[str(each)] or START.encode()).decode() for each in partitions}
+        if lines := self._feeds.after(checkpoints, LINES_EACH):
+            read = [
+                (line.game_id, unpack_facts(line.facts) or self._from_log(line.game_id)) for line in lines
+            ]
+            reached = {str(line.partition): line.position for line in lines}
+            also = [expect(generation.state, field, state[field]) for field in (_EDITS, *reached)]
+            also += [["HSET", generation.state, *each] for each in reached.items()]
+            self.apply(generation, [(game_id, facts) for game_id, facts in read if facts], also)
+        return lines
+
+    def _commit(self, generation: Generation, writes: list[Write]) -> bool:
         # Every key is declared, so that a cluster refuses the whole batch while their slot is moving.
         written = [generation.state, *{write[1] for write in writes}]
-        return bool(self._store.call(*_COMMIT(written, revision, orjson.dumps(writes))))
+        return bool(self._store.call(*_COMMIT(written, orjson.dumps(writes))))
 
     def _changes(self, generation: Generation, batch: Sequence[tuple[str, Facts]]) -> list[Change]:
         """One for each game, however often it comes in the batch."""

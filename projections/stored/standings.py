@@ -9,7 +9,16 @@ import orjson
 from ninelives.events.store.client import Store
 from ninelives.projections.state import Status
 from ninelives.projections.stored.generation import Generation
-from ninelives.projections.stored.model import Change, Page, Paging, ReadModel, Write, moves, next_cursor
+from ninelives.projections.stored.model import (
+    Change,
+    Page,
+    Paging,
+    ReadModel,
+    Write,
+    expect,
+    moves,
+    next_cursor,
+)
 from ninelives.projections.summary import Summary
 
 _MAX_COUNT = 16**8 - 1
@@ -41,7 +50,9 @@ class Standings(ReadModel):
     def writes(self, generation: Generation, changes: Sequence[Change]) -> Iterator[Write]:
         credited = [(each.new.app_id, credits_of(each.old), credits_of(each.new)) for each in changes]
         player_ids = list({player_id for _, lost, gained in credited for player_id in lost | gained})
-        tallies, erased = self._tallies(generation, player_ids), self._erased_among(player_ids)
+        stored, erased = self._stored(generation, player_ids), self._erased_among(player_ids)
+        yield from (expect(generation.key("tallies"), *each) for each in stored.items())
+        tallies = {player_id: _tally_from(packed) for player_id, packed in stored.items()}
         suspended = self._suspended_among(player_ids)
         for app_id, lost, gained in credited:
             for player_id in lost | gained:
@@ -90,11 +101,15 @@ class Standings(ReadModel):
         return page.items[0] if page.items else Tally()
 
     def _tallies(self, generation: Generation, player_ids: list[str]) -> dict[str, Tally]:
+        return {key: _tally_from(packed) for key, packed in self._stored(generation, player_ids).items()}
+
+    def _stored(self, generation: Generation, player_ids: list[str]) -> dict[str, bytes | None]:
         found = self._store.call("HMGET", generation.key("tallies"), *player_ids) if player_ids else []
-        return {
-            key: Tally(*orjson.loads(each or "[]")[: len(Tally._fields)])
-            for key, each in zip(player_ids, found, strict=True)
-        }
+        return dict(zip(player_ids, found, strict=True))
+
+
+def _tally_from(packed: bytes | None) -> Tally:
+    return Tally(*orjson.loads(packed or "[]")[: len(Tally._fields)])
 
 
 def credits_of(summary: Summary | None) -> dict[str, Tally]:

@@ -1,5 +1,6 @@
 """The application factory."""
 
+from functools import lru_cache
 from typing import Any
 
 import flask
@@ -52,6 +53,8 @@ def create_app(services: Services | None) -> Flask:
     app.response_class, app.json = Response, OrjsonProvider(app)
     # A redirect would make some clients turn a POST into a GET.
     app.url_map.merge_slashes = app.url_map.strict_slashes = False
+    # Flask would ask at each request whether each hook and view is a coroutine.
+    app.ensure_sync = lru_cache(maxsize=1_024)(app.ensure_sync)  # type: ignore[method-assign]
     app.config["PROVIDE_AUTOMATIC_OPTIONS"] = False
 
     app.before_request(hooks.receive)

@@ -66,7 +66,7 @@ class Projector:
             rebuilding = self.store.call("EXISTS", BUILDING)
             if (generation := current_generation(self.store)) is None:
                 break
-            if self.runner.commit(generation, self.runner.position(generation)[0], list(writes(generation))):
+            if self.runner.edit(generation, writes):
                 return not rebuilding
         return False
 

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+from unittest.mock import patch
 
 import pytest
 
@@ -13,6 +14,7 @@ from ninelives.events.store.feeds import Feeds, order_of
 from ninelives.projections.stored.generation import Generation, current_generation
 from ninelives.service.workers import feeding
 from tests.clients.steps import app_game, app_players, void
+from tests.storage import world
 from tests.support.http_games import Match, at_once
 from tests.support.processes import running_service
 from tests.support.waiting import wait_until
@@ -133,6 +135,34 @@ def test_runners_that_race_save_each_batch_once(unfed):
     live = empty(unfed, "live")
     at_once(*[lambda: unfed.wired.projector.runner.catch_up(live)] * 4)
     assert contents(unfed, live) == rebuilt(unfed)
+
+
+def test_runners_on_different_partitions_both_save_unless_they_credit_one_player(new_service):
+    wired = new_service(workers=0, webs=0).wired
+    wired.projector.rebuild()
+    runner, live = wired.projector.runner, current_generation(wired.store)
+    ana, bo, cy, di = world.sign_up(wired, 4)
+
+    def overlapping(*tables):
+        """The second table's batch is saved between the first's reading and its saving."""
+        for partition, seated in enumerate(tables):
+            game_id = f"{partition:03x}{wired.seating.new_game_id()[3:]}"
+            with patch.object(wired.seating, "new_game_id", return_value=game_id):
+                world.conceded(wired, seated)
+        saved, commit = [], runner._commit
+
+        def interrupted(*arguments):
+            wired.projector.runner._step(live, range(1, 2))
+            saved.append(commit(*arguments))
+
+        with patch.object(runner, "_commit", interrupted):
+            runner._step(live, range(1))
+        runner.catch_up(live)
+        return saved
+
+    assert overlapping([ana, bo], [cy, di]) == [True]
+    assert overlapping([ana, bo], [ana, cy]) == [False]
+    assert [wired.standings.tally(each.id).played for each in (ana, bo, cy, di)] == [3, 2, 2, 1]
 
 
 def test_lines_handed_over_twice_out_of_order_or_unreadable_change_nothing(unfed):

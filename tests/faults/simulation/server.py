@@ -42,6 +42,9 @@ def load_scripts(store, breakage=None):
     """Copies of the scripts that ask the time, which take it from their last argument instead."""
     broken, edits = BREAKAGES[breakage] if breakage else (None, {})
     copies = {}
+    # One that Redis lacked would be sent again after the ZSCORE that is meant to follow it.
+    for sha in (CLAIM, RESCHEDULE):
+        store.topology.primaries()[0].ask("SCRIPT", "LOAD", Script.sources[sha])
     for sha in (APPEND, BEAT):
         source = Script.sources[sha]
         for old, new in ({_TIME: "{0, ARGV[#ARGV] * 1000}"} | (edits if sha == broken else {})).items():
