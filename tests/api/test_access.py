@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.api.test_access_in_apps import TABLE as IN_APPS
 from tests.support.client import HTTP, ROUTES
 from tests.support.http_games import Match
 
@@ -79,6 +80,13 @@ TABLE = [
     ("GET", "/v1/standings", None, SIGNED_IN, ...),
     ("GET", "/v1/players/{player_id}/history", None, SIGNED_IN[:-3] + "404", ...),
     ("GET", "/v1/players/{player_id}/statistics", None, SIGNED_IN[:-3] + "404", ...),
+    ("GET", "/v1/ratings", None, SIGNED_IN, ...),
+    ("GET", "/v1/players/{player_id}/rating", None, SIGNED_IN[:-3] + "404", ...),
+    ("GET", "/v1/players/{player_id}/rating/history", None, "401 403 403 200 403 200 200 200 404", ...),
+    ("GET", "/v1/tournaments", None, SIGNED_IN, ...),
+    ("GET", "/v1/me/blocks", None, players(200), ...),
+    ("GET", "/v1/reports", None,           "401 403  403  403  403  200  200  200  200", ...),
+    ("GET", "/v1/players/{player_id}/moderation", None, "401 403 403 403 403 200 200 200 404", ...),
     ("POST", "/v1/players", NAME, ANYONE.replace("200", "201"), ...),
     ("GET", "/v1/me", None, SIGNED_IN, ...),
     ("PATCH", "/v1/me", NAME, players(200), ...),
@@ -169,7 +177,7 @@ def test_every_route_against_every_caller(service, kind, over):
 def test_the_table_has_every_route():
     tested = {
         (method, template.partition("?")[0].replace("other_id", "player_id"))
-        for method, template, *_ in TABLE
+        for method, template, *_ in (*TABLE, *IN_APPS)
     }
     assert tested == {(route.method, route.path) for route in ROUTES}
 

@@ -1,0 +1,155 @@
+"""A whole night, a restore in the middle of one, and the example."""
+
+import random
+import subprocess
+import sys
+from collections import Counter
+from fractions import Fraction
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+
+from ninelives.service.audit.verifier import verify
+from ninelives.service.leagues.tournaments.audit import audit
+from tests.leagues.nights import App, Night, check_in, finish, void
+from tests.support.pure_games import SIGNER
+from tests.support.waiting import wait_until
+
+pytestmark = pytest.mark.slow
+KEYS = {SIGNER.key_id: SIGNER.public_key}
+EXAMPLE = Path(__file__).parents[2] / "examples" / "night.py"
+
+
+def counted_from(records):
+    """Points, wins and opponents' points, from the games' records and docs/leagues.md alone."""
+    points, wins, opposed, tables = Counter(), Counter(), Counter(), []
+    for record in (each for each in records if not each["voided"]):
+        events = record["events"]
+        assigned = [each["player_id"] for each in events[0]["data"]["players"]]
+        gone = {
+            each
+            for event in events
+            if event["type"] == "check_in_closed"
+            for each in event["data"]["player_ids"]
+        }
+        seated = [each for each in assigned if each not in gone]
+        out = [
+            e["data"]["seat"]
+            for e in events
+            if e["type"] in ("player_exploded", "player_conceded", "player_forfeited")
+        ]
+        last_first = [seated[seat] for seat in (*out, events[-1]["data"]["winner"])]
+        for beaten, player_id in enumerate(last_first, len(gone)):
+            points[player_id] += 12 * Fraction(beaten, len(assigned) - 1)
+        wins[last_first[-1]] += 1
+        tables.append((seated, assigned))
+    for seated, assigned in tables:
+        for player_id in seated:
+            others = [points[each] for each in assigned if each != player_id]
+            opposed[player_id] += 12 * sum(others) / len(others)
+    return points, wins, opposed
+
+
+def test_32_players_through_three_rounds_with_everything_going_wrong(new_service):
+    service, rng = new_service(), random.Random(0)
+    organiser, *players = service.players(33)
+    night = Night(organiser, players, rounds=3, visibility="public", check_in_ms=8_000, break_ms=3_000)
+
+    first = night.start()
+    no_show = first[0].players.pop()
+    for table in first:
+        check_in(table)
+    organiser.post(f"{first[1].path}/forfeit", {"seat": 2})
+    quitter = first[2].players[0]
+    quitter.post(f"{night.path}/withdraw")
+    for table in first[::-1]:
+        wait_until(lambda table=table: table.view()["status"] != "lobby")
+        table.play_out(rng)
+
+    assert wait_until(lambda: (now := night.read())["next_round_ms"] and now)["round"] == 1
+    everything = (*service.webs, *service.workers, service.redis)
+    for process in everything:
+        process.kill()
+    for process in everything[::-1]:
+        process.start()
+    service.webs[0].wait()
+
+    played = list(first)
+    for number in (2, 3):
+        tables = [check_in(table) for table in night.tables(night.when(round=number))]
+        assert sorted(len(table.players) for table in tables) == [3, *[4] * 7]
+        if number == 2:
+            void(organiser, first[3])
+        for table in tables:
+            table.play_out(rng)
+        played += tables
+    night.when(status="finished")
+
+    rows = service.client().get(night.path)["standings"]
+    records = [organiser.get(f"{table.path}/record") for table in played]
+    assert all(verify(record, KEYS).sound for record in records)
+    points, wins, opposed = counted_from(records)
+    expected = {each.id: (points[each.id], wins[each.id], opposed[each.id]) for each in players}
+    assert {
+        row["player_id"]: (row["points"], row["wins"], row["opponent_points"]) for row in rows
+    } == expected
+    assert [expected[row["player_id"]] for row in rows] == sorted(expected.values(), reverse=True)
+    by_id = {row["player_id"]: row for row in rows}
+    assert (by_id[no_show.id]["played"], by_id[quitter.id]["played"], by_id[quitter.id]["withdrawn"]) == (
+        2,
+        1,
+        True,
+    )
+    pairs = Counter(
+        pair for table in played for pair in combinations(sorted(each.id for each in table.players), 2)
+    )
+    assert max(pairs.values()) == 1
+    assert audit(service.client().get(f"{night.path}/record"), KEYS).unchecked == []
+    assert '"level": "error"' not in service.logs()
+
+
+def test_a_restore_has_all_of_it_and_the_tournament_goes_on(new_service, tmp_path):
+    service = new_service()
+    app = App(service)
+    *players, banned = app.players(5)
+    night = Night(app.key, players, rounds=2, table_size=2)
+    ended, running = map(check_in, night.start())
+    players[0].send("PUT", f"/v1/me/blocks/{banned.id}")
+    reports = [each.post("/v1/reports", {"player_id": banned.id, "reason": "猫"}) for each in players[:2]]
+    app.key.post(f"/v1/reports/{reports[0]['id']}/close", {"outcome": "upheld", "note": "Done."})
+    app.key.patch(f"/v1/players/{banned.id}", {"name": "Renamed", "name_locked": True})
+    app.key.post(f"/v1/players/{banned.id}/suspend", {"until_ms": service.wired.clock.now_ms() + 3_600_000})
+    # The game is ahead of its tournament in the backup.
+    wait_until(lambda: service.wired.tournaments.chains.get(night.id).stored.told == night.read()["version"])
+    service.workers[0].kill()
+    finish(ended)
+
+    def everything():
+        paths = [night.path, "/v1/tournaments", "/v1/reports", "/v1/reports?status=closed"]
+        paths += [f"{night.path}/record", f"/v1/players/{banned.id}/moderation"]
+        mine = [players[0].get("/v1/me/blocks"), players[0].get("/v1/tournaments", mine=True)]
+        return [app.key.get(path) for path in paths], mine, banned.refused("GET", "/v1/me")["detail"]
+
+    before = everything()
+    assert service.run("backup", tmp_path / "backup").returncode == 0
+    restored = new_service(workers=0)
+    assert restored.run("restore", tmp_path / "backup").returncode == 0
+    for each in (app.key, banned, *players):
+        each.url = restored.url
+    assert everything() == before
+
+    restored.add_worker()
+    finish(running)
+    for table in night.tables(night.when(round=2)):
+        finish(check_in(table))
+    assert [row["points"] for row in night.when(status="finished")["standings"]] == [24, 12, 12, 0]
+
+
+def test_the_example_runs_a_night_in_under_40_lines(service):
+    assert len(EXAMPLE.read_text().splitlines()) < 40
+    run = subprocess.run([sys.executable, EXAMPLE, service.url], capture_output=True, text=True, timeout=200)
+    assert run.returncode == 0, run.stderr
+    header, *rows = run.stdout.strip().splitlines()
+    assert header.startswith('"rank","player_id","name","points"')
+    assert [row.split(",")[0] for row in rows] == [str(rank) for rank in range(1, 33)]
