@@ -92,7 +92,9 @@ class Operation:
         arguments = {}
         if self.limit:
             self.limit()
-        role = callers.sign_in(game_id, self.ticket, self.if_suspended).account.role if self.roles else None
+        # On a route that is not for players at all, that is the refusal.
+        if_suspended = self.if_suspended or Role.PLAYER not in (self.roles or ())
+        role = callers.sign_in(game_id, self.ticket, if_suspended).account.role if self.roles else None
         body = parsing.body_of(self.body or Nothing, raw) if has_body else {}
         if self.body:
             arguments["body"] = body

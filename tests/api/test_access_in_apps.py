@@ -118,9 +118,12 @@ def path_of(route, ids):
 
 
 def test_a_suspended_player_may_only_erase_themselves(ended):
-    routes = [route for route in ROUTES if route.roles and (route.method, route.path) != ("DELETE", "/v1/me")]
+    routes = [
+        route
+        for route in ROUTES
+        if "player" in (route.roles or ()) and (route.method, route.path) != ("DELETE", "/v1/me")
+    ]
     suspended = ended.callers["suspended"]
-    suspended.checked = False
     assert {suspended.refused(route.method, path_of(route, ended.ids))["code"] for route in routes} == {
         "suspended"
     }

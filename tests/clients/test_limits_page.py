@@ -5,10 +5,20 @@ from gunicorn.config import Config
 
 from ninelives.events.store import appending, claims, client, clock, keys, node
 from ninelives.projections.stored import game_lists, inboxes, rebuild
-from ninelives.service import erasure
-from ninelives.service.accounts import accounts, changes, players, rates, sign_in_codes, tickets
+from ninelives.service import erasure, suspensions
+from ninelives.service.accounts import (
+    accounts,
+    blocks,
+    changes,
+    players,
+    rates,
+    sign_in_codes,
+    suspension,
+    tickets,
+)
 from ninelives.service.api import admitting, callers, compression, event_stream, hooks, parsing
 from ninelives.service.api.schemas import kinds, queries, requests
+from ninelives.service.api.schemas.tournaments import MAX_TOURNAMENT_NAME_CHARS
 from ninelives.service.api.schemas.webhooks import MAX_URL_CHARS
 from ninelives.service.audit import (
     audit,
@@ -25,14 +35,18 @@ from ninelives.service.backup import file
 from ninelives.service.cli.keys import MAX_KEY_NAME_CHARS
 from ninelives.service.deadlines import backlogs, uptime
 from ninelives.service.disputes import disputes
-from ninelives.service.games import absences, annex, games, matching, presence, seating
+from ninelives.service.games import absences, annex, filtered_standings, games, matching, presence, seating
 from ninelives.service.games.connections import AFTER_A_POLL_MS, AFTER_A_STREAM_MS, LEASE_MS
+from ninelives.service.leagues.ratings import folding, skills
+from ninelives.service.leagues.tournaments import chains, lists, rounds, rules
+from ninelives.service.leagues.tournaments.seating import MAX_DRAWS, MAX_TRIALS
 from ninelives.service.ledger import reading, upkeep, witnesses
+from ninelives.service.moderation import moderation, reports
 from ninelives.service.overload import admission, heavy_reads
 from ninelives.service.overload.admission import Priority
 from ninelives.service.processes import connections, data_folder, web
 from ninelives.service.processes.connections import KEEP_ALIVE_S
-from ninelives.service.rules import hosting, lobby, online, rule_sets, timing
+from ninelives.service.rules import hosting, lobby, online, rule_sets, stakes, timing
 from ninelives.service.settings import VARIABLES
 from ninelives.service.webhooks import conditions, deliveries, receivers, webhooks
 from ninelives.service.workers import dispatch
@@ -59,7 +73,7 @@ IN_CODE = {
     "Headers": Config().limit_request_fields,
     "One header": Config().limit_request_field_size,
     "Name of a player or a token": kinds.MAX_NAME_CHARS,
-    "A dispute's reason, a ruling's note": kinds.MAX_TEXT_CHARS,
+    "A reason or a note": kinds.MAX_TEXT_CHARS,
     "Invite code as typed": requests.MAX_INVITE_CHARS,
     "Integer in a body": kinds.MAX_INT32,
     "Cursor or time in a query": kinds.MAX_SAFE,
@@ -97,6 +111,34 @@ IN_CODE = {
     "Default page": queries.DEFAULT_PAGE,
     "Largest page": queries.MAX_PAGE,
     "Games examined for one page": game_lists.MAX_SCANNED,
+    "A label": stakes.MAX_LABEL_CHARS,
+    "Games that filtered standings go through": filtered_standings.MAX_GAMES_COUNTED,
+    "Rated games for which a player is provisional": skills.MIN_GAMES_ESTABLISHED,
+    "Rated quick matches of the very same players in a day": folding.MAX_SAME_TABLE_A_DAY,
+    "Name of a tournament": MAX_TOURNAMENT_NAME_CHARS,
+    "Rounds": rules.MAX_ROUNDS,
+    "Fewest players in a tournament": rules.MIN_ENTRANTS,
+    "Players in a tournament at once": rules.MAX_ENTRANTS,
+    "The same, with those who have withdrawn": rules.MAX_EVER_ENTERED,
+    "Times that one player may enter one tournament": rules.MAX_ENTRIES_EACH,
+    "Tournaments that a player organises or is in at once": lists.MAX_OPEN_TOURNAMENTS,
+    "Tournaments that an app organises at once": lists.MAX_OPEN_TOURNAMENTS_OF_AN_APP,
+    "Shortest `check_in_ms`": stakes.MIN_CHECK_IN_MS,
+    "Longest `check_in_ms`": stakes.MAX_CHECK_IN_MS,
+    "`break_ms`": rules.MAX_BREAK_MS,
+    "Time until `starts_at_ms`": rules.MAX_START_AHEAD_MS,
+    "Tournament with no start time and no change": rules.MAX_IDLE_MS,
+    "Blocked pairs that one round keeps apart": rules.MAX_PAIRS_APART,
+    "Draws for one round's seating": MAX_DRAWS,
+    "Swaps tried for one round's seating": MAX_TRIALS,
+    "Delay of a round whose worker died": rounds.LEASE_MS,
+    "Round with no news": rounds.QUIET_MS,
+    "Tournaments cached in one process": chains.CACHED_TOURNAMENTS,
+    "Blocks of one player": blocks.MAX_BLOCKS,
+    "Open reports by one player": reports.MAX_OPEN_REPORTS_EACH,
+    "Suspension that has an end": suspension.MAX_SUSPENSION_MS,
+    "Between a worker's passes over a new suspension": suspensions.REVIEW_MS,
+    "Moderators' actions kept for one player": moderation.MAX_ACTIONS_KEPT,
     "`external_id`": requests.MAX_EXTERNAL_ID_CHARS,
     "Webhooks of one app": webhooks.MAX_WEBHOOKS,
     "A webhook's URL": MAX_URL_CHARS,
@@ -105,7 +147,7 @@ IN_CODE = {
     "Longest wait for a retry": deliveries.LONGEST_RETRY_MS,
     "Retries of one message": deliveries.GIVE_UP_MS,
     "Messages that a worker sends at once, roughly": dispatch.WEBHOOKS_A_JOB,
-    "Disputes of one player in one game": disputes.MAX_DISPUTES_EACH,
+    "Disputes of one player or referee in one game": disputes.MAX_DISPUTES_EACH,
     "Refused Nopes kept for one seat": annex.MAX_REFUSED_NOPES,
     "Other refused actions kept for one seat": annex.MAX_OTHER_REFUSALS,
     "Staff reads of a running game's cards": annex.MAX_STAFF_READS,

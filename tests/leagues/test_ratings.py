@@ -115,6 +115,7 @@ def test_standings_are_filtered_by_label_and_time(service):
     assert ann.id not in listed(service.player(), "/v1/standings", since_ms=middle_ms, limit=100)
 
 
+@pytest.mark.slow
 def test_a_voiding_takes_back_what_it_did_to_later_opponents_too(new_service, monkeypatch):
     """Step by step with no worker, and in steps so small that the work spans several."""
     monkeypatch.setattr(folding, "RESULTS_A_STEP", 2)

@@ -67,6 +67,7 @@ def test_each_step_reaches_the_players_stream_and_the_apps_webhook(service):
             fits(MESSAGES[each.message["type"]], each.message)
 
 
+@pytest.mark.slow
 def test_it_starts_by_the_clock_and_a_lone_player_wins_by_walkover(service):
     organiser, here, absent = service.players(3)
     starts_at_ms = service.wired.clock.now_ms() + 1_500
