@@ -87,6 +87,7 @@ def ledger_check():
     """One real game, after made-up ones that ended before the period."""
     with measured() as service:
         stock(service, 1, moves=None)
+        service.wired.projector.rebuild()
         export, path, signer = (
             service.folder / "game.ndjson",
             service.folder / "ledger.ndjson",
