@@ -8,11 +8,13 @@ import pytest
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.projections.stored.model import Paging
 from ninelives.service.accounts import players
+from ninelives.service.audit.evidence import keys_in
 from ninelives.service.audit.verifier import verify
 from ninelives.service.backup.restore import check_backup
+from ninelives.service.leagues.tournaments.audit import audit
 from ninelives.service.processes.preflight import check_store
-from tests.storage import world
-from tests.storage.samples import SETS
+from tests.storage import world, world_1_1
+from tests.storage.samples import SETS, raw_commands
 from tests.support.processes import ninelives
 
 
@@ -24,6 +26,7 @@ def folder(request):
 def assert_holds_the_world(wired, folder):
     made = json.loads((folder / "world.json").read_text())
     games, ids = made["games"], made["ids"]
+    later = made.get("1.1", {"keys": {}, "games": []})
     for name, game_id in games.items():
         stored = wired.log.load(game_id)
         assert stored.receipt["hash"] == made["heads"][name]
@@ -33,7 +36,8 @@ def assert_holds_the_world(wired, folder):
     ann, auditor, app, user = (callers[name].account for name in ("Ann", "auditor", "app", "user"))
     assert (ann.name, auditor.role, auditor.live, user.app_id) == ("Ann", "auditor", True, app.app_id)
     assert {each.id for each in wired.accounts.key_accounts()} == {
-        ids[name] for name in ("operator", "app", "auditor", "revoked")
+        *(ids[name] for name in ("operator", "app", "auditor", "revoked")),
+        *later["keys"].values(),
     }
     assert wired.players.app_users.get(players.app_user(user)) == user.id
     assert [each.secret for each in wired.webhooks.of(app.app_id).values()] == ["whsec_c2VjcmV0"]
@@ -46,7 +50,12 @@ def assert_holds_the_world(wired, folder):
     )
     wired.projector.catch_up()
     assert made["statistics"].items() <= wired.standings.tally(ann.id)._asdict().items()
-    assert set(dict(wired.game_lists.games(GameFilter(), Paging(None, 20)).items)) == set(games.values())
+    assert set(dict(wired.game_lists.games(GameFilter(), Paging(None, 20)).items)) == {
+        *games.values(),
+        *later["games"],
+    }
+    if "1.1" in made:
+        world_1_1.assert_holds(wired, later, made["signing_keys"])
 
     wired.uptime.beat()
     assert wired.playing.concede(ann, games["running"], wired.clock.now_ms()).state.winner == 1
@@ -61,17 +70,32 @@ def test_the_backup_restores(folder, new_store):
 
 
 def test_the_raw_keys_and_their_archive_are_a_working_store(folder, redis, stack, tmp_path):
-    for line in (folder / "redis.jsonl").read_text().splitlines():
-        redis.ask(*json.loads(line))
+    for command in raw_commands(folder):
+        redis.ask(*command)
     wired = world.context(
         stack, redis.url, archive_url=shutil.copytree(folder / "archive", tmp_path / "archive")
     )
     check_store(wired)
+    # Notices are in no backup.
+    if later := json.loads((folder / "world.json").read_text()).get("1.1"):
+        assert world_1_1.notices(wired, later["players"][0]) == later["notices"] != []
     assert_holds_the_world(wired, folder)
 
 
 def test_an_archived_game_verifies_as_it_is(folder):
-    [file] = (folder / "archive").rglob("*.json.gz")
+    files = list((folder / "archive").rglob("*-*-*.json.gz"))
     [key] = json.loads((folder / "world.json").read_text())["signing_keys"].values()
-    done = ninelives("verify", file, "--public-key", key)
+    done = ninelives("verify", *files, "--public-key", key)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    "saved", [each / "saved" for each in SETS if (each / "saved").exists()], ids=lambda each: each.parent.name
+)
+def test_the_files_that_users_saved_still_verify(saved):
+    keys, ledger = ("--keys", saved / "keys.json"), ("--ledger", saved / "ledger.ndjson.gz")
+    for arguments in ((saved / "records.ndjson.gz", *ledger, "--complete"), (saved / "bundle.json",)):
+        done = ninelives("verify", *arguments, *keys)
+        assert done.returncode == 0, done.stdout + done.stderr
+    found = audit(json.loads((saved / "tournament.json").read_text()), keys_in(str(keys[1])))
+    assert (found.state.status, found.unchecked) == ("finished", [])
