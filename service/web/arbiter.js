@@ -13,7 +13,7 @@ import { counted, dateTime, everyone, named, say } from "./words.js";
 
 const GAME_STATUSES = { lobby: ["Lobby"], playing: ["Running", "good"], paused: ["Paused", "bad"], cancelled: ["Cancelled"] };
 const QUEUES = {
-  open: ["Open", "/v1/disputes", "open", disputeRow, "There are no open disputes."],
+  open: ["Disputes", "/v1/disputes", "open", disputeRow, "There are no open disputes."],
   ruled: ["Ruled", "/v1/disputes", "ruled", disputeRow, "No dispute has been ruled on."],
   paused: ["Paused", "/v1/games", "paused", pausedRow, "No game is paused."],
   reports: ["Reports", "/v1/reports", "open", reportRow, "There are no open reports."],

@@ -28,7 +28,7 @@ const askers = new Map();
 
 /** @param {Summary} game */
 function turnCall(game) {
-  const others = everyone(game.players, (/** @type {any} */ each) => each.player_id !== player.get()?.id);
+  const others = everyone(game.players, (each) => each.player_id !== player.get()?.id);
   const what = game.status === "lobby" ? "Your table is ready" : "Your move";
   return h(
     "div.call.urgent",

@@ -7,7 +7,7 @@ const TICK_MS = 100;
 export function countdown(prompt) {
   return h(
     "div.countdown",
-    { key: "countdown", role: "timer", "aria-label": "Time left", "data-prompt": prompt.id },
+    { key: "countdown", role: "timer", "aria-label": "Time left", "data-prompt": prompt?.id },
     h("svg", { viewBox: "0 0 40 40", "aria-hidden": true }, ring("track"), ring("left")),
     h("span"),
   );
@@ -19,9 +19,10 @@ const ring = (name) => h("circle", { class: name, cx: 20, cy: 20, r: 17.5, pathL
 export function runCountdown(root, signal, game) {
   function paint() {
     const dial = root.querySelector(".countdown");
-    if (!dial || !game.view?.prompt) return;
-    const { since_ms, deadline_ms } = game.view.prompt;
     const leftMs = game.timeLeftMs;
+    if (!dial || leftMs === null) return;
+    const { prompt, ready_check, check_in } = game.view;
+    const { deadline_ms, since_ms = game.events.at(-1).at_ms } = prompt ?? ready_check ?? check_in;
     dial.style.setProperty("--left", Math.min(1, leftMs / (deadline_ms - since_ms)));
     dial.toggleAttribute("data-urgent", leftMs < 5_000);
     dial.lastChild.textContent = figure(Math.ceil(leftMs / 1_000));

@@ -33,7 +33,7 @@ function checks(game, view) {
   return found;
 }
 
-/** @param {Screen} screen @param {Client} api @param {LiveGame} game @param {View & {tournament_id?: string | null}} view */
+/** @param {Screen} screen @param {Client} api @param {LiveGame} game @param {View} view */
 export function ending(screen, api, game, view) {
   const offer = [...feed.notices.values()].find(
     (each) => each.type === "rematch_offered" && each.game_id === game.id,

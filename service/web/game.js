@@ -54,7 +54,7 @@ export async function gamePage(screen, id) {
     if (!view || screen.signal.aborted) return;
     if (!events.some((event) => event.type === "game_started")) {
       screen.show("Lobby", lobby(screen, api, game, who));
-      return;
+      return tick();
     }
     const asked = view.you && view.prompt?.waiting_for.includes(view.you.seat);
     screen.show(asked ? "Your move" : "Table", table(view, events));

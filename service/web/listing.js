@@ -11,7 +11,7 @@ import { everyone } from "./words.js";
 /** @import { Summary } from "./feed.js" */
 /** @import { Screen } from "./screen.js" */
 
-/** @param {Summary & {rated?: boolean}} game @param {unknown} status @param {string} detail @param {unknown[]} actions */
+/** @param {Summary} game @param {unknown} status @param {string} detail @param {unknown[]} actions */
 export const gameRow = (game, status, detail, ...actions) =>
   h(
     "li",

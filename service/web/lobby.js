@@ -4,12 +4,13 @@ import { gamePath } from "./api.js";
 import { avatar } from "./board.js";
 import { canHash } from "./client/hashing.js";
 import { seedsOf } from "./client/seeds.js";
+import { countdown } from "./countdown.js";
 import { h } from "./dom.js";
 import { takeSeat } from "./seating.js";
 import { tell } from "./story.js";
 import { terms } from "./terms.js";
 import { button, confirmed, control, copy, field, link, pill } from "./widgets.js";
-import { dateTime, duration, everyone, listed, profileLink, say, seatName } from "./words.js";
+import { duration, everyone, listed, profileLink, say, seatName } from "./words.js";
 
 export function lobby(screen, api, game, who) {
   const { view, events } = game;
@@ -26,6 +27,7 @@ export function lobby(screen, api, game, who) {
   const isMe = (each) => each.player_id === who.id;
   const frozen = Boolean(view.ready_check);
   const drawn = Boolean(view.tournament_id);
+  const kind = drawn ? "Tournament" : view.rated ? "Rated" : view.visibility === "public" ? "Public" : "Private";
   const absent = (seat) => view.check_in?.waiting_for.includes(seat);
   const hosting = view.you?.seat === view.host && !frozen;
   const reserved = "role" in who || drawn || view.rated || (events[0].data.hosted_by_app && !events[0].data.players.some(isMe));
@@ -61,7 +63,7 @@ export function lobby(screen, api, game, who) {
   return h(
     "section.panel.narrow.lobby",
     { key: "lobby", tabindex: -1, "data-anchor": true },
-    h("h1", drawn ? "Tournament table" : view.rated ? "Rated table" : view.visibility === "public" ? "Public table" : "Private table"),
+    h("div.row.spread", h("h1", `${kind} table`), (frozen || view.check_in) && countdown()),
     terms(view),
     view.invite_code && !drawn && !view.rated && invitation(view.invite_code),
     h("ul.rows", { "aria-label": "Seats" }, view.players.map(taken), Array.from({ length: free }, empty)),
@@ -111,7 +113,7 @@ function invitation(code) {
 function waitingFor(view, hosting) {
   const awaited = view.ready_check?.waiting_for.map((seat) => seatName(view, seat));
   if (awaited) return say`Ready check: the deal waits for the sealed seed of ${listed(awaited)}.`;
-  if (view.check_in) return `Whoever has not checked in by ${dateTime(view.check_in.deadline_ms)} comes last.`;
+  if (view.check_in) return "The deal waits for everyone to check in. Whoever has not in time comes last.";
   if (view.rated) return "The game starts when the table is full. Leaving after that is a loss.";
   if (view.auto_start) return "The game starts by itself when the table is full.";
   if (view.host === null) return "Waiting for the deal.";

@@ -14,7 +14,7 @@ import { replayPage } from "./replay.js";
 import { rulesPage } from "./rules.js";
 import { newScreen } from "./screen.js";
 import { invitePage, newTablePage } from "./seating.js";
-import { player } from "./session.js";
+import { player, staff } from "./session.js";
 import { standingsPage } from "./standings.js";
 import { tournamentPage } from "./tournament.js";
 import { tournamentsPage } from "./tournaments.js";
@@ -44,6 +44,8 @@ async function route() {
   visit = new AbortController();
   const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
   const [name, id] = path.split("/");
+  let known = Boolean(player.get() ?? staff.get());
+  addEventListener("account", () => (known = true), { signal: visit.signal });
   const screen = newScreen(visit.signal, route);
   for (const each of document.querySelectorAll("nav a")) {
     each.ariaCurrent = name && each.hash === `#/${name}` ? "page" : null;
@@ -58,7 +60,7 @@ async function route() {
   } catch (error) {
     if (screen.signal.aborted) return;
     // The dead token has been forgotten, so this time the page asks who is here.
-    if (error.status === 401) return route();
+    if (error.status === 401 && known) return route();
     screen.show("Problem", failure(error));
     if (!(error instanceof Problem)) throw error;
   }

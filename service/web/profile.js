@@ -12,7 +12,7 @@ import { staff } from "./session.js";
 import { button, confirmed, field, link, paged, panel, pill, task, toast } from "./widgets.js";
 import { dateTime, named, say } from "./words.js";
 
-/** @import { Client } from "./client/index.js" */
+/** @import { Client, Schemas } from "./client/index.js" */
 /** @import { Screen } from "./screen.js" */
 
 /** @param {Client} api @param {string} id */
@@ -38,7 +38,7 @@ export async function scoresOf(api, id) {
   };
 }
 
-/** @param {any} game */
+/** @param {Schemas["RatedGame"]} game */
 function ratedRow({ game_id, ended_ms, place, players, rating, change, voided, counted }) {
   const effect = counted
     ? pill(`${change < 0 ? "−" : "+"}${Math.abs(change)}`, change < 0 ? "bad" : "good")

@@ -8,12 +8,12 @@ import { select } from "./terms.js";
 import { button, confirmed, field, link, panel, pill, task, tick } from "./widgets.js";
 import { dateTime, named, say } from "./words.js";
 
-/** @import { Client } from "./client/index.js" */
+/** @import { Client, Schemas } from "./client/index.js" */
 
 const DAY_MS = 86_400_000;
 const SUSPENSION_DAYS = [1, 7, 30, 0];
 
-/** @param {any} report @param {Client} api @param {() => Promise<unknown>} refresh */
+/** @param {Schemas["Report"]} report @param {Client} api @param {() => Promise<unknown>} refresh */
 export function reportRow(report, api, refresh) {
   const { id, player_id, player_name, reporter_name, game_id, closing } = report;
   const form = draft(`report ${id}`);
@@ -58,7 +58,7 @@ export function reportRow(report, api, refresh) {
   );
 }
 
-/** Only an operator may act. @param {any} record @param {Client} api @param {boolean} operator @param {() => Promise<unknown>} refresh */
+/** Only an operator may act. @param {Schemas["ModeratedPlayer"]} record @param {Client} api @param {boolean} operator @param {() => Promise<unknown>} refresh */
 export function moderationPanel(record, api, operator, refresh) {
   const path = `/v1/players/${record.player_id}`;
   const { suspension } = record;
@@ -81,7 +81,7 @@ export function moderationPanel(record, api, operator, refresh) {
   const rename = task(() =>
     api.patch(path, { name: form.get("name"), name_locked: form.get("locked") }).then(done),
   );
-  /** @param {any} each */
+  /** @param {Schemas["ModeratorAction"]} each */
   const deed = ({ action, staff_name, at_ms, reason }) =>
     h(
       "li",

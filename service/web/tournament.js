@@ -1,7 +1,7 @@
 // @ts-check
 // One tournament, for its players, its organiser and anyone who follows the standings.
 
-import { client } from "./api.js";
+import { client, meaning } from "./api.js";
 import { disputeRow } from "./arbiter.js";
 import { h } from "./dom.js";
 import { rows } from "./listing.js";
@@ -14,14 +14,21 @@ import { stagePill } from "./tournaments.js";
 import { button, confirmed, control, copy, link, paged, panel, pill } from "./widgets.js";
 import { counted, dateTime, everyone, named, say } from "./words.js";
 
+/** @import { Schemas } from "./client/index.js" */
 /** @import { Screen } from "./screen.js" */
 
-/** @type {Record<string, (standing: any) => unknown>} */
+/** @type {Record<string, (standing: Schemas["TournamentStanding"]) => unknown>} */
 const COLUMNS = { Points: (each) => each.points, Wins: (each) => each.wins, Played: (each) => each.played };
 /** @type {Record<string, string>} */
 const ENDINGS = { finished: "Finished", cancelled: "Not played", voided: "Voided", damaged: "Damaged" };
+const REFUSALS = {
+  not_in_lobby: "It is too late for that in this tournament.",
+  not_playing: "This tournament is over.",
+  not_enough_players: "A tournament needs at least two players.",
+  game_full: "This tournament is full.",
+};
 
-/** @param {any} tournament */
+/** @param {Schemas["Tournament"]} tournament */
 function whatNext({ status, starts_at_ms, next_round_ms, standings, organiser_name }) {
   if (status === "open")
     return starts_at_ms
@@ -32,7 +39,7 @@ function whatNext({ status, starts_at_ms, next_round_ms, standings, organiser_na
       ? `The next round opens on ${dateTime(next_round_ms)}.`
       : "The round ends when its last table does.";
   if (status === "cancelled") return "It was cancelled.";
-  return say`Won by ${everyone(standings, (/** @type {any} */ each) => each.rank === 1)}.`;
+  return say`Won by ${everyone(standings, (each) => each.rank === 1)}.`;
 }
 
 /** @param {Screen} screen @param {string} id */
@@ -41,7 +48,7 @@ export async function tournamentPage(screen, id) {
   const reader = () => player.get() ?? staff.get();
   const api = client(reader());
   const disputes = paged(api, `${path}/disputes`, { status: "open" }, draw);
-  /** @type {any} */
+  /** @type {Schemas["Tournament"]} */
   let tournament;
 
   async function refresh() {
@@ -50,7 +57,7 @@ export async function tournamentPage(screen, id) {
   }
 
   /** @param {string} route @param {object} [body] */
-  const post = (route, body) => api.post(`${path}/${route}`, body).then(refresh);
+  const post = (route, body) => api.post(`${path}/${route}`, body).catch(meaning(REFUSALS)).then(refresh);
   /** @param {string} label @param {string} route @param {string} consequence @param {string} [look] */
   const asking = (label, route, consequence, look) =>
     button(
@@ -59,17 +66,16 @@ export async function tournamentPage(screen, id) {
       look,
     );
 
-  /** A visitor who has no player stops following, to give a name. */
+  /** A visitor who has no player is asked for a name first. */
   async function join() {
     if (player.get()) return post("join");
     screen.go(`#/tournament/${id}?join`);
   }
 
-  /** @param {any} table @param {number} index */
+  /** @param {Schemas["TournamentTable"]} table @param {number} index */
   function tableRow({ game_id, player_ids, ending }, index) {
-    const seated = tournament.standings.filter((/** @type {any} */ each) =>
-      player_ids.includes(each.player_id),
-    );
+    /** @param {{player_id: string}} standing */
+    const seated = ({ player_id }) => player_ids.includes(player_id);
     const mine = player_ids.includes(player.get()?.id);
     const readable = mine || tournament.you?.organiser || tournament.visibility === "public";
     const replay = ending || (tournament.you?.organiser && !mine);
@@ -84,7 +90,7 @@ export async function tournamentPage(screen, id) {
           ending && pill(ENDINGS[ending] ?? ending),
           mine && pill("Yours", "good"),
         ),
-        h("p.muted", everyone(seated)),
+        h("p.muted", everyone(tournament.standings, seated)),
       ),
       readable &&
         (replay
@@ -120,7 +126,7 @@ export async function tournamentPage(screen, id) {
       h(
         "div.row",
         you?.game_id && link("Go to your table", `#/game/${you.game_id}`, "primary"),
-        live && !you?.entered && button("Join", join, "primary"),
+        live && !you?.entered && button("Join", join, you?.organiser ? "" : "primary"),
         control("Copy link", () => copy(`${location.origin}/#/tournament/${id}`)),
         live &&
           you?.entered &&

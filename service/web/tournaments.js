@@ -5,12 +5,13 @@ import { client, meaning, refuse } from "./api.js";
 import { h } from "./dom.js";
 import { draft } from "./drafts.js";
 import { rows } from "./listing.js";
-import { requirePlayer } from "./naming.js";
+import { requireAnyone, requirePlayer } from "./naming.js";
 import { player } from "./session.js";
 import { clockFields, clocksOf, FAIR, select } from "./terms.js";
 import { field, link, paged, panel, pill, task, tick } from "./widgets.js";
 import { counted, duration, named } from "./words.js";
 
+/** @import { Schemas } from "./client/index.js" */
 /** @import { Screen } from "./screen.js" */
 
 const CHECK_INS_MS = [30_000, 60_000, 120_000, 300_000, 3_600_000, 86_400_000];
@@ -22,7 +23,7 @@ export function stagePill({ status, round, rounds }) {
   return status === "open" ? pill("Open", "good") : pill(status === "finished" ? "Finished" : "Cancelled");
 }
 
-/** @param {any} tournament */
+/** @param {Schemas["TournamentSummary"]} tournament */
 const row = (tournament) =>
   h(
     "li",
@@ -38,10 +39,10 @@ const row = (tournament) =>
 /** @param {Screen} screen @param {string} [action] */
 export async function tournamentsPage(screen, action) {
   if (action === "new") return newTournamentPage(screen);
-  const who = player.get();
+  const who = await requireAnyone(screen, "Pick a name to see the tournaments.");
   const api = client(who);
   const [open, mine] = [{}, { mine: true }].map((query) => paged(api, "/v1/tournaments", query, draw));
-  const refresh = () => Promise.all([open.refresh(), who && mine.refresh()]);
+  const refresh = () => Promise.all([open.refresh(), player.get() && mine.refresh()]);
 
   function draw() {
     const content = [

@@ -10,16 +10,20 @@ export const named = (name) => h("bdi.name", name ?? "Erased player");
 
 const looks = (name) => name?.normalize("NFKC").toLowerCase().replace(/[\s\p{Default_Ignorable_Code_Point}]/gu, "");
 
+const lookalikes = new WeakMap();
+
 /** Namesakes are numbered, by their ids, so that each keeps a number when seats move. */
 export function nameAmong(people, { player_id, name }) {
-  const namesakes = people.filter((each) => looks(each.name) === looks(name)).map((each) => each.player_id);
+  if (!lookalikes.has(people)) lookalikes.set(people, people.map((each) => looks(each.name)));
+  const [all, own] = [lookalikes.get(people), looks(name)];
+  const namesakes = people.filter((_, at) => all[at] === own).map((each) => each.player_id);
   const number = namesakes.length > 1 && namesakes.sort().indexOf(player_id) + 1;
   return number ? h("span.namesake", named(name), " ", h("b", number)) : named(name);
 }
 
 export const seatName = ({ players }, seat) => nameAmong(players, players[seat] ?? {});
 export const playerName = (view, id) => seatName(view, view.players.findIndex((each) => each.player_id === id));
-export const everyone = (people, chosen = (/** @type {any} */ _) => true) => listed(people.filter(chosen).map((each) => nameAmong(people, each)));
+export const everyone = (people, chosen = (_) => true) => listed(people.filter(chosen).map((each) => nameAmong(people, each)));
 export const profileLink = (view, player) =>
   h("a", { href: `#/player/${player.player_id}?game=${view.id}` }, nameAmong(view.players, player));
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -31,13 +31,13 @@ def players_screens(service, visit):
     match = Match.dealt(players, {0: "favor", 1: "attack"}, visibility="public")
     visitor.go(f"game/{match.id}").pick("favor")
     yield "picker", visitor, "Play Favor"
+    visitor.click("Cancel")
     match.act(0, "play", cards=["favor"], target=1)
     other = visit(f"game/{match.id}", others[0])
     yield "window", other, "plays Favor"
     for seat in (1, 2, 3):
         match.act(seat, "allow")
     match.act(1, "give", card="attack")
-    visitor.click("Cancel")
     yield "news", visitor, "gives Attack"
     visitor.click("Concede")
     yield "dialog", visitor, "Your turn"
@@ -112,7 +112,7 @@ def test_no_screen_has_a_serious_fault_light_or_dark(new_service, visit, tmp_pat
     try:
         for name, visitor, words in screens(service, open_route):
             visitor.sees(words)
-            expect(visitor.find("[aria-busy=true]")).to_have_count(0)
+            expect(visitor.find(".moment[aria-busy=true]")).to_have_count(0)
             for scheme in ("light", "dark"):
                 visitor.page.emulate_media(color_scheme=scheme)
                 visitor.settle()

@@ -72,6 +72,7 @@ def test_a_tournament_is_made_joined_refereed_and_followed_with_no_account(own):
 
     mina.sees("Your table is ready with Yuki", "#calls")
     mina.click("Go to the table")
+    expect(mina.page.get_by_role("timer")).to_contain_text(":")
     mina.click("Check in")
     expect(mina.page.get_by_text("Not checked in")).to_have_count(1)
     table = game_of(mina)

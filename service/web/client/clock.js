@@ -26,10 +26,13 @@ export class PromptClock {
 
   /** What to count down, or null while no prompt is running. */
   leftMs() {
+    // Every reading of the server's clock arrives late, so the latest-looking one is the truest.
+    const offsetMs = Math.max(...this.#offsets);
+    const wait = this.#view?.ready_check ?? this.#view?.check_in;
+    if (wait) return Math.max(0, wait.deadline_ms - offsetMs - performance.now());
     if (this.#view?.status !== "playing" || !this.#view.prompt) return null;
     const { since_ms, deadline_ms } = this.#view.prompt;
-    // Every reading of the server's clock arrives late, so the latest-looking one is the truest.
-    const dueMs = deadline_ms - Math.max(...this.#offsets);
+    const dueMs = deadline_ms - offsetMs;
     // A prompt that came late gets its time back from the grace, half of which is kept for the way home.
     const delayMs = Math.max(0, this.#shownMs + deadline_ms - since_ms - dueMs);
     return Math.max(0, dueMs + Math.min(delayMs, (this.#view.options.grace_ms ?? 0) / 2) - performance.now());

@@ -52,7 +52,7 @@ export class LiveGame {
     return this.#client.receipts.get(this.id) ?? [];
   }
 
-  /** What the player has left to answer the open prompt in, or null while none is running. */
+  /** What is left of the open prompt, ready check or check-in, or null while none is running. */
   get timeLeftMs() {
     return this.#clock.leftMs();
   }
@@ -227,6 +227,8 @@ export class LiveGame {
   async #seed() {
     const { view, events } = this;
     if (view?.status !== "lobby" || !view.you) return;
+    // Checking in brings the seed.
+    if (view.check_in?.waiting_for.includes(view.you.seat)) return;
     const { seeds } = this.#client;
     const own = seedsOf(events, view.players[view.you.seat].player_id);
     if (view.ready_check) {
