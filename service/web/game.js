@@ -73,7 +73,8 @@ export async function gamePage(screen, id) {
   function table(view, events) {
     const me = view.you && view.players[view.you.seat];
     const playing = me?.alive && !isOver(view);
-    const moves = events.filter((event) => isMove(event) && event.type !== "play_allowed");
+    const dealt = events.findIndex((event) => event.type === "game_started");
+    const moves = events.slice(dealt).filter((event) => isMove(event) && event.type !== "play_allowed");
     const clock = view.status === "playing" && countdown(view.prompt);
     const caption = tell(
       moves.findLast((event) => event.type !== "game_finished"),

@@ -21,6 +21,7 @@ export function unseen(gameId, events, me) {
   function concernsMe({ type, data }) {
     if (type === "cards_played") playing = data.seat;
     if (type === "nope_window_closed") return data.cancelled && playing === me;
+    if (type === "player_exploded" || type === "player_forfeited") return data.seat === me;
     if (type === "card_given" && data.to === me) return true;
     if (type === "card_stolen" || type === "card_demanded" || type === "play_fizzled")
       return data.seat === me || data.target === me;

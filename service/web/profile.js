@@ -64,7 +64,7 @@ export async function profilePage(screen, id, query) {
   const rated = paged(api, `${path}/rating/history`, { limit: 10 }, draw);
   /** @type {Awaited<ReturnType<typeof scoresOf>>} */
   let scores;
-  /** @type {unknown} */
+  /** @type {Schemas["ModeratedPlayer"] | null} */
   let moderation = null;
   let blocked = false;
 

@@ -54,7 +54,8 @@ export async function replayPage(screen, id, query) {
     await history.refresh();
     // Its end opens every card, and the verdict. Drafts and the address outlast that.
     if (isOver(latest) && !wasOver) return screen.reload();
-    if (inquiry && !history.logged && latest.version !== version) inquiry.report = await inquiry.read();
+    const unsettled = !history.logged && inquiry?.report.prompts.some((each) => each.closed_ms === null);
+    if (unsettled && latest.version !== version) inquiry.report = await inquiry.read();
     steps = stepsNow();
     draw();
   }
