@@ -17,6 +17,7 @@ _MODULES = {
     "signing-key": "signing_key",
     "keys": "keys",
     "verify": "verify",
+    "verify-tournament": "verify_tournament",
     "replay": "replay",
     "report": "report",
     "export": "export",
