@@ -4,7 +4,7 @@ import resource
 
 import click
 
-from bench import bad_link, following, footprint, ledger, moves, one_slot, overload, timers
+from bench import bad_link, following, footprint, ledger, moves, one_slot, overload, timers, tournaments
 from bench.machine import hardware
 
 PARTS = {
@@ -22,6 +22,7 @@ PARTS = {
         ledger.ledger_cpu,
         ledger.ledger_delay,
         ledger.ledger_check,
+        tournaments.tournament_round,
         bad_link.bad_link,
         moves.idle_streams,
         following.compressed_bytes,

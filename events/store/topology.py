@@ -30,7 +30,8 @@ class Topology:
 
     def node(self, address: Address) -> Node:
         if address not in self._nodes:
-            self._nodes[address] = Node(address, self.url.options, self.url.tls)
+            # Threads that get here together must share one pool.
+            self._nodes.setdefault(address, Node(address, self.url.options, self.url.tls))
         return self._nodes[address]
 
     def node_for(self, key: str) -> Node:
