@@ -49,6 +49,12 @@ def assert_holds_the_world(wired, folder):
         True,
     )
     wired.projector.catch_up()
+    places = wired.game_lists.summaries([games["played"]])[games["played"]]
+    shown = wired.updates.update_for(ann, wired.games.get(games["played"]))["view"]
+    assert (sorted(each["place"] for each in shown["players"]), places.place_of(shown["winner"])) == (
+        [1, 2],
+        1,
+    )
     assert made["statistics"].items() <= wired.standings.tally(ann.id)._asdict().items()
     assert set(dict(wired.game_lists.games(GameFilter(), Paging(None, 20)).items)) == {
         *games.values(),
