@@ -51,8 +51,7 @@ class Seating:
         people = [each.player_id for each in terms.players if not each.bot]
         if terms.stakes.tournament_id:
             # One player's other games must not hold up a round.
-            for player_id in people:
-                self.open_games.hold(player_id, game_id, self.clock.now_ms(), UNBOUNDED)
+            self.open_games.hold_for_all(people, game_id, self.clock.now_ms())
         else:
             self._hold_places(people, game_id)
         while True:

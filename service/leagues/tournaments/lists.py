@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ninelives.events.store.bounded_sets import UNBOUNDED, BoundedSets
+from ninelives.events.store.bounded_sets import BoundedSets
 from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged
@@ -62,8 +62,8 @@ class TournamentLists:
         for loaded in filter(None, map(self.sound, set(self._chains.ids()))):
             state = loaded.state
             self.list_everywhere(loaded)
-            for owner_id in () if state.over else {state.terms.organiser_id, *state.active}:
-                self.open.hold(owner_id, state.id, state.created_ms, UNBOUNDED)
+            if not state.over:
+                self.open.hold_for_all([state.terms.organiser_id, *state.active], state.id, state.created_ms)
             self._chains.wake(state.id)
 
     def sound(self, tournament_id: str) -> Loaded | None:

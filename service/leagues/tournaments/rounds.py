@@ -37,6 +37,7 @@ QUIET_MS = 60_000
 _BUSY_STEP_MS = 100
 _TOURNAMENTS_A_STEP = 16
 _TABLES_A_STEP = 500
+_ACCOUNTS_AT_ONCE = 100
 # Appends that wait together share one sync of Redis's disk.
 _TABLES_AT_ONCE = 4
 
@@ -78,8 +79,9 @@ class Rounds:
         """In the request, so that its reply has the tables. A worker finishes it after a crash."""
 
         def decide(state: Tournament) -> rules.Events:
-            rules.check_can_start(state, self.accounts.barred(state.active))
-            return [] if state.rounds else self._seat(state)
+            unfit = set() if state.rounds else self._unfit(state)
+            rules.check_can_start(state, unfit)
+            return [] if state.rounds else self._seat(state, unfit)
 
         return self._open(self.chains.run(tournament_id, decide, LEASE_MS), 0)
 
@@ -111,17 +113,21 @@ class Rounds:
     def _what_is_due(self, state: Tournament) -> rules.Events:
         now_ms, round_ms, lapse_ms = self.clock.now_ms(), rules.next_round_ms(state), rules.lapse_ms(state)
         if round_ms is not None and round_ms <= now_ms:
-            return self._seat(state)
+            return self._seat(state, self._unfit(state))
         if lapse_ms is not None and lapse_ms <= now_ms:
             return rules.cancel(state, ev.CancelReason.IDLE, None)
         return rules.close_round(state)
 
-    def _seat(self, state: Tournament) -> rules.Events:
-        game_id_from = partial(keys.game_id_from, partitions=self.seating.settings.partitions)
-        active = state.active
-        return rules.seat_round(
-            state, self.accounts.barred(active), self.seating.blocks.among(active), game_id_from
+    def _unfit(self, state: Tournament) -> set[str]:
+        """A few at a time, so that a web process goes on serving moves meanwhile."""
+        active, size = state.active, _ACCOUNTS_AT_ONCE
+        return set().union(
+            *(self.accounts.barred(active[at : at + size]) for at in range(0, len(active), size))
         )
+
+    def _seat(self, state: Tournament, unfit: set[str]) -> rules.Events:
+        game_id_from = partial(keys.game_id_from, partitions=self.seating.settings.partitions)
+        return rules.seat_round(state, unfit, self.seating.blocks.among(state.active), game_id_from)
 
     def _open(self, loaded: Loaded, wake_in_ms: int | None) -> Loaded:
         """Make the games of a round that is seated and not yet open."""
