@@ -987,7 +987,7 @@ paths:
           description: Success.
           content:
             text/event-stream:
-              schema: {$ref: '#/components/schemas/Update'}
+              schema: {$ref: '#/components/schemas/StreamEvent'}
         '204': {description: The game is over and the client has every event. Do not reconnect.}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
@@ -1070,7 +1070,7 @@ paths:
           description: Success.
           content:
             text/event-stream:
-              schema: {$ref: '#/components/schemas/GameSummary'}
+              schema: {$ref: '#/components/schemas/PlayerStreamEvent'}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
@@ -4863,6 +4863,24 @@ components:
         data: {$ref: '#/components/schemas/PlayerSeated'}
       required: [data, timestamp, type]
       description: One of the app's players has taken a seat, or been given one.
+    PlayerStreamEvent:
+      type: object
+      description: One server-sent event. Read these with a library for that, and not a generated call.
+      properties:
+        event:
+          type: string
+          x-extensible-enum: [game, notice, problem]
+        id: {type: string, description: The cursor to reconnect with.}
+        retry: {type: integer, description: Milliseconds to wait before reconnecting.}
+        data:
+          type: string
+          contentMediaType: application/json
+          contentSchema:
+            anyOf:
+            - {$ref: '#/components/schemas/GameSummary'}
+            - {$ref: '#/components/schemas/Notice'}
+            - {$ref: '#/components/schemas/Problem'}
+      required: [event, data]
     PlayerWentAwayData:
       type: object
       properties:
@@ -5760,7 +5778,7 @@ components:
       properties:
         event:
           type: string
-          x-extensible-enum: [update, problem]
+          x-extensible-enum: [update, problem, presence]
         id: {type: string, description: 'On an update: the view''s version.'}
         retry: {type: integer, description: Milliseconds to wait before reconnecting.}
         data:
@@ -5770,6 +5788,7 @@ components:
             anyOf:
             - {$ref: '#/components/schemas/Update'}
             - {$ref: '#/components/schemas/Problem'}
+            - {$ref: '#/components/schemas/Presence'}
       required: [event, data]
     Suspension:
       type: object

@@ -59,24 +59,20 @@ _TAGS = {
     "moderation": "Blocks, reports, suspensions and locked names.",
     "operations": "Health, metrics and this document.",
 }
+_UNDECLARED: Json = {JSON: {"type": "object"}}
 # OpenAPI 3.1 cannot describe a stream. By convention, its schema is that of each event.
-_UNDECLARED: Json = {JSON: {"type": "object"}, "text/event-stream": "StreamEvent"}
-_STREAM_EVENT = {
-    "type": "object",
-    "description": "One server-sent event. Read these with a library for that, and not a generated call.",
-    "properties": {
-        "event": {"type": "string", "x-extensible-enum": ["update", "problem"]},
-        "id": {"type": "string", "description": "On an update: the view's version."},
-        "retry": {"type": "integer", "description": "Milliseconds to wait before reconnecting."},
-        "data": {
-            "type": "string",
-            "contentMediaType": JSON,
-            "contentSchema": {
-                "anyOf": [{"$ref": f"#/components/schemas/{name}"} for name in ("Update", "Problem")]
-            },
-        },
-    },
-    "required": ["event", "data"],
+# By the route's reply: that schema's name, what its `id` is, and the data of each kind of event.
+_STREAMS = {
+    "Update": (
+        "StreamEvent",
+        "On an update: the view's version.",
+        {"update": "Update", "problem": "Problem", "presence": "Presence"},
+    ),
+    "GameSummary": (
+        "PlayerStreamEvent",
+        "The cursor to reconnect with.",
+        {"game": "GameSummary", "notice": "Notice", "problem": "Problem"},
+    ),
 }
 _WEBHOOK_HEADERS = {
     "webhook-id": "The same on every attempt at one message.",
@@ -122,7 +118,8 @@ def document(app: Flask) -> Json:
         tags=[{"name": name, "description": words} for name, words in _TAGS.items()],
     )
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
-    spec.components.schema("StreamEvent", _STREAM_EVENT)
+    for name, cursor, kinds_sent in _STREAMS.values():
+        spec.components.schema(name, _stream_event(cursor, kinds_sent))
     spec.components.schema("Notice", schema=Notice)
     routes = [route for route in routes_of(app) if route.documented]
     failures = {
@@ -146,6 +143,26 @@ def document(app: Flask) -> Json:
     found["webhooks"] = webhooks
     _finish_components(found["components"], event_types)
     return found
+
+
+def _stream_event(cursor: str, kinds: dict[str, str]) -> Json:
+    return {
+        "type": "object",
+        "description": "One server-sent event. Read these with a library for that, and not a generated call.",
+        "properties": {
+            "event": {"type": "string", "x-extensible-enum": list(kinds)},
+            "id": {"type": "string", "description": cursor},
+            "retry": {"type": "integer", "description": "Milliseconds to wait before reconnecting."},
+            "data": {
+                "type": "string",
+                "contentMediaType": JSON,
+                "contentSchema": {
+                    "anyOf": [{"$ref": f"#/components/schemas/{name}"} for name in kinds.values()]
+                },
+            },
+        },
+        "required": ["event", "data"],
+    }
 
 
 def _name_of(schema: Any) -> str:
@@ -225,6 +242,8 @@ def _successes(route: Route) -> Json:
     if route.creates:
         headers[REPLAYED] = "`true` if this key had been used before."
     shape = route.reply or _UNDECLARED.get(route.media_type, {"type": "string"})
+    if route.media_type == "text/event-stream":
+        shape = _STREAMS[_name_of(route.reply)][0]
     responses: Json = {}
     for status, words, has_body in [(route.status, "Success.", route.status != 204), *route.also]:
         response = responses[str(status)] = {"description": words}

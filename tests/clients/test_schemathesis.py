@@ -12,13 +12,18 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from ninelives.events.seeds import hash_of_seed
 from tests.clients.steps import app_game, app_player, app_players
+from tests.leagues.nights import Night
 from tests.support.client import random_action
 from tests.support.http_games import Match
 from tests.support.processes import running_service
 
 pytestmark = pytest.mark.slow
 SEED, EXAMPLES = 1, 15
+READY = {"seed": "a" * 32, "next_seed_hash": "b" * 64}
+# Nothing is ever sent to it: its app has no reports.
+NOWHERE = "http://127.0.0.1:9/hook"
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
@@ -27,12 +32,15 @@ CHECKS = [
     checks.response_schema_conformance,
 ]
 # The server would look up and call a generated URL. test_webhooks.py covers that route.
-LEFT_OUT = "create_webhook"
+# A player's stream never ends, so it has no whole reply to check. test_player_streams.py checks each event.
+LEFT_OUT = ("create_webhook", "stream_my_games")
 
 
 @pytest.fixture(scope="module")
 def own_service(tmp_path_factory):
-    with running_service(tmp_path_factory.mktemp("schemathesis"), max_open_games=10_000) as service:
+    with running_service(
+        tmp_path_factory.mktemp("schemathesis"), max_open_games=10_000, webhooks_allow_private="on"
+    ) as service:
         yield service
         assert '"level": "error"' not in service.logs()
 
@@ -51,10 +59,32 @@ class World:
             app_game(self.app, self.players).concede_to(0),
         )
         self.dispute = self.players[0].post(f"{self.ended.path}/disputes", {"seq": 1, "reason": "Why?"})
+        self.ids = {}
+        if "tournament" in operation:
+            self.ids["tournament_id"] = Night(self.players[0], self.players).id
+        if operation == "close_report":
+            self.ids["report_id"] = self.players[0].post("/v1/reports", self.a_report)["id"]
+        if operation == "enable_webhook":
+            self.ids["webhook_id"] = self.app.post(
+                "/v1/app/webhooks", {"url": NOWHERE, "events": ["report.opened"]}
+            )["id"]
+        if operation == "forfeit_seat":
+            body = {"player_ids": [each.id for each in self.players], "start": True, "rules_version": 2}
+            self.running = Match(self.players, self.app.post("/v1/app/games", body)["view"])
+        if operation == "answer_ready_check":
+            self.lobby = Match.lobby(self.players, ready_check=True)
+            self.players[0].post(f"{self.lobby.path}/seed", {"seed_hash": hash_of_seed(READY["seed"])})
+            self.players[0].post(f"{self.lobby.path}/start")
+        if operation == "get_tile":
+            self.ids["name"] = "entries/000.p/1"
         if operation == "resume_game":
             self.staff.post(f"{self.running.path}/pause")
         if operation == "get_rematch":
             self.players[0].post(f"{self.ended.path}/rematch")
+
+    @property
+    def a_report(self):
+        return {"player_id": self.spare.id, "reason": "Why?"}
 
     def aim(self, case, match, caller, plain):
         """Gives the token to send it with."""
@@ -62,6 +92,7 @@ class World:
             "game_id": match.id,
             "player_id": self.players[2].id if "game_id" in case.path else self.spare.id,
             "dispute_id": self.dispute["id"],
+            **self.ids,
         }
         for name in case.path_parameters or ():
             if name in real and (plain or self.rng.random() < 0.8):
@@ -87,7 +118,26 @@ class World:
                 return self.lobby.invite
             case "open_dispute":
                 return {"seq": 1, "reason": "Why?"}
-            case "create_game" | "quick_match" | "start_game":
+            case "report_player":
+                return self.a_report
+            case "create_tournament":
+                return {"name": "Night", "rounds": 1, "table_size": 4}
+            case "forfeit_seat":
+                return {"seat": 0}
+            case "answer_ready_check":
+                return READY
+            case "add_seed":
+                return {"seed": READY["seed"]}
+            case "sign_in":
+                return {"code": self.spare.post("/v1/me/sign-in-codes")["code"]}
+            case (
+                "create_game"
+                | "quick_match"
+                | "start_game"
+                | "suspend_player"
+                | "join_tournament"
+                | "withdraw_from_tournament"
+            ):
                 return {}
 
 
@@ -121,7 +171,8 @@ def test_no_request_gets_a_5xx_or_a_reply_that_breaks_the_spec(own_service):
     schema = schemathesis.openapi.from_path(Path(__file__).parents[2] / "openapi.yaml")
     schema.config.generation.update(with_security_parameters=False)
     operations = {each.ok().definition.raw["operationId"]: each.ok() for each in schema.get_all_operations()}
-    del operations[LEFT_OUT]
+    for name in LEFT_OUT:
+        del operations[name]
     statuses, session = defaultdict(list), requests.Session()
     session.trust_env = False
 
