@@ -117,6 +117,11 @@ class Server:
             assert score is None, "a game that is over is on the schedule"
         else:
             assert score is not None, "a running game is not on the schedule"
-            latest_ms = max(self.state.deadline_ms, self._timeline.now_ms + TIMER_LEASE_MS + SKEW_MS)
+            state, now_ms = self.state, self._timeline.now_ms + SKEW_MS
+            # After an outage, an idle lobby of version 1 is held open with no event.
+            held = state.status == "lobby" and state.terms.rules_version == 1 and now_ms >= state.deadline_ms
+            latest_ms = max(
+                state.deadline_ms, now_ms + (state.terms.lobby_idle_ms if held else TIMER_LEASE_MS)
+            )
             assert self.due_ms <= latest_ms, f"the game is scheduled {self.due_ms - latest_ms} ms too late"
         self.on_due()
