@@ -1660,10 +1660,9 @@ paths:
       operationId: rule_on_dispute
       tags: [disputes]
       summary: Rule on a dispute, once and for all. For referees. Sending the same ruling again succeeds.
-      description: 'From rules version 2, a dispute that was ruled on during play takes one more ruling after the
-        end, to
+      description: 'A dispute that was ruled on during play takes one more ruling after the end, to
 
-        void the result. The reply is then a new dispute, the referee''s own.'
+        void the result. The reply is then a new dispute, which carries it on.'
       parameters:
       - in: path
         name: game_id

@@ -1,6 +1,6 @@
 """Opening a dispute, ruling on it, and listing them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ninelives.events.annex import (
     AnnexEvent,
@@ -67,15 +67,13 @@ class Disputes:
             self._open(state, DisputeOpened(seat, state.version, dispute_id, who.id, seq), reason)
         return self._stored(game_id, dispute_id)
 
-    def _open(self, state: State, opening: Opening, reason: str) -> None:
+    def _open(self, state: State, opening: Opening, reason: str, sequel: bool = False) -> None:
         def addition(annex: Chain) -> AnnexEvent | None:
             disputes = disputes_in(annex["events"])
             if opening.dispute_id in disputes:
                 return None
-            if (
-                sum(author_of(each.opened) == author_of(opening) for each in disputes.values())
-                >= MAX_DISPUTES_EACH
-            ):
+            own = sum(author_of(each.opened) == author_of(opening) for each in disputes.values())
+            if own >= MAX_DISPUTES_EACH and not sequel:
                 whom = "referee" if opening.seat is None else "player"
                 raise Refusal(
                     Code.LIMIT_REACHED, f"A {whom} may open {MAX_DISPUTES_EACH} disputes on one game."
@@ -89,7 +87,7 @@ class Disputes:
     ) -> Json:
         state = self.games.get(game_id).state
         require_referee(who, state)
-        if void and state.status is Status.FINISHED and _takes_staff_disputes(state):
+        if void and state.status is Status.FINISHED:
             dispute_id = self._reopened(who, state, dispute_id, note)
         ruling = DisputeRuled(state.version, dispute_id, who.id, outcome, void)
 
@@ -115,12 +113,18 @@ class Disputes:
         return dispute
 
     def _reopened(self, who: Account, state: State, dispute_id: str, note: str) -> str:
-        """A ruling during play could void nothing, and is final. So a dispute of staff's carries it on."""
-        first = found_dispute(disputes_in(self.log.annex(state.id)[0]["events"]), dispute_id)
+        """A ruling during play could void nothing, and is final. So a new dispute carries it on."""
+        annex, texts = self.log.annex(state.id)
+        first = found_dispute(disputes_in(annex["events"]), dispute_id)
         if first.ruling is None or first.ruling.game_seq == state.version:
             return dispute_id
         sequel_id = digest(["void", dispute_id])[:ID_LENGTH]
-        self._open(state, DisputeOpenedByStaff(state.version, sequel_id, who.id, first.opened.seq), note)
+        opening: Opening = DisputeOpenedByStaff(state.version, sequel_id, who.id, first.opened.seq)
+        if not _takes_staff_disputes(state):
+            # Its rules know only complaints, so the same one is made again.
+            opening = replace(first.opened, game_seq=state.version, dispute_id=sequel_id)
+            note = texts.get(f"{dispute_id}:reason", "")
+        self._open(state, opening, note, sequel=True)
         return sequel_id
 
     def disputes_of(self, who: Account, game_id: str) -> list[Json]:

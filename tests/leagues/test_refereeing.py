@@ -58,6 +58,18 @@ def test_a_result_is_voided_after_the_end_though_its_dispute_was_ruled_on_during
     assert listed(staff, "/v1/disputes", "id", status="ruled") == [dispute["id"], sequel["id"]]
 
 
+def test_in_a_game_of_version_1_the_same_complaint_is_reopened_to_void_it(service):
+    match, staff = Match.started(service.players(2)), service.key("auditor")
+    path, complainant = f"{match.path}/disputes", match.players[1]
+    first, *_ = (complainant.post(path, {"seq": 3, "reason": f"Number {n}"}) for n in range(10))
+    staff.post(f"{path}/{first['id']}/ruling", RULING)
+    match.concede_to(0)
+    sequel = staff.post(f"{path}/{first['id']}/ruling", RULING | {"void": True})
+    assert (sequel["player_id"], sequel["reason"], sequel["seq"]) == (complainant.id, "Number 0", 3)
+    assert match.view()["voided"] and staff.get(f"{match.path}/verdict")["sound"]
+    assert {each["type"] for each in match.record()["annex"]["events"]} == {"dispute_opened", "dispute_ruled"}
+
+
 def test_players_learn_of_a_referees_dispute_only_after_the_end(service):
     app = App(service)
     match = app.game(app.players(2), rules_version=2)

@@ -48,8 +48,8 @@ def get_dispute_report(game_id: str, dispute_id: str) -> Json:
 def rule_on_dispute(game_id: str, dispute_id: str, body: Json) -> Json:
     """Rule on a dispute, once and for all. For referees. Sending the same ruling again succeeds.
 
-    From rules version 2, a dispute that was ruled on during play takes one more ruling after the end, to
-    void the result. The reply is then a new dispute, the referee's own.
+    A dispute that was ruled on during play takes one more ruling after the end, to
+    void the result. The reply is then a new dispute, which carries it on.
     """
     outcome, note, void = body["outcome"], body["note"], body.get("void", False)
     return services.disputes.rule(g.who, game_id, dispute_id, outcome, note, void)
