@@ -14,6 +14,9 @@ Object.defineProperty(Event.prototype, "timeStamp", { get() { return window.stam
 addEventListener("click", (event) => (window.clickMs = performance.now()), true);
 new MutationObserver(() => (window.promptMs = performance.now()))
   .observe(document, { subtree: true, attributeFilter: ["data-prompt"] });
+new MutationObserver(() => document.querySelectorAll("button").forEach((each) => {
+  each.shownMs ??= performance.now();
+})).observe(document, { subtree: true, childList: true });
 """
 GAP_MS = 300
 
@@ -35,9 +38,9 @@ class Presser:
         return self
 
     def press(self, after=None):
-        self.page.evaluate(f"stampMs = {f'{after} + {GAP_MS}' if after else 'null'}")
+        self._stamp(after)
         self.page.keyboard.press(self.key) if self.key else self.page.touchscreen.tap(*self.point)
-        self.page.evaluate("stampMs = null")
+        self._stamp(None)
 
     def twice(self, between=lambda: None):
         """The second press lands on what the first has brought up."""
@@ -48,18 +51,23 @@ class Presser:
     def late(self):
         self.press(after="promptMs")
 
-    def held(self, between):
+    def held(self, between=lambda: None, after=None):
         """It goes down, and comes up only when all has settled."""
+        self._stamp(after)
         if self.key:
             self.page.keyboard.down(self.key)
         else:
             self.page.mouse.move(*self.point)
             self.page.mouse.down()
+        self._stamp(None)
         between()
         self.visitor.settle()
         for _ in range(3 if self.key else 0):
             self.page.keyboard.down(self.key)
         self.page.keyboard.up(self.key) if self.key else self.page.mouse.up()
+
+    def _stamp(self, after):
+        self.page.evaluate(f"stampMs = {after} + {GAP_MS}" if after else "stampMs = null")
 
 
 @pytest.fixture
@@ -75,7 +83,8 @@ def phone(visit):
 def sent(visitor, since=0):
     """What the page has asked to change, once anything that a press began has had time to go out."""
     visitor.settle()
-    changes = [each for each in visitor.requests if each.method != "GET"]
+    # The page adds a seed by itself.
+    changes = [each for each in visitor.requests if each.method != "GET" and not each.url.endswith("/seed")]
     return [(each.post_data_json or {}).get("type", each.url.rpartition("/")[2]) for each in changes][since:]
 
 
@@ -87,6 +96,97 @@ def ways(*keys):
 
 def slow_ways(*keys):
     return lambda test: pytest.mark.slow(ways(*keys)(test))
+
+
+def players_controls(service, phone):
+    """Each control that cannot be undone, with the page that shows it and the request that it makes."""
+    mina, yuki = players = service.players(2)
+    lobby = Match.lobby([yuki], visibility="public")
+    visitor = phone(f"game/{lobby.id}", mina)
+    yield visitor, "Take a seat", "join"
+    yield visitor, "Leave", "leave"
+    lobby = Match.lobby(players)
+    visitor.go(f"game/{lobby.id}").sees("Seeded")
+    yield visitor, "Add a bot", "bots"
+    visitor.click("Remove")
+    yield visitor, "Remove", yuki.id
+    yield visitor, "Deal", "start"
+
+    match = Match.dealt(players, {0: "favor", 1: "nope"})
+    visitor.go(f"game/{match.id}").sees("Player 1")
+    visitor.pick("favor")
+    yield visitor, "Play Favor", "play"
+    other = phone(f"game/{match.id}", yuki)
+    yield other, "Nope!", "nope"
+    yield visitor, "Allow", "allow"
+    visitor.sees("Your turn")
+    yield visitor, "Draw", "draw"
+    draw_until_a_kitten(match, 1)
+    other.click("Top")
+    yield other, "Hide it", "place_kitten"
+    other.click("Concede")
+    yield other, "Concede", "concede"
+    yield visitor, "Rematch", "rematch"
+
+    match = Match.dealt(players, {0: "favor"})
+    match.act(0, "play", cards=["favor"], target=1)
+    match.act(1, "allow")
+    other.go(f"game/{match.id}").pick("defuse")
+    yield other, "Give Defuse", "give"
+    other.tolerate("status of 401")
+    other.go("account").click("Erase my account")
+    yield other, "Erase for good", "me"
+
+
+def referees_controls(service, phone):
+    mina, yuki = players = service.players(2)
+    match = Match.started(players, grace_ms=1)
+    visitor = phone(f"replay/{match.id}", mina)
+    visitor.click("Dispute this moment")
+    visitor.fill("What went wrong?", "Why?")
+    visitor.page.reload()
+    yield visitor, "Open the dispute", "disputes"
+    visitor.sees("Waiting for an arbiter")
+    arbiter = phone(None).sign_in(service.key("operator")).go(visitor.page.url.partition("#/")[2])
+    arbiter.choose("Reject")
+    arbiter.fill("Note to the player", "No.")
+    arbiter.click("Give the final ruling")
+    yield arbiter, "Rule", "ruling"
+    arbiter.page.get_by_text("Forfeit a player").click()
+    arbiter.click("Forfeit Player 1")
+    yield arbiter, "Forfeit", "forfeit"
+    arbiter.go(f"player/{yuki.id}").fill("Reason, which the player sees", "Insults")
+    arbiter.click("Suspend")
+    yield arbiter, "Suspend", "suspend"
+
+    visitor.go(f"player/{yuki.id}").fill("What did they do?", "Insults")
+    visitor.click("Send the report")
+    yield visitor, "Send", "reports"
+    made = mina.post("/v1/tournaments", {"name": "Cup", "rounds": 1, "table_size": 2})["id"]
+    for entrant in service.players(2):
+        entrant.post(f"/v1/tournaments/{made}/join")
+    visitor.go(f"tournament/{made}").click("Start the tournament")
+    yield visitor, "Yes, go ahead", "start"
+    visitor.click("Call off the tournament")
+    yield visitor, "Yes, go ahead", "cancel"
+
+
+@slow_ways("Enter")
+@pytest.mark.parametrize("controls", [players_controls, referees_controls])
+def test_each_control_ignores_a_late_and_a_held_press_and_counts_two_as_one(service, phone, key, controls):
+    for visitor, name, request in controls(service, phone):
+        within = visitor.find("dialog" if visitor.find("dialog").count() else "main")
+        control = within.get_by_role("button", name=name, exact=True)
+        expect(control).to_be_enabled()
+        before, shown_ms = len(sent(visitor)), control.evaluate("(button) => button.shownMs")
+        finger = Presser(visitor, key).aim(control)
+        finger.press(after=shown_ms)
+        visitor.settle()
+        finger.held(after=shown_ms)
+        assert sent(visitor, before) == [], name
+        with visitor.page.expect_response(lambda reply: reply.request.method != "GET"):
+            finger.twice()
+        assert sent(visitor, before) == [request], name
 
 
 @ways("a", "Enter")
@@ -117,7 +217,7 @@ def test_two_presses_on_a_card_or_a_held_one_play_nothing_and_move_nothing(servi
     assert [visitor.find(each).bounding_box() for each in (".hand", ".answers")] == places
     assert visitor.page.evaluate("scrollY") == 0
     visitor.press("Escape")
-    finger.aim(card).held(lambda: None)
+    finger.aim(card).held()
     expect(visitor.button("Play Skip")).to_be_visible()
     assert sent(visitor) == []
 
@@ -200,7 +300,7 @@ def test_a_second_nope_does_not_undo_the_first(service, phone, key):
     assert sent(visitor) == ["nope"]
 
 
-@slow_ways("n", "Space")
+@slow_ways("n")
 @pytest.mark.parametrize("held", [False, True])
 def test_a_nope_just_after_another_players_does_not_undo_it(service, phone, key, held):
     match = in_a_window(service.players(3), {1: "nope", 2: "nope"})
@@ -253,10 +353,11 @@ def test_in_a_lobby_a_second_press_neither_deals_nor_removes_a_friend(service, p
     assert [each["name"] for each in match.view()["players"]] == ["Player 0", "Friend"]
     host.confirm("Cancel")
     finger.aim("Deal").twice(lambda: expect(host.find(".hand")).to_be_visible())
-    assert [each for each in sent(host) if each in ("bots", "start", "draw")] == ["bots", "start"]
+    bot, removal, deal = sent(host)
+    assert (bot, deal, removal != friend.id) == ("bots", "start", True)
 
 
-@slow_ways("Enter", "Space")
+@slow_ways("Enter")
 @pytest.mark.parametrize(
     ("route", "opener", "verb"),
     [

@@ -64,7 +64,7 @@ def test_a_late_nope_is_explained_and_drawn_past_the_deadline(service, visit):
     visitor.click("See that moment")
     visitor.sees("Player 1 sends Nope: refused", ".window")
     expect(visitor.find(".eyes button")).to_have_text(["Player 1"])
-    visitor.sees("plays Skip.Player 1 sends Nope: refused", ".moves")
+    visitor.sees("Player 1 sends Nope: refused", ".moves [aria-current=step]")
     expect(visitor.find(".marks .refused")).to_have_count(1)
 
     late_ms = match.players[1].get(f"{match.path}/annex")["events"][0]["data"]["late_by_ms"]
