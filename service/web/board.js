@@ -100,7 +100,7 @@ export function headline(view, me) {
     }
     case "nope": {
       const { nopes, cards } = prompt.play;
-      const effect = cards.length === 1 ? cardUse(cards[0]) : COMBINATIONS[cards.length];
+      const effect = cards.length === 1 ? `It reads: “${cardUse(cards[0])}”` : COMBINATIONS[cards.length];
       const fate = `${counted(nopes, "Nope")}: as it stands, the play ${nopes % 2 ? "is cancelled" : "goes ahead"}.`;
       return [
         say`${at(prompt.play.seat)} plays ${playPhrase(prompt.play, at)}`,

@@ -48,7 +48,7 @@ function refusalLine(event, view) {
     refusedWords(fields, view),
     thought,
     " ",
-    h("small", `for event ${fields.prompt}`),
+    h("small", `for event ${fields.prompt}, received`),
     " ",
     stamp(fields.received_ms),
   );

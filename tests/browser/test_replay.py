@@ -3,6 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.scenes import with_a_late_nope
 from tests.browser.visitors import seq_of
 from tests.support.http_games import Match, types_of
 from tests.support.waiting import wait_until
@@ -105,3 +106,60 @@ def test_an_arbiter_sees_no_live_cards_without_asking(service, visit, live):
     arbiter.sees("Still running")
     annex = match.concede_to(0).record()["annex"]["events"]
     assert types_of(annex) == ["dispute_opened"] + ["secrets_read"] * live
+
+
+@pytest.mark.slow
+def test_an_outage_an_answer_in_the_grace_and_a_timeout_are_drawn(service, visit):
+    """An outage takes a server's death to make, so these events are written out."""
+    match = Match.started(service.players(2), grace_ms=2_000)
+    moves = [
+        (0, "cards_played", {"seat": 0, "cards": ["skip"], "by": "player"}),
+        (0, "nope_window_opened", {"deadline_ms": 5_000}),
+        (7_000, "prompt_extended", {"missed_deadline_ms": 5_000, "deadline_ms": 12_000}),
+        (12_400, "play_allowed", {"seat": 1, "by": "player", "think_ms": 4_900}),
+        (12_400, "nope_window_closed", {"cancelled": False, "by": "player"}),
+        (12_400, "turn_opened", {"seat": 1, "deadline_ms": 20_000}),
+        (22_000, "card_drawn", {"seat": 1, "by": "deadline"}),
+    ]
+    events = [
+        {"seq": seq, "at_ms": at_ms, "type": kind, "data": data}
+        for seq, (at_ms, kind, data) in enumerate(moves, 1)
+    ]
+    visitor = visit("rules")
+    visitor.sees("How to play")
+    notes = visitor.page.evaluate(
+        """async ([events, view]) => {
+          const modules = ["dom", "windows", "lateness"].map((name) => import(`/assets/${name}.js`));
+          const [{ render }, { playsIn, windowsPanel }, { notesOn }] = await Promise.all(modules);
+          render(document.querySelector("main"), windowsPanel(playsIn(events, []), view, 1));
+          return [...notesOn(events, [], [1, 4, 7], view)].map(([step, [{ words }]]) => [step, words]);
+        }""",
+        [events, match.view()],
+    )
+    assert notes == [[4, "400 ms late, within the grace"], [7, "Timed out"]]
+    visitor.sees("the clock starts again (the deadline was at 5 s)at 7 s", ".outage")
+    visitor.sees("Player 1 allows, within the grace, after 4.9 s to think", ".allow")
+    visitor.sees("deadline 12 s", ".axis")
+
+
+@pytest.mark.slow
+def test_heavy_reads_go_one_at_a_time_and_a_refused_one_is_made_again(service, visit):
+    match = with_a_late_nope(service, service.players(2)).concede_to(0)
+    visitor = visit(None, match.players[1])
+    visitor.tolerate("status of 429")
+    visitor.context.add_init_script("""
+      const [fetched, reads] = [fetch, (window.reads = { open: 0, most: 0 })];
+      window.fetch = (url, options) => {
+        if (!url.startsWith("/v1/games/")) return fetched(url, options);
+        reads.most = Math.max(reads.most, ++reads.open);
+        return fetched(url, options).finally(() => reads.open--);
+      };
+    """)
+    busy = {"status": 429, "headers": {"Retry-After": "1"}, "json": {"code": "rate_limited"}}
+    visitor.page.route("**/verdict", lambda route: route.fulfill(**busy), times=1)
+    visitor.go(match.case).sees("On offer")
+    visitor.click("Player 0")
+    visitor.press("Home", "ArrowRight", "ArrowRight", "End")
+    visitor.download("Download the proof")
+    visitor.sees("Player 0 wins", ".stage")
+    assert visitor.page.evaluate("reads.most") == 1

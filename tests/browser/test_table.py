@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.scenes import draw_until_a_kitten
 from tests.support.http_games import Match, types_of
 
 
@@ -53,10 +54,7 @@ def test_a_favor_is_given_and_a_kitten_hidden_where_the_player_says(service, vis
         {"card": card}
     ]
 
-    # Whoever draws the Kitten, it goes back on top until seat 1 has it.
-    while (prompt := match.view()["prompt"])["kind"] == "turn" or prompt["waiting_for"] == [0]:
-        answer = {"type": "draw"} if prompt["kind"] == "turn" else {"type": "place_kitten", "position": 0}
-        match.act(prompt["waiting_for"][0], prompt=prompt["id"], **answer)
+    draw_until_a_kitten(match, 1)
     bottom = match.view()["draw_pile"]
     visitor.click("Bottom")
     assert visitor.fits()

@@ -54,6 +54,9 @@ def test_five_players_and_the_largest_hand_fit_a_phone_with_the_clock_and_the_an
     for way in ("One", "Three: demand"):
         asker.choose(way)
         all_shows(asker)
+    Match.started(players[:2])
+    asker.sees("Your move", "#calls")
+    all_shows(asker)
     asker.click("Cancel")
     expect(asker.find(".hand [value=favor]")).to_be_focused()
 
@@ -73,7 +76,7 @@ def test_each_prompt_is_announced_and_takes_the_focus(service, visit):
     region = "#announcer[aria-live=assertive]"
     visitor.sees("Player 0 to play", region)
     match.act(0, "play", cards=["favor"], target=1)
-    visitor.sees("Player 0 plays Favor on Player 1. An opponent hands you a card", region)
+    visitor.sees("Player 0 plays Favor on Player 1. It reads: “An opponent hands you a card", region)
     expect(visitor.find(".answers")).to_be_focused()
     match.act(1, "allow")
     visitor.sees("You owe Player 0 a card. Pick the card to give away.", region)

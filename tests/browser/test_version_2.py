@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from ninelives.events.seeds import hash_of_seed
@@ -45,6 +46,7 @@ def test_sealed_seeds_outlast_a_reload_and_the_receipts_agree_with_the_record(se
     assert drawn[-1]["think_ms"] > 0
 
 
+@pytest.mark.slow
 def test_a_ready_check_is_answered_from_any_page(service, visit):
     match = Match.lobby(service.players(1), visibility="public", ready_check=True)
     guest = visit(f"game/{match.id}", service.player())

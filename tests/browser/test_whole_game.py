@@ -1,5 +1,6 @@
 """From the first play to the ruling, in three browsers."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitors import seq_of
@@ -21,6 +22,7 @@ def disputed_games(key):
         page = key.get("/v1/disputes", limit=100, cursor=page["next_cursor"])
 
 
+@pytest.mark.slow
 def test_two_browsers_play_a_nope_and_an_arbiter_rules_on_the_dispute(service, visit):
     players = [service.player("Mina"), service.player(NAME)]
     match = Match.dealt(players, {0: "skip", 1: "nope"})
