@@ -20,9 +20,10 @@ async function seated(grace_ms) {
 /** Nobody Nopes, so a window waits for every answer. @param {import("ninelives-client").View} view */
 async function choose({ you }) {
   const offer = you?.actions.find(({ body }) => body.type !== "nope");
+  if (!offer) return;
   await sleep(1_200 + 600 * Math.random());
-  const choices = Object.entries(offer?.choose ?? {}).map(([name, values]) => [name, values[0]]);
-  return { ...offer?.body, ...Object.fromEntries(choices) };
+  const choices = Object.entries(offer.choose).map(([name, values]) => [name, values[0]]);
+  return { ...offer.body, ...Object.fromEntries(choices) };
 }
 
 const all = [];
