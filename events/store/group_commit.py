@@ -37,12 +37,18 @@ class GroupCommit(Generic[C]):
         return group.replies[place]
 
     def _lead(self, group: _Group[C]) -> None:
-        with self._sending:
-            with self._joining:
-                self._next = _Group()
-            try:
+        try:
+            with self._sending:
+                self._close(group)
                 group.replies = self._exchange(group.commands)
-            except Unavailable as error:
-                group.failure = str(error)
-            finally:
-                group.done.set()
+        except Unavailable as error:
+            group.failure = str(error)
+        finally:
+            # Even if its leader is interrupted, nobody may go on joining it or waiting for it.
+            self._close(group)
+            group.done.set()
+
+    def _close(self, group: _Group[C]) -> None:
+        with self._joining:
+            if self._next is group:
+                self._next = _Group()

@@ -5,7 +5,7 @@ import hmac
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ninelives.events.store.bounded_hash import FieldSet, delete_field, set_fiel
 from ninelives.events.store.claims import REPLAYABLE_MS
 from ninelives.events.store.client import BadKey, Script, Store, pairs
 from ninelives.events.store.clock import Clock
+from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.events.store.write_if import write_if
 from ninelives.service import metrics
@@ -188,9 +189,8 @@ class Accounts:
         if (before.name, before.name_locked) != (after.name, after.name_locked):
             writes.append(["HSET", key, "name", after.name or ""])
         profile = self._store.call("HGET", key, "profile")
-        done = profile is not None and write_if(self._store, key, "profile", profile, writes + also)
-        self._announce(before.id)
-        return done
+        with self._changing(before.id):
+            return profile is not None and write_if(self._store, key, "profile", profile, writes + also)
 
     def add_token(self, account_id: str, token: Token) -> FieldSet:
         if (result := self._set_field(account_id, *_stored(token))) is FieldSet.OK:
@@ -198,8 +198,8 @@ class Accounts:
         return result
 
     def revoke_token(self, account_id: str, token_id: str) -> None:
-        delete_field(self._store, _key(account_id), _TOKEN_FIELD + token_id)
-        self._announce(account_id)
+        with self._changing(account_id):
+            delete_field(self._store, _key(account_id), _TOKEN_FIELD + token_id)
         self._store.call("ZREM", _EXPIRIES, f"{account_id} {token_id}")
 
     def tend(self) -> None:
@@ -222,8 +222,8 @@ class Accounts:
         # Marked first, so that a replay of the request that made the account cannot bring it back.
         self._store.write("SET", _erased(account_id), "", "PX", REPLAYABLE_MS)
         account = self._load([account_id])[account_id].account
-        self._store.write("DEL", _key(account_id))
-        self._announce(account_id)
+        with self._changing(account_id):
+            self._store.write("DEL", _key(account_id))
         if account and account.tokens:
             self._store.call("ZREM", _EXPIRIES, *(f"{account_id} {each.id}" for each in account.tokens))
 
@@ -313,13 +313,19 @@ class Accounts:
         # Beside its tokens, the hash holds the profile, the name and any restraints.
         account = self.many([account_id])[account_id]
         most = MAX_TOKENS + 2 + len(_restraints(account) if account else ())
-        result = set_field(self._store, _key(account_id), field, value, most, must_exist=True)
-        self._announce(account_id)
-        return result
+        with self._changing(account_id):
+            return set_field(self._store, _key(account_id), field, value, most, must_exist=True)
 
-    def _announce(self, account_id: str) -> None:
-        self.forget(account_id)
+    @contextmanager
+    def _changing(self, account_id: str) -> Iterator[None]:
+        """Announced beforehand too, in case this process dies before it can say that the change is made."""
         self.changes.announce(account_id)
+        try:
+            yield
+        finally:
+            self.forget(account_id)
+        with suppress(Unavailable):
+            self.changes.announce(account_id)
 
 
 def _key(account_id: str) -> str:

@@ -14,7 +14,6 @@ from marshmallow import Schema
 
 from ninelives.service.accounts.accounts import Role
 from ninelives.service.api import callers, parsing
-from ninelives.service.api.admitting import unread_ms
 from ninelives.service.api.current import current_services
 from ninelives.service.api.schemas.requests import Nothing
 from ninelives.service.overload.admission import Priority
@@ -63,7 +62,8 @@ class Operation:
             has_body = environ["REQUEST_METHOD"] not in ("GET", "HEAD")
             raw = parsing.read_body() if has_body else b""
             # Stamped once the body is in, so that nobody buys time by sending the headers early.
-            waited_ms = unread_ms(environ) if self.priority is Priority.ANSWER else 0
+            unread_ms = environ.get("ninelives.unread_ms") if self.priority is Priority.ANSWER else None
+            waited_ms = unread_ms() if unread_ms else 0
             # An open route has no deadline to meet, and must answer even if Redis's clock was never reached.
             if self.roles:
                 g.received_ms = services.clock.now_ms() - waited_ms

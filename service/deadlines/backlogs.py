@@ -3,6 +3,7 @@
 import secrets
 import threading
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 import orjson
@@ -18,8 +19,6 @@ MAX_SILENCE_MS = 5_000
 _UNASKED_S = 1.5
 _REPORTS = "nl:{backlogs}"
 _PAUSES_S = (0.002, 0.001, 0.002, 0.005, 0.01)
-# An event loop takes in a limited number of sockets at a turn, so a long turn may have left some.
-_SHORT_TURN_S, _MOST_TURNS = 0.005, 4
 
 
 class Report(NamedTuple):
@@ -71,7 +70,15 @@ class Backlogs:
 class Reporter:
     """The side that answers, in a web process."""
 
-    def __init__(self, store: Store, clock: Clock, admission: Admission, wakeups: Wakeups) -> None:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        admission: Admission,
+        wakeups: Wakeups,
+        read_what_has_arrived: Callable[[], None],
+    ) -> None:
+        self._read_what_has_arrived = read_what_has_arrived
         self._store = store
         self._clock = clock
         self._admission = admission
@@ -83,7 +90,7 @@ class Reporter:
         self._asked.wait(_UNASKED_S)
         self._asked.clear()
         began_s = time.monotonic()
-        _read_what_has_arrived()
+        self._read_what_has_arrived()
         oldest_s, started = self._admission.unanswered()
         now_ms, now_s = self._clock.now_ms(), time.monotonic()
 
@@ -94,16 +101,6 @@ class Reporter:
         under_way = {game_id: ms_of(arrived_s) for game_id, arrived_s in latest_first if game_id}
         report = Report(now_ms, ms_of(min(began_s, oldest_s or began_s)), under_way)
         self._store.call("HSET", _REPORTS, self._name, orjson.dumps(tuple(report)))
-
-
-def _read_what_has_arrived() -> None:
-    for _ in range(_MOST_TURNS):
-        began_s = time.monotonic()
-        # Under gevent: poll the sockets; let those that are ready read; let new connections read.
-        for pause_s in (0.0001, 0, 0):
-            time.sleep(pause_s)
-        if time.monotonic() - began_s < _SHORT_TURN_S:
-            return
 
 
 def _channel(name: str) -> str:

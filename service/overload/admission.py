@@ -12,7 +12,7 @@ from ninelives.service.refusals import Code, Refusal
 
 
 class Priority(IntEnum):
-    """A request starts only while none of an earlier priority is waiting."""
+    """A request gives way to those of an earlier priority that are waiting, though not for ever."""
 
     # What a running game waits for, against a deadline.
     ANSWER = 0
@@ -26,10 +26,11 @@ class Priority(IntEnum):
 _AT_ONCE = {Priority.ANSWER: 32, Priority.FOLLOWING: 8, Priority.ORDINARY: 16}
 # One that has run for longer is waiting on something slow, and no longer takes a place.
 _PLACE_KEPT_S = 0.25
+_GIVES_WAY_S = 0.25
 MAX_QUEUED_S = 5
 # A request is turned away at once while answers are waiting this long.
 TURNED_AWAY_FROM_S = {Priority.ANSWER: MAX_QUEUED_S, Priority.FOLLOWING: 2, Priority.ORDINARY: 0.25}
-# An answer that waits this long makes an outage.
+# An answer that waits this long makes an outage, as does what a player needs in order to answer.
 OUTAGE_FROM_S = 1
 _OUTAGE_KNOWN_S = 0.75
 _CALM_AFTER_S = 2
@@ -65,11 +66,11 @@ class Admission:
         self._outage: _Outage | None = None
 
     def enter(self, priority: Priority, game_id: str | None, waited_s: float) -> Turn:
-        """Returns when it is the request's turn. `waited_s` is how long it lay unread."""
+        """Returns when it is the request's turn. `waited_s` is how long an answer lay unread."""
         now_s = time.monotonic()
         turn = Turn(priority, game_id, now_s - waited_s)
         with self._lock:
-            if waited_s >= OUTAGE_FROM_S and priority is Priority.ANSWER:
+            if waited_s >= OUTAGE_FROM_S:
                 self._note_outage(turn, now_s)
             if not any(self._waiting) and len(self._places[priority]) < _AT_ONCE[priority]:
                 self._start(turn, now_s)
@@ -113,9 +114,9 @@ class Admission:
         now_s = time.monotonic()
         with self._lock:
             self._start_waiting(now_s)
-            answers = self._waiting[Priority.ANSWER]
-            if answers and now_s - answers[0].arrived_s >= OUTAGE_FROM_S:
-                self._note_outage(answers[0], now_s)
+            for waiting in self._waiting[: Priority.ORDINARY]:
+                if waiting and now_s - waiting[0].arrived_s >= OUTAGE_FROM_S:
+                    self._note_outage(waiting[0], now_s)
             if self._overloaded_s is not None and now_s - self._overloaded_s > _CALM_AFTER_S:
                 log.info("overload_over", turned_away=self._turned_away)
                 metrics.OVERLOADED.set(0)
@@ -130,16 +131,18 @@ class Admission:
             self._answering.add(turn)
 
     def _start_waiting(self, now_s: float) -> None:
+        giving_way = False
         for waiting, places, most in zip(self._waiting, self._places, _AT_ONCE.values(), strict=True):
-            while waiting:
+            while waiting and not (giving_way and now_s - waiting[0].arrived_s < _GIVES_WAY_S):
                 if len(places) >= most:
                     oldest = next(iter(places))
                     if now_s - places[oldest] < _PLACE_KEPT_S:
-                        return
+                        break
                     del places[oldest]
                 self._start(turn := waiting.popleft(), now_s)
                 assert turn.signal
                 turn.signal.release()
+            giving_way |= bool(waiting)
 
     def _note_outage(self, turn: Turn, now_s: float) -> None:
         self._outage = (self._outage or _Outage(turn.arrived_s, now_s, now_s))._replace(last_seen_s=now_s)

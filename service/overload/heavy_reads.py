@@ -22,7 +22,8 @@ class HeavyReads:
     def __init__(self) -> None:
         self._places = threading.Semaphore(MAX_HEAVY_READS)
         self._callers: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
-        self._rested_s = 0.0
+        self._running = 0
+        self._rested_s = self._counted_s = 0.0
 
     @contextmanager
     def turn(self, caller_id: str, patient: bool = False, urgent: bool = False) -> Iterator[None]:
@@ -43,9 +44,17 @@ class HeavyReads:
                 held.callback(self._places.release)
             while (rest_s := self._rested_s - time.monotonic()) > 0:
                 time.sleep(rest_s)
-            held.callback(self._rest_after, time.process_time())
+                if urgent:
+                    break
+            if not self._running:
+                self._counted_s = time.process_time()
+            self._running += 1
+            held.callback(self._rest)
             yield
 
-    def _rest_after(self, started_s: float) -> None:
-        rest_s = (time.process_time() - started_s) * (100 / MAX_HEAVY_PERCENT - 1)
-        self._rested_s = max(self._rested_s, time.monotonic()) + min(rest_s, _LONGEST_REST_S)
+    def _rest(self) -> None:
+        """For the time since the last count, so that reads which overlap are not charged twice."""
+        since_s, self._counted_s, now_s = self._counted_s, time.process_time(), time.monotonic()
+        self._running -= 1
+        rest_s = (self._counted_s - since_s) * (100 / MAX_HEAVY_PERCENT - 1)
+        self._rested_s = min(max(self._rested_s, now_s) + rest_s, now_s + _LONGEST_REST_S)

@@ -1,6 +1,8 @@
 """Reading from a client, so that one who sends too much, or too slowly, holds up nobody else."""
 
 import socket
+import struct
+import sys
 import time
 from contextlib import suppress
 from typing import Any
@@ -16,6 +18,9 @@ LINGER_S = 10
 _READ_BYTES = 8 * 1024
 _DISCARDED = bytearray(256 * 1024)
 _TURN_S = 0.001
+# Linux's tcp_info, as far as tcpi_last_data_recv. It counts in ticks of up to 10 ms.
+_SINCE_DATA_MS = struct.Struct("52xI")
+_TICK_MS = 10
 
 
 class Reader:
@@ -25,14 +30,32 @@ class Reader:
         self._client = client
         self._until_s = 0.0
         self._more_waiting = False
+        # Until then, any wait was of the client's own making.
+        self._free_s = 0.0
 
     def allow(self, seconds: float) -> None:
         self._until_s = time.monotonic() + seconds
+
+    def await_next_request(self) -> None:
+        self._free_s = time.monotonic()
+        self.allow(KEEP_ALIVE_S)
+
+    def unread_ms(self) -> int:
+        """How long the request lay on this machine before we read it. 0 where that cannot be told."""
+        if sys.platform != "linux":
+            return 0
+        try:
+            told = self._client.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, _SINCE_DATA_MS.size)
+            waited_ms: int = _SINCE_DATA_MS.unpack(told)[0]
+        except (OSError, struct.error):
+            return 0
+        return min(waited_ms, int((time.monotonic() - self._free_s) * 1_000)) if waited_ms > _TICK_MS else 0
 
     def recv(self, _: int) -> bytes:
         # gevent switches only when a read would block, which a fast sender's never does.
         if self._more_waiting:
             gevent.sleep(_TURN_S)
+            self._free_s = time.monotonic()
         self._client.settimeout(self._left_s())
         try:
             chunk = self._client.recv(_READ_BYTES)

@@ -27,6 +27,9 @@ from ninelives.service.processes.orphans import die_with_parent
 from ninelives.service.settings import Settings, read_settings
 
 DRAIN_S = 5
+_BACKLOG = 4_096
+# The event loop takes in a limited number of sockets at a turn, so a long turn may have left some.
+_SHORT_TURN_S, _MOST_TURNS = 0.005, 4
 
 
 class _Response(wsgi.Response):  # type: ignore[misc]
@@ -71,7 +74,7 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
         """Unlike gunicorn's own, hands its streams over and does not wait for idle connections."""
         (listener,) = self.sockets
         self.cfg: Any = _Options(self.cfg)
-        server = StreamServer(
+        server = self.app.accepting = StreamServer(
             listener, lambda *peer: self.handle(listener, *peer), spawn=Pool(self.worker_connections)
         )
         if self.cfg.workers > 1:
@@ -94,11 +97,11 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
             reader.allow(KEEP_ALIVE_S)
             for request in parser:
                 reader.allow(BODY_WITHIN_S)
-                if not self._serve(here, request, client, address):
+                if not self._serve(here, request, client, address, reader):
                     if is_stuck_in(request.body):
                         reader.linger()
                     break
-                reader.allow(KEEP_ALIVE_S)
+                reader.await_next_request()
         except (OSError, NoMoreData):
             # The client has gone, or has been idle for too long.
             pass
@@ -108,9 +111,10 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
         finally:
             client.close()
 
-    def _serve(self, here: Any, request: Any, client: Any, address: Any) -> bool:
+    def _serve(self, here: Any, request: Any, client: Any, address: Any, reader: Reader) -> bool:
         """Gives whether the connection can serve another request."""
         response, environ = wsgi.create(request, client, address, here, self.cfg, _Response)
+        environ["ninelives.unread_ms"] = reader.unread_ms
         body: Any = None
         self.in_flight += 1
         try:
@@ -159,6 +163,8 @@ class _Options:
 
 
 class Server(BaseApplication):  # type: ignore[misc]
+    accepting: Any = None
+
     def __init__(self, settings: Settings, descriptor: int) -> None:
         self._settings = settings
         self._descriptor = descriptor
@@ -167,7 +173,7 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load_config(self) -> None:
         options = {
             "bind": f"fd://{self._descriptor}",
-            "backlog": 4_096,
+            "backlog": _BACKLOG,
             "workers": self._settings.web_processes,
             "worker_class": WebWorker,
             "worker_connections": self._settings.max_connections,
@@ -183,7 +189,23 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load(self) -> Any:
         from ninelives.service.processes.web_app import start_app
 
-        return start_app(self._settings)
+        return start_app(self._settings, self._read_what_has_arrived)
+
+    def _read_what_has_arrived(self) -> None:
+        """Returns once every request that had reached this process has been read."""
+        if self.accepting is None:
+            return
+        usual, self.accepting.max_accept = self.accepting.max_accept, _BACKLOG
+        try:
+            for _ in range(_MOST_TURNS):
+                began_s = time.monotonic()
+                # Poll the sockets; let those that are ready read; let new connections read.
+                for pause_s in (0.0001, 0, 0):
+                    gevent.sleep(pause_s)
+                if time.monotonic() - began_s < _SHORT_TURN_S:
+                    return
+        finally:
+            self.accepting.max_accept = usual
 
 
 def main(descriptor: int) -> None:

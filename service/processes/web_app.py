@@ -1,5 +1,6 @@
 """What one web process runs: the application, and its background loops."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 import gevent
@@ -15,7 +16,7 @@ from ninelives.service.settings import Settings
 from ninelives.service.wiring import Services
 
 
-def start_app(settings: Settings) -> Flask:
+def start_app(settings: Settings, read_what_has_arrived: Callable[[], None]) -> Flask:
     """It starts even while Redis is away, and answers 503 until it is back."""
     archive = (
         open_archive(settings.archive_url, gevent.get_hub().threadpool.apply)
@@ -25,7 +26,9 @@ def start_app(settings: Settings) -> Flask:
     services = Services(settings, archive=archive)
     app, followers = create_app(services), services.followers
     followers.start()
-    reporter = Reporter(services.store, services.clock, services.admission, followers.wakeups)
+    reporter = Reporter(
+        services.store, services.clock, services.admission, followers.wakeups, read_what_has_arrived
+    )
     with suppress(Unavailable):
         services.check_in()
         # Before any answer can arrive. It is first asked when its subscription is confirmed.

@@ -47,7 +47,7 @@ def test_a_read_applies_one_overdue_timeout_and_they_do_not_cascade(workerless):
     match, prompt = overdue_by(workerless, 1_000)
     events = match.events(after=prompt.id)
     assert_timed_out(events[0], prompt)
-    assert len(list(deadlines_met(events))) == 1
+    assert len(list(deadlines_met(match.events()[: events[-1]["seq"]]))) == 1
 
 
 def test_a_long_poll_applies_the_timeout_that_it_waits_for(workerless):

@@ -4,7 +4,7 @@ import signal
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -76,16 +76,46 @@ def test_an_answer_that_lies_unread_is_not_overtaken_and_the_wait_counts_as_an_o
     assert slow.output.count('"overloaded"') == 1
 
 
+@linux_only
+def test_nor_is_one_whose_connection_is_yet_to_be_accepted(two_webs):
+    players, web = [two_webs.player(), two_webs.player()], two_webs.add_web(web_processes=2)
+    wait_until(lambda: two_webs.wired.store.call("HLEN", "nl:{backlogs}") >= 4, "their first reports")
+    match = Match.started(players, turn_ms=1_000)
+    prompt = match.view()["prompt"]
+    wait_past(two_webs, prompt["deadline_ms"] - 600)
+    with ExitStack() as stack:
+        with stopped(web):
+            for _ in range(200):
+                ahead = stack.enter_context(socket.create_connection(("127.0.0.1", urlsplit(web.url).port)))
+                ahead.sendall(b"GET /v1/signing-keys HTTP/1.1\r\nHost: x\r\n\r\n")
+            connection = send_draw(web, match, prompt["id"])
+            wait_past(two_webs, prompt["deadline_ms"] + 10)
+        assert connection.getresponse().status == 200
+    web.kill()
+
+
+def test_a_request_that_waited_behind_its_own_connections_poll_makes_no_outage(two_webs):
+    match, web = Match.started([two_webs.player(), two_webs.player()]), two_webs.webs[0]
+    poll = f"GET {match.path}/events?after={match.view()['version']}&wait_ms=1100"
+    head = f"HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {match.players[0].token}\r\n"
+    with socket.create_connection(("127.0.0.1", urlsplit(web.url).port)) as connection:
+        connection.sendall(
+            f"{poll} {head}\r\nPOST {match.path}/back {head}Connection: close\r\n\r\n".encode()
+        )
+        assert connection.makefile().read().count("HTTP/1.1 200") == 2
+    assert '"overloaded"' not in web.output
+
+
 def test_a_web_process_that_was_killed_is_not_waited_for(two_webs):
     store, clock = two_webs.wired.store, two_webs.wired.clock
-    web = two_webs.add_web()
-    wait_until(lambda: store.call("HLEN", "nl:{backlogs}") == 3, "its first report")
+    before, web = set(store.call("HKEYS", "nl:{backlogs}")), two_webs.add_web()
+    (name,) = set(store.call("HKEYS", "nl:{backlogs}")) - before
     with stopped(web):
         deadline_ms = clock.now_ms()
         assert not backlogs.Backlogs(store, clock).are_past("game", deadline_ms)
         web.kill()
     wait_until(lambda: backlogs.Backlogs(store, clock).are_past("game", deadline_ms))
-    assert store.call("HLEN", "nl:{backlogs}") == 3, "it was the closed connection that told"
+    assert store.call("HEXISTS", "nl:{backlogs}", name), "it was the closed connection that told"
 
 
 @pytest.mark.slow
@@ -99,7 +129,9 @@ def test_nor_is_one_that_has_hung(two_webs):
 
 def test_an_answer_being_written_holds_back_its_own_games_timeout_and_no_other(new_process):
     wired = new_process(availability=AlwaysUp())
-    reporter = backlogs.Reporter(wired.store, wired.clock, wired.admission, wired.followers.wakeups)
+    reporter = backlogs.Reporter(
+        wired.store, wired.clock, wired.admission, wired.followers.wakeups, lambda: None
+    )
     done = threading.Event()
 
     def report():
@@ -128,6 +160,7 @@ def test_an_answer_being_written_holds_back_its_own_games_timeout_and_no_other(n
 def one_at_a_time(monkeypatch):
     monkeypatch.setattr(admission, "_AT_ONCE", dict.fromkeys(Priority, 1))
     monkeypatch.setattr(admission, "_PLACE_KEPT_S", 1_000)
+    monkeypatch.setattr(admission, "_GIVES_WAY_S", 1_000)
 
 
 def queue_up(pool, gate, priority, waited_s=0):
@@ -151,6 +184,22 @@ def test_nothing_starts_while_something_more_urgent_waits(one_at_a_time, monkeyp
         assert [each.result().priority for each in (second_answer, second_following, new_game)] == list(
             Priority
         )
+
+
+def test_a_poll_is_not_starved_by_answers_and_its_long_wait_is_an_outage(one_at_a_time, monkeypatch):
+    monkeypatch.setattr(admission, "TURNED_AWAY_FROM_S", dict.fromkeys(Priority, 1_000))
+    gate = Admission()
+    answer = gate.enter(Priority.ANSWER, "game", 0)
+    with ThreadPoolExecutor() as pool:
+        queue_up(pool, gate, Priority.ANSWER)
+        first, second = (queue_up(pool, gate, Priority.FOLLOWING) for _ in range(2))
+        monkeypatch.setattr(admission, "_GIVES_WAY_S", 0)
+        assert gate.review() is None and first.result()
+        gate.leave(answer)
+        monkeypatch.setattr(admission, "OUTAGE_FROM_S", 0)
+        assert gate.review() is not None
+        gate.leave(first.result())
+        assert second.result()
 
 
 def test_a_request_that_hangs_gives_up_its_place_and_one_that_waits_too_long_is_refused(

@@ -12,6 +12,7 @@ from ninelives.events.archive import Archive, open_archive
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.group_commit import GroupCommit
 from ninelives.service.accounts.changes import CACHE_S
+from ninelives.service.api import admitting
 from ninelives.service.api.app import create_app
 from ninelives.service.deadlines import timers
 from ninelives.service.games import reading
@@ -45,6 +46,24 @@ def test_an_archived_game_is_fetched_once_and_judged_once_until_its_annex_grows(
         world.dispute(wired, ana, game_id)
         read("/verdict")
         assert judge.call_count == 2
+
+
+def test_every_way_to_a_long_history_is_a_heavy_read(new_process):
+    wired = new_process()
+    (ana, token), (bo, _) = (wired.players.sign_up(name) for name in ("Ana", "Bo"))
+    path = f"/v1/games/{world.started(wired, [ana, bo])}"
+    http, headers = create_app(wired).test_client(), {"Authorization": f"Bearer {token}"}
+
+    def is_heavy(method, route, body=None):
+        with patch.object(wired.heavy_reads, "turn", side_effect=wired.heavy_reads.turn) as turn:
+            assert http.open(path + route, method=method, json=body, headers=headers).status_code < 500
+        return turn.called
+
+    with patch.object(admitting, "MAX_LIGHT_EVENTS", 3):
+        assert not any(is_heavy("GET", route) for route in ("", "/events?after=6"))
+        reads = "?at=2", "/events", f"/stream?after=1&after_hash={'0' * 64}", "/annex", "/record", "/verdict"
+        assert all(is_heavy("GET", route) for route in reads)
+        assert is_heavy("POST", "/back") and is_heavy("POST", "/actions", {"type": "draw", "prompt": 1})
 
 
 def test_a_callers_heavy_reads_wait_behind_their_own_and_not_in_front_of_others(monkeypatch):
@@ -99,7 +118,10 @@ def test_a_revocation_whose_notice_was_lost_holds_within_five_seconds(new_proces
     web.accounts.tend()
     account, token = other.players.sign_up("Ana")
     caller = web.accounts.authenticate(token)
-    other.accounts.revoke_token(account.id, caller.token_id)
+    # Only its first announcement gets through, as if it died after the write.
+    sent = iter([other.accounts.changes.announce, lambda _: None])
+    with patch.object(other.accounts.changes, "announce", lambda account_id: next(sent)(account_id)):
+        other.accounts.revoke_token(account.id, caller.token_id)
     assert web.accounts.authenticate(token), "it has heard nothing yet"
 
     real, read_ms = time.monotonic, web.clock.now_ms()

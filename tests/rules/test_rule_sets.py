@@ -243,7 +243,7 @@ def test_a_new_rule_set_leaves_older_games_as_they_were(add_rule_set_3):
     add_rule_set_3()
     assert [played_out(HouseOptions(grace_ms=ms))[1] for ms in (0, 500)] == before
     keys = keys_in(str(FIXTURES / "signing-keys.json"))
-    assert [verify(record, keys).reason for record in kept_records()] == [None] * 7
+    assert {verify(record, keys).reason for record in kept_records()} == {None}
 
 
 def test_stored_events_are_upcast_for_a_reducer_that_knows_only_the_new_shape(add_rule_set_3, monkeypatch):

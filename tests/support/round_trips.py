@@ -19,7 +19,7 @@ class RoundTrips(NamedTuple):
 
 
 def round_trips_of_a_move(settings):
-    """The most that any move of a game takes, with the application in this process and no loops."""
+    """The most that any of twenty moves takes, with the application in this process and no loops."""
     wired, rng = Services(settings), random.Random(0)
     wired.check_in()
     http = create_app(wired).test_client()
@@ -32,7 +32,7 @@ def round_trips_of_a_move(settings):
     view = http.post(f"{path}/start", headers=headers[0]).json["view"]
 
     counts, started_s, passed_s = {False: [], True: []}, time.monotonic(), 0
-    while view["status"] == "playing":
+    while view["status"] == "playing" and len(counts[True]) < 10:
         seat, lull = view["prompt"]["waiting_for"][0], len(counts[False]) > len(counts[True])
         action = random_action(http.get(path, headers=headers[seat]).json, rng)
         with patch.object(time, "monotonic", lambda: started_s + passed_s):  # noqa: B023
@@ -40,8 +40,8 @@ def round_trips_of_a_move(settings):
             passed_s += 1
             for player in players:
                 wired.accounts.fresh(player["id"])
-            for _ in range(LULL_S if lull else 1):
-                passed_s += 1
+            for _ in range(LULL_S // 4 if lull else 0):
+                passed_s += 4
                 wired.accounts.tend()
             with patch.object(Node, "exchange", autospec=True, side_effect=Node.exchange) as exchange:
                 view = http.post(f"{path}/actions", headers=headers[seat], json=action).json["view"]

@@ -86,7 +86,7 @@ def quick_match(body: Json) -> Json:
 
 @bp.post("/v1/games/<game_id>/join")
 @Operation(
-    Update, body=requests.Invitation, errors=[*_SEATING, Code.ALREADY_SEEDED], priority=Priority.FOLLOWING
+    Update, body=requests.Invitation, errors=[*_SEATING, Code.ALREADY_SEEDED], priority=Priority.ANSWER
 )
 def join_game(game_id: str, body: Json) -> Json:
     """Take the next seat. A private game needs its invite code.

@@ -45,7 +45,10 @@ def act(game_id: str, body: Json) -> ResponseReturnValue:
     if "cards" in body:
         body["cards"] = tuple(body["cards"])
     think_ms = body.pop("think_ms", None)
-    update, replayed = services.playing.act(g.who, game_id, Action(**body), g.received_ms, think_ms)
+    action, known = Action(**body), services.games.cached(game_id)
+    is_past = known and (known.state.prompt is None or action.prompt < known.state.prompt.id)
+    with reading_after(known, action.prompt) if known and is_past else nullcontext():
+        update, replayed = services.playing.act(g.who, game_id, action, g.received_ms, think_ms)
     return (update, {REPLAYED: "true"}) if replayed else update
 
 
@@ -135,12 +138,12 @@ def stream_game(game_id: str, query: Json) -> ResponseReturnValue:
         except Refusal:
             raise invalid("/Last-Event-ID", "Must be the id of an update.") from None
     game = services.games.read(game_id)
-    services.reading.check_reader(
-        g.who, game, reading.CardsAsked(), cursor["after"], cursor.get("after_hash")
-    )
-    if game.state.over and cursor["after"] == game.state.version:
-        return b"", 204
     with reading_after(game, cursor["after"]):
+        services.reading.check_reader(
+            g.who, game, reading.CardsAsked(), cursor["after"], cursor.get("after_hash")
+        )
+        if game.state.over and cursor["after"] == game.state.version:
+            return b"", 204
         return GameStream(game, cursor["after"], query).response()
 
 

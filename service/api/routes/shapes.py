@@ -13,6 +13,7 @@ from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.projections.stored.model import Page, Paging
 from ninelives.service.accounts.accounts import Account, Token
 from ninelives.service.api import callers
+from ninelives.service.api.admitting import reading_after
 from ninelives.service.api.current import services
 from ninelives.service.games.games import Game
 from ninelives.service.rules.commands import Create, Join
@@ -44,7 +45,8 @@ def one_page(items: Iterable[Json]) -> Json:
 
 
 def update_for(game: Game) -> Json:
-    return services.updates.update_for(g.who, game)
+    with reading_after(game, 0, written=True):
+        return services.updates.update_for(g.who, game)
 
 
 def unless_held(tag: str, reply: ResponseReturnValue) -> Response:

@@ -9,7 +9,7 @@ from ninelives.events.terms import Options, Visibility
 from ninelives.projections.stored.model import Page
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.api import callers
-from ninelives.service.api.admitting import step_aside
+from ninelives.service.api.admitting import heavy_read, step_aside
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import paging_of
@@ -81,6 +81,7 @@ def get_tournament(tournament_id: str, query: Json) -> Json:
 
 @bp.get("/v1/tournaments/<tournament_id>/standings.csv")
 @open_to_all(None, media_type="text/csv")
+@heavy_read()
 def get_tournament_standings_csv(tournament_id: str) -> Response:
     """Get a tournament's standings for a spreadsheet."""
     _, loaded = _read(tournament_id)
@@ -93,6 +94,7 @@ def get_tournament_standings_csv(tournament_id: str) -> Response:
 
 @bp.get("/v1/tournaments/<tournament_id>/record")
 @open_to_all(tournaments.TournamentRecord)
+@heavy_read()
 def get_tournament_record(tournament_id: str) -> Json:
     """Get a tournament's signed chain. Once it is over, this shows the seed behind its seating."""
     return services.tournament_views.record(*_read(tournament_id))
