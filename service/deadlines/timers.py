@@ -1,8 +1,4 @@
-"""Leasing the games that are due, and working through a batch of them on time.
-
-RQ's own scheduler is not used: it cuts due times to whole seconds, so timers fire early, and it dies
-when Redis restarts.
-"""
+"""Leasing the games that are due, and working through a batch of them on time."""
 
 import time
 from collections import defaultdict
