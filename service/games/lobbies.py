@@ -133,9 +133,11 @@ class Lobbies:
         check_terms(terms)
         for place, player_id in enumerate(player_ids):
             try:
-                self.players.own_player(app, player_id)
+                player = self.players.own_player(app, player_id)
             except Refusal:
                 raise invalid(f"/player_ids/{place}", "Must be one of this app's players.") from None
+            if player.suspension_at(self.seating.clock.now_ms()):
+                raise invalid(f"/player_ids/{place}", "That player is suspended.")
         return self.seating.open_game(reservation.id(self.seating.new_game_id()), terms)
 
 

@@ -150,3 +150,13 @@ def test_erasure_reaches_all_of_it_even_for_a_suspended_player(service):
     assert listed(app.key, "/v1/reports", "reason") == [""]
     wait_until(lambda: b"My own words" not in wired.store.call("HGET", REPORTS, report["id"]))
     assert (wired.blocks.held(ann.id), wired.moderation.actions_on(ann.id)) == ({}, [])
+
+
+def test_an_app_cannot_seat_a_suspended_player(service):
+    app = App(service)
+    ann, bo = app.players(2)
+    app.key.post(f"/v1/players/{bo.id}/suspend")
+    problem = app.key.refused("POST", "/v1/app/games", {"player_ids": [ann.id, bo.id], "rated": True})
+    assert problem["errors"] == [{"pointer": "/player_ids/1", "detail": "That player is suspended."}]
+    app.key.post(f"/v1/players/{bo.id}/reinstate")
+    assert app.game([ann, bo]).view()["status"] == "playing"
