@@ -1,5 +1,6 @@
 """Opening a dispute, ruling on it, and listing them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from ninelives.events.annex import (
@@ -22,7 +23,7 @@ from ninelives.projections.stored.dispute_lists import DisputeLists
 from ninelives.projections.stored.inboxes import Inboxes, Notice
 from ninelives.projections.stored.model import Page, Paging
 from ninelives.projections.visibility import shown_annex
-from ninelives.service.accounts.accounts import Account, Accounts, Role
+from ninelives.service.accounts.accounts import Account, Accounts
 from ninelives.service.accounts.names import names_of
 from ninelives.service.games.access import is_referee, own_seat, own_sight, require_all_cards, require_referee
 from ninelives.service.games.annex import Annexes
@@ -135,17 +136,17 @@ class Disputes:
             for each in visible_disputes(who, state, annex).values()
         ]
 
-    def list_disputes(self, who: Account, owner_id: str | None, ruled: bool, paging: Paging) -> Page[Json]:
-        """Of an app, of a tournament, or of all games. The caller has been found to referee them."""
-        page = self.dispute_lists.disputes(ruled, paging, owner_id)
+    def list_disputes(
+        self, who: Account, owner_id: str | None, ruled: bool, paging: Paging, hidden: Collection[str] = ()
+    ) -> Page[Json]:
+        """Of an app, of a tournament, or of all games. The caller referees all but the `hidden` games."""
+        page = self.dispute_lists.disputes(ruled, paging, owner_id, hidden)
         summaries = self.listing.game_lists.summaries([game_id for game_id, _ in page.items])
         games = {each["id"]: each for each in self.listing.items_for(who, list(summaries.items()))}
         items = []
         for game_id, dispute_id in page.items:
             try:
-                # An organiser does not referee their own table.
-                if who.role is not Role.PLAYER or is_referee(who, self.games.get(game_id).state):
-                    items.append(self._stored(game_id, dispute_id) | {"game": games.get(game_id)})
+                items.append(self._stored(game_id, dispute_id) | {"game": games.get(game_id)})
             except Damaged as damage:
                 report_damage(damage)
             except Refusal:

@@ -25,6 +25,9 @@ def test_an_organiser_referees_every_table_but_their_own(service):
         ]
 
     wait_until(lambda: queue() == [(opened[1]["id"], "paused")])
+    # Not even a cursor tells of the dispute at their own table.
+    page = organiser.get(f"{night.path}/disputes", limit=1)
+    assert ([each["id"] for each in page["items"]], page["next_cursor"]) == ([opened[1]["id"]], None)
     for path, body in (
         ("pause", None),
         ("forfeit", {"seat": 0}),

@@ -135,6 +135,6 @@ def cancel_tournament(tournament_id: str) -> Json:
 @Operation(page_of(Dispute), query=queries.DisputesQuery)
 def list_tournament_disputes(tournament_id: str, query: Json) -> Json:
     """List the disputes at a tournament's tables, oldest first. For its organiser and staff."""
-    services.tournaments.require_referee(g.who, tournament_id)
+    own = services.tournaments.require_referee(g.who, tournament_id)
     ruled = query["status"] == "ruled"
-    return services.disputes.list_disputes(g.who, tournament_id, ruled, paging_of(query))._asdict()
+    return services.disputes.list_disputes(g.who, tournament_id, ruled, paging_of(query), own)._asdict()

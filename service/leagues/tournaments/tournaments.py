@@ -113,10 +113,12 @@ class Tournaments:
             )
         return self.chains.run(tournament_id, lambda state: rules.cancel(state, reason, who.id))
 
-    def require_referee(self, who: Account, tournament_id: str) -> None:
+    def require_referee(self, who: Account, tournament_id: str) -> set[str]:
+        """Gives the games that they do not referee, since they were seated there."""
         state = self.read(who, tournament_id).state
         if not who.is_staff_for(state.terms.app_id):
             _require_organiser(who, state)
+        return {table.game_id for table, _ in state.tables() if who.id in table.player_ids}
 
     def withdraw_everywhere(self, player_id: str) -> None:
         for tournament_id in self.lists.open.held(player_id):
