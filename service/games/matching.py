@@ -75,11 +75,15 @@ class Matching:
             rules_version=old.terms.rules_version,
             seed_hash=join.seed_hash,
         )
-        new_id, _ = self._rematch_lobby(old)
+        new_id, lobby = self._rematch_lobby(old)
         if new_id is None:
             raise Refusal(
                 Code.LIMIT_REACHED, f"{MAX_REMATCH_LOBBIES} rematch lobbies of this game were cancelled."
             )
+        # Opening it would send an offer, in their name, to someone who has blocked them.
+        others = [player.id for player in old.players]
+        if lobby is None and self.seating.blocks.keep_out(who.id, others, either_way=False):
+            raise Refusal(Code.FORBIDDEN, "A rematch of this game is not yours to offer.")
         return self._open_or_join(who, new_id, terms, join, received_ms)
 
     def find_rematch(self, who: Account, game_id: str) -> Game:

@@ -160,3 +160,12 @@ def test_an_app_cannot_seat_a_suspended_player(service):
     assert problem["errors"] == [{"pointer": "/player_ids/1", "detail": "That player is suspended."}]
     app.key.post(f"/v1/players/{bo.id}/reinstate")
     assert app.game([ann, bo]).view()["status"] == "playing"
+
+
+def test_a_blocked_player_cannot_send_the_blocker_a_rematch_offer(service):
+    app = App(service)
+    ann, bo, cy = app.players(3)
+    rematch = f"{finish(app.game([ann, bo, cy])).path}/rematch"
+    block(ann, bo)
+    assert (code_of(bo, "POST", rematch), code_of(ann, "GET", rematch)) == ("forbidden", "not_found")
+    assert cy.post(rematch)["view"]["id"] == bo.post(rematch)["view"]["id"]
