@@ -124,6 +124,9 @@ class GameLists(ReadModel):
             summaries = read_summaries(self._store, generation, [member[TIME_DIGITS:] for member in members])
             for member in members:
                 summary = summaries.get(game_id := member[TIME_DIGITS:])
+                # The index is of another app, or of its player. A cursor would tell when they played.
+                if summary and wanted.app_id not in (None, summary.app_id):
+                    return Page([], None)
                 admitted = summary and wanted.admits(summary)
                 if scanned == MAX_SCANNED or (admitted and len(items) == paging.limit):
                     return Page(list(items.items()), _between(cursor, member))

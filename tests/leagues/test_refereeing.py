@@ -1,5 +1,7 @@
 """Organisers, forfeits, and disputes that referees open."""
 
+from ninelives.projections.stored import game_lists
+from ninelives.projections.stored.model import Page, Paging
 from tests.leagues.nights import App, Night, check_in, code_of, finish, listed
 from tests.support.http_games import Match, types_of
 from tests.support.waiting import wait_until
@@ -108,3 +110,15 @@ def test_keys_create_confines_a_staff_key(service):
     token = service.run("keys", "create", "--role", "auditor", "--app", app.id).stdout.strip()
     me = service.client(token).get("/v1/me")
     assert (me["role"], me["app_id"]) == ("auditor", app.id)
+
+
+def test_no_cursor_tells_one_app_when_another_played(service, monkeypatch):
+    app, rival = App(service), App(service)
+    ann, bo = app.players(2)
+    for _ in range(2):
+        app.game([ann, bo])
+    wait_until(lambda: len(listed(app.key, "/v1/games", "id")) == 2)
+    monkeypatch.setattr(game_lists, "MAX_SCANNED", 1)
+    for owner_id in (ann.id, app.id):
+        wanted = game_lists.GameFilter(player_id=owner_id, app_id=rival.id)
+        assert service.wired.game_lists.games(wanted, Paging(None, 20)) == Page([], None)
