@@ -1,6 +1,7 @@
 """Whom each player will not play with. Nobody is told that they are blocked."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from ninelives.events.store.bounded_sets import BoundedSets
 from ninelives.events.store.client import Store
@@ -31,12 +32,12 @@ class Blocks(BoundedSets):
         ] * either_way
         return any(self._store.batch([("ZSCORE", self.key(owner), blocked) for owner, blocked in ways]))
 
-    def among(self, player_ids: Sequence[str]) -> set[frozenset[str]]:
-        """The pairs of which one has blocked the other."""
+    def among(self, player_ids: Sequence[str], most_each: int) -> set[frozenset[str]]:
+        """The pairs of which one has blocked the other. Each player's oldest blocks come first."""
         lists = self._store.batch([("ZRANGE", self.key(each), 0, -1) for each in player_ids])
         here = set(map(str.encode, player_ids))
         return {
             frozenset((player_id, other.decode()))
             for player_id, blocked in zip(player_ids, lists, strict=True)
-            for other in here.intersection(blocked)
+            for other in islice(filter(here.__contains__, blocked), most_each)
         }

@@ -34,6 +34,20 @@ def test_a_block_keeps_two_players_apart_whoever_comes_first(service):
     assert code_of(ann, "PUT", f"/v1/me/blocks/{ann.id}") == "invalid_request"
 
 
+def test_nobody_picks_their_opponents_or_drowns_a_block_by_blocking_the_field(service):
+    app = App(service)
+    pest, victim, *others = players = app.players(8)
+    block(victim, pest)
+    for other in others:
+        block(pest, other)
+    night = Night(app.key, players, rated=True)
+    assert not any(pest in table.players and victim in table.players for table in night.start())
+    app.key.post(f"{night.path}/cancel")
+    seated = next(each for each in app.key.get(f"{night.path}/record")["events"] if "tables" in each["data"])
+    apart = seated["secret"]["data"]["apart"]
+    assert (len(apart), sorted([pest.id, victim.id]) in apart) == (4, True)
+
+
 def test_a_report_reaches_the_app_and_staff_and_is_closed_once(service):
     app = App(service)
     ann, bo, cy = app.players(3)

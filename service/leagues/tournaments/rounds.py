@@ -127,7 +127,9 @@ class Rounds:
 
     def _seat(self, state: Tournament, unfit: set[str]) -> rules.Events:
         game_id_from = partial(keys.game_id_from, partitions=self.seating.settings.partitions)
-        return rules.seat_round(state, unfit, self.seating.blocks.among(state.active), game_id_from)
+        staying = [each for each in state.active if each not in unfit]
+        blocked = self.seating.blocks.among(staying, rules.blocks_each(len(staying), state.terms.table_size))
+        return rules.seat_round(state, unfit, blocked, game_id_from)
 
     def _open(self, loaded: Loaded, wake_in_ms: int | None) -> Loaded:
         """Make the games of a round that is seated and not yet open."""

@@ -97,6 +97,11 @@ def lapse_ms(state: Tournament) -> int | None:
     return state.at_ms + MAX_IDLE_MS if idle else None
 
 
+def blocks_each(players: int, table_size: int) -> int:
+    """With no bound, one who blocked the field could pick their table, or sit with whoever blocked them."""
+    return max(1, min(players // 2, players - 1 - table_size))
+
+
 def seat_round(
     state: Tournament,
     unfit: Collection[str],
