@@ -100,6 +100,13 @@ def test_those_with_a_block_between_them_are_kept_apart_even_at_the_cost_of_a_re
         )
 
 
+def test_those_who_block_many_do_not_use_up_the_pairs_that_are_kept_apart(monkeypatch):
+    monkeypatch.setattr(rules, "MAX_PAIRS_APART", 3)
+    blocked = [*({"p0", f"p{number}"} for number in range(1, 5)), {"p8", "p9"}]
+    apart = rules.seat_round(Cup(10).state, (), blocked, bytes.hex)[-1].apart
+    assert apart == (("p0", "p1"), ("p0", "p2"), ("p8", "p9"))
+
+
 def test_a_seat_is_worth_the_same_on_average_at_every_size_of_table():
     scores = {seats: [points_for(place, seats) for place in range(1, seats + 1)] for seats in range(2, 6)}
     assert scores == {2: [12, 0], 3: [12, 6, 0], 4: [12, 8, 4, 0], 5: [12, 9, 6, 3, 0]}

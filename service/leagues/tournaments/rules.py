@@ -1,5 +1,6 @@
 """What may happen to a tournament. Each decision gives its events: none, if the thing is done already."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from ninelives.events.chain import Entry
@@ -116,7 +117,10 @@ def seat_round(
         return [*events, ev.TournamentFinished() if state.rounds else too_few]
     number = len(state.rounds) + 1
     pairs = sorted(tuple(sorted(pair)) for pair in blocked if staying.issuperset(pair))
-    apart = tuple(pairs[:MAX_PAIRS_APART])
+    # A few who block many must not use up the bound.
+    counts = Counter(each for pair in pairs for each in pair)
+    pairs.sort(key=lambda pair: max(counts[each] for each in pair))
+    apart = tuple(sorted(pairs[:MAX_PAIRS_APART]))
     # Derived, so that a chain restored from before this round finds the games that it had.
     tables = tuple(
         ev.Table(game_id_from(seating.lot(state.seed, "game", number, player_ids)), player_ids)
