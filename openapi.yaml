@@ -27,7 +27,7 @@ info:
     \ again unchanged. |\n"
   license: {name: MIT, identifier: MIT}
   title: Nine Lives
-  version: 1.0.0
+  version: 1.1.0
 servers:
 - {url: /}
 security:
