@@ -12,7 +12,7 @@ run: $(RUNNABLE)
 	$(BIN)/ninelives serve $(ARGS)
 
 test: $(READY) $(NODE_READY)
-	$(BIN)/pytest -n 3 -m "not slow" $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile -m "not slow" $(ARGS)
 
 test-slow: $(READY) $(NODE_READY)
 	$(BIN)/pytest -m slow $(ARGS)

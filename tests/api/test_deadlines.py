@@ -1,5 +1,7 @@
 from itertools import pairwise
 
+import pytest
+
 from ninelives.events.store.feeds import START, Feeds
 from ninelives.projections.summary import unpack_facts
 from ninelives.service.wiring import Services
@@ -15,6 +17,7 @@ def left_to_the_workers(service, match, condition):
     wait_until(lambda: condition(service.wired.games.get(match.id).state), timeout_s=120)
 
 
+@pytest.mark.slow
 def test_games_whose_clients_all_vanish_end_by_themselves(service):
     matches = at_once(
         *(lambda seats=seats: Match.started(service.players(seats), **HURRIED) for seats in (2, 3, 4, 5))

@@ -1,6 +1,8 @@
 import random
 from collections import Counter
 
+import pytest
+
 from ninelives.events.cards import DECK
 from tests.support.http_games import Match
 
@@ -9,6 +11,7 @@ def timeless(view):
     return view | {"server_time_ms": None}
 
 
+@pytest.mark.slow
 def test_a_past_view_is_what_that_seat_was_shown_then(service):
     match, rng, shown = Match.started(service.players(3)), random.Random(5), {}
     while True:

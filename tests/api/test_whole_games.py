@@ -39,7 +39,7 @@ def play_at_random(url, tokens, rng):
     return view
 
 
-@pytest.mark.parametrize("games", [16, pytest.param(200, marks=[pytest.mark.slow, pytest.mark.timeout(900)])])
+@pytest.mark.parametrize("games", [4, pytest.param(200, marks=[pytest.mark.slow, pytest.mark.timeout(900)])])
 def test_a_client_with_no_rules_finishes_games_of_every_size_with_no_refusal(service, games):
     tokens = [player.token for player in service.players(5)]
 

@@ -29,9 +29,10 @@ KEPT_2 = {
 }
 
 
-def test_a_thousand_random_games():
+@pytest.mark.parametrize("games", [100, pytest.param(1_000, marks=pytest.mark.slow)])
+def test_random_games(games):
     seen = Counter()
-    for seed in range(1_000):
+    for seed in range(games):
         drafts = random_game(seed)
         end, timed = drafts[-1].state, [timed for draft in drafts for timed in draft.events]
         verdict = verify(record_from(end.id, timed), KEYS)
@@ -41,7 +42,8 @@ def test_a_thousand_random_games():
         for seqs, kind in ((verdict.pauses, ev.GamePaused), (verdict.extensions, ev.PromptExtended)):
             assert list(seqs) == [seq for seq, (_, event) in enumerate(timed, 1) if type(event) is kind]
         seen.update("timeout" if getattr(e, "by", None) is ev.By.DEADLINE else e.TYPE for _, e in timed)
-    assert min(seen[what] for what in ("timeout", "player_conceded", "game_paused", "prompt_extended")) > 100
+    rare = ("timeout", "player_conceded", "game_paused", "prompt_extended")
+    assert min(seen[what] for what in rare) > games / 10
 
 
 def test_random_games_of_version_2():

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.http_games import Match, types_of
@@ -24,6 +25,7 @@ def test_a_newcomer_types_a_name_and_plays_bots_by_keyboard(service, visit):
     assert len({each.headers["idempotency-key"] for each in creating}) == 3
 
 
+@pytest.mark.slow
 def test_an_invitation_leads_to_a_seeded_game_and_a_rematch(service, visit):
     mina = service.player("Mina")
     host = visit("new", mina)
@@ -56,6 +58,7 @@ def test_an_invitation_leads_to_a_seeded_game_and_a_rematch(service, visit):
     host.sees("0 of 1")
 
 
+@pytest.mark.slow
 def test_someone_who_comes_back_to_a_table_keeps_their_first_seed(service, visit):
     match = Match.lobby(service.players(1), visibility="public")
     guest = visit(f"game/{match.id}", service.player())
@@ -86,6 +89,7 @@ def test_a_stranger_watches_a_public_game_and_sees_no_cards(service, visit):
     expect(watcher.button("Download the proof")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_dead_tokens_wrong_codes_and_wrong_keys_are_explained(service, visit):
     erased = service.player()
     visitor = visit(None, erased)
@@ -109,6 +113,7 @@ def test_dead_tokens_wrong_codes_and_wrong_keys_are_explained(service, visit):
     expect(visitor.find("#toast")).to_have_text("A name needs 1 to 40 characters that show, on one line.")
 
 
+@pytest.mark.slow
 def test_the_api_docs_list_their_operations(service, visit):
     reader = visit(None)
     reader.page.goto(f"{service.url}/docs")

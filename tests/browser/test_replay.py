@@ -11,6 +11,7 @@ from tests.support.waiting import wait_until
 NOPE_MS = 400
 
 
+@pytest.mark.slow
 def test_stepping_scrubbing_changing_eyes_linking_and_downloading(service, visit):
     match = Match.dealt(service.players(2), {0: "see_the_future"})
     match.act(0, "play", cards=["see_the_future"])
@@ -74,6 +75,7 @@ def test_a_late_nope_is_explained_and_drawn_past_the_deadline(service, visit):
     assert drawn_at == pytest.approx(min(1, (NOPE_MS + late_ms) / (NOPE_MS * 1.25)), abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_nope_is_drawn_at_its_share_of_the_window(service, visit):
     nope_ms = 20_000
     match = Match.dealt(service.players(2), {0: "skip", 1: "nope"}, nope_ms=nope_ms)
@@ -88,6 +90,7 @@ def test_a_nope_is_drawn_at_its_share_of_the_window(service, visit):
 
 
 @pytest.mark.parametrize("live", [False, True])
+@pytest.mark.slow
 def test_an_arbiter_sees_no_live_cards_without_asking(service, visit, live):
     match = Match.started(service.players(2))
     dispute = match.players[0].post(

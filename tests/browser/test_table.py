@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.scenes import draw_until_a_kitten
@@ -23,6 +24,7 @@ def test_a_picker_keeps_its_choice_and_the_focus_through_an_update(service, visi
     assert match.view()["prompt"]["play"]["target"] == 2
 
 
+@pytest.mark.slow
 def test_a_triple_names_its_card(service, visit):
     players = service.players(2)
     while True:
@@ -40,6 +42,7 @@ def test_a_triple_names_its_card(service, visit):
     assert match.view()["prompt"]["play"]["cards"] == triples[0]["cards"]
 
 
+@pytest.mark.slow
 def test_a_favor_is_given_and_a_kitten_hidden_where_the_player_says(service, visit):
     match = Match.dealt(service.players(2), {0: "favor"})
     match.act(0, "play", cards=["favor"], target=1)

@@ -37,6 +37,7 @@ def with_every_card(visitor):
     return visitor
 
 
+@pytest.mark.slow
 def test_five_players_and_the_largest_hand_fit_a_phone_with_the_clock_and_the_answers(service, visit):
     players = [service.player(f"Wolfeschlegelsteinhausen the {seat}th") for seat in range(5)]
     match = Match.dealt(players, {0: "favor", 1: "nope"})

@@ -11,6 +11,7 @@ from tests.support.http_games import Match
 from tests.support.processes import ninelives
 
 
+@pytest.mark.slow
 def test_sealed_seeds_outlast_a_reload_and_the_receipts_agree_with_the_record(service, visit):
     mina = service.player("Mina")
     host = visit("new", mina, phone=True)

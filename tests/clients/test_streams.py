@@ -79,6 +79,7 @@ def test_a_stream_is_refused_before_it_opens(service):
     assert problem["errors"][0]["pointer"] == "/Last-Event-ID"
 
 
+@pytest.mark.slow
 def test_a_stream_outlasts_a_restart_of_redis_and_resumes_when_its_process_stops(new_service):
     service = new_service(webs=2, workers=0)
     match, rng = Match.started(service.players(2)), random.Random(3)

@@ -135,6 +135,7 @@ def test_only_the_host_removes_a_player_and_it_is_for_good(service, visibility):
     assert host.refused("DELETE", f"{match.path}/players/{guest.id}")["code"] == "not_in_lobby"
 
 
+@pytest.mark.slow
 def test_a_lobby_that_a_crowd_has_worn_out_is_not_listed_and_can_still_start(service):
     host, late, *crowd = app_players(service.key("app"), 12)
     match = Match.lobby([host], "public")

@@ -81,6 +81,7 @@ def test_a_receiver_that_fails_hangs_and_recovers_gets_every_message(tight, app,
     assert receiver.url not in tight.logs()
 
 
+@pytest.mark.slow
 def test_a_nope_window_closes_while_a_receiver_hangs(new_service, receiver):
     service = new_service(webhooks_allow_private="on", webhook_timeout_ms=30_000)
     app = service.key("app")

@@ -20,6 +20,7 @@ def fails(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_a_port_in_use(fails):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -30,6 +31,7 @@ def test_a_port_in_use(fails):
 
 
 @pytest.mark.parametrize("command", [["serve"], ["web"], ["worker"], ["keys", "list"]])
+@pytest.mark.slow
 def test_an_unreachable_redis_is_named_without_its_password(fails, command):
     port = free_port()
     line = fails(*command, REDIS_URL=f"redis://:hunter2@127.0.0.1:{port}", NINELIVES_SIGNING_KEY=SIGNING_KEY)
@@ -38,6 +40,7 @@ def test_an_unreachable_redis_is_named_without_its_password(fails, command):
 
 
 @pytest.mark.parametrize("command", ["web", "worker"])
+@pytest.mark.slow
 def test_web_and_worker_say_how_to_get_a_signing_key(fails, command):
     assert "`ninelives signing-key`" in fails(command, REDIS_URL="redis://127.0.0.1:1")
     assert "REDIS_URL is not set" in fails(command, NINELIVES_SIGNING_KEY=ninelives("signing-key").stdout)

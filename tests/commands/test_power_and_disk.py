@@ -67,9 +67,10 @@ def test_damage_with_writes_after_it_is_not_cut(damaged, log_file, tmp_path):
 
 @pytest.mark.parametrize(
     ("short_by", "filler"),
-    [(7, b""), *(pytest.param(*each, marks=pytest.mark.slow) for each in [(100, b""), (100, b"\0" * 4_096)])],
+    [(7, b""), (100, b""), (100, b"\0" * 4_096)],
     ids=["7", "100", "zeros"],
 )
+@pytest.mark.slow
 def test_a_game_goes_on_and_verifies_after_a_torn_move(short_by, filler, serve, tmp_path):
     running = serve()
     match = Match.started(running.players(2))

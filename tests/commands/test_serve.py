@@ -18,6 +18,7 @@ from tests.support.waiting import wait_until
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_ctrl_c_or_sigterm_stops_everything_cleanly(serve, number):
     running = serve()
     match = Match.started(running.players(2))
@@ -50,6 +51,7 @@ def test_after_kill_9_in_a_nope_window_every_event_is_there_and_the_window_close
     assert match.concede_to(0).players[0].get(f"{match.path}/verdict")["sound"]
 
 
+@pytest.mark.slow
 def test_children_that_die_are_restarted_and_none_outlives_a_killed_serve(serve):
     running = serve()
     match = Match.dealt(running.players(2), {0: "skip"}, nope_ms=100)
@@ -74,6 +76,7 @@ def test_children_that_die_are_restarted_and_none_outlives_a_killed_serve(serve)
     wait_until(lambda: still_running(family) == [])
 
 
+@pytest.mark.slow
 def test_a_data_folder_with_a_long_odd_path_works_and_is_kept_private(serve, tmp_path):
     folder = tmp_path / ("a long name, with ? and % and ünïcode " * 3) / "data"
     running = serve(folder)
@@ -87,6 +90,7 @@ def test_a_data_folder_with_a_long_odd_path_works_and_is_kept_private(serve, tmp
     )
 
 
+@pytest.mark.slow
 def test_staff_keys_are_made_listed_and_revoked_whether_or_not_serve_is_running(serve, tmp_path):
     def keys(*arguments):
         done = ninelives("keys", *arguments, "--data-dir", tmp_path / "data")
@@ -113,6 +117,7 @@ def test_staff_keys_are_made_listed_and_revoked_whether_or_not_serve_is_running(
     assert [key["revoked"] for key in json.loads(keys("list", "--json"))] == [True, False]
 
 
+@pytest.mark.slow
 def test_a_rotated_key_stays_listed_and_a_game_that_spans_both_verifies(serve, tmp_path):
     running = serve()
     match = Match.started(running.players(2))

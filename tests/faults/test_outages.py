@@ -100,6 +100,7 @@ def test_requests_get_a_503_and_everything_recovers_with_no_restart(breakable, o
         *(pytest.param(each, marks=pytest.mark.slow) for each in (redis_paused, redis_full, web_killed)),
     ],
 )
+@pytest.mark.slow
 def test_a_prompt_whose_deadline_fell_in_an_outage_gets_its_time_again_once(breakable, outage):
     wired = breakable.wired
     match = Match.started(breakable.players(2), turn_ms=TURN_MS)

@@ -77,6 +77,7 @@ def test_an_answer_that_lies_unread_is_not_overtaken_and_the_wait_counts_as_an_o
 
 
 @linux_only
+@pytest.mark.slow
 def test_nor_is_one_whose_connection_is_yet_to_be_accepted(two_webs):
     players, web = [two_webs.player(), two_webs.player()], two_webs.add_web(web_processes=2)
     wait_until(lambda: two_webs.wired.store.call("HLEN", "nl:{backlogs}") >= 4, "their first reports")
@@ -106,6 +107,7 @@ def test_a_request_that_waited_behind_its_own_connections_poll_makes_no_outage(t
     assert '"overloaded"' not in web.output
 
 
+@pytest.mark.slow
 def test_a_web_process_that_was_killed_is_not_waited_for(two_webs):
     store, clock = two_webs.wired.store, two_webs.wired.clock
     before, web = set(store.call("HKEYS", "nl:{backlogs}")), two_webs.add_web()

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import pytest
+
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
 
@@ -15,6 +17,7 @@ def open_streams(operator):
     return sum(map(float, re.findall(r"^ninelives_open_streams\S* (\S+)", lines, re.MULTILINE)))
 
 
+@pytest.mark.slow
 def test_streams_and_long_polls_end_cleanly_and_resume_on_the_other(new_service):
     service = new_service(webs=2, workers=0)
     leaving, staying = service.webs

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.faults.simulation import world
+from tests.faults.simulation import games, server, world
 from tests.faults.simulation.games import NO_DISK, Failed, Simulation
 from tests.faults.simulation.server import BREAKAGES
 from tests.faults.simulation.world import MISHAPS
@@ -47,7 +47,8 @@ def test_a_seed_gives_the_same_game_whatever_came_before(scratch_redis):
 def test_a_broken_script_is_caught(scratch_redis, breakage, monkeypatch):
     if breakage == "early-timeouts":
         # With the usual skew, a round trip to Redis nearly always uses up a clock's lead.
-        monkeypatch.setattr(world, "SKEW_MS", 200)
+        for module in (games, server, world):
+            monkeypatch.setattr(module, "SKEW_MS", 200)
     simulation = Simulation(scratch_redis, breakage)
     with pytest.raises(Failed, match=CAUGHT_AS[breakage]):
         for seed in range(200):

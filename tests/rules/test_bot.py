@@ -29,6 +29,7 @@ def duel(seed):
     return game.state.winner == bot_seat
 
 
+@pytest.mark.slow
 def test_it_beats_random_play_in_at_least_three_quarters_of_1000_games():
     assert sum(map(duel, range(1_000))) >= 750
 

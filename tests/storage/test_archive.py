@@ -109,6 +109,7 @@ def archive_until_killed(settings, game_id, last_line):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.slow
 def test_a_kill_at_any_line_of_archiving_loses_nothing(wired, folder):
     players, stages = world.sign_up(wired, 2), set()
     for last_line in count(1):

@@ -159,6 +159,7 @@ def test_a_store_that_is_not_empty_is_refused(holding, new_store, tmp_path):
     check_store(wired)
 
 
+@pytest.mark.slow
 def test_a_restore_cut_off_at_any_command_is_finished_by_running_it_again(
     new_store, stack, tmp_path, monkeypatch
 ):
@@ -204,6 +205,7 @@ def test_a_restore_cut_off_at_any_command_is_finished_by_running_it_again(
     assert allowed > 20
 
 
+@pytest.mark.slow
 def test_nothing_starts_on_a_half_restored_store(new_store, tmp_path):
     source, wired, file = new_store(), new_store("--appendfsync", "always"), tmp_path / "backup"
     other = backup_of(source)

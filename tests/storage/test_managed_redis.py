@@ -54,6 +54,7 @@ def hold_connections(store, count):
     at_once(*[lambda: store.call("BLPOP", "nl:{nothing}", "0.1")] * count)
 
 
+@pytest.mark.slow
 def test_a_burst_fits_in_twenty_connections(redis, new_service):
     redis.ask("CONFIG", "SET", "maxclients", 20)
     service = new_service(redis_url=redis.url)
@@ -130,6 +131,7 @@ def test_games_streams_and_workers_follow_a_failover_behind_one_address(tmp_path
     traffic.wait_for_a_timeout(service.wired, timed.id)
 
 
+@pytest.mark.slow
 def test_the_documented_acl_is_enough_and_a_smaller_one_is_named(redis, new_service):
     url = redis.url.replace("//", "//game:secret@")
     environ = clean_environ(REDIS_URL=url, NINELIVES_SIGNING_KEY=SIGNING_KEY)
