@@ -189,11 +189,12 @@ def test_a_slow_reader_is_dropped_and_an_idle_connection_whose_stream_ended_is_n
     ended = Match.started(service.players(2)).concede_to(0)
     match = Match.lobby(service.players(2))
     host, guest = match.players
+    guest.post(f"{match.path}/leave")
     with raw_stream(ended.players[0], ended) as idle, raw_stream(host, match) as slow:
         read_until(idle, b"\r\n0\r\n\r\n")
-        for _ in range(98):
-            guest.post(f"{match.path}/leave")
+        for guest in service.players(10) * 9:
             guest.post(f"{match.path}/join", match.invite)
+            guest.post(f"{match.path}/leave")
         version = match.view()["version"]
         wait_until(
             lambda: host.send("GET", f"{match.path}/events", after=version, wait_ms=1).is_success,

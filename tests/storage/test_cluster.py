@@ -125,7 +125,10 @@ def test_the_read_models_come_through_a_move_of_their_slot(tmp_path, stack):
 def test_a_backup_of_the_embedded_redis_restores_into_a_cluster(tmp_path, stack, new_service):
     folder, file = tmp_path / "ninelives-data", tmp_path / "backup.gz"
     environ = clean_environ(
-        NINELIVES_PARTITIONS=64, NINELIVES_ARCHIVE_AFTER_MS=0, NINELIVES_RATE_LIMITS="off"
+        NINELIVES_PARTITIONS=64,
+        NINELIVES_ARCHIVE_AFTER_MS=0,
+        NINELIVES_RATE_LIMITS="off",
+        NINELIVES_SIGNING_KEY=SIGNING_KEY,
     )
     serve = Process([NINELIVES, "serve", "--port", 0], tmp_path / "serve.log", environ, cwd=tmp_path)
     stack.callback(serve.kill)
