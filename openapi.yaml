@@ -1614,6 +1614,11 @@ paths:
         name: game_id
         schema: {type: string}
         required: true
+      - in: query
+        name: with_staff
+        description: Also list those that referees opened, which have no complainant.
+        schema: {type: boolean}
+        required: false
       responses:
         '200':
           description: Success.
@@ -1624,6 +1629,7 @@ paths:
         '401': {$ref: '#/components/responses/Unauthenticated'}
         '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
         '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -1700,6 +1706,11 @@ paths:
       summary: List the disputes of every game, oldest first. A key that is confined to an app gets that app's.
       description: For the role `auditor` or `operator`.
       parameters:
+      - in: query
+        name: with_staff
+        description: Also list those that referees opened, which have no complainant.
+        schema: {type: boolean}
+        required: false
       - in: query
         name: cursor
         description: The `next_cursor` of the page before.

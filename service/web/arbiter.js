@@ -25,7 +25,7 @@ export async function arbiterPage(screen, _, query) {
   const who = staff.get();
   const api = client(who);
   const [label, path, status, row, none] = QUEUES[Object.hasOwn(QUEUES, query.get("status")) ? query.get("status") : "open"];
-  const queue = paged(api, path, { status }, draw);
+  const queue = paged(api, path, path === "/v1/disputes" ? { status, with_staff: true } : { status }, draw);
   const paused = paged(api, "/v1/games", { status: "paused" }, draw);
   const refresh = () => Promise.all([queue.refresh(), label !== "Paused" && paused.refresh()]);
 

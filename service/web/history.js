@@ -73,7 +73,7 @@ export async function loadHistory(who, id) {
       events.push(...update.events);
       Object.assign(view, update.view);
     }
-    const disputes = referee || seated ? (await api.get(`${path}/disputes`)).items : [];
+    const disputes = referee || seated ? (await api.get(`${path}/disputes`, { with_staff: true })).items : [];
     const statuses = (list) => list.map((each) => each.status).join();
     const changed = !history.verdict || statuses(disputes) !== statuses(history.disputes);
     if (open ? changed : seated) await history.readAnnex();

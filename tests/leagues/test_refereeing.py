@@ -60,7 +60,12 @@ def test_a_result_is_voided_after_the_end_though_its_dispute_was_ruled_on_during
     assert match.view()["voided"] and staff.get(f"{match.path}/verdict")["sound"]
     assert staff.get(f"{match.path}/disputes/{sequel['id']}")["event"]["seq"] == 3
     wait_until(lambda: not listed(staff, "/v1/standings"))
-    assert listed(staff, "/v1/disputes", "id", status="ruled") == [dispute["id"], sequel["id"]]
+    assert listed(staff, "/v1/disputes", "id", status="ruled", with_staff=True) == [
+        dispute["id"],
+        sequel["id"],
+    ]
+    for path, query in (("/v1/disputes", {"status": "ruled"}), (f"{match.path}/disputes", {"ignored": 1})):
+        assert listed(staff, path, "id", **query) == [dispute["id"]]
 
 
 def test_in_a_game_of_version_1_the_same_complaint_is_reopened_to_void_it(service):
@@ -79,9 +84,9 @@ def test_players_learn_of_a_referees_dispute_only_after_the_end(service):
     app = App(service)
     match = app.game(app.players(2), rules_version=2)
     dispute = app.staff("auditor").post(f"{match.path}/disputes", {"seq": 3, "reason": "Seat 0 is slow."})
-    assert listed(match.players[0], f"{match.path}/disputes", "id") == []
+    assert listed(match.players[0], f"{match.path}/disputes", "id", with_staff=True) == []
     app.key.post(f"{match.path}/forfeit", {"seat": 0})
-    assert listed(match.players[0], f"{match.path}/disputes", "id") == [dispute["id"]]
+    assert listed(match.players[0], f"{match.path}/disputes", "id", with_staff=True) == [dispute["id"]]
 
 
 def test_a_game_of_version_1_stays_one_that_the_first_verifier_accepts(service):

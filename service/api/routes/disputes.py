@@ -29,10 +29,10 @@ def open_dispute(game_id: str, body: Json) -> Json:
 
 
 @bp.get("/v1/games/<game_id>/disputes")
-@Operation(page_of(Dispute))
-def list_game_disputes(game_id: str) -> Json:
+@Operation(page_of(Dispute), query=queries.GameDisputesQuery)
+def list_game_disputes(game_id: str, query: Json) -> Json:
     """List a game's disputes. Until it is over, a player sees only their own."""
-    return one_page(services.disputes.disputes_of(g.who, game_id))
+    return one_page(_asked_for(services.disputes.disputes_of(g.who, game_id), query))
 
 
 @bp.get("/v1/games/<game_id>/disputes/<dispute_id>")
@@ -56,8 +56,14 @@ def rule_on_dispute(game_id: str, dispute_id: str, body: Json) -> Json:
 
 
 @bp.get("/v1/disputes")
-@Operation(page_of(Dispute), query=queries.DisputesQuery, roles=STAFF)
+@Operation(page_of(Dispute), query=queries.AllDisputesQuery, roles=STAFF)
 def list_disputes(query: Json) -> Json:
     """List the disputes of every game, oldest first. A key that is confined to an app gets that app's."""
     ruled = query["status"] == "ruled"
-    return services.disputes.list_disputes(g.who, g.who.app_id, ruled, paging_of(query))._asdict()
+    page = services.disputes.list_disputes(g.who, g.who.app_id, ruled, paging_of(query))
+    return page._replace(items=_asked_for(page.items, query))._asdict()
+
+
+def _asked_for(disputes: list[Json], query: Json) -> list[Json]:
+    """A client of 1.0 counts on every dispute having a complainant."""
+    return [each for each in disputes if query.get("with_staff") or each["seat"] is not None]

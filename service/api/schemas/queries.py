@@ -132,6 +132,22 @@ class DisputesQuery(PageQuery):
     status = _word(["open", "ruled"], "Which disputes to list.", load_default="open")
 
 
+class WhoseDisputes(Request):
+    with_staff = fields.Boolean(
+        metadata={"description": "Also list those that referees opened, which have no complainant."}
+    )
+
+
+class AllDisputesQuery(DisputesQuery, WhoseDisputes):
+    pass
+
+
+class GameDisputesQuery(WhoseDisputes):
+    class Meta:
+        # Release 1.0 ignored this route's query.
+        unknown = EXCLUDE
+
+
 class GamesFilter(_Period):
     player_id = _matching("^[0-9a-z]{1,64}$", "a player's id", "Only this player's games.")
 
