@@ -232,7 +232,7 @@ class Services:
 
     def check_in(self) -> None:
         """Done at start and then once a second, in case Redis has failed over or been emptied."""
-        self.store.topology.refresh()
+        self.store.follow_primaries()
         self.clock.sync()
         self.meta.refresh()
         if self.signer:

@@ -104,6 +104,12 @@ class Store:
         """A wake-up is only a hint, so one that fails does not fail the write that it tells of."""
         self.batch([("SPUBLISH", channel, message)], partial=True)
 
+    def follow_primaries(self) -> None:
+        self.topology.refresh()
+        # Behind one address, only a write shows that our connections now lead to a replica.
+        if self.topology.url.mode not in ("cluster", "sentinel"):
+            self.topology.primaries()[0].exchange([_WRITE_NOTHING])
+
     def ping(self) -> bool:
         """Raises unless every primary answers, and is one. Gives whether all of them would take a write."""
         writable = True

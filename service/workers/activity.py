@@ -27,7 +27,7 @@ class Activity:
         self._busy = threading.Event()
         self._busy.set()
         # A connection of its own, since the shared pool may have only two.
-        self._client_of = lru_cache(1)(Node.client)
+        self._client_of = lru_cache(1)(lambda node, demotions: node.client())
 
     def rest(self, busy_ms: int, silent_ms: int) -> int:
         """Gives `busy_ms` as the time to wait, or waits here for the next append, `silent_ms` at most."""
@@ -49,10 +49,15 @@ class Activity:
         time.sleep(_BUSY_S)
 
     def _wait_for_a_line(self) -> None:
-        partitions, layout = self._meta.partitions, self._store.topology.layout()
+        partitions, *server = watched = self._watched()
         ends = Feeds(self._store).ends(partitions)
         command = ("XREAD", "COUNT", 1, "BLOCK", _BLOCK_MS, "STREAMS", *map(keys.feed, ends), *ends.values())
-        while not self._client_of(layout[0][1]).execute_command(*command):  # type: ignore[no-untyped-call]
-            if (partitions, layout) != (self._meta.partitions, self._store.topology.layout()):
+        while not self._client_of(*server).execute_command(*command):
+            if watched != self._watched():
                 return
             self._busy.clear()
+
+    def _watched(self) -> tuple[range, Node, int]:
+        """A primary that was demoted behind one address still answers reads, and stays silent."""
+        node = self._store.topology.primaries()[0]
+        return self._meta.partitions, node, node.demotions

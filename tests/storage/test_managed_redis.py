@@ -129,6 +129,9 @@ def test_games_streams_and_workers_follow_a_failover_behind_one_address(tmp_path
     service.wired.check_in()
     players[0].post(f"{timed.path}/start")
     traffic.wait_for_a_timeout(service.wired, timed.id)
+    wait_until(
+        lambda: b"cmd=xread" not in redis.ask("CLIENT", "LIST"), "idle workers to leave the old primary"
+    )
 
 
 @pytest.mark.slow

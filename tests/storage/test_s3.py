@@ -48,8 +48,9 @@ def test_a_worker_archives_to_a_bucket_and_a_web_process_reads_from_it(server, n
 
     # While the bucket is away, its games get a 503, the others go on, and nothing leaves Redis.
     ann, backup = Client(service.url, made["tokens"]["Ann"]), service.folder / "backup.gz"
+    not_cached = ann.on(service.add_web())
     server.kill()
-    assert ann.refused("GET", f"/v1/games/{over[0]}")["code"] == "unavailable"
+    assert not_cached.refused("GET", f"/v1/games/{over[0]}")["code"] == "unavailable"
     running = world.play_out(wired, made["games"]["running"])
     wait_until(lambda: "the archive cannot be" in service.logs(), "the worker to try")
     assert ann.get(f"/v1/games/{running}/verdict")["sound"] and world.in_redis(wired, running)
