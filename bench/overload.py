@@ -47,8 +47,12 @@ async def _surge(service, games, times):
     ]
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(surge.play(*seat)) for seat in seats]
+        # Until then, some seats are still thinking about their first move.
+        await asyncio.sleep(2 * think_s)
+        before = surge.counts.copy()
         await asyncio.sleep(SURGE_S)
-        surge.over, during = True, surge.counts.copy()
+        surge.over, during = True, surge.counts - before
+        timeouts = surge.counts["timeouts"]
         normal_s = await _until_normal(service.port, games[0].tokens[0])
         await asyncio.sleep(WINDOW_MS / 1_000)
         for task in tasks:
@@ -58,7 +62,7 @@ async def _surge(service, games, times):
     return (
         f"{len(games):,} tables, asking {asked:.1f} times the capacity of {capacity:,.0f} moves/s",
         f"{counts['lost']} of {counts['sent']:,} answers lost, {counts['turned away']} turned away, "
-        f"{counts['timeouts']} timeouts; {during['accepted'] / SURGE_S / capacity:.0%} of capacity accepted; "
+        f"{timeouts} timeouts; {during['accepted'] / SURGE_S / capacity:.0%} of capacity accepted; "
         f"normal again in {normal_s:.1f} s",
     )
 
@@ -78,12 +82,12 @@ class Surge:
             if seat == 0 and counted != view["version"]:
                 counted = view["version"]
                 self.counts["timeouts"] += sum(map(_is_timeout, stream.update["events"]))
-            # Once it is over, what is open is answered and no turn is begun.
-            resting = self.over and prompt["kind"] == "turn"
-            if seat in prompt["waiting_for"] and answered != prompt["id"] and not resting:
+            if seat in prompt["waiting_for"] and answered != prompt["id"]:
                 answered = prompt["id"]
                 self.counts["prompts"] += 1 / len(prompt["waiting_for"])
                 await asyncio.sleep(self._think_s)
+                if self.over:
+                    return
                 await self._answer(path, token, choose(view, self._rng), prompt["deadline_ms"])
             await stream.beyond(view["version"])
 

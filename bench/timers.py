@@ -52,6 +52,8 @@ def _burst(moves, foreseen):
         wired = service.wired
         due_ms = wired.clock.now_ms() + 15_000 + 200 * moves
         games = stock(service, AT_ONCE, moves, due_ms)
+        # Their turns began before the service did, which would count as an outage.
+        service.redis("DEL", keys.outages(0))
         if (left_ms := due_ms - wired.clock.now_ms()) < 7_000:
             raise RuntimeError("the games were not ready before their deadline")
         stopped = [] if foreseen else [each for each, role in service.roles().items() if role == "workers"]

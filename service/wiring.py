@@ -137,7 +137,7 @@ class Services:
         self.playing = Playing(games, self.updates, self.annexes)
         self.reading = Reading(games, log, self.updates, self.annexes, accounts, self.keyring)
         self.listing = Listing(self.game_lists, self.standings, self.players, log)
-        self.followers = Followers(store, games, accounts, clock, settings)
+        self.followers = Followers(store, games, accounts, clock, settings, self.admission.is_behind)
         self.projector = Projector(
             store, meta, read_models, log, timeouts, self.seating, texts.erase_orphans_in
         )

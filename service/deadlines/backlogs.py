@@ -17,6 +17,8 @@ from ninelives.service.overload.admission import Admission
 # A web process that has made no report for this long has hung, and is not waited for.
 MAX_SILENCE_MS = 5_000
 _UNASKED_S = 1.5
+# A process that was this far behind, this lately, is not pressed to report again.
+_FAR_BEHIND_MS, _LATELY_MS = 1_000, 200
 _REPORTS = "nl:{backlogs}"
 _PAUSES_S = (0.002, 0.001, 0.002, 0.005, 0.01)
 
@@ -45,6 +47,12 @@ class Backlogs:
         read_ms, reports = self._known
         if read_ms > deadline_ms and all(each.is_past(game_id, deadline_ms) for each in reports.values()):
             return True
+        lately_ms = self._clock.now_ms() - _LATELY_MS
+        if any(
+            each.at_ms > lately_ms and each.reached_ms < min(deadline_ms, each.at_ms - _FAR_BEHIND_MS)
+            for each in reports.values()
+        ):
+            return False
         for pause_s in _PAUSES_S:
             behind = [name for name, each in self._read().items() if not each.is_past(game_id, deadline_ms)]
             # One that no longer listens has died, and what it had not read went with it.
@@ -54,6 +62,10 @@ class Backlogs:
                 return True
             time.sleep(pause_s)
         return False
+
+    def behind_ms(self, deadline_ms: int) -> int:
+        """How far the slowest process was from that deadline, when last heard of."""
+        return max((deadline_ms - each.reached_ms for each in self._known[1].values()), default=0)
 
     def _read(self) -> dict[str, Report]:
         now_ms, reports = self._clock.now_ms(), {}

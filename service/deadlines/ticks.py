@@ -26,6 +26,8 @@ from ninelives.service.rules.offers import offered_actions
 
 # How soon to look again at a timeout that could not be applied: longer the longer it has waited.
 _LEAST_WAIT_MS, _MOST_WAIT_MS = 25, 1_000
+# Behind a backlog, looking sooner would only take time from the process that has it.
+_MOST_BEHIND_MS = 5_000
 
 
 @dataclass
@@ -53,6 +55,7 @@ class Ticks:
         if now_ms >= deadline_ms:
             if not self.timeouts.apply(self.games, game):
                 wait_ms = min(max((now_ms - deadline_ms) // 4, _LEAST_WAIT_MS), _MOST_WAIT_MS)
+                wait_ms = max(wait_ms, min(self.timeouts.backlogs.behind_ms(deadline_ms), _MOST_BEHIND_MS))
                 self._look_again(game, max(now_ms + wait_ms, self.timeouts.held_until_ms(state)))
         elif bots_to_ask(state) and now_ms >= bots_due_ms(state, self.timeouts.bot_delay_ms):
             self._ask_bots(game, deadline_ms)

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+from collections.abc import Callable
 
 from ninelives.events.store import keys
 from ninelives.events.store.client import Store
@@ -22,12 +23,21 @@ from ninelives.service.settings import Settings
 
 _NEVER_MS = 2**53
 _ANYONE = "*"
+# Thousands of streams can have a read due at once, and must leave Redis connections for the rest.
+_READS_AT_ONCE = 8
 
 
 class Followers:
     def __init__(
-        self, store: Store, games: Games, accounts: Accounts, clock: Clock, settings: Settings
+        self,
+        store: Store,
+        games: Games,
+        accounts: Accounts,
+        clock: Clock,
+        settings: Settings,
+        is_behind: Callable[[], bool],
     ) -> None:
+        self._is_behind = is_behind
         self._games = games
         self._accounts = accounts
         self._clock = clock
@@ -43,7 +53,7 @@ class Followers:
         self._processes: frozenset[bytes] = frozenset()
         self.wakeups = Wakeups(store)
         self.closing = False
-        self._joining = threading.RLock()
+        self._joining, self._reads = threading.RLock(), threading.Semaphore(_READS_AT_ONCE)
         games.on_append = self._appended
 
     def start(self) -> None:
@@ -120,7 +130,8 @@ class Followers:
         if self._should_read(watch) or watch.reading.locked():
             with watch.reading:
                 if self._should_read(watch):
-                    self._read(watch, watch.game.state.id)
+                    with self._reads:
+                        self._read(watch, watch.game.state.id)
         return watch.game
 
     def connected_seats(self, watch: Watch, state: State) -> list[int]:
@@ -157,6 +168,9 @@ class Followers:
 
     def overdue_ms(self, watch: Watch) -> int:
         """When to read even with no wake-up, so as to apply a timeout that no worker has."""
+        # Timeouts are being held back then, and every stream would keep asking for its own.
+        if self._is_behind():
+            return _NEVER_MS
         return max(watch.game.state.deadline_ms or _NEVER_MS, watch.read_ms) + OVERDUE_MS + 1
 
     def _admit(self, waiter: Waiter) -> None:

@@ -28,8 +28,10 @@ _AT_ONCE = {Priority.ANSWER: 32, Priority.FOLLOWING: 8, Priority.ORDINARY: 16}
 _PLACE_KEPT_S = 0.25
 _GIVES_WAY_S = 0.25
 MAX_QUEUED_S = 5
+# Longer, though within a router's 30 s: refusing one costs half as much as serving it, and it comes back.
+MAX_ANSWER_QUEUED_S = 25
 # A request is turned away at once while answers are waiting this long.
-TURNED_AWAY_FROM_S = {Priority.ANSWER: MAX_QUEUED_S, Priority.FOLLOWING: 2, Priority.ORDINARY: 0.25}
+TURNED_AWAY_FROM_S = {Priority.ANSWER: MAX_ANSWER_QUEUED_S, Priority.FOLLOWING: 2, Priority.ORDINARY: 0.25}
 # An answer that waits this long makes an outage, as does what a player needs in order to answer.
 OUTAGE_FROM_S = 1
 _OUTAGE_KNOWN_S = 0.75
@@ -80,7 +82,7 @@ class Admission:
             signal.acquire()
             self._waiting[priority].append(turn)
             self._start_waiting(now_s)
-        if not signal.acquire(timeout=MAX_QUEUED_S):
+        if not signal.acquire(timeout=MAX_ANSWER_QUEUED_S if priority is Priority.ANSWER else MAX_QUEUED_S):
             with self._lock:
                 if signal.locked():
                     self._waiting[priority].remove(turn)
@@ -99,6 +101,10 @@ class Admission:
         answers = self._waiting[Priority.ANSWER]
         if answers and time.monotonic() - answers[0].arrived_s >= TURNED_AWAY_FROM_S[priority]:
             raise self._refusal(priority)
+
+    def is_behind(self) -> bool:
+        """Whether players are being held up, so that work which can be put off should be."""
+        return self._outage is not None
 
     def unanswered(self) -> tuple[float | None, list[tuple[str | None, float]]]:
         """When the oldest waiting answer arrived; and the game and arrival of each that has started."""

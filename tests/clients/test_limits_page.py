@@ -59,7 +59,8 @@ UNITS |= {"": 1, "character": 1, "byte": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2
 TURNED_AWAY_MS = {priority: seconds * 1_000 for priority, seconds in admission.TURNED_AWAY_FROM_S.items()}
 # Each row that names no setting, in milliseconds, bytes or a count.
 IN_CODE = {
-    "Wait of a request for its turn": admission.MAX_QUEUED_S * 1_000,
+    "Wait of an answer for its turn": admission.MAX_ANSWER_QUEUED_S * 1_000,
+    "Wait of any other request for its turn": admission.MAX_QUEUED_S * 1_000,
     "Wait of answers from which new games and heavy reads are refused": TURNED_AWAY_MS[Priority.ORDINARY],
     "Wait of answers from which streams and views are refused": TURNED_AWAY_MS[Priority.FOLLOWING],
     "Wait of an answer, a stream or a view that counts as an outage": admission.OUTAGE_FROM_S * 1_000,
