@@ -6,14 +6,17 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import orjson
 import pytest
 from structlog.testing import capture_logs
 
+from ninelives.events.store import keys
 from ninelives.service.api.app import create_app
 from ninelives.service.deadlines import backlogs
+from ninelives.service.games.waiters import Watch
 from ninelives.service.overload import admission
 from ninelives.service.overload.admission import Admission, Priority
 from ninelives.service.refusals import Refusal
@@ -158,6 +161,44 @@ def test_an_answer_being_written_holds_back_its_own_games_timeout_and_no_other(n
             done.set()
 
 
+def test_a_process_that_is_far_behind_is_not_pressed_and_its_games_are_looked_at_later(new_process):
+    wired = new_process(availability=AlwaysUp())
+    state, behind_ms = started(wired, turn_ms=100), 3_000
+    now_ms = state.deadline_ms + 1
+    report = backlogs.Report(now_ms, state.deadline_ms - behind_ms, {})
+    wired.store.call("HSET", "nl:{backlogs}", "slow", orjson.dumps(tuple(report)))
+    asker, heard = wired.games.timeouts.backlogs, []
+    wired.followers.wakeups.subscribe("nl:{backlogs}:slow", lambda _, message: heard.append(message))
+    wait_until(lambda: heard, "the subscription")
+    with patch.object(wired.clock, "now_ms", lambda: now_ms):
+        assert not asker.are_past(state.id, state.deadline_ms)
+        with patch.object(wired.store, "batch", side_effect=AssertionError("it was asked again")):
+            assert not asker.are_past(state.id, state.deadline_ms)
+        wired.ticks.tick(state.id)
+    due_ms = wired.store.call("ZSCORE", keys.deadlines(keys.partition_of(state.id)), state.id)
+    assert int(due_ms) == now_ms + behind_ms
+
+
+def test_streams_do_not_ask_for_overdue_timeouts_while_their_process_is_behind(new_process):
+    wired = new_process()
+    game = wired.games.get(started(wired, turn_ms=100).id)
+    watch, late_ms = Watch(game, game.state.at_ms), game.state.deadline_ms + 1_000
+
+    def reads():
+        with (
+            patch.object(wired.clock, "now_ms", lambda: late_ms),
+            patch.object(wired.games, "read", return_value=game) as read,
+        ):
+            wired.followers.latest(watch)
+        return read.call_count
+
+    wired.admission.leave(wired.admission.enter(Priority.ANSWER, "game", admission.OUTAGE_FROM_S))
+    assert reads() == 0
+    with patch.object(admission, "OUTAGE_FROM_S", -1):
+        assert wired.admission.review() is None
+    assert reads() == 1
+
+
 @pytest.fixture
 def one_at_a_time(monkeypatch):
     monkeypatch.setattr(admission, "_AT_ONCE", dict.fromkeys(Priority, 1))
@@ -214,6 +255,19 @@ def test_a_request_that_hangs_gives_up_its_place_and_one_that_waits_too_long_is_
         gate.enter(Priority.ORDINARY, None, 0)
     monkeypatch.setattr(admission, "_PLACE_KEPT_S", 0)
     assert gate.enter(Priority.ORDINARY, None, 0)
+
+
+def test_an_answer_is_held_when_other_requests_would_be_refused(one_at_a_time, monkeypatch):
+    monkeypatch.setattr(admission, "MAX_QUEUED_S", 0)
+    gate = Admission()
+    running = gate.enter(Priority.ANSWER, "game", 0)
+    with ThreadPoolExecutor() as pool:
+        held = [queue_up(pool, gate, Priority.ANSWER, waited_s=10) for _ in range(2)]
+        with pytest.raises(Refusal, match="overloaded"):
+            gate.enter(Priority.FOLLOWING, "game", 0)
+        for each in held:
+            gate.leave(running)
+            running = each.result()
 
 
 def test_while_answers_wait_new_games_are_refused_at_once_and_it_is_said_once(one_at_a_time, new_process):
