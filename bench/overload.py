@@ -190,9 +190,9 @@ async def _windows(port, token, count):
             crowd.kill()
             crowd.join()
 
-    load = Load(port, {"nope_ms": 300, "early_close": False}, play_chance=1, watched=watched)
+    load = Load(port, {"nope_ms": 2_000, "early_close": False}, play_chance=1, watched=watched)
     async with load.running(1, warm_up_s=0):
-        while len(load.seen_late_ms) < 60:
+        while len(load.seen_late_ms) < 25:
             await asyncio.sleep(0.2)
     return load.seen_late_ms
 
