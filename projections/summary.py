@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import orjson
@@ -142,8 +143,12 @@ def pack_facts(facts: Facts) -> bytes:
     return orjson.dumps((FACTS_VERSION, tuple(facts.summary), [tuple(each) for each in facts.disputes]))
 
 
+@lru_cache(maxsize=2_048)
 def unpack_facts(packed: bytes) -> Facts | None:
-    """None for a line of another version or a damaged one, so that neither can stop its readers."""
+    """None for a line of another version or a damaged one, so that neither can stop its readers.
+
+    Each reader of a feed asks for the same lines, and must not change what it is given.
+    """
     try:
         version, summary, disputes = orjson.loads(packed)
         if version == FACTS_VERSION:

@@ -142,7 +142,7 @@ class Accounts:
             raise account.suspension.refusal()
 
     def get(self, account_id: str) -> Account | None:
-        read = self._read([account_id])[account_id]
+        read = self._trusted(account_id) or self._load([account_id])[account_id]
         if not read.readable:
             raise UnreadableAccount(f"account {account_id} cannot be read")
         return read.account
@@ -153,7 +153,16 @@ class Accounts:
 
     def many(self, account_ids: Iterable[str]) -> dict[str, Account | None]:
         """At most CACHE_S out of date, and in one round trip. One that cannot be read is None."""
-        return {account_id: read.account for account_id, read in self._read(account_ids).items()}
+        found: dict[str, Account | None] = {}
+        missing = []
+        for account_id in account_ids:
+            if read := self._trusted(account_id):
+                found[account_id] = read.account
+            else:
+                missing.append(account_id)
+        if missing:
+            found |= {account_id: read.account for account_id, read in self._load(missing).items()}
+        return found
 
     def create(self, account: Account) -> bool:
         """False if it exists, or was erased lately."""
@@ -279,17 +288,12 @@ class Accounts:
                 self.revoke_token(account_id, token_id)
             self._store.call("ZREM", _EXPIRIES, member)
 
-    def _read(self, account_ids: Iterable[str]) -> dict[str, _Read]:
-        now_s, found, missing = time.monotonic(), {}, []
-        trusted_from_s = self.changes.trusted_from_s(now_s)
-        for account_id in account_ids:
-            cached = self._cache.get(account_id)
-            # The making of an account is not listed as a change.
-            if cached and cached.read_s > (trusted_from_s if cached.account else now_s - CACHE_S):
-                found[account_id] = cached
-            else:
-                missing.append(account_id)
-        return found | self._load(missing) if missing else found
+    def _trusted(self, account_id: str) -> _Read | None:
+        cached, now_s = self._cache.get(account_id), time.monotonic()
+        if cached is None or cached.read_s > now_s - CACHE_S:
+            return cached
+        # The making of an account is not listed as a change.
+        return cached if cached.account and cached.read_s > self.changes.trusted_from_s(now_s) else None
 
     def _load(self, account_ids: list[str]) -> dict[str, _Read]:
         read_s, found = time.monotonic(), {}

@@ -1,5 +1,8 @@
 """Loading games and running commands on them, over a bounded cache of folded games."""
 
+# The functions that are defined afresh for each move would otherwise evaluate theirs each time.
+from __future__ import annotations
+
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -60,7 +63,7 @@ class Deadlines(Protocol):
 
     def held_until_ms(self, state: State) -> int: ...
 
-    def apply(self, games: "Games", game: Game) -> Game | None: ...
+    def apply(self, games: Games, game: Game) -> Game | None: ...
 
 
 class Games:

@@ -50,10 +50,11 @@ def keep_in_touch(services: Services, role: str) -> None:
 def calm_the_collector() -> None:
     """A full collection walks every cached game and open stream, and holds up every move meanwhile.
 
-    Little of our garbage is in cycles, so full ones are made rare, and the young ones are kept small.
+    Little of our garbage is in cycles, so full ones are made rare. Young ones are kept short, though far
+    enough apart that they seldom walk the same requests in flight.
     """
     gc.freeze()
-    gc.set_threshold(400, 1, 3_000)
+    gc.set_threshold(2_000, 1, 600)
 
 
 def wait_for_redis(services: Services) -> None:
