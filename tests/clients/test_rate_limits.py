@@ -63,10 +63,12 @@ def test_a_tokens_requests_are_counted_across_processes(limited):
     def shared():
         return int(limited.redis.ask("HGET", f"nl:rates:{{{int(time.time() // 60)}}}", counter) or 0)
 
-    # A process learns the total when it adds its own count. Each of these is far from the limit there.
-    for total in (40, 41):
+    # A process learns the total from the reply to adding its own count, which may come after we have seen
+    # that count. These few requests are far from the limit there.
+    for total in range(40, 45):
         wait_until(lambda: shared() >= total or time.time() // 60 != minute)  # noqa: B023
-        elsewhere.send("GET", "/v1/me")
+        if elsewhere.send("GET", "/v1/me").status_code == 429:
+            break
     assert elsewhere.refused("GET", "/v1/me")["code"] == "rate_limited"
     assert new_player(limited).get("/v1/me")
 

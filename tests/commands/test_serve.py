@@ -35,6 +35,7 @@ def test_ctrl_c_or_sigterm_stops_everything_cleanly(serve, number):
     ]
 
 
+@pytest.mark.slow
 def test_after_kill_9_in_a_nope_window_every_event_is_there_and_the_window_closes_once(serve):
     running = serve()
     match = Match.dealt(running.players(2), {0: "skip"}, nope_ms=1_000)

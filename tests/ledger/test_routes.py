@@ -88,6 +88,7 @@ def test_the_checkpoint_and_tiles_are_open_and_verify_reads_them(service, voided
     assert "no ledger there" in judged(game, "--ledger", f"{service.url}/elsewhere")[1][0]["reason"]
 
 
+@pytest.mark.slow
 def test_an_export_with_its_ledger_is_complete_and_one_without_says_what_it_left_out(new_service):
     service = new_service()
     players = [service.player("Eve"), service.player("Bo"), service.player("Bo")]

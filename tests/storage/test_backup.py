@@ -42,6 +42,7 @@ def environ_of(wired):
     return clean_environ(REDIS_URL=wired.settings.redis_url, NINELIVES_SIGNING_KEY=SIGNING_KEY, PORT=0)
 
 
+@pytest.mark.slow
 def test_a_restored_service_tells_everyone_what_the_old_one_did(new_service, tmp_path):
     file = tmp_path / "backup.gz"
     old = new_service(workers=0, archive_url=tmp_path / "old", partitions=64)
