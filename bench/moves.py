@@ -17,6 +17,7 @@ from bench.wire import Connection, EventStream
 from ninelives.service.rules.decide import decide
 from tests.support.processes import free_port
 from tests.support.round_trips import round_trips_of_a_move
+from tests.support.waiting import wait_until
 
 TABLES, SECONDS, ROUNDS = 16, 10, 3
 MOVES_A_SECOND = 200
@@ -159,22 +160,30 @@ class _Spread:
         return self._cpu_s / self.moves * 1e6
 
     async def warm(self):
-        self._connections = [await Connection.open(self.service.port) for _ in range(8)]
-        for game in self._waiting:
-            await self._connections[0].send("GET", game.path, game.tokens[0])
+        """A game that was put in place reaches the lists and the ledger only with its first move."""
+        connection, count = await Connection.open(self.service.port), len(self._waiting)
+        for _ in range(count):
+            await self._move(connection)
+        # Each game's creation, and its deal.
+        wait_until(lambda: self.service.wired.ledger.checkpoint().size >= 2 * count, timeout_s=120)
 
     async def play_for(self, seconds):
         pace, used, until_s = Pace(MOVES_A_SECOND), self.service.cpu_meter(), time.monotonic() + seconds
-        await asyncio.gather(*(self._play(connection, pace, until_s) for connection in self._connections))
+        await asyncio.gather(*(self._play(pace, until_s) for _ in range(8)))
         self._cpu_s += sum(used().values())
 
-    async def _play(self, connection, pace, until_s):
+    async def _play(self, pace, until_s):
+        connection = await Connection.open(self.service.port)
         while time.monotonic() < until_s:
-            game = self._waiting.popleft()
-            body, answer = next_answer(game.state, self._rng)
             await pace.turn()
-            await connection.send("POST", f"{game.path}/actions", game.tokens[answer.seat], body)
+            await self._move(connection)
             self.moves += 1
-            state = decide(game.state, answer, game.state.at_ms, game.state.at_ms).state
-            if not state.over:
-                self._waiting.append(game._replace(state=state))
+        connection.transport.close()
+
+    async def _move(self, connection):
+        game = self._waiting.popleft()
+        body, answer = next_answer(game.state, self._rng)
+        await connection.send("POST", f"{game.path}/actions", game.tokens[answer.seat], body)
+        state = decide(game.state, answer, game.state.at_ms, game.state.at_ms).state
+        if not state.over:
+            self._waiting.append(game._replace(state=state))

@@ -33,6 +33,8 @@ class Connection(asyncio.Protocol):
 
     async def exchange(self, method, path, token=None, body=None):
         """Gives the reply's status and bytes."""
+        if self.transport.is_closing():
+            raise ConnectionError("the service closed the connection")
         self._reply = asyncio.get_running_loop().create_future()
         self.transport.write(request(method, path, token, body))
         return await self._reply
