@@ -17,8 +17,9 @@ from ninelives.service.games.games import Game, Games
 TIMER_LEASE_MS = 1_500
 # Half the shortest prompt, so that every deadline is seen before it is due.
 POLL_MS = 50
-# Games are claimed this long before they are due, which hides RQ's own work.
-AHEAD_MS = 40
+# Games are claimed this long before they are due, which hides RQ's own work. A job holds its worker until
+# its last deadline, so this stays under the shortest prompt.
+AHEAD_MS = 75
 # Deadlines this close share a job.
 _GATHER_MS = 25
 _TIMERS_A_JOB = 100

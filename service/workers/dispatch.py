@@ -19,14 +19,14 @@ _UNWATCHED_MS = 30_000
 _ARCHIVED_A_JOB = 32
 _ARCHIVE_JOB_MS = 20_000
 _TIMER_JOB_MS = 30_000
-_TIMER_JOBS_QUEUED = 2
 # Only a restore or a rebuild brings a deadline forward with no append.
 _SILENT_TIMERS_MS = 3_000
 
 
 def dispatch_timers(timers: Timers, queue: Queue, activity: Activity) -> int:
     wait_ms = timers.dispatch(
-        lambda: queue.count < _TIMER_JOBS_QUEUED,
+        # A job costs RQ more than a few timeouts do, so behind a busy worker jobs grow and do not queue.
+        lambda: queue.count == 0,
         lambda due: enqueue(queue, jobs.tick_games, due, _TIMER_JOB_MS),
     )
     # What is due soon may be a lease, which its job can cut short with no append.
