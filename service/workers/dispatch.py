@@ -26,7 +26,7 @@ _SILENT_TIMERS_MS = 3_000
 def dispatch_timers(timers: Timers, queue: Queue, activity: Activity) -> int:
     wait_ms = timers.dispatch(
         # A job costs RQ more than a few timeouts do, so behind a busy worker jobs grow and do not queue.
-        lambda: queue.count == 0,
+        queue.is_empty,
         lambda due: enqueue(queue, jobs.tick_games, due, _TIMER_JOB_MS),
     )
     # What is due soon may be a lease, which its job can cut short with no append.

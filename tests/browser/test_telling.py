@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from ninelives.events.cards import Card
 from tests.browser.scenes import in_a_window, with_a_late_nope
 from tests.browser.test_getting_to_a_table import game_of
+from tests.clients.steps import every_item
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
 
@@ -170,6 +171,6 @@ def test_the_choice_clock_keeps_step_and_a_host_is_told_of_a_quick_matcher(servi
     host.sees("or at once if anyone came by quick match")
     view, stranger = mina.get(game_of(host)), service.player("Stranger")
     # Quick match finds a host's table in this list, which lags.
-    wait_until(lambda: view["id"] in [each["id"] for each in stranger.get("/v1/lobbies")["items"]])
+    wait_until(lambda: view["id"] in [each["id"] for each in every_item(stranger, "/v1/lobbies")])
     stranger.post("/v1/quick-match", {"max_players": 5, "options": view["options"]})
     host.sees("Stranger came by quick match, so the game starts as soon as every seat is taken.")
