@@ -4,7 +4,8 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 RUNNABLE := .venv/.runnable
 READY := .venv/.ready
-NODE_READY := node_modules/.ready
+JS := clients/javascript
+NODE_READY := $(JS)/node_modules/.ready
 
 .PHONY: run test test-slow bench lint openapi pin
 
@@ -25,7 +26,7 @@ lint: $(READY) $(NODE_READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PYTHONPATH=.typing $(BIN)/lint-imports
-	npm run --silent lint
+	cd $(JS) && npm run --silent lint
 
 openapi: $(READY)
 	$(BIN)/python -m ninelives.service.api.openapi > openapi.yaml
@@ -45,6 +46,6 @@ $(READY): $(RUNNABLE)
 	$(INSTALL) --editable '.[dev]'
 	touch $@
 
-$(NODE_READY): package.json
-	npm install --silent
+$(NODE_READY): $(JS)/package.json
+	cd $(JS) && npm install --silent --ignore-scripts
 	touch $@

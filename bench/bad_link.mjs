@@ -3,7 +3,7 @@
 
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client } from "ninelives-client";
+import { Client } from "../clients/javascript/src/index.js";
 
 const { server, link, tables, seconds, graces_ms } = JSON.parse(process.argv[2]);
 const SEATS = 4;
@@ -17,7 +17,7 @@ async function seated(grace_ms) {
   return { game, phones: clients.map(({ token }) => new Client(link, { token }).game(game.id)) };
 }
 
-/** Nobody Nopes, so a window waits for every answer. @param {import("ninelives-client").View} view */
+/** Nobody Nopes, so a window waits for every answer. @param {import("../clients/javascript/src/index.js").View} view */
 async function choose({ you }) {
   const offer = you?.actions.find(({ body }) => body.type !== "nope");
   if (!offer) return;

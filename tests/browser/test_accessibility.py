@@ -9,7 +9,7 @@ from tests.browser.scenes import draw_until_a_kitten, with_a_late_nope
 from tests.support.http_games import Match
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+AXE = Path(__file__).parents[2] / "clients/javascript/node_modules/axe-core/axe.min.js"
 FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`))"""

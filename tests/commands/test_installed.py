@@ -62,6 +62,9 @@ def wheel(repository, tmp_path_factory):
 
 def test_the_wheel_holds_exactly_the_tracked_source(repository, wheel):
     tracked = {f"ninelives/{name}" for name in run("git", "ls-files", *PACKAGES, cwd=repository).splitlines()}
+    library = "ninelives/service/web/client"
+    tracked.remove(library)
+    tracked |= {f"{library}/{each.name}" for each in (repository / "clients/javascript/src").glob("*.js")}
     assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name} == tracked
 
 

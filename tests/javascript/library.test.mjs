@@ -4,9 +4,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client } from "ninelives-client";
+import { Client } from "../../clients/javascript/src/index.js";
 
-/** @import { LiveGame, Schemas } from "ninelives-client" */
+/** @import { LiveGame, Schemas } from "../../clients/javascript/src/index.js" */
 /** @import { TestContext } from "node:test" */
 
 const url = process.env.SERVER ?? "";

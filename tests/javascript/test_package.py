@@ -42,7 +42,7 @@ def npm(*arguments, cwd):
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
-    npm("pack", "--pack-destination", folder, cwd=ROOT)
+    npm("pack", "--pack-destination", folder, cwd=ROOT / "clients" / "javascript")
     (folder / "package.json").write_text("{}")
     npm("install", "--offline", *folder.glob("*.tgz"), cwd=folder)
     shutil.copy(ROOT / "examples" / "bot.mjs", folder)
@@ -52,7 +52,7 @@ def project(tmp_path_factory):
 def test_an_events_data_narrows_by_its_type(project):
     (project / "typed.mts").write_text(TYPED)
     options = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022"]
-    command = [ROOT / "node_modules" / ".bin" / "tsc", *options, "typed.mts"]
+    command = [ROOT / "clients" / "javascript" / "node_modules" / ".bin" / "tsc", *options, "typed.mts"]
     done = subprocess.run(command, cwd=project, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
 

@@ -74,6 +74,7 @@ def _openapi() -> bytes:
 
 @cache
 def _client_files() -> dict[str, Traversable]:
+    """Finds the browser's files. Their `client` folder is a link to the library, which a wheel copies."""
     return dict(_files_under(files("ninelives.service.web")))
 
 
@@ -81,7 +82,7 @@ def _files_under(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, T
     for each in folder.iterdir():
         if each.is_file():
             yield prefix + each.name, each
-        elif each.name != "node_modules":
+        else:
             yield from _files_under(each, f"{prefix}{each.name}/")
 
 

@@ -74,9 +74,10 @@ export function seedsOf(events, playerId) {
       own.sealed = data.seed_hash ?? null;
     if (type === "ready_check_failed") [own.sealed, next] = [next, null];
     if (!("player_id" in data) || data.player_id !== playerId) continue;
-    if (type === "seed_added" || (type === "player_joined" && data.seed)) own.open = true;
-    if (type === "player_joined" || type === "seed_sealed") own.sealed = data.seed_hash ?? null;
+    // By field and not by type, since joining, checking in and sealing can each bring either kind.
     if (type === "seed_revealed") next = data.next_seed_hash;
+    else if ("seed" in data && data.seed) own.open = true;
+    if ("seed_hash" in data) own.sealed = data.seed_hash ?? null;
   }
   return own;
 }

@@ -1,6 +1,6 @@
-// The API's types, derived from openapi.yaml by `npm run types`. Nothing here exists at run time.
+// The API's types, derived from openapi.yaml by `npm run schemas`. Nothing here exists at run time.
 
-import type { components } from "../../../build/openapi.js";
+import type { components } from "./openapi.js";
 
 export type Schemas = components["schemas"];
 export type View = Schemas["View"];

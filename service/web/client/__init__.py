@@ -1,1 +1,0 @@
-"""The JavaScript client library, which docs/javascript.md describes."""
