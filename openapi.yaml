@@ -775,6 +775,11 @@ paths:
         name: game_id
         schema: {type: string}
         required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Concession'}
       responses:
         '200':
           description: Success.
@@ -3032,7 +3037,7 @@ components:
           examples: [17]
         cards:
           type: [array, 'null']
-          minItems: 1
+          minItems: 0
           maxItems: 56
           description: For `play`.
           items:
@@ -3065,6 +3070,10 @@ components:
           maximum: 2147483647
           description: From showing the prompt to the player's choice.
           format: int64
+        signed:
+          anyOf:
+          - {$ref: '#/components/schemas/MoveSignature'}
+          - {type: 'null'}
       required: [prompt, type]
       additionalProperties: false
       description: 'An answer to a prompt: the `body` of one of `you.actions`, and a value from each `choose` list.'
@@ -3088,12 +3097,16 @@ components:
           type: [integer, 'null']
           format: int64
       required: [code, game_seq, late_by_ms, prompt, received_ms, seat]
-      description: '`action_refused`, versions 1 to 2, of which the later add the optional fields. A seat''s action
+      description: '`action_refused`, versions 1 to 3, of which the later add the optional fields. A seat''s action
         was refused with `code`. `late_by_ms` is set if it missed its prompt''s deadline.'
     ActionRefusedSecret:
       type: object
       properties:
         action: {$ref: '#/components/schemas/RecordedAction'}
+        signed:
+          anyOf:
+          - {$ref: '#/components/schemas/RecordedSigned'}
+          - {type: 'null'}
       required: [action]
       description: The `secret.data` of `action_refused`.
     Annex:
@@ -3124,16 +3137,17 @@ components:
             `ready_check_failed`, `lobby_extended`, `game_started`, `hand_dealt`, `pile_dealt`, `turn_opened`, `cards_played`,
             `nope_window_opened`, `nope_played`, `play_allowed`, `nope_window_closed`, `pile_shuffled`, `future_seen`,
             `favor_asked`, `card_given`, `card_stolen`, `card_demanded`, `play_fizzled`, `card_drawn`, `kitten_defused`,
-            `kitten_placed`, `player_exploded`, `player_conceded`, `player_forfeited`, `player_went_away`, `player_returned`,
-            `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`, `action_refused`,
-            `secrets_read`, `dispute_opened`, `dispute_opened_by_staff`, `dispute_ruled`; more may be added.
+            `kitten_placed`, `player_exploded`, `player_conceded`, `player_forfeited`, `move_signed`, `player_went_away`,
+            `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`,
+            `action_refused`, `secrets_read`, `dispute_opened`, `dispute_opened_by_staff`, `dispute_ruled`; more
+            may be added.
           x-extensible-enum: [game_created, stakes_set, player_checked_in, check_in_closed, player_joined, seed_added,
             player_left, player_removed, seed_sealed, ready_check_opened, seed_revealed, ready_check_failed, lobby_extended,
             game_started, hand_dealt, pile_dealt, turn_opened, cards_played, nope_window_opened, nope_played, play_allowed,
             nope_window_closed, pile_shuffled, future_seen, favor_asked, card_given, card_stolen, card_demanded,
             play_fizzled, card_drawn, kitten_defused, kitten_placed, player_exploded, player_conceded, player_forfeited,
-            player_went_away, player_returned, prompt_extended, game_paused, game_resumed, game_finished, game_cancelled,
-            action_refused, secrets_read, dispute_opened, dispute_opened_by_staff, dispute_ruled]
+            move_signed, player_went_away, player_returned, prompt_extended, game_paused, game_resumed, game_finished,
+            game_cancelled, action_refused, secrets_read, dispute_opened, dispute_opened_by_staff, dispute_ruled]
         v: {type: integer, description: The version of the type's shape.}
         at_ms: {type: integer, format: int64}
         data:
@@ -3463,6 +3477,14 @@ components:
           type: [string, 'null']
         closed_ms: {type: integer, format: int64}
       required: [closed_ms, note, outcome, staff_id, staff_name]
+    Concession:
+      type: object
+      properties:
+        signed:
+          anyOf:
+          - {$ref: '#/components/schemas/MoveSignature'}
+          - {type: 'null'}
+      additionalProperties: false
     CorrectionNews:
       type: object
       properties:
@@ -3666,16 +3688,17 @@ components:
             `ready_check_failed`, `lobby_extended`, `game_started`, `hand_dealt`, `pile_dealt`, `turn_opened`, `cards_played`,
             `nope_window_opened`, `nope_played`, `play_allowed`, `nope_window_closed`, `pile_shuffled`, `future_seen`,
             `favor_asked`, `card_given`, `card_stolen`, `card_demanded`, `play_fizzled`, `card_drawn`, `kitten_defused`,
-            `kitten_placed`, `player_exploded`, `player_conceded`, `player_forfeited`, `player_went_away`, `player_returned`,
-            `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`, `action_refused`,
-            `secrets_read`, `dispute_opened`, `dispute_opened_by_staff`, `dispute_ruled`; more may be added.
+            `kitten_placed`, `player_exploded`, `player_conceded`, `player_forfeited`, `move_signed`, `player_went_away`,
+            `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`,
+            `action_refused`, `secrets_read`, `dispute_opened`, `dispute_opened_by_staff`, `dispute_ruled`; more
+            may be added.
           x-extensible-enum: [game_created, stakes_set, player_checked_in, check_in_closed, player_joined, seed_added,
             player_left, player_removed, seed_sealed, ready_check_opened, seed_revealed, ready_check_failed, lobby_extended,
             game_started, hand_dealt, pile_dealt, turn_opened, cards_played, nope_window_opened, nope_played, play_allowed,
             nope_window_closed, pile_shuffled, future_seen, favor_asked, card_given, card_stolen, card_demanded,
             play_fizzled, card_drawn, kitten_defused, kitten_placed, player_exploded, player_conceded, player_forfeited,
-            player_went_away, player_returned, prompt_extended, game_paused, game_resumed, game_finished, game_cancelled,
-            action_refused, secrets_read, dispute_opened, dispute_opened_by_staff, dispute_ruled]
+            move_signed, player_went_away, player_returned, prompt_extended, game_paused, game_resumed, game_finished,
+            game_cancelled, action_refused, secrets_read, dispute_opened, dispute_opened_by_staff, dispute_ruled]
         v: {type: integer, description: The version of the type's shape.}
         at_ms: {type: integer, format: int64}
         data:
@@ -3697,15 +3720,15 @@ components:
       examples:
       - seq: 7
         type: card_drawn
-        v: 1
+        v: 2
         at_ms: 1798166402150
-        data: {seat: 0, prompt: 6, by: player}
+        data: {seat: 0, prompt: 6, by: player, think_ms: null}
         secret:
           seen_by: [0]
           salt: 0442027aaf1fa95b7f86589578df43e4
           data: {card: tacocat}
         sealed: b0e9c12737f59436a994c3e8af10bc310a24bd3c492c31dc9aa11dc8e90f0a39
-        hash: 256aa83b894485a9ebf34bdaa5462a4a5234285219ceff4c06b581a5df588ea3
+        hash: 495496bd88c6905fa0806b634a27d0c2c755a04936dd65e202239907726e5b26
       x-event-types:
         game_created: {data: '#/components/schemas/GameCreatedData', secret: '#/components/schemas/GameCreatedSecret'}
         stakes_set: {data: '#/components/schemas/StakesSetData'}
@@ -3742,6 +3765,7 @@ components:
         player_exploded: {data: '#/components/schemas/PlayerExplodedData'}
         player_conceded: {data: '#/components/schemas/PlayerConcededData'}
         player_forfeited: {data: '#/components/schemas/PlayerForfeitedData'}
+        move_signed: {data: '#/components/schemas/MoveSignedData', secret: '#/components/schemas/MoveSignedSecret'}
         player_went_away: {data: '#/components/schemas/PlayerWentAwayData'}
         player_returned: {data: '#/components/schemas/PlayerReturnedData'}
         prompt_extended: {data: '#/components/schemas/PromptExtendedData'}
@@ -4191,6 +4215,37 @@ components:
         old_name:
           type: [string, 'null']
       required: [action, at_ms, name, old_name, reason, staff_id, staff_name, until_ms]
+    MoveSignature:
+      type: object
+      properties:
+        seq:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
+          description: That of the receipt that the player acted on.
+          examples: [17]
+        public_key: {type: string, pattern: '^[0-9a-fA-F]{64,64}$', description: The device's key.}
+        signature: {type: string, pattern: '^[0-9a-fA-F]{128,128}$', description: 'On the game''s id, that receipt''s
+            `seq` and `hash`, and the move.'}
+      required: [public_key, seq, signature]
+      additionalProperties: false
+      description: A device's Ed25519 signature on a move. The record's specification says which bytes it signs.
+    MoveSignedData:
+      type: object
+      properties:
+        seat: {type: integer}
+      required: [seat]
+      description: '`move_signed`, version 1. The seat''s device signed the event before this one: an answer, or
+        a concession.
+
+
+        The signature is secret, since trying the few possible actions against it would show which was made.'
+    MoveSignedSecret:
+      type: object
+      properties:
+        signed: {$ref: '#/components/schemas/RecordedSigned'}
+      required: [signed]
+      description: The `secret.data` of `move_signed`.
     NewAppGame:
       type: object
       properties:
@@ -4210,8 +4265,8 @@ components:
         rules_version:
           type: [integer, 'null']
           minimum: 1
-          maximum: 2
-          description: By default, the oldest rule set that has the options asked for.
+          maximum: 3
+          description: The newest by default.
         player_ids:
           type: array
           minItems: 1
@@ -4290,8 +4345,8 @@ components:
         rules_version:
           type: [integer, 'null']
           minimum: 1
-          maximum: 2
-          description: By default, the oldest rule set that has the options asked for.
+          maximum: 3
+          description: The newest by default.
         seed_hash:
           type: [string, 'null']
           pattern: ^[0-9a-fA-F]{64,64}$
@@ -4619,11 +4674,12 @@ components:
           type: [integer, 'null']
           minimum: 0
           maximum: 2000
-          description: How late an action may arrive if its `think_ms` was in time.
+          description: How late an action may arrive and count, unless its own `think_ms` says that it was late.
+            By default 2000, or half of the shortest clock if that is less.
           format: int64
         ready_check:
           type: [boolean, 'null']
-          description: Players may seal seeds, and reveal them before the deal. Off by default.
+          description: Players may seal seeds, and reveal them before the deal. On by default.
       additionalProperties: false
     Participation:
       type: object
@@ -5039,8 +5095,8 @@ components:
         rules_version:
           type: [integer, 'null']
           minimum: 1
-          maximum: 2
-          description: By default, the oldest rule set that has the options asked for.
+          maximum: 3
+          description: The newest by default.
         seed:
           type: [string, 'null']
           pattern: ^[0-9a-fA-F]{32,64}$
@@ -5160,8 +5216,8 @@ components:
       description: 'The server''s signature on a chain up to `seq`. Keep it: a history that contradicts it is a
         forgery.'
       examples:
-      - {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: aee39ba54e798bfee74bf7a652b9ff5e0857ae3a8ecc53fc405654163a75becf,
-        signature: 298b370927ed99ee060a7547f54dd9823999fb73091fd954583f7a72b595037fb31724d155a558ec93ec9a751ee347939e36276977ea8473a225522b6b34b305}
+      - {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: 1dd67a6fa0cbdaaab856f8e53890c87a0d175ffb033538d1dbb58fe35617f5b9,
+        signature: 7917be5ae075bff0e28672d754c7d22c9d76af0b926d1842e826552ab35af275ebd7dbcb877212db953e57df4d69680d889caba786e269cc56c344500b39050d}
     Record:
       type: object
       properties:
@@ -5222,6 +5278,14 @@ components:
         player_id: {type: string}
         bot: {type: boolean}
       required: [bot, player_id]
+      description: As it stands in an event.
+    RecordedSigned:
+      type: object
+      properties:
+        seq: {type: integer}
+        public_key: {type: string}
+        signature: {type: string}
+      required: [public_key, seq, signature]
       description: As it stands in an event.
     RegisteredWebhook:
       type: object
@@ -6190,15 +6254,15 @@ components:
       - events:
         - seq: 7
           type: card_drawn
-          v: 1
+          v: 2
           at_ms: 1798166402150
-          data: {seat: 0, prompt: 6, by: player}
+          data: {seat: 0, prompt: 6, by: player, think_ms: null}
           secret:
             seen_by: [0]
             salt: 0442027aaf1fa95b7f86589578df43e4
             data: {card: tacocat}
           sealed: b0e9c12737f59436a994c3e8af10bc310a24bd3c492c31dc9aa11dc8e90f0a39
-          hash: 256aa83b894485a9ebf34bdaa5462a4a5234285219ceff4c06b581a5df588ea3
+          hash: 495496bd88c6905fa0806b634a27d0c2c755a04936dd65e202239907726e5b26
         - seq: 8
           type: turn_opened
           v: 1
@@ -6206,14 +6270,14 @@ components:
           data: {seat: 1, turns_left: 1, under_attack: false, deadline_ms: 1798166462150}
           secret: null
           sealed: null
-          hash: aee39ba54e798bfee74bf7a652b9ff5e0857ae3a8ecc53fc405654163a75becf
+          hash: 1dd67a6fa0cbdaaab856f8e53890c87a0d175ffb033538d1dbb58fe35617f5b9
         view:
           id: 00b5e1c49f27d08a6c31
           version: 8
           status: playing
           visibility: private
           max_players: 2
-          rules_version: 1
+          rules_version: 3
           options: {nope_ms: 5000, turn_ms: 60000, choice_ms: 20000, special_combos: true, early_close: true, deal: one_defuse,
             grace_ms: 0, ready_check: false}
           seed_commitment: 60bf07c488aad18fda339df07e4fbc47b4f00be71711936f18d04d352ad01890
@@ -6250,8 +6314,8 @@ components:
             known_cards: []
             actions: []
           revealed: null
-        receipt: {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: aee39ba54e798bfee74bf7a652b9ff5e0857ae3a8ecc53fc405654163a75becf,
-          signature: 298b370927ed99ee060a7547f54dd9823999fb73091fd954583f7a72b595037fb31724d155a558ec93ec9a751ee347939e36276977ea8473a225522b6b34b305}
+        receipt: {kind: ninelives-receipt/1, key_id: 139e3940e64b5491, game_id: 00b5e1c49f27d08a6c31, seq: 8, hash: 1dd67a6fa0cbdaaab856f8e53890c87a0d175ffb033538d1dbb58fe35617f5b9,
+          signature: 7917be5ae075bff0e28672d754c7d22c9d76af0b926d1842e826552ab35af275ebd7dbcb877212db953e57df4d69680d889caba786e269cc56c344500b39050d}
     Verdict:
       type: object
       properties:
@@ -6374,7 +6438,7 @@ components:
         status: playing
         visibility: private
         max_players: 2
-        rules_version: 1
+        rules_version: 3
         options: {nope_ms: 5000, turn_ms: 60000, choice_ms: 20000, special_combos: true, early_close: true, deal: one_defuse,
           grace_ms: 0, ready_check: false}
         seed_commitment: 60bf07c488aad18fda339df07e4fbc47b4f00be71711936f18d04d352ad01890

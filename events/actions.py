@@ -24,3 +24,12 @@ class Action:
     named: Card | None = None
     card: Card | None = None
     position: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Signed:
+    """A device's signature on a move, made when the game's log ended at event `seq`."""
+
+    seq: int
+    public_key: str
+    signature: str

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
-from ninelives.events.actions import Action
+from ninelives.events.actions import Action, Signed
 from ninelives.events.base import Event, SeatEvent, added
 
 
@@ -18,8 +18,8 @@ class ActionRefused(SeatEvent):
     """A seat's action was refused with `code`. `late_by_ms` is set if it missed its prompt's deadline."""
 
     TYPE = "action_refused"
-    V, CHANGES = 2, (added(think_ms=None),)
-    SECRET = ("action",)
+    V, CHANGES = 3, (added(think_ms=None), added(signed=None)._replace(secret=("action",)))
+    SECRET = ("action", "signed")
     game_seq: int
     prompt: int
     code: str
@@ -27,6 +27,7 @@ class ActionRefused(SeatEvent):
     late_by_ms: int | None
     action: Action
     think_ms: int | None = None
+    signed: Signed | None = None
 
 
 @dataclass(frozen=True, slots=True)

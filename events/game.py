@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from ninelives.events.actions import Signed
 from ninelives.events.base import Event, SeatEvent, added
 from ninelives.events.cards import Card, Cards
 from ninelives.events.terms import Entrant, Options, Visibility
@@ -397,6 +398,18 @@ class PlayerForfeited(SeatEvent):
 
 
 @dataclass(frozen=True, slots=True)
+class MoveSigned(SeatEvent):
+    """The seat's device signed the event before this one: an answer, or a concession.
+
+    The signature is secret, since trying the few possible actions against it would show which was made.
+    """
+
+    TYPE = "move_signed"
+    SECRET = ("signed",)
+    signed: Signed
+
+
+@dataclass(frozen=True, slots=True)
 class PlayerWentAway(SeatEvent):
     """A seat missed three deadlines in a row."""
 
@@ -497,6 +510,7 @@ GameEvent = (
     | PlayerExploded
     | PlayerConceded
     | PlayerForfeited
+    | MoveSigned
     | PlayerWentAway
     | PlayerReturned
     | PromptExtended

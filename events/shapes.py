@@ -36,6 +36,7 @@ _NEW_IN_2 = """
     stakes_set player_checked_in check_in_closed player_forfeited dispute_opened_by_staff
 """
 _CHANGED_IN_2 = f"game_created player_joined player_returned action_refused {_ANSWERS}"
+_NEW_IN_3 = "move_signed"
 
 _1 = Shapes(
     ("nope_ms", "turn_ms", "choice_ms", "special_combos", "early_close"), dict.fromkeys(_TYPES_1.split(), 1)
@@ -44,5 +45,6 @@ _2 = Shapes(
     (*_1.options, "deal", "grace_ms", "ready_check"),
     {**_1.versions, **dict.fromkeys(_NEW_IN_2.split(), 1), **dict.fromkeys(_CHANGED_IN_2.split(), 2)},
 )
+_3 = Shapes(_2.options, {**_2.versions, **dict.fromkeys(_NEW_IN_3.split(), 1), "action_refused": 3})
 # By `rules_version`.
-SHAPES = {1: _1, 2: _2}
+SHAPES = {1: _1, 2: _2, 3: _3}

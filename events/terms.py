@@ -16,7 +16,7 @@ class Deal(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """A new option goes last, and its default is how the earlier rule sets play."""
+    """A new option goes last. Its default here is how earlier rule sets play, and not a request's default."""
 
     nope_ms: int = 5_000
     turn_ms: int = 60_000

@@ -322,6 +322,11 @@ def _(state: State, event: ev.PlayerForfeited) -> State:
     return state._replace(players=_changed(state, event.seat, forfeited=True))
 
 
+@_on(ev.MoveSigned)
+def _(state: State, event: ev.MoveSigned) -> State:
+    return state
+
+
 @_on(ev.PlayerWentAway)
 def _(state: State, event: ev.PlayerWentAway) -> State:
     return state._replace(players=_changed(state, event.seat, away=True))

@@ -83,7 +83,7 @@ def _miscounted(refused: ActionRefused, game: State, clocks: _Clocks) -> str | N
     allowed = changes[known - 1][1] if known else None
     if allowed is None:
         return None if claimed_ms is None else f"it is called late, and prompt {prompt} had no deadline then"
-    late_ms = late_by(allowed, game.terms.options.grace_ms, refused.received_ms, refused.think_ms)
+    late_ms = late_by(game, allowed, refused.received_ms, refused.think_ms)
     if late_ms == claimed_ms:
         return None
     past_ms = refused.received_ms - allowed.deadline_ms

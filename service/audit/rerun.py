@@ -1,8 +1,11 @@
 """Plays a game again through the rules, from its seed and its causes, and compares every event."""
 
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple, cast
 
 from ninelives.events import game as ev
+from ninelives.events.actions import Signed
 from ninelives.events.base import SeatEvent
 from ninelives.events.chain import Entry
 from ninelives.events.codec import GAME, TooNew, Undecodable
@@ -45,7 +48,8 @@ def rerun(game_id: str, log: list[Entry], running: bool) -> Rerun:
             last_ms = entry["at_ms"]
             if not due:
                 decided_ms = log[seq]["at_ms"] if seq < len(log) else last_ms
-                draft = _decide(state, entry, decided_ms) if state else _create(game_id, log)
+                signed = _signature_in(log[seq : seq + 1])
+                draft = _decide(state, entry, decided_ms, signed) if state else _create(game_id, log)
                 due = draft.events[::-1]
             _compare(entry, *due.pop())
         except TooNew as newer:
@@ -89,10 +93,20 @@ def _create(game_id: str, log: list[Entry]) -> Draft:
     return create(game_id, event.server_seed, command, entry["at_ms"])
 
 
-def _decide(state: State, entry: Entry, decided_ms: int) -> Draft:
+def _signature_in(following: list[Entry]) -> Signed | None:
+    """The signature in the event after a move, if it is one. A malformed one fails in its turn."""
+    with suppress(Undecodable):
+        if following and following[0]["type"] == ev.MoveSigned.TYPE:
+            return cast("ev.MoveSigned", GAME.decode(following[0])).signed
+    return None
+
+
+def _decide(state: State, entry: Entry, decided_ms: int, signed: Signed | None) -> Draft:
     if state.deadline_ms is None:
         raise _Wrong("it comes after the end of the game")
     command = _command_behind(GAME.decode(entry), state)
+    if signed and isinstance(command, do.Answer | do.Concede):
+        command = replace(command, signed=signed)
     # A request that was overtaken bears the time of the event before it, so it may have come any earlier.
     received_ms = entry["at_ms"] if entry["at_ms"] > state.at_ms else 0
     draft = decide(state, command, received_ms, decided_ms)

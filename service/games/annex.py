@@ -75,7 +75,8 @@ class Annexes:
             return [(entry, event) for entry, event in own if isinstance(event, ActionRefused)]
 
         def is_same(event: ActionRefused) -> bool:
-            return (event.action, event.code) == (action, refusal.code)
+            adds_signature = answer.signed and not event.signed
+            return (event.action, event.code) == (action, refusal.code) and not adds_signature
 
         def addition(annex: Chain) -> AnnexEvent | None:
             kept = [event for _, event in refusals(annex["events"])]

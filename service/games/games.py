@@ -8,9 +8,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
+from ninelives.events.actions import Signed
 from ninelives.events.chain import EMPTY, Entry
 from ninelives.events.codec import TooNew, Undecodable
 from ninelives.events.record import is_voided
+from ninelives.events.signed_moves import oldest_signable, signs_move
 from ninelives.events.signing import Receipt, ReceiptKind
 from ninelives.events.store.appending import Append, Appender, NoAppend
 from ninelives.events.store.clock import Clock
@@ -22,7 +24,7 @@ from ninelives.projections.state import State, Status
 from ninelives.projections.summary import facts_of, pack_facts
 from ninelives.service import metrics
 from ninelives.service.cache import Cache
-from ninelives.service.refusals import Code, Refusal
+from ninelives.service.refusals import Code, Refusal, invalid
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.draft import Draft
@@ -141,6 +143,8 @@ class Games:
             state, deadline_ms = game.state, game.state.deadline_ms
             try:
                 command = intent(state)
+                if isinstance(command, do.Answer | do.Concede) and command.signed:
+                    self._check_signature(game, command, command.signed)
                 at_ms = received_ms
                 if command and deadline_ms is not None and received_ms > deadline_ms:
                     if received_ms >= self.timeouts.held_until_ms(state):
@@ -161,6 +165,17 @@ class Games:
         """One attempt. None if the game has moved on, or Redis's clock has not reached `not_before_ms`."""
         outcome = self._appender.write(self._append_of(game, draft, not_before_ms))
         return outcome and outcome.game
+
+    def _check_signature(self, game: Game, move: do.Answer | do.Concede, signed: Signed) -> None:
+        """Checks it against the very history that the move is decided on, which a failover can change."""
+        action, think_ms = (move.action, move.think_ms) if isinstance(move, do.Answer) else (None, None)
+        if signed.seq > game.state.version:
+            raise invalid("/signed", f"It names event {signed.seq}, and the game has {game.state.version}.")
+        if signed.seq < oldest_signable(action):
+            raise invalid("/signed", f"It names event {signed.seq}, which is older than the prompt.")
+        head = self.entries_after(game, signed.seq - 1)[0]["hash"]
+        if not signs_move(signed, game.state.id, head, action, think_ms):
+            raise invalid("/signed", f"It is not that key's signature on this move after event {signed.seq}.")
 
     def _append_of(self, game: Game | None, draft: Draft, not_before_ms: int = 0) -> Append[Outcome]:
         state, head = draft.state, head_of(game.receipt) if game else EMPTY

@@ -23,7 +23,7 @@ from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.hosting import admits, takes_people
 from ninelives.service.rules.lobby import check_terms
-from ninelives.service.rules.terms import rules_for
+from ninelives.service.rules.terms import rematch_options, rules_for
 from ninelives.service.settings import Settings
 
 MAX_REMATCH_LOBBIES = 10
@@ -68,11 +68,10 @@ class Matching:
         terms = do.Create(
             (Entrant(who.id), *bots),
             len(old.players),
-            options=old.terms.options,
+            options=rematch_options(old.terms, self.seating.newest_rules),
             app_id=old.terms.app_id,
             auto_start=True,
             rematch_of=old.id,
-            rules_version=old.terms.rules_version,
             seed_hash=join.seed_hash,
         )
         new_id, lobby = self._rematch_lobby(old)

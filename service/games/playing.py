@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ninelives.events.actions import Action
+from ninelives.events.actions import Action, Signed
 from ninelives.events.chain import Json
 from ninelives.events.game import CancelReason
 from ninelives.projections.history import answer_of
@@ -18,6 +18,7 @@ from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import too_late
 from ninelives.service.rules.lateness import missed_by
 from ninelives.service.rules.online import can_forfeit
+from ninelives.service.rules.rule_sets import keeps_signatures
 
 
 class Acted(NamedTuple):
@@ -32,20 +33,29 @@ class Playing:
     annexes: Annexes
 
     def act(
-        self, who: Account, game_id: str, action: Action, received_ms: int, think_ms: int | None = None
+        self,
+        who: Account,
+        game_id: str,
+        action: Action,
+        received_ms: int,
+        think_ms: int | None = None,
+        signed: Signed | None = None,
     ) -> Acted:
         game, refusal, _ = self.games.attempt(
-            game_id, lambda state: do.Answer(own_seat(who, state), action, think_ms), received_ms
+            game_id, lambda state: do.Answer(own_seat(who, state), action, think_ms, signed), received_ms
         )
         if refusal is None:
             return Acted(self.updates.update_for(who, game, action.prompt), replayed=False)
 
+        # A wrong signature is nobody's statement, so the annex does not keep it.
+        if refusal.code is Code.INVALID_REQUEST:
+            raise refusal
         seat = own_seat(who, game.state)
         since_prompt = self.games.entries_after(game, action.prompt - 1) if action.prompt else []
         if answer_of(seat, action.prompt, since_prompt) == action:
             self.games.replicate(game_id)
             return Acted(self.updates.update_for(who, game, action.prompt), replayed=True)
-        answer = do.Answer(seat, action, think_ms)
+        answer = do.Answer(seat, action, think_ms, signed if keeps_signatures(game.state) else None)
         if late_ms := missed_by(game.state, answer, received_ms, since_prompt):
             refusal = too_late(late_ms)
         # Seats are not final in a lobby, and there is no prompt to have missed.
@@ -57,8 +67,8 @@ class Playing:
             refusal.extras["update"] = self.updates.update_for(who, game, action.prompt)
         raise refusal
 
-    def concede(self, who: Account, game_id: str, received_ms: int) -> Game:
-        return self.games.run(game_id, lambda state: do.Concede(own_seat(who, state)), received_ms)
+    def concede(self, who: Account, game_id: str, received_ms: int, signed: Signed | None = None) -> Game:
+        return self.games.run(game_id, lambda state: do.Concede(own_seat(who, state), signed), received_ms)
 
     def come_back(self, who: Account, game_id: str, received_ms: int) -> Game:
         return self.games.run(game_id, lambda state: do.ComeBack(own_seat(who, state)), received_ms)

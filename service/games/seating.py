@@ -19,7 +19,7 @@ from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules import lobby
 from ninelives.service.rules.hosting import check_admission
-from ninelives.service.rules.terms import rules_for
+from ninelives.service.rules.rule_sets import RULE_SETS
 from ninelives.service.settings import Settings
 
 # A place that was asked for this long ago and is not taken belongs to a request that died.
@@ -40,14 +40,20 @@ class Seating:
     def new_game_id(self) -> str:
         return keys.new_game_id(self.settings.partitions, self.entropy)
 
+    @property
+    def newest_rules(self) -> int:
+        """The rule set of every new game whose creator names none."""
+        return min(max(RULE_SETS), self.settings.max_rules_version)
+
     def open_game(self, game_id: str, terms: do.Create) -> Game:
         """Create the game, unless one has this id already."""
         if game := self.games.find(game_id):
             self.games.replicate(game_id)
             return game
-        terms = replace(terms, lobby_idle_ms=_idle_ms(terms, self.settings.lobby_idle_ms))
+        idle_ms = _idle_ms(terms, self.settings.lobby_idle_ms)
+        terms = replace(terms, lobby_idle_ms=idle_ms, rules_version=terms.rules_version or self.newest_rules)
         lobby.check_terms(terms)
-        self.require_switched_on(terms)
+        self._require_switched_on(terms)
         people = [each.player_id for each in terms.players if not each.bot]
         if terms.stakes.tournament_id:
             # One player's other games must not hold up a round.
@@ -60,8 +66,8 @@ class Seating:
             if self._claim_invite(invite_code_of(server_seed), game_id, terms.lobby_idle_ms):
                 return self.games.create(lobby.create(game_id, server_seed, terms, self.clock.now_ms()))
 
-    def require_switched_on(self, terms: do.Create) -> None:
-        if (version := rules_for(terms).version) > self.settings.max_rules_version:
+    def _require_switched_on(self, terms: do.Create) -> None:
+        if (version := terms.rules_version or 0) > self.settings.max_rules_version:
             detail = f"Rules version {version} is switched off until the service has been upgraded."
             raise Refusal(Code.UNAVAILABLE, detail, retry_after_s=60)
 

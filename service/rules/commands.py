@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ninelives.events.actions import Action
+from ninelives.events.actions import Action, Signed
 from ninelives.events.game import NO_STAKES, CancelReason, StakesSet
 from ninelives.events.terms import Entrant, Options, Visibility
 
@@ -18,7 +18,7 @@ class Create:
     rematch_of: str | None = None
     lobby_idle_ms: int = 3_600_000
     hosted_by_app: bool = False
-    # None for the oldest rule set that has what is asked for.
+    # None for the newest.
     rules_version: int | None = None
     # The first player's sealed seed.
     seed_hash: str | None = None
@@ -76,11 +76,13 @@ class Answer:
     action: Action
     # Kept out of the action, so that a repeat that differs only in this is the same action.
     think_ms: int | None = None
+    signed: Signed | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Concede:
     seat: int
+    signed: Signed | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """The rules' one door: a state and a command give events, or a refusal."""
 
 from ninelives.events import game as ev
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Signed
 from ninelives.projections.history import TimeAllowed
 from ninelives.projections.state import State, Status
 from ninelives.service.refusals import Code, Refusal
@@ -11,6 +11,7 @@ from ninelives.service.rules.draft import Draft
 from ninelives.service.rules.lateness import late_by
 from ninelives.service.rules.objections import objection
 from ninelives.service.rules.offers import offers
+from ninelives.service.rules.rule_sets import keeps_signatures
 
 _BY_THE_CLOCK = (do.Expire, do.Extend)
 
@@ -28,8 +29,8 @@ def decide(state: State, command: do.Command, received_ms: int, now_ms: int) -> 
         raise too_late(draft.received_ms - deadline_ms)
 
     match command:
-        case do.Answer(seat, action, think_ms):
-            draft.think_ms = think_ms
+        case do.Answer(seat, action, think_ms, signed):
+            draft.think_ms, draft.signature = think_ms, _signature(state, seat, signed)
             _answer(draft, seat, action)
         case do.Expire():
             online.expire(draft)
@@ -49,7 +50,8 @@ def decide(state: State, command: do.Command, received_ms: int, now_ms: int) -> 
             lobby.unseat(draft, seat, ev.PlayerRemoved)
         case do.Start(first_seat):
             lobby.start(draft, first_seat)
-        case do.Concede(seat):
+        case do.Concede(seat, signed):
+            draft.signature = _signature(state, seat, signed)
             online.concede(draft, seat)
         case do.Forfeit(seat, staff_id):
             online.forfeit(draft, seat, staff_id)
@@ -68,13 +70,18 @@ def too_late(late_by_ms: int) -> Refusal:
     return Refusal(Code.TOO_LATE, f"This arrived {late_by_ms} ms after the deadline.", late_by_ms=late_by_ms)
 
 
+def _signature(state: State, seat: int, signed: Signed | None) -> ev.MoveSigned | None:
+    """The event that keeps a signature, if the rule set has one. Checking it needs the chain's hashes."""
+    return ev.MoveSigned(seat, signed) if signed and keeps_signatures(state) else None
+
+
 def _answer_late_by(state: State, answer: do.Answer, received_ms: int) -> int | None:
     """By its own arrival: another seat's answer in the grace may have been stored ahead of a timely one."""
     prompt = state.prompt
     if prompt is None or prompt.id != answer.action.prompt or state.status is not Status.PLAYING:
         return None
     allowed = TimeAllowed(prompt.deadline_ms, prompt.length_ms)
-    return late_by(allowed, state.terms.options.grace_ms, received_ms, answer.think_ms)
+    return late_by(state, allowed, received_ms, answer.think_ms)
 
 
 def _answer(draft: Draft, seat: int, action: Action) -> None:

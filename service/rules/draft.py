@@ -1,6 +1,6 @@
 """The events of one decision, and the state they lead to, as the rules write them."""
 
-from ninelives.events.game import GameEvent
+from ninelives.events.game import GameEvent, MoveSigned
 from ninelives.projections.reducer import evolve
 from ninelives.projections.state import Play, Prompt, State, Turn
 from ninelives.service.rules.chance import Chance, Purpose
@@ -12,7 +12,7 @@ class Draft:
     Its consequences bear the time of the decision, so that a slow request never shortens the next prompt.
     """
 
-    __slots__ = ("events", "now_ms", "received_ms", "state", "think_ms")
+    __slots__ = ("events", "now_ms", "received_ms", "signature", "state", "think_ms")
 
     def __init__(self, state: State, received_ms: int, now_ms: int) -> None:
         self.state = state
@@ -21,11 +21,15 @@ class Draft:
         self.events: list[tuple[int, GameEvent]] = []
         # What came with the action that is being decided.
         self.think_ms: int | None = None
+        self.signature: MoveSigned | None = None
 
     def emit(self, event: GameEvent) -> None:
         event = self.state.shapes.written(event)
         self.events.append((at_ms := self.at_ms, event))
         self.state = evolve(self.state, event, at_ms)
+        # A move is the first event of its append, and its signature the second.
+        if self.signature and len(self.events) == 1:
+            self.emit(self.signature)
 
     @property
     def at_ms(self) -> int:

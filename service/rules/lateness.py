@@ -8,19 +8,22 @@ from ninelives.projections.history import TimeAllowed, time_allowed
 from ninelives.projections.state import State
 from ninelives.service.refusals import Refusal
 from ninelives.service.rules.commands import Answer
+from ninelives.service.rules.rule_sets import rules_of
 
 
-def late_by(allowed: TimeAllowed, grace_ms: int, received_ms: int, think_ms: int | None) -> int | None:
+def late_by(state: State, allowed: TimeAllowed, received_ms: int, think_ms: int | None) -> int | None:
     """None if it is in time. Lateness counts from the deadline itself, and not from the end of the grace."""
     late_ms = received_ms - allowed.deadline_ms
-    excused = late_ms <= grace_ms and think_ms is not None and think_ms <= allowed.length_ms
-    return None if late_ms <= 0 or excused else late_ms
+    if late_ms <= 0:
+        return None
+    timely = not rules_of(state).grace_needs_think_ms if think_ms is None else think_ms <= allowed.length_ms
+    return None if timely and late_ms <= state.terms.options.grace_ms else late_ms
 
 
 def missed_by(state: State, answer: Answer, received_ms: int, since_prompt: Sequence[Entry]) -> int | None:
     """`late_by` for any prompt, open or past. `since_prompt` is the log from the event that opened it."""
     allowed = time_allowed(answer.action.prompt, since_prompt)
-    return allowed and late_by(allowed, state.terms.options.grace_ms, received_ms, answer.think_ms)
+    return allowed and late_by(state, allowed, received_ms, answer.think_ms)
 
 
 def refused_event(state: State, answer: Answer, refusal: Refusal, received_ms: int) -> ActionRefused:
@@ -35,5 +38,6 @@ def refused_event(state: State, answer: Answer, refusal: Refusal, received_ms: i
             late_by_ms,
             action,
             answer.think_ms,
+            answer.signed,
         )
     )

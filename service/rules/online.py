@@ -55,7 +55,7 @@ def extend(draft: Draft) -> None:
     if state.status is Status.LOBBY and can_extend(state):
         assert state.deadline_ms is not None
         waiting_ms = state.stakes.check_in_ms or state.terms.lobby_idle_ms
-        length_ms = state.terms.options.choice_ms if state.ready_check else waiting_ms
+        length_ms = ready.check_length_ms(state) if state.ready_check else waiting_ms
         draft.emit(ev.LobbyExtended(state.deadline_ms, draft.at_ms + length_ms))
         return
     require_playing(state)

@@ -22,11 +22,16 @@ def require_sealable(state: State, player_id: str, seed_hash: str) -> None:
         raise Refusal(Code.LIMIT_REACHED, f"You have sealed {most} seeds at this table, which is the most.")
 
 
+def check_length_ms(state: State) -> int:
+    choice_ms = state.terms.options.choice_ms
+    return min(choice_ms, rules_of(state).max_ready_check_ms or choice_ms)
+
+
 def open_check(draft: Draft, first_seat: int | None, automatic: bool) -> bool:
     """False if nobody has sealed a seed, so that there is nothing to wait for."""
     sealed = tuple(seat for seat, player in enumerate(draft.state.players) if player.seed_hash is not None)
     if sealed:
-        deadline_ms = draft.at_ms + draft.state.terms.options.choice_ms
+        deadline_ms = draft.at_ms + check_length_ms(draft.state)
         draft.emit(ev.ReadyCheckOpened(sealed, deadline_ms, first_seat, automatic))
     return bool(sealed)
 

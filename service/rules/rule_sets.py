@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ninelives.events.cards import CATS, DECK, Card, Cards
+from ninelives.events.game import MoveSigned
 from ninelives.events.shapes import SHAPES, Shapes
 from ninelives.events.terms import Deal, Visibility
 from ninelives.projections.state import State
@@ -34,6 +35,10 @@ class RuleSet:
     max_sealings: int = 0
     # Whether a seat that comes back without moving is put on notice.
     back_on_notice: bool = False
+    # Whether only an answer that has a `think_ms` gets the grace.
+    grace_needs_think_ms: bool = True
+    # None where a ready check lasts `choice_ms`, however long that is.
+    max_ready_check_ms: int | None = None
 
     def __post_init__(self) -> None:
         if idle := set(self.deck) - set(self.effects) - _NEVER_PLAYED_ALONE:
@@ -78,9 +83,14 @@ VERSION_2 = replace(
     max_sealings=20,
     back_on_notice=True,
 )
+VERSION_3 = replace(VERSION_2, version=3, grace_needs_think_ms=False, max_ready_check_ms=60_000)
 # Oldest first.
-RULE_SETS = {rules.version: rules for rules in (VERSION_1, VERSION_2)}
+RULE_SETS = {rules.version: rules for rules in (VERSION_1, VERSION_2, VERSION_3)}
 
 
 def rules_of(state: State) -> RuleSet:
     return RULE_SETS[state.terms.rules_version]
+
+
+def keeps_signatures(state: State) -> bool:
+    return MoveSigned.TYPE in state.shapes.versions

@@ -169,6 +169,7 @@ TEMPLATES = {
     "player_forfeited": _told(
         "{staff_id:staff} makes {seat:seat} forfeit, discarding {discards}.", discards=_DISCARDS
     ),
+    "move_signed": _told("{seat:seat} signs that move."),
     "player_went_away": _told("{seat:seat} is away, after too many timeouts."),
     "player_returned": _told(
         "{seat:seat} is back{notice}.", notice={"yes": ({"on_notice": True}, ", until their next timeout")}

@@ -1,27 +1,44 @@
-"""The terms of a new game: which rule set they need, and whether it allows them."""
+"""The terms of a new game: its rule set, its options, and whether the one allows the other."""
 
-from dataclasses import fields
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from typing import Any
 
-from ninelives.events.game import NO_STAKES, StakesSet
+from ninelives.events.game import NO_STAKES, GameCreated, StakesSet
+from ninelives.events.terms import Options
 from ninelives.service.refusals import Refusal, invalid
 from ninelives.service.rules.commands import Create
-from ninelives.service.rules.rule_sets import RULE_SETS, RuleSet
+from ninelives.service.rules.rule_sets import RULE_SETS, VERSION_3, RuleSet
 from ninelives.service.rules.stakes import check_stakes
 
 
 def rules_for(command: Create) -> RuleSet:
-    """The rule set that the command names, or else the oldest that has all that it asks for."""
-    if command.rules_version is None:
-        candidates = list(RULE_SETS.values())
-    elif command.rules_version in RULE_SETS:
-        candidates = [RULE_SETS[command.rules_version]]
-    else:
+    """The rule set that the command names, or else the newest. It must have all that is asked for."""
+    rules = RULE_SETS.get(max(RULE_SETS) if command.rules_version is None else command.rules_version)
+    if rules is None:
         raise invalid("/rules_version", f"Must be one of {', '.join(map(str, RULE_SETS))}.")
-    for rules in candidates:
-        if (lack := _lack(rules, command)) is None:
-            return rules
-    assert lack
-    raise lack
+    if lack := _lack(rules, command):
+        raise lack
+    return rules
+
+
+def options_for(named: Mapping[str, Any], rules_version: int) -> Options:
+    """A new game's options: those that its creator named, and every protection that its rule set has."""
+    asked, rules = Options(**named), RULE_SETS[rules_version]
+    shortest_ms = min(asked.nope_ms, asked.turn_ms, asked.choice_ms)
+    protections: dict[str, Any] = {
+        "grace_ms": min(rules.max_grace_ms, shortest_ms // 2),
+        "ready_check": "ready_check" in rules.shapes.options,
+    }
+    return Options(**{**protections, **named})
+
+
+def rematch_options(old: GameCreated, rules_version: int) -> Options:
+    """The old game's options. Before version 3 a protection was off unless asked for, and it now comes on."""
+    if old.rules_version >= VERSION_3.version:
+        return old.options
+    chosen = {name: value for name, value in asdict(old.options).items() if value != getattr(Options(), name)}
+    return options_for(chosen, rules_version)
 
 
 def check_terms(command: Create) -> None:

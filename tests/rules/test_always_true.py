@@ -20,7 +20,7 @@ def test_the_invariants_hold_after_every_append_of_random_games():
 
 def test_the_random_games_reach_every_event_of_a_running_game():
     reached = {entry["type"] for seed in range(played.GAMES) for entry in played.log(seed)}
-    assert set(GAME.types) - reached <= {"player_left", "player_removed", "game_cancelled"}
+    assert set(GAME.types) - reached <= {"player_left", "player_removed", "game_cancelled", "move_signed"}
 
 
 def test_the_reducer_has_a_step_for_every_event_after_the_first():

@@ -97,8 +97,8 @@ def test_an_away_player_may_still_nope_which_ends_being_away():
     assert not is_away(table)
 
 
-def test_saying_they_are_back_ends_it_and_starts_the_count_again():
-    table = miss_turns(Table("", ""), 3)
+def test_saying_they_are_back_ends_it_and_starts_the_count_again_in_version_1():
+    table = miss_turns(Table("", "", rules_version=1), 3)
     assert table.send(do.ComeBack(0)) == [ev.PlayerReturned(0, acted=False)]
     assert not is_away(miss_turns(table, 2))
 

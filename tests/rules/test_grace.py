@@ -20,7 +20,8 @@ TURN_MS, GRACE_MS = 2_000, 500
 ARRIVALS = [
     (0, None, None),
     (0, 9_999, None),
-    (1, None, 1),
+    (1, None, None),
+    (GRACE_MS + 1, None, GRACE_MS + 1),
     (1, TURN_MS, None),
     (1, TURN_MS + 1, 1),
     (GRACE_MS, 0, None),
@@ -28,8 +29,8 @@ ARRIVALS = [
 ]
 
 
-def dealt(grace_ms=GRACE_MS):
-    game = Game(options=Options(turn_ms=TURN_MS, grace_ms=grace_ms))
+def dealt(grace_ms=GRACE_MS, rules_version=None):
+    game = Game(options=Options(turn_ms=TURN_MS, grace_ms=grace_ms), rules_version=rules_version)
     game.send(do.Start(first_seat=0))
     return game
 
@@ -114,7 +115,7 @@ def test_the_grace_is_at_most_2_seconds(grace_ms):
 def test_version_1_ignores_think_ms_in_both_chains():
     records = []
     for think_ms in (None, 700):
-        game = dealt(grace_ms=0)
+        game = dealt(grace_ms=0, rules_version=1)
         draw = answer(game, think_ms)
         game.send(draw)
         kept = refused_event(game.state, draw, too_late(9), game.now_ms + TURN_MS + 9)
@@ -124,9 +125,9 @@ def test_version_1_ignores_think_ms_in_both_chains():
     assert verify(records[1], KEYS).sound
 
 
-@pytest.mark.parametrize("think_ms", [None, TURN_MS + 1])
-def test_the_verifier_refuses_grace_that_was_not_earned(think_ms):
-    game = dealt()
+@pytest.mark.parametrize(("think_ms", "rules_version"), [(None, 2), (TURN_MS + 1, 3)])
+def test_the_verifier_refuses_grace_that_was_not_earned(think_ms, rules_version):
+    game = dealt(rules_version=rules_version)
     game.wait(TURN_MS + 40)
     game.send(answer(game, TURN_MS))
     at_ms, drawn = game.timed[6]

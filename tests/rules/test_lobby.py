@@ -28,7 +28,7 @@ def test_a_new_game_is_a_private_lobby_of_five_seats_with_its_creator_as_host():
 def test_the_first_event_commits_to_the_servers_seed_and_names_the_versions():
     data = Game(seed=7).shown(None, ev.GameCreated)["data"]
     assert data["seed_commitment"] == hashlib.sha256((7).to_bytes(32)).hexdigest()
-    assert (data["rules_version"], data["random_version"]) == (1, 1)
+    assert (data["rules_version"], data["random_version"]) == (3, 1)
 
 
 def test_seats_are_in_joining_order_and_close_up_when_someone_leaves():

@@ -189,4 +189,4 @@ def test_an_outage_gives_a_check_or_an_idle_lobby_its_whole_time_again(make, who
 
 
 def test_a_lobby_of_version_1_cannot_be_extended():
-    assert not can_extend(Game().state)
+    assert not can_extend(Game(rules_version=1).state)

@@ -1,4 +1,4 @@
-"""Rule sets side by side, and a third that exists only here."""
+"""Rule sets side by side, and a fourth that exists only here."""
 
 import json
 import random
@@ -22,8 +22,8 @@ from ninelives.service.refusals import Code
 from ninelives.service.rules import commands as do
 from ninelives.service.rules import turns
 from ninelives.service.rules.effects import Effect
-from ninelives.service.rules.rule_sets import RULE_SETS, VERSION_2
-from ninelives.service.rules.terms import rules_for
+from ninelives.service.rules.rule_sets import RULE_SETS, VERSION_3
+from ninelives.service.rules.terms import options_for, rematch_options, rules_for
 from tests.audit.records import FIXTURES, FIXTURES_2, KEYS, assert_unsound, first, forged
 from tests.support.pure_games import random_command, record_from
 from tests.support.table import Game, refused
@@ -37,10 +37,45 @@ def version_for(rules_version=None, **options):
     ).version
 
 
-def test_a_game_gets_the_oldest_rule_set_that_has_what_it_asks_for():
-    assert version_for() == version_for(turn_ms=100, deal=Deal.ONE_DEFUSE, grace_ms=0) == 1
-    assert [version_for(**{name: value}) for name, value in NEWER.items()] == [2, 2, 2]
+def test_a_game_gets_the_newest_rule_set_unless_it_names_another():
+    assert version_for() == 3
     assert Game(rules_version=2).view(None)["rules_version"] == 2
+
+
+@pytest.mark.parametrize(
+    ("named", "rules_version", "protections"),
+    [
+        ({}, 3, (2_000, True)),
+        ({"nope_ms": 3_000}, 3, (1_500, True)),
+        ({"choice_ms": 101}, 3, (50, True)),
+        ({"grace_ms": 0, "ready_check": False}, 3, (0, False)),
+        ({}, 1, (0, False)),
+    ],
+)
+def test_a_request_gets_each_protection_that_it_does_not_turn_off(named, rules_version, protections):
+    options = options_for(named, rules_version)
+    assert (options.grace_ms, options.ready_check) == protections
+
+
+@pytest.mark.parametrize(
+    ("old_version", "protections"), [(1, (1_500, True)), (2, (1_500, True)), (3, (0, False))]
+)
+def test_a_rematch_gains_the_protections_unless_they_were_turned_off(old_version, protections):
+    old = Game(options=Options(nope_ms=3_000, early_close=False), rules_version=old_version)
+    options = rematch_options(old.state.terms, 3)
+    assert (options.nope_ms, options.early_close) == (3_000, False)
+    assert (options.grace_ms, options.ready_check) == protections
+
+
+@pytest.mark.parametrize(("rules_version", "length_ms"), [(2, 3_600_000), (3, 60_000)])
+def test_a_ready_check_lasts_a_minute_at_most_from_version_3(rules_version, length_ms):
+    options = Options(choice_ms=3_600_000, ready_check=True)
+    game = Game(options=options, seed_hash="0" * 64, rules_version=rules_version)
+    game.send(do.Start())
+    assert game.ms_left == length_ms
+    game.wait(length_ms)
+    game.send(do.Extend())
+    assert game.ms_left == length_ms
 
 
 @pytest.mark.parametrize("name", NEWER)
@@ -49,9 +84,9 @@ def test_a_named_rule_set_must_have_the_options(name):
         version_for(1, **{name: NEWER[name]})
 
 
-@pytest.mark.parametrize("rules_version", [0, 3])
+@pytest.mark.parametrize("rules_version", [0, 4])
 def test_a_named_rule_set_must_exist(rules_version):
-    with refused(Code.INVALID_REQUEST, "/rules_version: Must be one of 1, 2."):
+    with refused(Code.INVALID_REQUEST, "/rules_version: Must be one of 1, 2, 3."):
         version_for(rules_version)
 
 
@@ -68,8 +103,14 @@ def test_kept_events_are_written_back_exactly_as_they_were():
 def test_a_summary_keeps_every_option_and_a_row_of_version_1_has_its_five():
     options = Options(**NEWER)
     summary = unpack_facts(pack_facts(facts_of(Game(options=options).state))).summary
-    assert (summary.options, summary.rules_version) == (options, 2)
-    assert json.loads(pack_facts(facts_of(Game().state)))[1][5] == [5_000, 60_000, 20_000, True, True]
+    assert (summary.options, summary.rules_version) == (options, 3)
+    assert json.loads(pack_facts(facts_of(Game(rules_version=1).state)))[1][5] == [
+        5_000,
+        60_000,
+        20_000,
+        True,
+        True,
+    ]
 
 
 @pytest.mark.parametrize(("seats", "pile"), [(2, 35), (3, 29), (4, 23), (5, 16)])
@@ -87,7 +128,7 @@ def test_the_booklet_deal_can_put_spare_defuses_in_hands(seats, pile):
 @pytest.mark.parametrize(
     ("seq", "part", "change", "raised"),
     [
-        (1, "data", {"rules_version": 3, "options": "of another kind"}, TooNew),
+        (1, "data", {"rules_version": 4, "options": "of another kind"}, TooNew),
         (1, "data", {"random_version": 2}, TooNew),
         (2, None, {"type": "table_tilted"}, TooNew),
         (2, None, {"v": 2}, TooNew),
@@ -131,12 +172,12 @@ def test_the_verifier_wants_the_version_that_the_games_rule_set_writes():
 
 
 def test_a_game_of_version_1_cannot_hold_an_event_of_version_2():
-    game = Game()
+    game = Game(rules_version=1)
     extended = ev.LobbyExtended(game.state.deadline_ms, game.state.deadline_ms + 3_600_000)
     assert_unsound(record_from("game", [*game.timed, (game.state.deadline_ms, extended)]), 2, "not_playing")
 
 
-# Rule set 3: a card that shows the bottom of the pile, an option for how much, and a new `future_seen`.
+# Rule set 4: a card that shows the bottom of the pile, an option for how much, and a new `future_seen`.
 
 
 @dataclass(frozen=True)
@@ -191,17 +232,17 @@ def glimpse(monkeypatch):
 
 
 @pytest.fixture
-def add_rule_set_3(monkeypatch, glimpse):
+def add_rule_set_4(monkeypatch, glimpse):
     def add():
-        shapes, effects = SHAPES[2], dict(VERSION_2.effects)
+        shapes, effects = SHAPES[3], dict(VERSION_3.effects)
         shapes = replace(
             shapes, options=(*shapes.options, "glimpsed"), versions=shapes.versions | {"future_seen": 2}
         )
         effects[Card.SEE_THE_FUTURE] = seeing(lambda options: slice(3))
         effects[glimpse] = seeing(lambda options: slice(-options.glimpsed, None))
         deck = tuple(sorted(DECK + (glimpse,) * 4))
-        monkeypatch.setitem(SHAPES, 3, shapes)
-        monkeypatch.setitem(RULE_SETS, 3, replace(VERSION_2, version=3, deck=deck, effects=effects))
+        monkeypatch.setitem(SHAPES, 4, shapes)
+        monkeypatch.setitem(RULE_SETS, 4, replace(VERSION_3, version=4, deck=deck, effects=effects))
         monkeypatch.setitem(GAME.types, "game_created", HouseCreated)
         monkeypatch.setitem(GAME.types, "future_seen", CardsSeen)
         monkeypatch.setitem(reducer.STEPS, CardsSeen, on_cards_seen)
@@ -209,8 +250,8 @@ def add_rule_set_3(monkeypatch, glimpse):
     return add
 
 
-def played_out(options):
-    game, rng = Game(4, options=options), random.Random(1)
+def played_out(options, rules_version=None):
+    game, rng = Game(4, options=options, rules_version=rules_version), random.Random(1)
     game.send(do.Start())
     while not game.state.over:
         command = random_command(rng, game.state)
@@ -220,15 +261,15 @@ def played_out(options):
 
 
 def test_a_card_with_no_effect_fails_loudly(glimpse):
-    with pytest.raises(ValueError, match="rule set 3 has no effect for glimpse"):
-        replace(VERSION_2, version=3, deck=(*DECK, glimpse))
+    with pytest.raises(ValueError, match="rule set 4 has no effect for glimpse"):
+        replace(VERSION_3, version=4, deck=(*DECK, glimpse))
 
 
-def test_a_game_is_played_and_verified_under_a_new_rule_set(add_rule_set_3, monkeypatch):
-    add_rule_set_3()
+def test_a_game_is_played_and_verified_under_a_new_rule_set(add_rule_set_4, monkeypatch):
+    add_rule_set_4()
     game, record = played_out(HouseOptions(glimpsed=2))
     log, verdict = record["events"], verify(record, KEYS)
-    assert (verdict.sound, verdict.rules_version, log[0]["data"]["options"]["glimpsed"]) == (True, 3, 2)
+    assert (verdict.sound, verdict.rules_version, log[0]["data"]["options"]["glimpsed"]) == (True, 4, 2)
     assert any(entry["type"] == "cards_played" and entry["data"]["cards"] == ["glimpse"] for entry in log)
     seen = {(entry["v"], len(entry["data"]["positions"])) for entry in log if entry["type"] == "future_seen"}
     assert seen == {(2, 2), (2, 3)}
@@ -238,15 +279,15 @@ def test_a_game_is_played_and_verified_under_a_new_rule_set(add_rule_set_3, monk
     assert verify(record, KEYS).unknown_version
 
 
-def test_a_new_rule_set_leaves_older_games_as_they_were(add_rule_set_3):
-    before = [played_out(Options(grace_ms=ms))[1] for ms in (0, 500)]
-    add_rule_set_3()
-    assert [played_out(HouseOptions(grace_ms=ms))[1] for ms in (0, 500)] == before
+def test_a_new_rule_set_leaves_older_games_as_they_were(add_rule_set_4):
+    before = [played_out(Options(), version)[1] for version in (1, 2, 3)]
+    add_rule_set_4()
+    assert [played_out(HouseOptions(), version)[1] for version in (1, 2, 3)] == before
     keys = keys_in(str(FIXTURES / "signing-keys.json"))
     assert {verify(record, keys).reason for record in kept_records()} == {None}
 
 
-def test_stored_events_are_upcast_for_a_reducer_that_knows_only_the_new_shape(add_rule_set_3, monkeypatch):
+def test_stored_events_are_upcast_for_a_reducer_that_knows_only_the_new_shape(add_rule_set_4, monkeypatch):
     logs = [
         record["events"][: entry["seq"]]
         for record in kept_records()
@@ -254,7 +295,7 @@ def test_stored_events_are_upcast_for_a_reducer_that_knows_only_the_new_shape(ad
         if entry["type"] == "future_seen"
     ]
     players = [fold("game", log).players for log in logs]
-    add_rule_set_3()
+    add_rule_set_4()
     monkeypatch.delitem(reducer.STEPS, ev.FutureSeen)
     assert len(logs) > 3
     assert {type(GAME.decode(log[-1])) for log in logs} == {CardsSeen}

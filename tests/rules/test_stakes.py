@@ -29,9 +29,9 @@ def seated(game):
     return [player.id for player in game.state.players]
 
 
-def test_a_game_with_stakes_is_of_version_2_and_one_without_is_not():
+def test_a_game_with_stakes_cannot_be_of_version_1():
     labelled = replace(ev.NO_STAKES, label="spring")
-    assert [Game(**terms).state.terms.rules_version for terms in ({}, {"stakes": labelled})] == [1, 2]
+    assert Game(stakes=labelled).state.stakes == labelled
     with refused(Code.INVALID_REQUEST):
         Game(stakes=labelled, rules_version=1)
 
@@ -114,7 +114,7 @@ def test_a_forfeit_names_the_referee_and_is_no_concession():
 
 
 def test_version_1_has_no_forfeit_and_no_tournament_to_be_cancelled_with():
-    game = Game(2)
+    game = Game(2, rules_version=1)
     game.send(do.Start())
     for command in (do.Forfeit(0, "referee"), do.Cancel(ev.CancelReason.TOURNAMENT, "organiser")):
         with refused(Code.FORBIDDEN):

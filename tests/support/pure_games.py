@@ -48,11 +48,11 @@ def random_command(rng, state):
 
 
 def random_game(seed, seats=None):
-    """The decisions of one game, from its creation to its end."""
+    """The decisions of one game of rules version 1, from its creation to its end."""
     rng = random.Random(seed)
     seats = seats or rng.randint(2, 5)
     options = Options(special_combos=rng.random() < 0.8, early_close=rng.random() < 0.8)
-    terms = do.Create((Entrant("player0"),), options=options)
+    terms = do.Create((Entrant("player0"),), options=options, rules_version=1)
     drafts = [create(rng.randbytes(10).hex(), rng.randbytes(32).hex(), terms, 1_798_166_400_000)]
 
     def send(command):
@@ -105,7 +105,7 @@ def random_lobby_command(rng, state, sealed):
 
 
 def random_game_2(seed):
-    """Like `random_game`, under rules version 2 and with a mix of its options. A few are never dealt."""
+    """Like `random_game`, under rules 2 or 3 and with a mix of their options. A few are never dealt."""
     rng = random.Random(seed)
     sealed = SealedSeeds(rng)
     options = Options(
@@ -119,7 +119,7 @@ def random_game_2(seed):
         rng.randint(2, 5),
         options=options,
         auto_start=rng.random() < 0.5,
-        rules_version=2,
+        rules_version=2 + seed % 2,
         seed_hash=sealed.new_hash() if options.ready_check and rng.random() < 0.5 else None,
     )
     drafts = [create(rng.randbytes(10).hex(), rng.randbytes(32).hex(), terms, 1_798_166_400_000)]

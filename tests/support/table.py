@@ -177,8 +177,8 @@ class Game:
 class Table(Game):
     """A running game with these hands and this pile, top card first. It is seat 0's turn."""
 
-    def __init__(self, *hands, pile=QUIET_PILE, seed=0, **options):
-        super().__init__(len(hands), seed, options=Options(**options))
+    def __init__(self, *hands, pile=QUIET_PILE, seed=0, rules_version=None, **options):
+        super().__init__(len(hands), seed, options=Options(**options), rules_version=rules_version)
         deal = Draft(self.state, self.now_ms, self.now_ms)
         deal.emit(ev.GameStarted(first_seat=0, first_seat_named=True, automatic=False))
         for seat, hand in enumerate(map(cards, hands)):

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
-from ninelives.events.actions import Action
+from ninelives.events.actions import Action, Signed
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
 from ninelives.service.api import parsing
@@ -28,6 +28,10 @@ def _cards_asked(query: Json) -> reading.CardsAsked:
     return reading.CardsAsked(query.get("seat"), "reveal" in query)
 
 
+def _take_signature(body: Json) -> Signed | None:
+    return Signed(**body.pop("signed")) if "signed" in body else None
+
+
 @bp.post("/v1/games/<game_id>/actions")
 @Operation(
     Update,
@@ -42,21 +46,20 @@ def act(game_id: str, body: Json) -> ResponseReturnValue:
     The reply holds every event after the prompt's id. Sending the same answer again, however much later,
     appends nothing and succeeds.
     """
-    if "cards" in body:
-        body["cards"] = tuple(body["cards"])
-    think_ms = body.pop("think_ms", None)
+    body["cards"] = tuple(body.get("cards", ())) or None
+    think_ms, signed = body.pop("think_ms", None), _take_signature(body)
     action, known = Action(**body), services.games.cached(game_id)
     is_past = known and (known.state.prompt is None or action.prompt < known.state.prompt.id)
     with reading_after(known, action.prompt) if known and is_past else nullcontext():
-        update, replayed = services.playing.act(g.who, game_id, action, g.received_ms, think_ms)
+        update, replayed = services.playing.act(g.who, game_id, action, g.received_ms, think_ms, signed)
     return (update, {REPLAYED: "true"}) if replayed else update
 
 
 @bp.post("/v1/games/<game_id>/concede")
-@Operation(Update, errors=[Code.NOT_PLAYING], priority=Priority.ANSWER)
-def concede(game_id: str) -> Json:
+@Operation(Update, body=requests.Concession, errors=[Code.NOT_PLAYING], priority=Priority.ANSWER)
+def concede(game_id: str, body: Json) -> Json:
     """Give up, and be eliminated."""
-    return update_for(services.playing.concede(g.who, game_id, g.received_ms))
+    return update_for(services.playing.concede(g.who, game_id, g.received_ms, _take_signature(body)))
 
 
 @bp.post("/v1/games/<game_id>/back")

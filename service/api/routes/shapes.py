@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 
 from ninelives.events.chain import Json
 from ninelives.events.game import NO_STAKES
-from ninelives.events.terms import Options
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.projections.stored.model import Page, Paging
 from ninelives.service.accounts.accounts import Account, Token
@@ -17,6 +16,7 @@ from ninelives.service.api.admitting import reading_after
 from ninelives.service.api.current import services
 from ninelives.service.games.games import Game
 from ninelives.service.rules.commands import Create, Join
+from ninelives.service.rules.terms import options_for
 
 
 def paging_of(query: Json) -> Paging:
@@ -30,10 +30,11 @@ def filter_of(query: Json) -> GameFilter:
 
 def terms_of(body: Json, seats: int) -> Create:
     """A table with nobody at it yet. `seats` is its size unless the body gives one."""
-    named = {name: body[name] for name in ("visibility", "rules_version", "seed_hash") if name in body}
+    named = {name: body[name] for name in ("visibility", "seed_hash") if name in body}
     stakes = replace(NO_STAKES, rated=body.get("rated", False), label=body.get("label"))
-    options = Options(**body.get("options", {}))
-    return Create((), body.get("max_players", seats), options=options, stakes=stakes, **named)
+    version = body.get("rules_version", services.seating.newest_rules)
+    options, seats = options_for(body.get("options", {}), version), body.get("max_players", seats)
+    return Create((), seats, options=options, rules_version=version, stakes=stakes, **named)
 
 
 def join_of(body: Json) -> Join:

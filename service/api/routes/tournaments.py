@@ -5,7 +5,7 @@ from functools import partial
 from flask import Blueprint, Response, g
 
 from ninelives.events.chain import Json
-from ninelives.events.terms import Options, Visibility
+from ninelives.events.terms import Visibility
 from ninelives.projections.stored.model import Page
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.api import callers
@@ -20,6 +20,7 @@ from ninelives.service.api.schemas.tournaments import LEAST_USUAL_CHECK_IN_MS, T
 from ninelives.service.leagues.tournaments.chains import Loaded
 from ninelives.service.leagues.tournaments.events import Terms
 from ninelives.service.refusals import Code
+from ninelives.service.rules.terms import options_for
 
 bp = Blueprint("tournaments", __name__)
 # A public tournament needs no token.
@@ -46,7 +47,7 @@ def _read(tournament_id: str) -> tuple[Account | None, Loaded]:
 )
 def create_tournament(body: Json) -> Json:
     """Organise a tournament. An organiser who wants to play joins it like anyone else."""
-    options = Options(**body.get("options", {}))
+    options = options_for(body.get("options", {}), services.seating.newest_rules)
     terms = Terms(
         organiser_id=g.who.id if g.who.role is Role.PLAYER else g.who.app_id,
         app_id=g.who.app_id,

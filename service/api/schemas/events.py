@@ -37,9 +37,8 @@ def data_schema(kind: Any) -> type[Schema]:
 @cache
 def secret_schema(kind: Any) -> type[Schema] | None:
     hidden = [field for field in stored_fields(kind) if field.name in kind.SECRET]
-    return (
-        _schema(f"{kind.__name__}Secret", f"The `secret.data` of `{kind.TYPE}`.", hidden) if hidden else None
-    )
+    doc = f"The `secret.data` of `{kind.TYPE}`."
+    return _schema(f"{kind.__name__}Secret", doc, hidden, later=True) if hidden else None
 
 
 def _schema(

@@ -27,6 +27,7 @@ from ninelives.service.rules.stakes import LABEL, LABEL_WORDS
 
 MAX_INVITE_CHARS = 64
 MAX_EXTERNAL_ID_CHARS = 200
+_IN_ANY_ACTION = {"type", "prompt", "think_ms", "signed"}
 # The fields that each type of action needs, and those that it may have besides.
 _ACTION_FIELDS: dict[ActionType, tuple[set[str], set[str]]] = {
     ActionType.PLAY: ({"cards"}, {"target", "named"}),
@@ -48,11 +49,11 @@ def _duration(name: str, what: str) -> fields.Integer:
 class _Hex(fields.String):
     """Hex digits in either case, given in lower case unless the case is kept."""
 
-    def __init__(self, least: int, keep_case: bool = False, **options: Any) -> None:
+    def __init__(self, least: int, most: int = 64, keep_case: bool = False, **options: Any) -> None:
         self._keep_case = keep_case
-        self._error = f"Must be {least}{' to 64' * (least < 64)} hex digits."
+        self._error = f"Must be {least}{f' to {most}' * (least < most)} hex digits."
         super().__init__(
-            validate=validate.Regexp(rf"^[0-9a-fA-F]{{{least},64}}$", error=self._error), **options
+            validate=validate.Regexp(rf"^[0-9a-fA-F]{{{least},{most}}}$", error=self._error), **options
         )
 
     def _deserialize(self, value: Any, *args: Any, **options: Any) -> str:
@@ -73,7 +74,7 @@ def _seed_hash() -> _Hex:
 
 
 def _rules_version() -> fields.Integer:
-    words = "By default, the oldest rule set that has the options asked for."
+    words = "The newest by default."
     return whole(min(RULE_SETS), max(RULE_SETS), **given(False, words))
 
 
@@ -111,12 +112,13 @@ class OptionsInput(Request):
         VERSION_2.max_grace_ms,
         **given(
             False,
-            "How late an action may arrive if its `think_ms` was in time.",
+            "How late an action may arrive and count, unless its own `think_ms` says that it was late. "
+            "By default 2000, or half of the shortest clock if that is less.",
             format="int64",
         ),
     )
     ready_check = Flag(
-        **given(False, "Players may seal seeds, and reveal them before the deal. Off by default.")
+        **given(False, "Players may seal seeds, and reveal them before the deal. On by default.")
     )
 
 
@@ -182,12 +184,26 @@ class Start(Request):
     first_seat = whole(0, MAX_PLAYERS - 1, **given(False, "Who goes first. Left to chance by default.", 0))
 
 
+class MoveSignature(Request):
+    """A device's Ed25519 signature on a move. The record's specification says which bytes it signs."""
+
+    seq = whole(1, MAX_INT32, **given(True, "That of the receipt that the player acted on.", 17))
+    public_key = _Hex(64, **given(True, "The device's key."))
+    signature = _Hex(
+        128, 128, **given(True, "On the game's id, that receipt's `seq` and `hash`, and the move.")
+    )
+
+
+class Concession(Request):
+    signed = fields.Nested(MoveSignature, allow_none=True)
+
+
 class Action(Request):
     """An answer to a prompt: the `body` of one of `you.actions`, and a value from each `choose` list."""
 
     type = Offered(ActionType, **given(True, "What the seat does."))
     prompt = whole(0, MAX_INT32, **given(True, "The id of the prompt that this answers.", 17))
-    cards = fields.List(Offered(Card), validate=validate.Length(1, len(DECK)), **given(False, "For `play`."))
+    cards = fields.List(Offered(Card), validate=validate.Length(0, len(DECK)), **given(False, "For `play`."))
     target = whole(0, MAX_INT32, **given(False, "For a Favor, pair or triple: the opponent's seat."))
     named = Offered(Card, **given(False, "For a triple: the card demanded."))
     card = Offered(Card, **given(False, "For `give`."))
@@ -197,11 +213,12 @@ class Action(Request):
         MAX_INT32,
         **given(False, "From showing the prompt to the player's choice.", format="int64"),
     )
+    signed = fields.Nested(MoveSignature, allow_none=True)
 
     @validates_schema
     def _fits_its_type(self, data: dict[str, Any], **_: Any) -> None:
         needed, allowed = _ACTION_FIELDS.get(data["type"], (set(), set()))
-        present = {name for name, value in data.items() if value is not None} - {"type", "prompt", "think_ms"}
+        present = {name for name, value in data.items() if value not in (None, [])} - _IN_ANY_ACTION
         errors = {name: [f"A {data['type']} action needs this field."] for name in needed - present}
         errors |= {
             name: [f"A {data['type']} action takes no such field."] for name in present - needed - allowed

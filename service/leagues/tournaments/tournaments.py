@@ -34,7 +34,6 @@ class Tournaments:
         tournament_id = reservation.id(self.seating.new_game_id())
         if (loaded := self.chains.find(tournament_id)) is None:
             created = rules.create(terms, self.entropy(SEED_BYTES).hex(), self.seating.clock.now_ms())
-            self.seating.require_switched_on(rules.table_terms(tournament_id, terms, 1, ()))
             self.lists.hold_for_organiser(tournament_id, terms)
             loaded = self.chains.create(tournament_id, name, created)
         self.lists.list_everywhere(loaded)
