@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ninelives.service.api.app import create_app
-from tests.storage import world, world_1_1
+from tests.storage import in_play, world, world_1_1
 from tests.support.processes import Redis, clean_environ, ninelives
 
 SETS = sorted(each for each in (Path(__file__).parents[1] / "fixtures" / "stores").iterdir() if each.is_dir())
@@ -70,6 +70,7 @@ def write(folder):
         wired = world.context(stack, redis.url, archive_url=folder / "archive")
         made = world.populate(wired)
         wired.archiver.archive_game(made["games"]["disputed"])
+        made["in_play"] = in_play.populate(wired)
         made["1.1"] = world_1_1.populate(wired)
         save_evidence(wired, redis, made["1.1"], folder)
         made["signing_keys"] = wired.keyring.public_keys()

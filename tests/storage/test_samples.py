@@ -13,9 +13,9 @@ from ninelives.service.audit.verifier import verify
 from ninelives.service.backup.restore import check_backup
 from ninelives.service.leagues.tournaments.audit import audit
 from ninelives.service.processes.preflight import check_store
-from tests.storage import world, world_1_1
+from tests.storage import in_play, world, world_1_1
 from tests.storage.samples import SETS, raw_commands
-from tests.support.processes import ninelives
+from tests.support.processes import clean_environ, ninelives
 
 
 @pytest.fixture(params=SETS, ids=lambda folder: folder.name)
@@ -35,7 +35,7 @@ def assert_holds_the_world(wired, folder):
     assert {name for name, caller in callers.items() if not caller} == {"revoked", "Erased"}
     ann, auditor, app, user = (callers[name].account for name in ("Ann", "auditor", "app", "user"))
     assert (ann.name, auditor.role, auditor.live, user.app_id) == ("Ann", "auditor", True, app.app_id)
-    assert {each.id for each in wired.accounts.key_accounts()} == {
+    assert {each.id for each in wired.accounts.key_accounts() if each.name != "Floor"} == {
         *(ids[name] for name in ("operator", "app", "auditor", "revoked")),
         *later["keys"].values(),
     }
@@ -56,9 +56,10 @@ def assert_holds_the_world(wired, folder):
         1,
     )
     assert made["statistics"].items() <= wired.standings.tally(ann.id)._asdict().items()
-    assert set(dict(wired.game_lists.games(GameFilter(), Paging(None, 20)).items)) == {
+    assert set(dict(wired.game_lists.games(GameFilter(), Paging(None, 100)).items)) == {
         *games.values(),
         *later["games"],
+        *made.get("in_play", {"heads": ()})["heads"],
     }
     if "1.1" in made:
         world_1_1.assert_holds(wired, later, made["signing_keys"])
@@ -86,6 +87,21 @@ def test_the_raw_keys_and_their_archive_are_a_working_store(folder, redis, stack
     if later := json.loads((folder / "world.json").read_text()).get("1.1"):
         assert world_1_1.notices(wired, later["players"][0]) == later["notices"] != []
     assert_holds_the_world(wired, folder)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kept_as", ["raw keys", "backup"])
+def test_running_games_and_a_running_tournament_play_on(kept_as, redis, new_service, tmp_path):
+    folder = SETS[0].with_name("1.1.0")
+    archive = shutil.copytree(folder / "archive", tmp_path / "archive")
+    if kept_as == "backup":
+        environ = clean_environ(REDIS_URL=redis.url, NINELIVES_ARCHIVE_URL=archive)
+        done = ninelives("restore", folder / "backup.ndjson.gz", environ=environ)
+        assert done.returncode == 0, done.stderr
+    else:
+        redis.node.exchange(list(map(tuple, raw_commands(folder))))
+    service = new_service(redis_url=redis.url, archive_url=archive)
+    in_play.assert_plays_on(service, json.loads((folder / "world.json").read_text())["in_play"])
 
 
 def test_an_archived_game_verifies_as_it_is(folder):
