@@ -6,16 +6,20 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA44PublicKey
+
 from ninelives.events.signing import Signer, is_signature
 
 # Go's reader takes 100 signatures, and a rotation of our key adds one.
 MAX_SIGNATURES = 100
 MAX_WITNESSES = 64
 ORIGIN = re.compile(r"(?!.*://)[A-Za-z0-9][A-Za-z0-9._:/~-]{0,199}")
-_LOG, _WITNESS = b"\x01", b"\x04"
+_LOG, _WITNESS, _ML_DSA_WITNESS = b"\x01", b"\x04", b"\x06"
+_KEY_BYTES = {_LOG: 32, _WITNESS: 32, _ML_DSA_WITNESS: 1_312}
 _BODY = re.compile(r"([^\x00-\x1f]+)\n(0|[1-9][0-9]{0,17})\n([A-Za-z0-9+/]{43}=)\n(?:[^\x00-\x1f]+\n)*")
 _SIGNATURE = re.compile(r"— ([^\s+]+) ((?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{2}==)?)")
-_KEY = re.compile(r"([^\s+]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})")
+_KEY = re.compile(r"([^\s+]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44}|[A-Za-z0-9+/]{1751}=)")
 
 
 class NoteKey(NamedTuple):
@@ -67,14 +71,25 @@ class Checkpoint(NamedTuple):
         """The line with that key's signature or cosignature, if there is a true one."""
         for line in self.signatures:
             _, name, encoded = line.split(" ")
-            if name == key.name and (raw := b64decode(encoded))[:4] == key.id:
-                message, signature = self.body, raw[4:]
-                if key.algorithm == _WITNESS:
-                    message = f"cosignature/v1\ntime {int.from_bytes(raw[4:12])}\n{self.body}"
-                    signature = raw[12:]
-                if is_signature(signature, message.encode(), key.public_key):
-                    return line
+            if name == key.name and (raw := b64decode(encoded))[:4] == key.id and self._holds(key, raw[4:]):
+                return line
         return None
+
+    def _holds(self, key: NoteKey, signature: bytes) -> bool:
+        if key.algorithm == _LOG:
+            return is_signature(signature, self.body.encode(), key.public_key)
+        timestamp, signature = signature[:8], signature[8:]
+        if key.algorithm == _WITNESS:
+            text = f"cosignature/v1\ntime {int.from_bytes(timestamp)}\n{self.body}"
+            return is_signature(signature, text.encode(), key.public_key)
+        try:
+            name, origin = (bytes([len(each)]) + each for each in (key.name.encode(), self.origin.encode()))
+            subtree = bytes(8) + self.size.to_bytes(8) + self.root
+            message = b"subtree/v1\n\0" + name + timestamp + origin + subtree
+            MLDSA44PublicKey.from_public_bytes(key.public_key).verify(signature, message)
+        except (InvalidSignature, ValueError):
+            return False
+        return True
 
     def is_signed_by_any(self, public_keys: Iterable[str]) -> bool:
         return any(self.signature_by(log_key(self.origin, each)) for each in public_keys)
@@ -106,13 +121,13 @@ def note_key_from(text: str) -> NoteKey | None:
         return None
     raw = b64decode(found[3])
     key = NoteKey(found[1], raw[:1], raw[1:])
-    return key if key.algorithm in (_LOG, _WITNESS) and key.id.hex() == found[2] else None
+    return key if _KEY_BYTES.get(key.algorithm) == len(key.public_key) and key.id.hex() == found[2] else None
 
 
 def witness_key_from(text: str) -> NoteKey | None:
     """Some witnesses publish their key in the form of a log's, and cosign with it all the same."""
     key = note_key_from(text.strip())
-    return key and key._replace(algorithm=_WITNESS)
+    return key._replace(algorithm=_WITNESS) if key and key.algorithm == _LOG else key
 
 
 def cosigners_from(text: str) -> tuple[Cosigner, ...]:
