@@ -1276,6 +1276,8 @@ paths:
       operationId: list_standings
       tags: [lists]
       summary: Rank the players. Games with bots and voided games do not count, and each app has its own standings.
+      description: Among open sign-ups only public games count, and only the first five of the same players in a
+        UTC day.
       parameters:
       - in: query
         name: cursor

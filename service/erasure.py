@@ -75,7 +75,7 @@ class Erasure:
         found |= not self.projector.write(
             lambda each: self.listing.standings.erasing(each, app_id, player_id)
         )
-        self.ratings.relist(app_id, player_id)
+        found |= not self.ratings.relist(app_id, player_id)
         self.seating.blocks.erase(player_id)
         self.moderation.erase(player_id)
         self.reports.erase_reasons_of(player_id)

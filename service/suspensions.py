@@ -77,7 +77,7 @@ class Suspensions:
         again = not self.projector.write(
             lambda each: self.standings.relisting(each, player.app_id, player_id)
         )
-        self.ratings.relist(player.app_id, player_id)
+        again |= not self.ratings.relist(player.app_id, player_id)
         if suspension := player.suspension_at(self.clock.now_ms()):
 
             def in_play(state: State, seat: int) -> do.Command | None:

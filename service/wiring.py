@@ -53,7 +53,7 @@ from ninelives.service.games.projecting import Projector
 from ninelives.service.games.reading import Reading
 from ninelives.service.games.seating import Seating
 from ninelives.service.games.updates import Updates
-from ninelives.service.leagues.ratings.folding import Folding
+from ninelives.service.leagues.ratings.projector import RatingsProjector
 from ninelives.service.leagues.ratings.ratings import Ratings
 from ninelives.service.leagues.tournaments import chains
 from ninelives.service.leagues.tournaments.announcing import Announcer
@@ -117,7 +117,8 @@ class Services:
         self.dispute_lists = DisputeLists(store)
         self.inboxes = Inboxes(store, clock)
         ended_tables = EndedTables(store)
-        read_models = self.game_lists, self.inboxes, self.standings, self.dispute_lists, ended_tables
+        rankings = self.standings, RatingsProjector(store, accounts)
+        read_models = self.game_lists, self.inboxes, *rankings, self.dispute_lists, ended_tables
 
         texts = Texts(log, accounts)
         self.uptime = Uptime(store, meta, clock)
@@ -167,8 +168,7 @@ class Services:
         )
         self._ledger_begun = False
 
-        self.ratings = Ratings(store, self.players)
-        self.rating_fold = Folding(store, self.ledger, self.game_lists, self.projector, accounts)
+        self.ratings = Ratings(store, self.players, self.projector)
         stored = chains.Chains(store, self.keyring, appender, clock)
         lists, announcer = (
             TournamentLists(store, stored, clock),
@@ -178,7 +178,7 @@ class Services:
         self.rounds = Rounds(stored, lists, due, ended_tables, self.seating, accounts, announcer, clock)
         self.tournaments = Tournaments(stored, lists, self.rounds, self.players, self.seating, entropy)
         self.tournament_views = Showing(accounts)
-        self.projector.after_rebuild += [lists.rebuild, self.rating_fold.rebuild]
+        self.projector.after_rebuild += [lists.rebuild]
 
         self.moderation = Moderation(store, accounts, clock)
         self.reports = Reports(store, self.players, self.seating, clock)

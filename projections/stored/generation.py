@@ -13,6 +13,8 @@ from ninelives.projections.summary import Summary, summary_from
 CURRENT = "nl:{views}:current"
 BUILDING = "nl:{views}:building"
 GENERATIONS = "nl:{views}:g:"
+# Raise it when a read model changes what it keeps. A worker then rebuilds a generation that is older.
+FORMAT = 2
 
 
 class Generation(NamedTuple):
@@ -25,7 +27,7 @@ class Generation(NamedTuple):
 
     @property
     def state(self) -> str:
-        """A hash of the revision, and of each partition's checkpoint."""
+        """A hash of the format, the revision and each partition's checkpoint."""
         return self.key("state")
 
     @property
@@ -44,6 +46,12 @@ def by_time(at_ms: int, name: str = "") -> str:
 def current_generation(store: Store) -> Generation | None:
     name = store.call("GET", CURRENT)
     return Generation(name.decode()) if name else None
+
+
+def is_outdated(store: Store, generation: Generation) -> bool:
+    """False for one that a rebuild has just deleted."""
+    revision, found = store.call("HMGET", generation.state, "revision", "format")
+    return revision is not None and int(found or 1) < FORMAT
 
 
 def read_summaries(store: Store, generation: Generation, game_ids: list[str]) -> dict[str, Summary]:

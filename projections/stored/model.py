@@ -22,6 +22,17 @@ class Change(NamedTuple):
     disputes: list[DisputeLine]
 
 
+def changed(
+    changes: Iterable[Change], wanted: Callable[[Summary], bool]
+) -> tuple[dict[str, Summary], dict[str, Summary]]:
+    """The wanted summaries that go, and those that come, by game."""
+    news = [each for each in changes if each.new is not each.old]
+    return (
+        {each.game_id: each.old for each in news if each.old and wanted(each.old)},
+        {each.game_id: each.new for each in news if wanted(each.new)},
+    )
+
+
 class Paging(NamedTuple):
     cursor: str | None
     limit: int
@@ -43,14 +54,12 @@ class ReadModel(ABC):
         Other partitions' batches are saved meanwhile, so `expect` whatever was read that games share.
         """
 
+    def deferred_writes(self, generation: Generation) -> list[Write]:
+        """The next step of any work that was too long for a batch. It must `expect` what it rests on."""
+        return []
+
     def _from_current(self, read: Callable[[Generation], Page[T]]) -> Page[T]:
-        generation = current_generation(self._store)
-        if generation is None:
-            return Page([], None)
-        page = read(generation)
-        # A rebuild may have switched over, and begun to delete what was just read.
-        latest = current_generation(self._store)
-        return page if latest in (None, generation) else read(latest or generation)
+        return from_current(self._store, read)
 
     def _ascending(self, index: str, paging: Paging) -> list[str]:
         start = f"({paging.cursor}" if paging.cursor else "-"
@@ -58,6 +67,16 @@ class ReadModel(ABC):
             each.decode()
             for each in self._store.call("ZRANGEBYLEX", index, start, "+", "LIMIT", 0, paging.limit + 1)
         ]
+
+
+def from_current(store: Store, read: Callable[[Generation], Page[T]]) -> Page[T]:
+    generation = current_generation(store)
+    if generation is None:
+        return Page([], None)
+    page = read(generation)
+    # A rebuild may have switched over, and begun to delete what was just read.
+    latest = current_generation(store)
+    return page if latest in (None, generation) else read(latest or generation)
 
 
 def expect(key: str, field: str, value: bytes | None) -> Write:

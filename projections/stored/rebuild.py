@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from ninelives.events.store.client import Script, Store
 from ninelives.events.store.feeds import Feeds
 from ninelives.events.store.meta import Meta
-from ninelives.projections.stored.generation import BUILDING, CURRENT, GENERATIONS, Generation
+from ninelives.projections.stored.generation import BUILDING, CURRENT, FORMAT, GENERATIONS, Generation
 from ninelives.projections.stored.model import ReadModel
 from ninelives.projections.stored.runner import FactsFromLog, Runner
 from ninelives.projections.summary import Facts
@@ -39,7 +39,7 @@ class Rebuild:
             raise RebuildRefused(f"another rebuild is running, or died less than {LOCK_MS // 1000} s ago")
         ends = Feeds(self._store).ends(self._meta.partitions)
         checkpoints = [str(part) for pair in ends.items() for part in pair]
-        self._store.call("HSET", self._generation.state, "revision", 0, *checkpoints)
+        self._store.call("HSET", self._generation.state, "format", FORMAT, "revision", 0, *checkpoints)
         return self
 
     def __exit__(self, *_: object) -> None:

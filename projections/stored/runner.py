@@ -51,20 +51,18 @@ class Runner:
         ]
 
     def catch_up(self, generation: Generation, between_batches: Callable[[], None] = lambda: None) -> None:
-        """Read at least as far as the feeds reach now."""
-        ends = self._feeds.ends(self._meta.partitions)
-        while True:
-            revision, checkpoints = self.position(generation)
-            # With no revision, a rebuild has replaced this generation by one that has caught up.
-            if not revision or all(
-                order_of(checkpoints[each]) >= order_of(end) for each, end in ends.items()
-            ):
-                return
-            if not self.step(generation):
-                # Either another runner has just done it, or a feed's server is away and this raises.
-                self._store.ping()
-                return
+        """Read at least as far as the feeds reach now, and do the work that this defers."""
+        self._read_to_the_ends(generation, between_batches)
+        while self.do_deferred(generation):
             between_batches()
+
+    def do_deferred(self, generation: Generation) -> bool:
+        """One step of each model's deferred work. Gives whether there was any."""
+        revision, edits = self._store.call("HMGET", generation.state, "revision", _EDITS)
+        writes = [write for model in self._models for write in model.deferred_writes(generation)]
+        if revision and writes:
+            self._commit(generation, [expect(generation.state, _EDITS, edits), *writes])
+        return bool(revision and writes)
 
     def apply(self, generation: Generation, batch: Sequence[tuple[str, Facts]], also: list[Write]) -> bool:
         """False, with nothing written, if something that it expects has changed."""
@@ -85,6 +83,21 @@ class Runner:
         """For a change that is in no feed. Any batch that is under way must then be worked out again."""
         guards = [self.unchanged(generation), ["HINCRBY", generation.state, _EDITS, "1"]]
         return self._commit(generation, [*guards, *writes(generation)])
+
+    def _read_to_the_ends(self, generation: Generation, between_batches: Callable[[], None]) -> None:
+        ends = self._feeds.ends(self._meta.partitions)
+        while True:
+            revision, checkpoints = self.position(generation)
+            # With no revision, a rebuild has replaced this generation by one that has caught up.
+            if not revision or all(
+                order_of(checkpoints[each]) >= order_of(end) for each, end in ends.items()
+            ):
+                return
+            if not self.step(generation):
+                # Either another runner has just done it, or a feed's server is away and this raises.
+                self._store.ping()
+                return
+            between_batches()
 
     def _step(self, generation: Generation, partitions: range) -> list[Line]:
         fields = [_EDITS, *map(str, partitions)]

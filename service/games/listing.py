@@ -19,7 +19,7 @@ from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.accounts.names import names_of
 from ninelives.service.accounts.players import Players
 from ninelives.service.games.failures import report_damage
-from ninelives.service.games.filtered_standings import ranked_over
+from ninelives.service.games.filtered_standings import ranked_over, scores_over
 from ninelives.service.games.games import Game
 from ninelives.service.rules.hosting import takes_people
 
@@ -62,27 +62,22 @@ class Listing:
 
     def statistics(self, who: Account, player_id: str) -> Json:
         player = self.players.known_to(who, player_id)
-        return {"player_id": player.id, "name": player.name, **self.standings.tally(player.id)._asdict()}
+        counts = self.standings.tally(player.id)._asdict()
+        del counts["played_unranked"], counts["won_unranked"]
+        return {"player_id": player.id, "name": player.name, **counts}
 
     def ranked(
         self, who: Account, order: Order, paging: Paging, wanted: GameFilter | None = None
     ) -> Page[Json]:
         if wanted:
-            page = ranked_over(
-                self.game_lists, self.players.accounts, wanted._replace(app_id=who.app_id), order, paging
-            )
+            scores = scores_over(self.game_lists, self.standings, wanted._replace(app_id=who.app_id))
+            page = ranked_over(scores, self.players.accounts, order, paging)
         else:
             page = self.standings.ranked(who.app_id, order, paging)
         names = names_of(self.players.accounts, [player_id for _, player_id, _ in page.items])
         rows = [
-            {
-                "rank": rank,
-                "player_id": player_id,
-                "name": names[player_id],
-                "played": tally.played,
-                "won": tally.won,
-            }
-            for rank, player_id, tally in page.items
+            {"rank": rank, "player_id": player_id, "name": names[player_id], **score._asdict()}
+            for rank, player_id, score in page.items
         ]
         return Page(rows, page.next_cursor)
 

@@ -1,6 +1,7 @@
 """Keeping what is derived from the logs up to date, and deriving it afresh."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ninelives.events.store.appending import MAX_ATTEMPTS
@@ -9,7 +10,7 @@ from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
 from ninelives.events.store.stored_game import StoredGame, head_of
-from ninelives.projections.stored.generation import BUILDING, Generation, current_generation
+from ninelives.projections.stored.generation import BUILDING, Generation, current_generation, is_outdated
 from ninelives.projections.stored.model import ReadModel, Write
 from ninelives.projections.stored.rebuild import Rebuild, RebuildRefused
 from ninelives.projections.stored.runner import Runner
@@ -52,13 +53,18 @@ class Projector:
 
     def catch_up(self) -> None:
         """For an export, which must hold every game that had ended when it began, with or without workers."""
-        if generation := current_generation(self.store):
+        if generation := self._upgraded():
             self.runner.catch_up(generation)
             return
         try:
             self.rebuild()
         except RebuildRefused as refusal:
             raise Unavailable(f"the list of games is not ready: {refusal}") from None
+
+    def do_deferred(self) -> bool:
+        """A worker's step of what must not hold up the feeds. Gives whether there may be more."""
+        generation = self._upgraded()
+        return generation is not None and self.runner.do_deferred(generation)
 
     def write(self, writes: Callable[[Generation], Iterable[Write]]) -> bool:
         """Change the read models for something that is in no feed. False if it must be done again later."""
@@ -94,4 +100,16 @@ class Projector:
             fresh.run(track(game_ids))
         for rebuild in self.after_rebuild:
             rebuild()
+        # Format 1 kept the ratings apart from its generations.
+        for key in self.store.scan("nl:{ratings}*"):
+            self.store.call("UNLINK", key)
         return len(game_ids), damaged
+
+    def _upgraded(self) -> Generation | None:
+        """The current generation. One of an earlier format is rebuilt first, and is served meanwhile."""
+        generation = current_generation(self.store)
+        if generation is None or not is_outdated(self.store, generation):
+            return generation
+        with suppress(RebuildRefused):
+            self.rebuild()
+        return current_generation(self.store)

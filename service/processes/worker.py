@@ -74,7 +74,7 @@ def run_feeds(services: Services) -> None:
     repeat("erasures", services.erasure.work_off, 1_000)
     repeat("suspensions", services.suspensions.work_off, 1_000)
     repeat("tournaments", services.rounds.step)
-    repeat("ratings", lambda: activity.rest(0 if services.rating_fold.step() else 1_000, silent_ms=3_000))
+    repeat("ratings", lambda: activity.rest(0 if services.projector.do_deferred() else 500, silent_ms=5_000))
     # Every step is atomic, so SIGTERM may end the process wherever it is.
     while True:
         signal.pause()

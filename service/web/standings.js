@@ -12,7 +12,7 @@ const BY_WINS = {
   label: "Wins",
   path: "/v1/standings",
   columns: { Won: (each) => each.won, Played: (each) => each.played },
-  note: "Games with bots and voided games do not count.",
+  note: "Games with bots and voided games do not count. Outside an app, only public games do: five a day among the same players.",
 };
 const BY_RATING = {
   label: "Ratings",

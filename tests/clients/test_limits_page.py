@@ -4,7 +4,7 @@ from pathlib import Path
 from gunicorn.config import Config
 
 from ninelives.events.store import appending, claims, client, clock, keys, node
-from ninelives.projections.stored import game_lists, inboxes, rebuild
+from ninelives.projections.stored import daily_cap, game_lists, inboxes, rebuild
 from ninelives.service import erasure, suspensions
 from ninelives.service.accounts import (
     accounts,
@@ -37,7 +37,7 @@ from ninelives.service.deadlines import backlogs, uptime
 from ninelives.service.disputes import disputes
 from ninelives.service.games import absences, annex, filtered_standings, games, matching, presence, seating
 from ninelives.service.games.connections import AFTER_A_POLL_MS, AFTER_A_STREAM_MS, LEASE_MS
-from ninelives.service.leagues.ratings import folding, skills
+from ninelives.service.leagues.ratings import skills
 from ninelives.service.leagues.tournaments import chains, lists, rounds, rules
 from ninelives.service.leagues.tournaments.seating import MAX_DRAWS, MAX_TRIALS
 from ninelives.service.ledger import reading, upkeep, witnesses
@@ -115,7 +115,7 @@ IN_CODE = {
     "A label": stakes.MAX_LABEL_CHARS,
     "Games that filtered standings go through": filtered_standings.MAX_GAMES_COUNTED,
     "Rated games for which a player is provisional": skills.MIN_GAMES_ESTABLISHED,
-    "Rated quick matches of the very same players in a day": folding.MAX_SAME_TABLE_A_DAY,
+    "Ranked games of the very same players in a day": daily_cap.MAX_SAME_TABLE_A_DAY,
     "Name of a tournament": MAX_TOURNAMENT_NAME_CHARS,
     "Rounds": rules.MAX_ROUNDS,
     "Fewest players in a tournament": rules.MIN_ENTRANTS,

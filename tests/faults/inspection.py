@@ -17,7 +17,7 @@ def read_models(wired):
     generation, models = current_generation(wired.store), {}
     prefix = f"{GENERATIONS}{generation.name}:"
     for key in set(wired.store.scan(prefix + "*")) - {generation.state}:
-        if key in (generation.summaries, generation.key("tallies")):
+        if wired.store.call("TYPE", key) == b"hash":
             models[key.removeprefix(prefix)] = pairs(wired.store.call("HGETALL", key))
         else:
             models[key.removeprefix(prefix)] = wired.store.call("ZRANGE", key, 0, -1)

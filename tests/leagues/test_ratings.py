@@ -4,13 +4,11 @@ import random
 from functools import partial
 
 import pytest
-from openskill.models import PlackettLuce
 
 from ninelives.events.terms import Entrant
+from ninelives.projections.stored.daily_cap import MAX_SAME_TABLE_A_DAY
 from ninelives.projections.view import public_view, view
 from ninelives.projections.visibility import Sight
-from ninelives.service.audit.ledger_entries import entry_in
-from ninelives.service.leagues.ratings import folding
 from ninelives.service.leagues.ratings.skills import Skill, after_game
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.bot import choose
@@ -18,6 +16,7 @@ from ninelives.service.rules.decide import decide
 from ninelives.service.rules.lobby import create
 from ninelives.service.rules.offers import offered_actions
 from tests.leagues.nights import App, code_of, finish, listed, void
+from tests.ledger.ratings import counted_from_records, shown_ratings
 from tests.support.client import Client
 from tests.support.http_games import Match, at_once
 from tests.support.pure_games import random_action
@@ -35,23 +34,6 @@ def history(player):
 
 def ratings(caller):
     return caller.get("/v1/ratings", limit=100)["items"]
-
-
-def counted_afresh(service, app):
-    """Each player's rating and games, by openskill alone, from the ledger and the records."""
-    ledger, model, skills, played = service.wired.ledger, PlackettLuce(), {}, {}
-    for entry in map(entry_in, ledger.leaves(ledger.checkpoint())):
-        game = entry.kind == "over" and app.key.get(f"/v1/games/{entry.game_id}")
-        if game and game["rated"] and game["status"] == "finished" and not game["voided"]:
-            ids, places = ([seat[name] for seat in game["players"]] for name in ("player_id", "place"))
-            after = model.rate([[skills.get(each, model.rating())] for each in ids], ranks=places)
-            skills |= {each: team[0] for each, team in zip(ids, after, strict=True)}
-            played |= {each: played.get(each, 0) + 1 for each in ids}
-    return {each: (round(1_000 + 40 * skill.ordinal()), played[each]) for each, skill in skills.items()}
-
-
-def shown(caller):
-    return {row["player_id"]: (row["rating"], row["played"]) for row in ratings(caller)}
 
 
 def test_nobody_chooses_or_runs_a_rated_quick_match_and_leaving_it_is_a_loss(service):
@@ -81,14 +63,16 @@ def test_nobody_chooses_or_runs_a_rated_quick_match_and_leaving_it_is_a_loss(ser
 def test_a_second_account_cannot_feed_a_rating(service):
     pair = App(service).players(2)
     finish(Match.started(pair))
-    for _ in range(folding.MAX_SAME_TABLE_A_DAY + 2):
+    for _ in range(MAX_SAME_TABLE_A_DAY + 2):
         finish(rated_quick_match(pair))
-    games = wait_until(lambda: len(games := history(pair[0])) == folding.MAX_SAME_TABLE_A_DAY + 2 and games)
+    games = wait_until(lambda: len(games := history(pair[0])) == MAX_SAME_TABLE_A_DAY + 2 and games)
     days = [each["ended_ms"] // 86_400_000 for each in games[::-1]]
-    fresh = [days[:number].count(day) < folding.MAX_SAME_TABLE_A_DAY for number, day in enumerate(days)]
+    fresh = [days[:number].count(day) < MAX_SAME_TABLE_A_DAY for number, day in enumerate(days)]
     assert [(each["counted"], each["change"] > 0) for each in games[::-1]] == list(
         zip(fresh, fresh, strict=True)
     )
+    path = f"/v1/players/{pair[0].id}/rating/history"
+    assert pair[0].get(path, cursor=pair[0].get(path, limit=3)["next_cursor"])["items"] == games[3:]
     assert code_of(pair[0], "POST", "/v1/games", {"rated": True}) == "invalid_request"
 
 
@@ -116,41 +100,6 @@ def test_standings_are_filtered_by_label_and_time(service):
 
 
 @pytest.mark.slow
-def test_a_voiding_takes_back_what_it_did_to_later_opponents_too(new_service, monkeypatch):
-    """Step by step with no worker, and in steps so small that the work spans several."""
-    monkeypatch.setattr(folding, "RESULTS_A_STEP", 2)
-    monkeypatch.setattr(folding, "ENTRIES_A_STEP", 7)
-    service, rng = new_service(workers=0), random.Random(1)
-    app, wired = App(service), service.wired
-    players, staff = app.players(6), app.staff("auditor")
-
-    def settle():
-        wait_until(lambda: wired.ledger_writer.step() > 100 and wired.ledger_writer.leading)
-        while wired.rating_fold.step():
-            pass
-
-    games = [finish(app.game(rng.sample(players, rng.randint(2, 3)), rated=True)) for _ in range(9)]
-    settle()
-    before = shown(staff)
-    assert before == counted_afresh(service, app)
-    void(staff, games[1])
-    void(staff, finish(app.game(players[:2], rated=True)))
-    void(staff, games[6])
-    settle()
-    assert shown(staff) == counted_afresh(service, app)
-    bystanders = set(before) - {each.id for game in (games[1], games[6]) for each in game.players}
-    assert any(shown(staff)[each] != before[each] for each in bystanders)
-    assert {"voided": True, "change": 0}.items() <= history(games[1].players[0])[
-        listed(staff, f"/v1/players/{games[1].players[0].id}/rating/history", "game_id").index(games[1].id)
-    ].items()
-
-    live = ratings(staff), [history(each) for each in players]
-    wired.projector.rebuild()
-    assert (ratings(staff), [history(each) for each in players]) == live
-    assert len({key.split(":")[2] for key in wired.store.scan("nl:{ratings}:*")}) == 1
-
-
-@pytest.mark.slow
 def test_live_ratings_equal_those_after_a_rebuild_and_after_a_restore(new_service, tmp_path):
     service, rng = new_service(webs=2, workers=2), random.Random(2)
     app = App(service)
@@ -173,10 +122,9 @@ def test_live_ratings_equal_those_after_a_rebuild_and_after_a_restore(new_servic
         paths = ["/v1/ratings", *(f"/v1/players/{each.id}/rating/history" for each in players)]
         return [caller.get(path, limit=100) for path in paths]
 
-    service.wired.ledger.copy()
-    expected = counted_afresh(service, app)
+    expected = counted_from_records(service.wired, app.id)
     del expected[players[0].id]
-    wait_until(lambda: shown(staff) == expected)
+    wait_until(lambda: shown_ratings(service.wired, app.id) == expected)
     live = everything(staff)
     assert {row["provisional"] for row in live[0]["items"]} == {True, False}
     assert service.run("projections", "rebuild").returncode == 0

@@ -40,8 +40,7 @@ def catch_up(wired):
     for _ in range(5):
         wired.rounds.step()
     settle(wired)
-    while wired.rating_fold.step():
-        pass
+    wired.projector.catch_up()
 
 
 def populate(wired):

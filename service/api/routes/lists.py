@@ -50,7 +50,10 @@ def get_player_statistics(player_id: str) -> Json:
 @bp.get("/v1/standings")
 @Operation(page_of(people.Standing), query=queries.StandingsQuery, errors=[Code.LIMIT_REACHED])
 def list_standings(query: Json) -> Json:
-    """Rank the players. Games with bots and voided games do not count, and each app has its own standings."""
+    """Rank the players. Games with bots and voided games do not count, and each app has its own standings.
+
+    Among open sign-ups only public games count, and only the first five of the same players in a UTC day.
+    """
     order, paging = Order(query["order"]), paging_of(query)
     if query.keys().isdisjoint(("label", "since_ms", "until_ms")):
         return services.listing.ranked(g.who, order, paging)._asdict()

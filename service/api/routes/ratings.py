@@ -1,4 +1,4 @@
-"""Ratings. They follow the ledger, and lag the games by a second or two."""
+"""Ratings. They lag the games by about a second."""
 
 from flask import Blueprint, g
 

@@ -1,1 +1,1 @@
-"""Ratings: openskill, folded over the rated games in the order in which the ledger has their endings."""
+"""Ratings: openskill, folded over the rated games in the order of their endings."""

@@ -1,66 +1,89 @@
-"""The ratings in Redis. Their keys share one slot, so that a batch and its checkpoint are saved in one step.
+"""The ratings' keys in a generation of the read models.
 
-A pool is an app's players, or the open sign-ups. Each has a list of its rated games, in the ledger's order.
+A pool is an app's players, or the open sign-ups. An ending is a game's last time and then its id, as
+`by_time` writes them, so endings sort in the order in which games are rated.
 """
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import orjson
 
-from ninelives.events.store.client import Store, pairs
-from ninelives.events.store.write_if import write_if
+from ninelives.events.store.client import Store
+from ninelives.projections.stored.daily_cap import DailyCap
+from ninelives.projections.stored.generation import Generation
 from ninelives.projections.stored.model import Write, moves
-from ninelives.service.leagues.ratings.skills import Skill, after_game
+from ninelives.service.leagues.ratings.skills import Skill
 
-STATE = "nl:{ratings}"
 _BEST = 16**8 // 2
 
 
-class State(NamedTuple):
-    """The fields of STATE."""
-
-    revision: str = ""
-    # The generation that is being added to, the one that is read, and those that are to be deleted.
-    building: str = ""
-    shown: str = ""
-    stale: str = ""
-    # The ledger that `building` follows, and how many of its entries it has taken in.
-    source: str = ""
-    entered: str = "0"
-    # After a voiding: the number of the next result to go through again, and its pool.
-    redo: str = ""
-
-
 class Result(NamedTuple):
-    game_id: str
-    ended_ms: int
+    """What one game did to its players. The lists are by seat."""
+
     player_ids: list[str]
     places: list[int]
-    # Past the daily bound for this very table.
-    repeated: bool
     voided: bool
-    before: Sequence[Skill] = ()
-    after: Sequence[Skill] = ()
+    counted: bool
+    before: list[Skill]
+    after: list[Skill]
 
-    def given(self, before: Sequence[Skill]) -> "Result":
-        after = before if self.repeated or self.voided else after_game(before, self.places)
-        return self._replace(before=before, after=after)
+
+class StoredRatings(NamedTuple):
+    store: Store
+    generation: Generation
 
     @property
-    def packed(self) -> str:
-        return orjson.dumps([*self[:-2], *(list(map(tuple, each)) for each in self[-2:])]).decode()
+    def marks(self) -> str:
+        """An index of the endings from which ratings must be worked out again."""
+        return self.generation.key("rating-marks")
+
+    @property
+    def cap(self) -> DailyCap:
+        return DailyCap(self.store, self.generation.key("rating-cap"))
+
+    def endings(self, pool: str | None) -> str:
+        return self.generation.key("rated", pool or "")
+
+    def history(self, player_id: str) -> str:
+        return self.generation.key("rated-of", player_id)
+
+    def ranks(self, pool: str | None) -> str:
+        return self.generation.key("rating-ranks", pool or "")
+
+    def results(self, endings: Iterable[str]) -> dict[str, Result]:
+        """Of those that have been worked out."""
+        return {ending: _result_from(packed) for ending, packed in self._read("rating-results", endings)}
+
+    def saving_result(self, ending: str, result: Result | None) -> Write:
+        return self._saving("rating-results", ending, result)
+
+    def skills(self, player_ids: list[str]) -> dict[str, Skill]:
+        found = {key: Skill(*orjson.loads(packed)) for key, packed in self._read("skills", player_ids)}
+        return dict.fromkeys(player_ids, Skill()) | found
+
+    def saving_skill(self, player_id: str, skill: Skill) -> Write:
+        return self._saving("skills", player_id, skill if skill.played else None)
+
+    def ranking(self, pool: str | None, player_id: str, old: Skill, new: Skill) -> Iterator[Write]:
+        """A skill with no games has no rank."""
+        before, after = (
+            {(self.ranks(pool), f"{record_of(each)}.{player_id}")} if each.played else set()
+            for each in (old, new)
+        )
+        return moves(before, after)
+
+    def _read(self, name: str, fields: Iterable[str]) -> list[tuple[str, bytes]]:
+        wanted = list(fields)
+        found = self.store.call("HMGET", self.generation.key(name), *wanted) if wanted else []
+        return [(field, packed) for field, packed in zip(wanted, found, strict=True) if packed]
+
+    def _saving(self, name: str, field: str, row: Result | Skill | None) -> Write:
+        key = self.generation.key(name)
+        return ["HSET", key, field, orjson.dumps(row, tuple).decode()] if row else ["HDEL", key, field]
 
 
-class Held(NamedTuple):
-    """A player's skill, and the number of their last result."""
-
-    skill: Skill = Skill()
-    last: int = -1
-
-
-def result_from(packed: bytes) -> Result:
+def _result_from(packed: bytes) -> Result:
     *facts, before, after = orjson.loads(packed)
     return Result._make([*facts, *([Skill(*each) for each in skills] for skills in (before, after))])
 
@@ -68,42 +91,3 @@ def result_from(packed: bytes) -> Result:
 def record_of(skill: Skill) -> str:
     """Sorts the best first."""
     return f"{_BEST - skill.rating:08x}"
-
-
-class Generation(NamedTuple):
-    store: Store
-    name: str
-
-    def key(self, *parts: str | None) -> str:
-        return ":".join((STATE, self.name, *(part or "" for part in parts)))
-
-    def held(self, player_ids: Iterable[str], part: str = "skills") -> dict[str, Held]:
-        """Of those who have any."""
-        ids = list(player_ids)
-        found = self.store.call("HMGET", self.key(part), *ids) if ids else []
-        rows = {player_id: orjson.loads(each) for player_id, each in zip(ids, found, strict=True) if each}
-        return {player_id: Held(Skill(*row[:-1]), row[-1]) for player_id, row in rows.items()}
-
-    def holding(self, player_id: str, held: Held, part: str = "skills") -> Write:
-        return ["HSET", self.key(part), player_id, orjson.dumps((*held.skill, held.last)).decode()]
-
-    def ranking(
-        self, pool: str | None, player_id: str, old: Skill | None, new: Skill | None
-    ) -> Iterator[Write]:
-        index = self.key("ranks", pool)
-        before, after = (
-            {(index, f"{record_of(each)}.{player_id}")} if each and each.played else set()
-            for each in (old, new)
-        )
-        return moves(before, after)
-
-
-def read_state(store: Store) -> State:
-    fields = pairs(store.call("HGETALL", STATE))
-    return State(**{name: value.decode() for name, value in fields.items() if name in State._fields})
-
-
-def commit(store: Store, state: State, writes: Iterable[Write] = (), **changes: str) -> bool:
-    """False, with nothing written, if anyone has written since `state` was read."""
-    changed = [part for pair in (changes | {"revision": os.urandom(8).hex()}).items() for part in pair]
-    return write_if(store, STATE, "revision", state.revision, [*writes, ["HSET", STATE, *changed]])
