@@ -1,4 +1,4 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, chdir
 from itertools import count
 
 import pytest
@@ -6,6 +6,14 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.processes import Redis, Service, running_service  # noqa: E402
+
+
+@pytest.fixture(scope="session", autouse=True)
+def empty_working_folder(tmp_path_factory):
+    """Keeps every test, and every command that one runs, out of the developer's `ninelives-data`."""
+    with chdir(tmp_path_factory.mktemp("working")), pytest.MonkeyPatch.context() as patch:
+        patch.delenv("NINELIVES_DATA_DIR", raising=False)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -73,7 +73,7 @@ def _checked(file: Path, source: BinaryIO) -> restoring.Checked:
 
 def _restore(source: BinaryIO, checked: restoring.Checked, data_dir: Path) -> str:
     """Gives why the ledger is stopped, if it is."""
-    with connected(data_dir, may_be_new=True, to_restore=True) as services:
+    with connected(data_dir, to_restore=True) as services:
         try:
             with progress_bar(transient=True) as bar:
                 damaged = services.restore.restore(source, checked, _tracked_by(bar))
@@ -85,6 +85,8 @@ def _restore(source: BinaryIO, checked: restoring.Checked, data_dir: Path) -> st
             raise click.ClickException(
                 printable(f"The restore stopped: {cause.rstrip('.')}. Run it again with the same file.")
             ) from None
+    if not os.environ.get("REDIS_URL"):
+        click.echo(printable(f"The data folder is {data_dir.resolve()}."), err=True)
     if damaged:
         names = ", ".join(each.game_id for each in damaged)
         raise click.ClickException(f"Restored, but these games did not read back from the store: {names}.")

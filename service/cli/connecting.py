@@ -1,14 +1,12 @@
 """How a command finds the service's store: by REDIS_URL, or else in a data folder."""
 
 import os
-import shutil
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 from rich.console import Console
@@ -48,28 +46,32 @@ def checked_settings(process: str) -> Settings:
 
 @contextmanager
 def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False) -> Iterator[Services]:
-    """Uses the Redis of a running `serve`, or else runs the folder's Redis for as long as it is needed."""
+    """The services on REDIS_URL, or else on the folder's Redis, which is run meanwhile if `serve` is not.
+
+    Only a restore makes a folder, so that a command run in the wrong place does not seem to succeed.
+    """
     settings, folder = replace(checked_settings("cli"), signing_key=None), DataFolder(data_dir)
     with ExitStack() as stack:
-        # `serve` archives to its folder even with REDIS_URL. A restore must not guess so, and put games
-        # where the service will never look.
-        in_folder = not settings.redis_url or (folder.archive.is_dir() and not to_restore)
-        if in_folder and not settings.archive_url:
-            settings = replace(settings, archive_url=str(folder.archive))
-        if (in_folder or to_restore) and not settings.public_keys and folder.public_keys.exists():
-            settings = replace(settings, public_keys=folder.public_keys)
-        if not settings.redis_url:
+        if not (redis_url := settings.redis_url):
             require_unix()
-            if not folder.exists and not may_be_new:
+            if not (folder.exists or to_restore or (may_be_new and folder.is_empty)):
                 raise CannotStart(
-                    f"{folder.path} holds no Nine Lives data. Pass --data-dir, or set REDIS_URL."
+                    f"{folder.path} holds no Nine Lives data. "
+                    "Pass the --data-dir of `ninelives serve`, or set REDIS_URL."
                 )
-            settings = replace(settings, redis_url=folder.redis_url)
+            settings = replace(settings, redis_url=(redis_url := folder.redis_url))
             if not folder.redis_answers():
                 _run_redis(folder, settings, stack)
+        if folder.has_served(redis_url):
+            pins = folder.public_keys(redis_url)
+            settings = replace(
+                settings,
+                archive_url=settings.archive_url or str(folder.archive),
+                public_keys=settings.public_keys or (pins if pins.exists() else None),
+            )
         services = Services(settings)
         stack.callback(services.store.close)
-        check_store(services, to_restore)
+        check_store(services, to_restore, may_be_new or to_restore)
         yield services
 
 
@@ -98,13 +100,7 @@ def _run_redis(folder: DataFolder, settings: Settings, stack: ExitStack) -> None
             time.sleep(0.1)
         return
     stack.callback(folder.unlock)
-    copy_in = Path(stack.enter_context(TemporaryDirectory())) if folder.is_full() else None
-    if copy_in:
-        click.echo(f"Warning: {folder.path} is on a full disk, so this reads a copy in {copy_in}.", err=True)
-    try:
-        redis = folder.redis_child(settings.redis_server, copy_in)
-    except shutil.Error:
-        raise CannotStart("The copy could not be made. Set TMPDIR to a folder on a disk with room.") from None
+    redis = folder.redis_child(settings.redis_server)
     redis.start()
     stack.callback(stop_together, [redis])
     folder.wait_for(redis)

@@ -1,6 +1,7 @@
 """`ninelives keys`: the bearer tokens of staff and apps."""
 
 import json
+import unicodedata
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -52,15 +53,34 @@ def create(
     ):
         raise click.UsageError(f"--name must be 1 to {MAX_KEY_NAME_CHARS} printable characters.")
     with connected(data_dir, may_be_new=True) as services:
-        if app_id and all(key.app_id != app_id for key in services.accounts.key_accounts()):
+        existing = services.accounts.key_accounts()
+        if app_id and all(key.app_id != app_id for key in existing):
             raise click.ClickException(
                 f"There is no app {printable(app_id)}. `ninelives keys list` shows them."
             )
+        if role == Role.APP and name and not app_id:
+            _require_new_app_name(name, existing)
+        if not services.keyring.listed():
+            click.echo("Warning: this store is new. No service has run on it yet.", err=True)
         key, token = services.players.create_key(
             Role(role), name, live, app_id, lifetime_days and lifetime_days * _DAY_MS
         )
     click.echo(f"Created {role} key {key.id}" + (f" for app {key.app_id}." if key.app_id else "."), err=True)
     click.echo(token)
+
+
+def _require_new_app_name(name: str, existing: list[Account]) -> None:
+    """Refuses a name that an app's key has, even a revoked one: a new app would have none of its players."""
+    for key in existing:
+        if key.role is Role.APP and key.name and _plain(key.name) == _plain(name):
+            raise click.ClickException(
+                f"App {key.app_id} is already named {printable(key.name)}. For a further key of that app, "
+                f"pass --app {key.app_id}. For another app, choose another --name."
+            )
+
+
+def _plain(name: str) -> list[str]:
+    return unicodedata.normalize("NFKC", name).casefold().split()
 
 
 @keys.command("list")

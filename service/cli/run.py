@@ -39,13 +39,11 @@ def serve(host: str, port: int | None, data_dir: Path) -> None:
     settings, folder = checked_settings("serve"), DataFolder(data_dir)
     listener = preflight.listen(host, _port(port))
     folder.lock()
-    if not settings.redis_url and folder.is_full():
-        raise CannotStart(
-            f"The disk that holds {folder.path} is full. Free some space. "
-            "`ninelives backup` to another disk works meanwhile."
-        )
+    if not settings.redis_url and not folder.exists and folder.is_full():
+        raise CannotStart(f"The disk that holds {folder.path} is full. Free some space.")
+    redis_url = settings.redis_url or folder.redis_url
     environ = os.environ | {
-        "REDIS_URL": settings.redis_url or folder.redis_url,
+        "REDIS_URL": redis_url,
         "NINELIVES_SIGNING_KEY": settings.signing_key or folder.signing_key(),
         "NINELIVES_ARCHIVE_URL": settings.archive_url or str(folder.archive),
     }
@@ -55,11 +53,12 @@ def serve(host: str, port: int | None, data_dir: Path) -> None:
             supervisor.start(redis)
             folder.wait_for(redis)
         _check(read_settings(environ), for_worker=True)
+        folder.note_serving(redis_url)
         # With a store that other machines may share, their keys are not known here.
         shared = settings.redis_url and (settings.signing_key or settings.archive_url)
         if not settings.public_keys and not shared:
-            _pin_keys(folder, read_settings(environ))
-            environ["NINELIVES_PUBLIC_KEYS"] = str(folder.public_keys)
+            _pin_keys(pins := folder.public_keys(redis_url), read_settings(environ))
+            environ["NINELIVES_PUBLIC_KEYS"] = str(pins)
         web_server = Child("web", module_command("web", str(listener.fileno())), environ, [listener.fileno()])
         supervisor.start(web_server, *worker_children(environ))
         supervisor.watch(until=lambda: _is_ready(listener))
@@ -118,11 +117,11 @@ def _check(settings: Settings, for_worker: bool) -> None:
         preflight.check_queue(settings)
 
 
-def _pin_keys(folder: DataFolder, settings: Settings) -> None:
-    """The first time, the keys that Redis lists are taken on trust. From then on only our own are added."""
-    if not folder.public_keys.exists():
+def _pin_keys(pins: Path, settings: Settings) -> None:
+    """Takes the keys that Redis lists on trust, the first time. From then on only our own are added."""
+    if not pins.exists():
         services = Services(settings)
-        pin(folder.public_keys, services.keyring.listed())
+        pin(pins, services.keyring.listed())
         services.store.close()
 
 

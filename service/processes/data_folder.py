@@ -14,10 +14,11 @@ from urllib.parse import quote
 
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.node import Node
+from ninelives.events.store.url import parse_url
 from ninelives.service.logs import log
 from ninelives.service.processes.programs import LEAST_VERSION, find_server
 from ninelives.service.processes.supervisor import Child
-from ninelives.service.processes.torn_writes import repair_torn_tail
+from ninelives.service.processes.torn_writes import forget_clean_stop, repair_torn_tail
 from ninelives.service.settings import CannotStart
 
 DEFAULT_FOLDER = "ninelives-data"
@@ -40,7 +41,7 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self.archive = self.path / "archive"
-        self.public_keys = self.path / "public-keys"
+        self._own_pins = self.path / "public-keys"
         self._redis = self.path / "redis"
         self._key_file = self.path / "signing-key"
         self._server_file = self.path / "redis-server.json"
@@ -54,6 +55,29 @@ class DataFolder:
     @property
     def redis_url(self) -> str:
         return f"unix://{quote(str(self._socket()))}"
+
+    @property
+    def is_empty(self) -> bool:
+        return self.path.is_dir() and not any(self.path.iterdir())
+
+    def has_served(self, redis_url: str) -> bool:
+        """Whether the archive and the trusted keys here belong to that Redis."""
+        return self.public_keys(redis_url).parent.is_dir()
+
+    def note_serving(self, redis_url: str) -> None:
+        pins = self.public_keys(redis_url)
+        pins.parent.mkdir(exist_ok=True)
+        # Release 1.1 kept the keys for a REDIS_URL where those of the embedded Redis go.
+        if not self.exists and self._own_pins.exists():
+            self._own_pins.replace(pins)
+
+    def public_keys(self, redis_url: str) -> Path:
+        """The file of trusted keys. Each Redis has its own, so that none is judged by another's."""
+        url = parse_url(redis_url)
+        if redis_url.startswith("unix:") and url.addresses[0][0] == str(self._socket()):
+            return self._own_pins
+        place = json.dumps([sorted(url.addresses), url.service, url.options["db"]])
+        return self.path / f"store-{hashlib.sha256(place.encode()).hexdigest()[:16]}" / "public-keys"
 
     def lock(self) -> None:
         # Here, so that the command line loads on Windows.
@@ -78,7 +102,7 @@ class DataFolder:
                         "Stop it, or pass another --data-dir."
                     ) from None
                 time.sleep(0.05)
-        # Only for the message above. A full disk must not stop a backup.
+        # Only for the message above. A full disk must not stop reads.
         with suppress(OSError):
             os.ftruncate(lock, 0)
             os.write(lock, str(os.getpid()).encode())
@@ -103,11 +127,8 @@ class DataFolder:
         _write_whole(self._key_file, key := new_signing_key())
         return key
 
-    def redis_child(self, chosen_server: str | None, copy_in: Path | None = None) -> Child:
-        """It inherits the lock, so that two servers never share the files, even if this process is killed.
-
-        Redis cannot start on a full disk. With `copy_in` it reads a copy of its files, and refuses writes.
-        """
+    def redis_child(self, chosen_server: str | None) -> Child:
+        """The embedded Redis. It inherits the lock, so that two never share the files, even after a kill."""
         assert self._lock is not None
         try:
             wrote: Any = (
@@ -121,15 +142,14 @@ class DataFolder:
                 f"{self._server_file} is damaged. Delete it if you know which server wrote the folder."
             ) from None
         server = find_server(chosen_server, family, least)
-        if (server.family, server.version) != (family, least) and not copy_in:
+        if (server.family, server.version) != (family, least):
             _write_whole(self._server_file, json.dumps({"family": server.family, "version": server.version}))
         self._redis.mkdir(mode=0o700, exist_ok=True)
-        files = shutil.copytree(self._redis, copy_in / "redis") if copy_in else self._redis
         options = {
             "port": "0",
             "unixsocket": str(self._socket()),
             "unixsocketperm": "600",
-            "dir": str(files),
+            "dir": str(self._redis),
             "appendonly": "yes",
             "save": "",
             "maxmemory-policy": "noeviction",
@@ -139,10 +159,12 @@ class DataFolder:
         command: list[str] = []
 
         def before_start() -> None:
-            repair_torn_tail(files)
-            chosen = options | (_WHEN_FULL if copy_in or self.is_full() else _WITH_ROOM)
+            repair_torn_tail(self._redis)
+            self._set_for_full = self.is_full()
+            if self._set_for_full:
+                forget_clean_stop(self._redis)
+            chosen = options | (_WHEN_FULL if self._set_for_full else _WITH_ROOM)
             command[:] = [server.path, *(part for name in chosen for part in (f"--{name}", chosen[name]))]
-            self._set_for_full = chosen["maxmemory"] != "0"
 
         return Child("redis", command, os.environ | {"LC_ALL": "C"}, [self._lock], before_start)
 

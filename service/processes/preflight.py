@@ -49,11 +49,13 @@ def require_deployment(settings: Settings) -> None:
         )
 
 
-def check_store(services: Services, to_restore: bool = False) -> None:
+def check_store(services: Services, to_restore: bool = False, may_be_new: bool = True) -> None:
     topology = services.store.topology
     try:
         for node in topology.primaries():
             _check_server(node, clustered=topology.url.mode == "cluster")
+        if not may_be_new and not services.store.call("EXISTS", keys.META):
+            raise CannotStart(f"Redis at {topology.url!r} holds no Nine Lives data. Check REDIS_URL.")
         services.check_in()
         half_restored = services.meta.restoring() is not None
     except Unavailable as error:

@@ -1,4 +1,4 @@
-"""Repairs the end of Redis's append-only file after a power cut, before Redis reads it.
+"""Repairs the end of Redis's append-only file after a power cut or a full disk, before Redis reads it.
 
 Left to itself, Redis cuts a half-written command and can leave its MULTI open, so that a later start
 applies half of a move. `redis-check-aof --fix` cuts at the first damage, whatever comes after it.
@@ -7,25 +7,35 @@ applies half of a move. `redis-check-aof --fix` cuts at the first damage, whatev
 import mmap
 import os
 import re
-import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from ninelives.service.logs import log
 from ninelives.service.settings import CannotStart
 
+_MANIFEST = "appendonlydir/appendonly.aof.manifest"
 _COUNT, _LENGTH = (re.compile(re.escape(sign) + rb"([0-9]{1,10})\r\n") for sign in (b"*", b"$"))
 _COMMAND = re.compile(rb"\*[0-9]{1,10}\r\n\$[0-9]{1,2}\r\n([A-Za-z]+)\r\n")
 
 
 def newest_file(redis_folder: Path) -> Path | None:
     """The only one that can be torn: Redis syncs the others before it lists them."""
-    folder = redis_folder / "appendonlydir"
+    manifest = redis_folder / _MANIFEST
     with suppress(FileNotFoundError):
-        manifest = (folder / "appendonly.aof.manifest").read_text(errors="replace")
-        if names := re.findall(r"^file (\S+) .*\btype i\b", manifest, re.MULTILINE):
-            return folder / str(names[-1])
+        if names := re.findall(
+            r"^file (\S+) .*\btype i\b", manifest.read_text(errors="replace"), re.MULTILINE
+        ):
+            return manifest.with_name(names[-1])
     return None
+
+
+def forget_clean_stop(redis_folder: Path) -> None:
+    """Blanks the mark of a clean stop in place. Redis 8 would need room for a new manifest to remove it."""
+    with suppress(FileNotFoundError), (redis_folder / _MANIFEST).open("r+b") as file:
+        if mark := re.search(rb" endoffset [0-9]+$", file.read()):
+            file.seek(mark.start())
+            file.write(b" " * len(mark[0]))
 
 
 def repair_torn_tail(redis_folder: Path) -> None:
@@ -75,9 +85,12 @@ def _end_of(content: mmap.mmap, at: int) -> int | None:
     return at
 
 
-def _keep(tail: bytes, folder: Path) -> str:
-    with tempfile.NamedTemporaryFile(prefix="torn-write-", suffix=".aof", dir=folder, delete=False) as file:
-        file.write(tail)
-        file.flush()
-        os.fsync(file.fileno())
-    return file.name
+def _keep(tail: bytes, folder: Path) -> str | None:
+    """Saves what is cut, if it can: a full disk may be what tore it, and must not stop the repair."""
+    path = folder / f"torn-write-{time.time_ns()}.aof"
+    try:
+        path.write_bytes(tail)
+    except OSError:
+        path.unlink(missing_ok=True)
+        return None
+    return str(path)

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import signal
 import subprocess
 from contextlib import closing, suppress
 
@@ -15,6 +16,7 @@ from ninelives.events.store.url import parse_url
 from ninelives.service.processes.data_folder import DataFolder
 from ninelives.service.processes.torn_writes import newest_file, repair_torn_tail
 from ninelives.service.settings import CannotStart
+from tests.storage.traffic import patiently
 from tests.support.client import Client
 from tests.support.http_games import Match
 from tests.support.processes import ninelives
@@ -114,9 +116,7 @@ def sign_up_status(url):
 
 
 @pytest.mark.slow
-def test_on_a_full_disk_reads_and_a_backup_work_and_serve_says_why_it_cannot_start(
-    small_disk, serve, tmp_path
-):
+def test_on_a_full_disk_reads_and_a_backup_work(small_disk, serve, tmp_path):
     data, backup = small_disk / "data", tmp_path / "backup.gz"
     running = serve(data)
     match = Match.started(running.players(2))
@@ -142,13 +142,9 @@ def test_on_a_full_disk_reads_and_a_backup_work_and_serve_says_why_it_cannot_sta
         assert store.call("CONFIG", "GET", "appendfsync")[1] == b"always"
 
     running.stop()
-    # What a write leaves when the disk fills under it.
-    with newest_file(data / "redis").open("ab") as file:
-        file.write(LAST[:-7])
     fill(small_disk)
-    for folder in (data, small_disk / "new"):
-        refused = ninelives("serve", "--port", 0, "--data-dir", folder)
-        assert refused.returncode == 1 and "is full" in refused.stderr and refused.stderr.count("\n") == 1
+    refused = ninelives("serve", "--port", 0, "--data-dir", small_disk / "new")
+    assert refused.returncode == 1 and "is full" in refused.stderr and refused.stderr.count("\n") == 1
     refused = ninelives("signing-key", "--rotate", "--data-dir", data)
     assert refused.stderr == "Error: No space left on device.\n"
     done = ninelives("backup", backup, "--data-dir", data)
@@ -156,3 +152,35 @@ def test_on_a_full_disk_reads_and_a_backup_work_and_serve_says_why_it_cannot_sta
     assert match.id.encode() in gzip.decompress(backup.read_bytes())
     refused = ninelives("keys", "create", "--role", "operator", "--data-dir", data)
     assert (refused.returncode, refused.stdout) == (1, "") and "Traceback" not in refused.stderr
+    running.start()
+    assert patiently(match.players[0], "GET", match.path)["status"] == "playing"
+
+
+@pytest.mark.parametrize("killed", ["redis", "serve"])
+@pytest.mark.slow
+def test_with_a_full_disk_and_half_a_write_serve_reads_and_later_writes(killed, small_disk, serve):
+    running = serve(data := small_disk / "data")
+    match = Match.started(running.players(2))
+    before = match.events()
+    with closing(Store(parse_url(DataFolder(data).redis_url))) as store:
+        redis_id = int(store.topology.primaries()[0].info("server")["process_id"])
+    # What a write leaves when the disk fills under it, and Redis exits.
+    os.kill(redis_id, signal.SIGSTOP)
+    with newest_file(data / "redis").open("ab") as file:
+        file.write(LAST[:-7])
+    fill(small_disk)
+    if killed == "serve":
+        running.kill()
+        running.start()
+    else:
+        os.kill(redis_id, signal.SIGKILL)
+
+    wait_until(lambda: '"torn_write_cut"' in running.output, "the repair")
+    assert patiently(match.players[0], "GET", f"{match.path}/events")["events"] == before
+    assert sign_up_status(running.url) == 503
+    (small_disk / "filler").unlink()
+    wait_until(lambda: sign_up_status(running.url) == 201, "writes to resume")
+    match.concede_to(0)
+    assert running.stop() == 0
+    running.start()
+    assert match.players[0].get(f"{match.path}/verdict")["sound"]

@@ -98,6 +98,7 @@ def test_staff_keys_are_made_listed_and_revoked_whether_or_not_serve_is_running(
         assert done.returncode == 0, done.stderr
         return done.stdout
 
+    (tmp_path / "data").mkdir()
     before = keys("create", "--role", "auditor", "--name", "Desk", "--live")
     running = serve()
     during = keys("create", "--role", "operator")
