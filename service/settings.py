@@ -104,7 +104,7 @@ class Settings:
     queue_redis_url: str | None = _setting(None, _redis_url)
     signing_key: str | None = _setting(None, _signing_key)
     public_keys: frozenset[str] | Path | None = _setting(None, _public_keys)  # noqa: RUF009
-    wait_replicas: int = _setting(0, _whole(0, 16))
+    wait_replicas: int | None = _setting(None, _whole(0, 16))
     partitions: int = _setting(16, _whole(1, 1_024))
     web_processes: int = _setting(1, _whole(1, 256))
     max_connections: int = _setting(15_000, _whole(10, 1_000_000))

@@ -9,6 +9,7 @@ from redis import exceptions as errors
 
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.node import Command, Node
+from ninelives.events.store.replicas import Replicas
 from ninelives.events.store.topology import Topology
 from ninelives.events.store.url import RedisUrl, describe
 
@@ -41,28 +42,28 @@ class Script:
 class Store:
     """Replies are raw RESP2: bytes, integers and lists. Every key has a hash tag."""
 
-    def __init__(self, url: RedisUrl, wait_replicas: int = 0) -> None:
+    def __init__(self, url: RedisUrl, wait_replicas: int | None = None) -> None:
         self.topology = Topology(url)
-        self._wait_replicas = wait_replicas
+        self._replicas = Replicas(self.topology, wait_replicas)
 
     def call(self, *command: Arg) -> Any:
         return self._send(command, ())[0]
 
     def write(self, *command: Arg) -> Any:
         """Like `call`, for a write that someone will be told has happened."""
-        if not self._wait_replicas:
-            node = self.topology.node_for(_key_of(command))
+        node = self.topology.node_for(_key_of(command))
+        if not (wanted := self._replicas.to_wait_for(node)):
             return self._settle(node, command, (), [node.writes.send(command)])[0]
         # WAIT covers only this connection's writes, and the command may turn out to write nothing.
         fence = ("SET", f"{_key_of(command)}:fence", "", "PX", WAIT_MS)
-        reply, fenced, replicas = self._send(command, (fence, ("WAIT", self._wait_replicas, WAIT_MS)))
-        if isinstance(fenced, Exception) or not isinstance(replicas, int) or replicas < self._wait_replicas:
-            raise Unavailable(f"fewer than {self._wait_replicas} replicas confirmed the write in time")
+        reply, fenced, replicas = self._send(command, (fence, ("WAIT", wanted, WAIT_MS)))
+        if isinstance(fenced, Exception) or not isinstance(replicas, int) or replicas < wanted:
+            raise Unavailable(f"too few replicas confirmed the write in time: it needs {wanted}")
         return reply
 
     def replicate(self, key: str) -> None:
         """Before acknowledging a repeat: wait until replicas hold what the first attempt wrote."""
-        if self._wait_replicas:
+        if self._replicas.to_wait_for(self.topology.node_for(key)):
             self.write("EXISTS", key)
 
     def batch(self, commands: Sequence[Command], partial: bool = False) -> list[Any]:
@@ -109,6 +110,7 @@ class Store:
         # Behind one address, only a write shows that our connections now lead to a replica.
         if self.topology.url.mode not in ("cluster", "sentinel"):
             self.topology.primaries()[0].exchange([_WRITE_NOTHING])
+        self._replicas.refresh()
 
     def ping(self) -> bool:
         """Raises unless every primary answers, and is one. Gives whether all of them would take a write."""

@@ -8,6 +8,7 @@ import re
 from bisect import bisect_right
 
 from redis.crc import key_slot
+from redis.exceptions import RedisError
 from redis.sentinel import MasterNotFoundError, Sentinel
 
 from ninelives.events.store.errors import Unavailable
@@ -16,6 +17,8 @@ from ninelives.events.store.url import Address, RedisUrl
 
 # Each primary with the first slot of a range that it holds, in slot order.
 Layout = list[tuple[int, Node]]
+# In CLUSTER NODES: the id of the primary of a replica that most primaries have not declared failed.
+_FOLLOWED = re.compile(rb"\bslave(?:,fail\?)? ([0-9a-f]{40}) ")
 
 
 class Topology:
@@ -23,6 +26,8 @@ class Topology:
         self.url = url
         self._nodes: dict[Address, Node] = {}
         self._layout: Layout = []
+        # The primaries that have a replica which the Sentinels, or the cluster, could promote.
+        self.replicated: set[Node] = set()
         # The members of a cluster that can be asked for its layout, the likeliest to answer first.
         self._members = list(url.addresses)
         watchers = url.addresses if url.mode == "sentinel" else ()
@@ -54,7 +59,9 @@ class Topology:
             self._layout = self._cluster_layout()
         else:
             address = self._named_primary() if self.url.mode == "sentinel" else self.url.addresses[0]
-            self._layout = [(0, self.node(address))]
+            self._layout = [(0, node := self.node(address))]
+            if self.url.mode == "sentinel":
+                self.replicated = {node} if self._sentinels_have_a_replica() else set()
         return self._layout
 
     def placement(self) -> object:
@@ -85,15 +92,34 @@ class Topology:
             ) from None
         return address
 
+    def _sentinels_have_a_replica(self) -> bool:
+        """A Sentinel that is cut off from most of the others cannot tell that the replicas are down."""
+        # `discover_master` has put the one that answered first.
+        sentinel = self._sentinel.sentinels[0]
+        try:
+            replicas = sentinel.sentinel_slaves(self.url.service)
+            if not replicas or not all(each["is_sdown"] for each in replicas):
+                return bool(replicas)
+            others = sentinel.sentinel_sentinels(self.url.service)
+        except RedisError as error:
+            raise failure(f"The Sentinel at {self.url!r}", error) from None
+        return 2 * sum(each["is_sdown"] for each in others) > len(others)
+
     def _cluster_layout(self) -> Layout:
         cause = Unavailable("the cluster has no slots assigned")
         for asked in self._members:
             try:
                 slots = sorted(self.node(asked).ask("CLUSTER", "SLOTS"), key=lambda each: each[0])
+                # The list of slots leaves out a replica that is new.
+                followed = _FOLLOWED.findall(self.node(asked).ask("CLUSTER", "NODES"))
             except Unavailable as error:
                 cause, slots = error, []
             # An empty host means the one that was asked.
             if found := [(first, ((at[0] or b"").decode() or asked[0], at[1])) for first, _, at, *_ in slots]:
                 self._members = list(dict.fromkeys([asked, *self._members, *(at for _, at in found)]))
-                return [(first, self.node(address)) for first, address in found]
+                layout = [(first, self.node(address)) for first, address in found]
+                self.replicated = {
+                    node for (_, node), (_, _, at, *_) in zip(layout, slots, strict=True) if at[2] in followed
+                }
+                return layout
         raise cause

@@ -18,7 +18,7 @@ from ninelives.service.settings import Settings
 from ninelives.service.wiring import Services
 from ninelives.service.workers.jobs import WiredJob
 
-TIMERS, SLOW_JOBS = "ninelives-timers", "ninelives-chores"
+TIMERS, SLOW_JOBS = "ninelives-timers", "ninelives-slow-jobs"
 # RQ blocks for this less 15 s at a time, so a dead connection is noticed soon.
 _WORKER_TTL_S = 20
 _FAILURE_TTL_S = 60

@@ -160,7 +160,7 @@ IN_CODE = {
     "Accounts cached in one process": accounts.CACHED_ACCOUNTS,
     "Most connections from one process to one Redis server": node.MAX_CONNECTIONS,
     "Wait for Redis": node.TIMEOUT_S * 1_000,
-    "Wait for replicas, when that is on": client.WAIT_MS,
+    "Wait for replicas": client.WAIT_MS,
     "Partitions": keys.MAX_PARTITIONS,
     "Lateness of a timeout that no worker has applied": games.OVERDUE_MS,
     "Wait for requests in flight at a shutdown": web.DRAIN_S * 1_000,

@@ -37,9 +37,7 @@ def start(match):
 def test_games_spread_over_every_primary_and_go_on_through_a_failover(tmp_path, stack, redis, new_service):
     cluster = Cluster(tmp_path / "cluster", stack, replicas=True)
     archive = {"archive_url": tmp_path / "archive", "archive_after_ms": 0}
-    service = new_service(
-        redis_url=cluster.url, queue_redis_url=redis.url, webs=2, wait_replicas=1, **archive
-    )
+    service = new_service(redis_url=cluster.url, queue_redis_url=redis.url, webs=2, **archive)
     wired, players, others = service.wired, service.players(2), service.players(2)
     # It is the URL's only host, so everyone must have learnt of the others.
     lost = cluster.primaries[0]
@@ -54,7 +52,6 @@ def test_games_spread_over_every_primary_and_go_on_through_a_failover(tmp_path, 
             lost.kill()
             before = len(receipts)
             wait_until(cluster.replicas[lost].is_primary, "the failover", FAILOVER_S)
-            # The new primary has no replica to wait for until the old one is back.
             lost.start()
             lost.wait_to_follow(cluster.replicas[lost])
         assert len(receipts) > before

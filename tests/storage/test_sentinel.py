@@ -24,7 +24,7 @@ def group(tmp_path, stack):
 @pytest.mark.parametrize("cause", ["killed", "demoted"])
 def test_games_streams_and_workers_follow_the_new_primary(cause, group, tmp_path, new_service):
     archive = {"archive_url": tmp_path / "archive", "archive_after_ms": 0}
-    service = new_service(redis_url=group.url, webs=2, wait_replicas=1, **archive)
+    service = new_service(redis_url=group.url, webs=2, **archive)
     wired, players, others = service.wired, service.players(2), service.players(2)
     matches = [Match.started(players) for _ in range(3)]
     watched, timed = Match.started(others), Match.lobby(others, turn_ms=300)
@@ -60,7 +60,7 @@ def test_games_streams_and_workers_follow_the_new_primary(cause, group, tmp_path
 
 
 def test_workers_leave_a_primary_that_hangs(group, new_service):
-    service = new_service(redis_url=group.url, wait_replicas=1)
+    service = new_service(redis_url=group.url)
     timed = Match.lobby(service.players(2), turn_ms=300)
     group.primary.signal_family(signal.SIGSTOP)
     hung = group.primary
@@ -87,7 +87,7 @@ def test_workers_go_on_when_every_sentinel_is_lost(group, new_service):
 
 
 def test_a_client_is_told_when_a_failover_replaced_its_event(group, new_service):
-    service = new_service(redis_url=group.url, webs=2, workers=0)
+    service = new_service(redis_url=group.url, webs=2, workers=0, wait_replicas=0)
     first, second = players = service.players(2)
     match = Match.started(players)
     offset = int(group.primary.info()["master_repl_offset"])
