@@ -60,11 +60,6 @@ class SeatEvent(Event):
         return (self.seat,)
 
 
-def version_of(event: Event) -> int:
-    """A type that declares no way back to its earlier versions can be written only in its newest."""
-    return event.v if event.CHANGES else event.V
-
-
 def stored_fields(kind: Any) -> list[Field[Any]]:
     """The fields of an event's `data` and secret, or of a dataclass inside them."""
     return [each for each in fields(kind) if each.name != "v" or not issubclass(kind, Event)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from ninelives.events.base import Event, version_of
+from ninelives.events.base import Event
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Entry, Head, entry_hash
 from ninelives.events.codec import encode
@@ -22,7 +22,7 @@ def seal(game_id: str, head: Head, timed: Iterable[tuple[int, Event]], entropy: 
         entry: Entry = {
             "seq": seq,
             "type": event.TYPE,
-            "v": version_of(event),
+            "v": event.v,
             "at_ms": at_ms,
             "data": data,
             "secret": None,

@@ -65,7 +65,7 @@ def test_a_value_of_the_wrong_kind_is_not_guessed_at(change):
 
 
 def test_an_entry_without_its_secret_names_the_missing_field():
-    with pytest.raises(Undecodable, match="card_drawn has no field 'card'"):
+    with pytest.raises(Undecodable, match=r"card_drawn is malformed: .* `card`"):
         GAME.decode(sealed(ev.CardDrawn(0, 7, ev.By.PLAYER, Card.SKIP)) | {"secret": None})
 
 
@@ -87,48 +87,14 @@ def test_an_earlier_version_is_read_in_the_newest_shape_and_written_back_as_it_w
 
 
 @dataclass(frozen=True)
-class PeekedV1(SeatEvent):
-    TYPE, SECRET = "peeked", ("card",)
-    card: Card
-
-
-@dataclass(frozen=True)
-class PeekedV2(SeatEvent):
-    TYPE, V, SECRET = "peeked", 2, ("cards",)
-    cards: tuple[Card, ...]
-
-
-@dataclass(frozen=True)
-class Peeked(PeekedV2):
-    V = 3
-    count: int
-
-
-UPCASTERS = {
-    ("peeked", 1): lambda old: {"seat": old["seat"], "cards": [old["card"]]},
-    ("peeked", 2): lambda old: old | {"count": len(old["cards"])},
-}
-
-
-@pytest.mark.parametrize(
-    "stored", [PeekedV1(1, Card.SKIP), PeekedV2(1, (Card.SKIP,)), Peeked(1, (Card.SKIP,), 1)]
-)
-def test_an_old_version_is_upcast_step_by_step_and_its_entry_stays_as_hashed(stored):
-    entry = sealed(stored)
-    assert Codec([Peeked], UPCASTERS).decode(entry) == Peeked(1, (Card.SKIP,), 1)
-    assert entry == sealed(stored)
-
-
-def test_a_gap_in_the_upcasters_is_refused():
-    with pytest.raises(Undecodable, match="'peeked' v1"):
-        Codec([Peeked], {("peeked", 1): UPCASTERS["peeked", 1]}).decode(sealed(PeekedV1(1, Card.SKIP)))
-
-
-@dataclass(frozen=True)
 class Changing(SeatEvent):
     TYPE, V, SECRET = "peeked", 3, ("cards",)
     CHANGES = (
-        Change(UPCASTERS["peeked", 1], lambda new: {"seat": new["seat"], "card": new["cards"][0]}, ("card",)),
+        Change(
+            lambda old: {"seat": old["seat"], "cards": [old["card"]]},
+            lambda new: {"seat": new["seat"], "card": new["cards"][0]},
+            ("card",),
+        ),
         added(count=1),
     )
     cards: tuple[Card, ...]

@@ -227,7 +227,7 @@ def glimpse(monkeypatch):
     """A new member of Card."""
     card = str.__new__(Card, "glimpse")
     card._name_, card._value_ = "GLIMPSE", "glimpse"
-    monkeypatch.setitem(Card._value2member_map_, "glimpse", card)
+    monkeypatch.setattr(Card, "_missing_", {"glimpse": card}.get)
     return card
 
 
