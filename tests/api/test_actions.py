@@ -11,7 +11,7 @@ def test_the_reply_holds_every_event_after_the_answered_prompt(service):
     update = match.act(2, "allow")
     assert types_of(update["events"]) == ["play_allowed", "play_allowed", "nope_window_closed", "turn_opened"]
     assert update["events"][0]["seq"] == window + 1
-    assert update["events"][1]["data"] == {"seat": 2, "prompt": window, "by": "player"}
+    assert update["events"][1]["data"] == {"seat": 2, "prompt": window, "by": "player", "think_ms": None}
 
 
 def test_the_same_answer_is_a_replay_however_much_later_and_on_any_process(service):

@@ -21,8 +21,8 @@ def test_a_new_game_is_private_with_five_seats_and_the_default_options(service):
         "special_combos": True,
         "early_close": True,
         "deal": "one_defuse",
-        "grace_ms": 0,
-        "ready_check": False,
+        "grace_ms": 2000,
+        "ready_check": True,
     }
     assert view["you"] == {"seat": 0, "hand": [], "known_cards": [], "actions": []}
 

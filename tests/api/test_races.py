@@ -78,7 +78,7 @@ def test_of_an_action_and_its_deadline_exactly_one_wins(service, attempt):
     def race(offset_ms):
         match = Match.started(service.players(2), turn_ms=400)
         prompt = next(each for each in match.events() if each["type"] == "turn_opened")
-        deadline_ms = prompt["data"]["deadline_ms"]
+        deadline_ms = prompt["data"]["deadline_ms"] + match.view()["options"]["grace_ms"]
         wait_until(lambda: service.wired.clock.now_ms() >= deadline_ms + offset_ms)
         response = match.send(0, "draw", prompt["seq"])
         answers = [

@@ -20,7 +20,7 @@ def workerless(tmp_path_factory):
 
 
 def overdue_by(service, late_ms):
-    match = Match.started(service.players(2), turn_ms=300)
+    match = Match.started(service.players(2), turn_ms=300, grace_ms=0)
     prompt = service.wired.games.get(match.id).state.prompt
     wait_until(lambda: now_ms() > prompt.deadline_ms + late_ms)
     assert service.wired.games.get(match.id).state.prompt == prompt

@@ -16,9 +16,9 @@ class Match:
         self.invite = {"invite_code": view["invite_code"]}
 
     @classmethod
-    def lobby(cls, players, visibility="private", max_players=5, **options):
+    def lobby(cls, players, visibility="private", max_players=5, rules_version=None, **options):
         body = {"visibility": visibility, "max_players": max_players, "options": UNHURRIED | options}
-        match = cls(players, players[0].post("/v1/games", body)["view"])
+        match = cls(players, players[0].post("/v1/games", body | {"rules_version": rules_version})["view"])
         for guest in players[1:]:
             guest.post(f"{match.path}/join", match.invite)
         return match

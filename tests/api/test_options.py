@@ -1,4 +1,4 @@
-"""The options of rules version 2, through the API."""
+"""Rule sets and options, through the API."""
 
 import hashlib
 import secrets
@@ -23,18 +23,68 @@ def wait_past(service, at_ms):
     wait_until(lambda: service.wired.clock.now_ms() > at_ms + 5)
 
 
+def by_creating(service):
+    return service.player().post("/v1/games")["view"]
+
+
+def by_quick_match(service):
+    player = service.player()
+    view = player.post("/v1/quick-match", {"max_players": 5})["view"]
+    player.post(f"/v1/games/{view['id']}/leave")
+    return view
+
+
+def by_a_rematch_of_version_1(service):
+    match = Match.started(service.players(2), rules_version=1).concede_to(0)
+    return match.players[0].post(f"{match.path}/rematch")["view"]
+
+
+def by_an_app(service):
+    app = service.key("app")
+    player = app.post("/v1/app/players", {"name": "N", "external_id": "user"})
+    return app.post("/v1/app/games", {"player_ids": [player["id"]]})["view"]
+
+
+def by_a_tournament(service):
+    organiser, *players = service.players(3)
+    made = organiser.post(
+        "/v1/tournaments", {"name": "N", "rounds": 1, "table_size": 2, "visibility": "public"}
+    )
+    for player in players:
+        player.post(f"/v1/tournaments/{made['id']}/join")
+    organiser.post(f"/v1/tournaments/{made['id']}/start")
+    (table,) = wait_until(lambda: players[0].get("/v1/me/games")["items"], "the table")
+    return players[0].get(f"/v1/games/{table['id']}")
+
+
 @pytest.mark.parametrize(
-    ("body", "version"),
-    [
-        ({}, 1),
-        ({"options": {"deal": "one_defuse", "grace_ms": 0, "ready_check": False}}, 1),
-        ({"rules_version": 2}, 2),
-        ({"options": {"deal": "booklet"}}, 2),
-        ({"options": {"grace_ms": 1}}, 2),
-    ],
+    "made", [by_creating, by_quick_match, by_a_rematch_of_version_1, by_an_app, by_a_tournament]
 )
-def test_a_game_gets_the_oldest_rule_set_that_has_what_it_asks_for(service, body, version):
-    assert service.player().post("/v1/games", body)["events"][0]["data"]["rules_version"] == version
+def test_every_new_game_has_the_newest_rules_with_grace_and_a_ready_check(service, made):
+    view = made(service)
+    assert (view["rules_version"], view["options"]["grace_ms"], view["options"]["ready_check"]) == (
+        3,
+        2_000,
+        True,
+    )
+
+
+def test_a_creator_who_names_a_rule_set_gets_that_one(service):
+    view = service.player().post("/v1/games", {"rules_version": 1})["view"]
+    assert (view["rules_version"], view["options"]["grace_ms"], view["options"]["ready_check"]) == (
+        1,
+        0,
+        False,
+    )
+
+
+def test_an_answer_with_no_think_ms_counts_within_the_grace(service):
+    match = Match.started(service.players(2), turn_ms=2_000)
+    prompt = service.wired.games.get(match.id).state.prompt
+    wait_past(service, prompt.deadline_ms)
+    drawn = match.act(0, "draw", prompt.id)["events"][0]
+    assert (drawn["data"]["by"], drawn["at_ms"] > prompt.deadline_ms) == ("player", True)
+    match.concede_to(0)
 
 
 def test_an_option_that_the_named_rule_set_lacks_is_refused(service):
@@ -51,7 +101,7 @@ def test_a_booklet_game_plays_to_its_end_and_its_rematch_keeps_the_deal(service)
 
 def test_quick_match_keeps_rule_sets_apart(service):
     body = {"max_players": 3, "options": UNHURRIED | {"turn_ms": 600_002}}
-    asked = [body, body | {"rules_version": 2}, body | {"rules_version": 1}, body | {"rules_version": 2}]
+    asked = [body, body | {"rules_version": 2}, body | {"rules_version": 3}, body | {"rules_version": 2}]
     ids = [service.player().post("/v1/quick-match", each)["view"]["id"] for each in asked]
     assert ids[0] == ids[2] != ids[1] == ids[3]
 
@@ -72,7 +122,7 @@ def test_within_the_grace_an_answer_counts_only_if_it_was_thought_in_time(servic
 
 
 def test_a_version_1_game_takes_think_ms_and_keeps_its_shapes(service):
-    match = Match.started(service.players(2))
+    match = Match.started(service.players(2), rules_version=1)
     drawn = match.act(0, "draw", think_ms=40)["events"][0]
     assert (drawn["v"], "think_ms" in drawn["data"]) == (1, False)
 
