@@ -5,7 +5,7 @@ import subprocess
 import time
 from statistics import mean, median
 
-from bench.machine import measured, status_kb
+from bench.machine import Figure, measured, status_kb
 from bench.stock import stock
 from bench.tables import Load
 from ninelives.events.store import keys
@@ -15,27 +15,18 @@ GAMES_WEIGHED = 200
 IDLE_S = 30
 
 
-def idle():
-    with measured() as service:
+def idle(program=NINELIVES):
+    with measured(program) as service:
         starts_s = []
         for _ in range(3):
             service.stop()
             service.start()
             starts_s.append(service.ready_s)
         time.sleep(5)
-        used, before = service.cpu_meter(), _commands(service)
+        used = service.cpu_meter()
         time.sleep(IDLE_S)
-        share, rate = sum(used().values()) / IDLE_S, (_commands(service) - before) / IDLE_S
-        yield (
-            "The idle service",
-            f"{share:.1%} of a core; {rate:.0f} Redis commands a second",
-        )
-    yield "`serve` ready, on a warm start", f"{median(starts_s):.1f} s"
-
-
-def _commands(service):
-    """Those inside scripts too."""
-    return int(service.wired.store.topology.primaries()[0].info("stats")["total_commands_processed"])
+        yield "The idle service", Figure(sum(used().values()) / IDLE_S * 100, "% of a core")
+    yield "`serve` ready, on a warm start", Figure(median(starts_s), " s")
 
 
 def game_size():

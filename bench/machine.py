@@ -4,11 +4,14 @@ import os
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ninelives.service.processes.data_folder import DataFolder
 from ninelives.service.settings import Settings
 from ninelives.service.wiring import Services
+from tests.support.processes import NINELIVES
 from tests.support.serving import Serve
 
 # On a real disk, which a temporary folder may not be, since every move waits for a sync.
@@ -17,18 +20,30 @@ _ROLES = {"processes.web": "web", "processes.worker": "workers", "-server": "red
 _TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 
 
+class Figure(NamedTuple):
+    value: float
+    unit: str
+
+    def __str__(self):
+        return f"{self.value:,.{0 if self.value >= 100 else 1}f}{self.unit}"
+
+
 class Measured(Serve):
-    def __init__(self, folder, **settings):
+    def __init__(self, folder, program, **settings):
         self.folder, self.data = folder, DataFolder(folder / "data")
-        super().__init__(self.data.path, folder / "serve.log", **settings)
+        super().__init__(self.data.path, folder / "serve.log", program, **settings)
         self.port = int(self.url.rpartition(":")[2])
-        # The use cases, on the same store, for setting up and looking inside.
-        self.wired = Services(
+
+    @cached_property
+    def wired(self):
+        """The use cases, on the same store, for setting up and looking inside. Not for another commit's."""
+        wired = Services(
             Settings(
                 self.data.redis_url, signing_key=self.data.signing_key(), archive_url=str(self.data.archive)
             )
         )
-        self.wired.check_in()
+        wired.check_in()
+        return wired
 
     def start(self):
         started_s = time.monotonic()
@@ -68,10 +83,10 @@ class Measured(Serve):
 
 
 @contextmanager
-def measured(**settings):
+def measured(program=NINELIVES, **settings):
     SCRATCH.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
-        service = Measured(Path(folder), **settings)
+        service = Measured(Path(folder), program, **settings)
         try:
             yield service
         finally:

@@ -10,12 +10,12 @@ from collections import deque
 from pathlib import Path
 from statistics import median
 
-from bench.machine import SCRATCH, measured
+from bench.machine import SCRATCH, Figure, measured
 from bench.stock import MIDWAY, next_answer, stock
-from bench.tables import Load, Pace, spread
+from bench.tables import Load, Pace, percentiles
 from bench.wire import Connection, EventStream
 from ninelives.service.rules.decide import decide
-from tests.support.processes import free_port
+from tests.support.processes import NINELIVES, free_port
 from tests.support.round_trips import round_trips_of_a_move
 from tests.support.waiting import wait_until
 
@@ -24,17 +24,27 @@ MOVES_A_SECOND = 200
 IDLE_STREAMS = 10_000
 
 
-def cpu():
+def cpu(program=NINELIVES):
+    with measured(program) as service:
+        by_role, rate = asyncio.run(_flat_out(service))
+    yield "Server CPU for a move", Figure(sum(by_role.values()), " µs")
+    for role in ("web", "redis", "workers"):
+        yield f"Of that, {role}", Figure(by_role[role], " µs")
+    yield "Moves a second, flat out", Figure(rate, "")
+
+
+def baseline():
     """Rounds of ours and the baseline's in turn, so that a drift of the machine falls on both."""
     rounds = []
     for _ in range(ROUNDS):
         with measured() as service:
-            by_role, rate = asyncio.run(_flat_out(service))
+            unsigned, _ = asyncio.run(_flat_out(service))
+        with measured() as service:
+            signed, _ = asyncio.run(_flat_out(service, signed=True))
         rounds.append(
             {
-                "ours": sum(by_role.values()),
-                "rate": rate,
-                **by_role,
+                "unsigned": sum(unsigned.values()),
+                "signed": sum(signed.values()),
                 "file": _baseline("file"),
                 "memory": _baseline("memory"),
             }
@@ -44,20 +54,18 @@ def cpu():
         values = [each[name] for each in rounds]
         return f"{median(values):,.0f} µs ({min(values):,.0f} to {max(values):,.0f})"
 
-    shares = ", ".join(
-        f"{role} {median(each[role] for each in rounds):,.0f}" for role in ("web", "redis", "workers")
-    )
-    yield (
-        "Server CPU per move",
-        f"{typical('ours')}: {shares}; at {median(each['rate'] for each in rounds):,.0f} moves/s",
-    )
+    def ratio(name, other):
+        return f"{median(each[name] / each[other] for each in rounds):.2f} times"
+
+    yield "Server CPU for an unsigned move", typical("unsigned")
+    yield "For a signed move", f"{typical('signed')}: {ratio('signed', 'unsigned')} that"
     for store, words in (("file", "with its file store"), ("memory", "in memory")):
-        ratio = median(each["ours"] / each[store] for each in rounds)
-        yield f"boardgame.io {words}", f"{typical(store)}; ours is {ratio:.2f} times that"
+        ratios = f"ours is {ratio('unsigned', store)} that, and signed {ratio('signed', store)}"
+        yield f"boardgame.io {words}", f"{typical(store)}; {ratios}"
 
 
-async def _flat_out(service):
-    async with Load(service.port).running(TABLES) as load:
+async def _flat_out(service, signed=False):
+    async with Load(service.port, signed=signed).running(TABLES) as load:
         used = service.cpu_meter()
         load.reset()
         await asyncio.sleep(SECONDS)
@@ -86,9 +94,9 @@ def round_trips():
     )
 
 
-def latency():
-    with measured() as service:
-        yield f"To the other seats, at {MOVES_A_SECOND} moves/s", asyncio.run(_paced_latency(service))
+def latency(program=NINELIVES):
+    with measured(program) as service:
+        yield from asyncio.run(_paced_latency(service))
 
 
 async def _paced_latency(service):
@@ -97,7 +105,8 @@ async def _paced_latency(service):
     async with Load(service.port, pace=Pace(MOVES_A_SECOND)).running(40) as load:
         await asyncio.sleep(seconds)
         times = load.latencies_ms
-        return f"{spread(times)}, over {len(times) / seconds:.0f} moves/s"
+        rate = Figure(len(times) / seconds, "")
+        return [*percentiles("From a move to the other seats", times), ("At moves a second", rate)]
 
 
 def idle_streams():
@@ -122,7 +131,7 @@ async def _idle_streams(service, games):
             f"{IDLE_STREAMS:,} idle streams",
             f"{each_kb:.1f} KB each, their games and players included; {still_open:,} stayed open",
         ),
-        ("To the other seats, beside them", times),
+        *times,
     ]
 
 

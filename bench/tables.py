@@ -5,7 +5,9 @@ import random
 import time
 from contextlib import asynccontextmanager, nullcontext, suppress
 
+from bench.machine import Figure
 from bench.wire import Connection, EventStream
+from tests.support.devices import Device
 from tests.support.http_games import UNHURRIED
 
 SEATS = 4
@@ -43,12 +45,20 @@ class Load:
     """`pace` spaces the moves that `paced` picks. With none, each table moves as fast as it can.
 
     With `watched`, the games are public, and each is played inside that context.
+    With `signed`, each seat signs its moves, as the libraries do.
     """
 
     def __init__(
-        self, port, options=None, pace=None, paced=lambda action: True, play_chance=0.5, watched=None
+        self,
+        port,
+        options=None,
+        pace=None,
+        paced=lambda action: True,
+        play_chance=0.5,
+        watched=None,
+        signed=False,
     ):
-        self._watched = watched
+        self._watched, self._devices = watched, signed and [Device() for _ in range(SEATS)]
         self._port, self._options = port, UNHURRIED | (options or {})
         self._pace, self._paced, self._play_chance = pace, paced, play_chance
         self.reset()
@@ -105,6 +115,8 @@ class Load:
         version = streams[0].version
         seat = rng.choice(streams[0].update["view"]["prompt"]["waiting_for"])
         action = choose(streams[seat].update["view"], rng, self._play_chance)
+        if self._devices:
+            action = self._devices[seat].sign(streams[seat].update["receipt"], action | {"think_ms": 900})
         if self._pace and self._paced(action):
             await self._pace.turn()
         sent_s = time.time()
@@ -117,8 +129,17 @@ class Load:
     async def _window(self, streams, view):
         for stream in streams:
             await stream.beyond(view["version"])
-        deadline_ms = view["prompt"]["deadline_ms"]
-        self.seen_late_ms.append(streams[0].arrived_s * 1_000 - deadline_ms)
+        self.seen_late_ms.append(streams[0].arrived_s * 1_000 - due_ms(view))
+
+
+def due_ms(view):
+    """When the open prompt times out, which is after its grace. Release 1.0 has none."""
+    return view["prompt"]["deadline_ms"] + view["options"].get("grace_ms", 0)
+
+
+def percentiles(name, times_ms):
+    ordered = sorted(times_ms)
+    return [(f"{name}, p{rank}", Figure(ordered[len(ordered) * rank // 100], " ms")) for rank in (50, 99)]
 
 
 def spread(times_ms):
