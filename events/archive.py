@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import unquote, urlsplit
 
 import orjson
@@ -21,6 +21,9 @@ from ninelives.events.game import GameCancelled, GameFinished
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.store.stored_game import MISSHAPEN, StoredGame, head_of, stored_game_from
 
+if TYPE_CHECKING:
+    from obstore.store import S3Config
+
 # Runs a call that blocks outside Python. A web process passes one that keeps its other requests going.
 Offload = Callable[[Callable[[], Any]], Any]
 
@@ -28,11 +31,15 @@ Offload = Callable[[Callable[[], Any]], Any]
 BLANK = "the archive is empty, though games were archived: is its disk mounted, and its URL right?"
 PROBE = ".ninelives-probe"
 # A process may write these to a mount point, or under a mistyped prefix, so they show nothing.
-_NOT_GAMES = {PROBE, "ledger"}
+_NOT_GAMES = (PROBE, "ledger")
+_OVERWRITES = (
+    "its server does not honour If-None-Match on a write, so two writers could overwrite each other. "
+    "Use a server that does, or a folder"
+)
 
 
 class WrongArchive(OSError):
-    """The archive answered, and waiting will not help: its bucket is missing, or the key is wrong."""
+    """The archive answered, and waiting will not help: its bucket, key, region or server will not do."""
 
 
 class Storage(Protocol):
@@ -51,12 +58,10 @@ class Storage(Protocol):
         """Whether it holds no game, as a folder does whose disk is not mounted."""
 
 
-Shelf = Storage
-
-
 class Archive:
-    def __init__(self, shelf: Storage) -> None:
-        self._storage = shelf
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self._probed = False
 
     def is_blank(self) -> bool:
         # A bucket that may not be listed gives no evidence.
@@ -65,11 +70,10 @@ class Archive:
         return False
 
     def check(self, writing: bool) -> None:
-        """Raises OSError if it cannot be listed, or else written."""
+        """Raises OSError unless it can be listed, and with `writing` also written and deleted from."""
         self._storage.is_blank()
         if writing:
-            self._storage.put(PROBE, b"")
-            self.delete_file(PROBE)
+            self._storage.delete(self._probe())
 
     def get_file(self, name: str) -> bytes | None:
         with _reaching("read"), suppress(FileNotFoundError):
@@ -83,6 +87,9 @@ class Archive:
     def create_file(self, name: str, content: bytes) -> bool:
         """False, with nothing changed, if the name is taken."""
         with _reaching("written"), suppress(FileExistsError):
+            # The check at start may have found it away.
+            if not self._probed:
+                self.delete_file(self._probe())
             self._storage.create(name, content)
             return True
         return False
@@ -126,6 +133,17 @@ class Archive:
         # What was added during play is in every edition.
         during_play = takewhile(lambda entry: entry["data"]["game_seq"] < game.receipt["seq"], annex)
         return [_edition(game.receipt["hash"], head) for head in heads[len(list(during_play)) :]]
+
+    def _probe(self) -> str:
+        """Writes a file twice, to see that the second write is refused. Gives its name."""
+        self._storage.create(name := f"{PROBE}-{os.urandom(8).hex()}", b"")
+        try:
+            self._storage.create(name, b"")
+        except FileExistsError:
+            self._probed = True
+            return name
+        self.delete_file(name)
+        raise WrongArchive(_OVERWRITES)
 
 
 @contextmanager
@@ -197,7 +215,7 @@ class Folder:
         (self._root / name).unlink()
 
     def is_blank(self) -> bool:
-        return all(each.name in _NOT_GAMES for each in self._root.glob("*"))
+        return all(each.name.startswith(_NOT_GAMES) for each in self._root.glob("*"))
 
 
 class Bucket:
@@ -211,11 +229,14 @@ class Bucket:
         self._offload = offload
         # Listing is slow and is charged for, so it is done again only once something is missing.
         self._has_games = False
-        endpoint = next(filter(None, map(os.environ.get, _ENDPOINT_VARIABLES)), "")
+        # Not every server deletes in bulk, and every one deletes singly.
+        config: S3Config = {"disable_bulk_delete": True}
+        if endpoint := next(filter(None, map(os.environ.get, _ENDPOINT_VARIABLES)), ""):
+            config["endpoint"] = endpoint
         try:
             self._bucket = S3Store.from_url(
                 url,
-                config={"endpoint": endpoint} if endpoint else {},
+                config=config,
                 client_options={
                     "timeout": timedelta(seconds=10),
                     "allow_http": endpoint.startswith("http://"),
@@ -229,13 +250,7 @@ class Bucket:
         self._ask(lambda: self._bucket.put(name, content))
 
     def create(self, name: str, content: bytes) -> None:
-        try:
-            self._ask(lambda: self._bucket.put(name, content, mode="create"))
-        except _NoConditionalPut:
-            with suppress(FileNotFoundError):
-                self.get(name)
-                raise FileExistsError(name) from None
-            self.put(name, content)
+        self._ask(lambda: self._bucket.put(name, content, mode="create"))
 
     def get(self, name: str) -> bytes:
         try:
@@ -251,7 +266,7 @@ class Bucket:
         if not self._has_games:
             top = self._ask(self._bucket.list_with_delimiter)
             names = [*top["common_prefixes"], *(each["path"] for each in top["objects"])]
-            self._has_games = bool(set(names) - _NOT_GAMES)
+            self._has_games = not all(each.startswith(_NOT_GAMES) for each in names)
         return not self._has_games
 
     def _ask(self, call: Callable[[], Any]) -> Any:
@@ -270,27 +285,24 @@ class Bucket:
         return result
 
 
-class _NoConditionalPut(OSError):
-    pass
-
-
 def _explained(error: Exception) -> OSError:
-    """obstore goes by the status, which is 404 for a missing bucket as for a missing key."""
-    code = re.search(r"<Code>(\w+)</Code>", str(error))
-    match code and code[1]:
+    """Says what went wrong by S3's own code. obstore goes by the status: 404 for a bucket as for a key."""
+    # Of Amazon's redirect to another region, obstore drops the body that has the code.
+    found = re.search(r"(?<=<Code>)\w+|redirect without LOCATION", str(error))
+    match found and found[0]:
         case "NoSuchBucket":
             return WrongArchive("its bucket does not exist")
-        case "InvalidAccessKeyId" | "SignatureDoesNotMatch":
+        case "InvalidAccessKeyId" | "SignatureDoesNotMatch" | "InvalidToken" | "ExpiredToken":
             return WrongArchive("its bucket does not accept AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
-        case "PermanentRedirect" | "AuthorizationHeaderMalformed":
+        case code if code in _WRONG_REGION:
             return WrongArchive("its bucket is not in AWS_REGION")
         case "AccessDenied":
             return PermissionError(
-                "access is denied. Allow s3:GetObject and s3:PutObject, and s3:ListBucket, "
+                "access is denied. Allow s3:GetObject, s3:PutObject, s3:DeleteObject and s3:ListBucket, "
                 "without which a missing object looks the same as a forbidden one"
             )
         case "NotImplemented":
-            return _NoConditionalPut("its server does not implement that request")
+            return WrongArchive(_OVERWRITES)
         case _:
             kind = FileNotFoundError if isinstance(error, FileNotFoundError) else OSError
             return kind(str(error).splitlines()[0])
@@ -298,3 +310,9 @@ def _explained(error: Exception) -> OSError:
 
 # The first that is set counts.
 _ENDPOINT_VARIABLES = ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT")
+_WRONG_REGION = (
+    "redirect without LOCATION",
+    "AuthorizationHeaderMalformed",
+    "IllegalLocationConstraintException",
+    "InvalidRegion",
+)

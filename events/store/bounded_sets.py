@@ -12,7 +12,7 @@ class BoundedSets:
         self._kind = kind
 
     def hold(self, owner_id: str, member: str, now_ms: int, most: int) -> bool:
-        return bool(self._store.call(*_ADD_MEMBER([self.key(owner_id)], member, now_ms, most)))
+        return bool(self._store.write(*_ADD_MEMBER([self.key(owner_id)], member, now_ms, most)))
 
     def hold_for_all(self, owner_ids: list[str], member: str, now_ms: int) -> None:
         """Past any bound, and in one round trip."""
@@ -25,7 +25,7 @@ class BoundedSets:
 
     def release(self, owner_id: str, *members: str) -> None:
         if members:
-            self._store.call("ZREM", self.key(owner_id), *members)
+            self._store.write("ZREM", self.key(owner_id), *members)
 
     def key(self, owner_id: str) -> str:
         return f"nl:{self._kind}:{{{owner_id}}}"

@@ -1,21 +1,25 @@
 """The frame of a backup: a header, typed lines, and a trailer with their counts and checksum."""
 
 import codecs
+import gzip
 import hashlib
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator
+from itertools import count
 from typing import IO
 
 import orjson
 
 from ninelives.events.chain import Json
-from ninelives.service.audit.documents import documents_in
-from ninelives.service.audit.saved_text import MAX_VALUE_MARKS, Allowance, Unreadable, marks_in, unpacked
+from ninelives.service.audit.documents import Unreadable, documents_in
 
 BACKUP_FORMAT = "ninelives-backup/1"
-# A game with the fullest annex takes about 2 MB.
-MAX_LINE_BYTES = 32 * 1024 * 1024
+# The most that Redis takes in one value. No tighter bound is set, so that any real backup restores.
+MAX_LINE_BYTES = 512 * 1024 * 1024
+_MAX_HEADER_BYTES = 4_096
+_MAX_BLANK_LINES = 1_000
 _END = "end"
 _CHANGED = "it was changed after it was written: its checksum or counts are wrong"
 _REFORMATTED = "it was reformatted, and its checksum no longer fits: use the file as it was written"
@@ -59,7 +63,7 @@ class BackupReader:
         """Each typed line, with its number."""
         lines = _lines_of(self._file)
         _, header = next(lines, (0, b""))
-        if reformatted := header == b"{\n" or header.startswith((b"[", b"HTTP/")):
+        if reformatted := _object(header) is None:
             lines = _lines_as_written(self._file)
             _, header = next(lines, (0, b""))
         _check_header(header)
@@ -84,8 +88,6 @@ class BackupReader:
 
 
 def _check_header(packed: bytes) -> None:
-    if not packed:
-        raise BadBackup("it is empty")
     found = str((_object(packed) or {}).get("format"))
     if found == BACKUP_FORMAT:
         return
@@ -95,8 +97,6 @@ def _check_header(packed: bytes) -> None:
         raise BadBackup("it holds game records, and is not a file that `ninelives backup` wrote")
     if found.startswith("ninelives-ledger/"):
         raise BadBackup("it is a saved ledger, and not a file that `ninelives backup` wrote")
-    if packed.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise BadBackup("it is in UTF-16, and a backup is in UTF-8: use the file as it was written")
     raise BadBackup(f"it is not a backup: its first line does not name the format {BACKUP_FORMAT}")
 
 
@@ -109,39 +109,29 @@ def _object(packed: bytes) -> Json | None:
 
 
 def _lines_of(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-    """Undoes what a download or an editor may have done: unpacking, a byte-order mark, CRLF, blank lines."""
+    """Each line and its number. The file may be unpacked, or have a byte-order mark, CRLF or blank lines."""
     file.seek(0)
-    allowance = Allowance()
+    packed = file.read(2) == b"\x1f\x8b"
+    file.seek(0)
+    text, last = gzip.GzipFile(fileobj=file, mode="rb") if packed else file, 0
     try:
-        for number, line in enumerate(_split(unpacked(file, allowance)), 1):
-            allowance.spend_on_value()
+        for number in count(1):
+            if not (line := text.readline(MAX_LINE_BYTES + 1 if last else _MAX_HEADER_BYTES)):
+                return
+            if len(line) > MAX_LINE_BYTES:
+                raise BadBackup(f"it is not a backup: line {number} is over {MAX_LINE_BYTES >> 20} MiB long")
             if line := line.removeprefix(codecs.BOM_UTF8).strip():
-                yield number, line + b"\n"
-    except Unreadable as cause:
-        raise BadBackup(str(cause)) from None
-
-
-def _split(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    number, line, marks = 1, bytearray(), 0
-    for block in blocks:
-        end, *others = block.split(b"\n")
-        line += end
-        marks += marks_in(end)
-        if len(line) > MAX_LINE_BYTES:
-            raise BadBackup(f"it is not a backup: line {number} is over {MAX_LINE_BYTES >> 20} MiB long")
-        if marks > MAX_VALUE_MARKS:
-            raise BadBackup(
-                f"it is too large: line {number} has over {MAX_VALUE_MARKS:,} brackets and commas"
-            )
-        if others:
-            yield bytes(line)
-            yield from others[:-1]
-            number, line, marks = number + len(others), bytearray(others[-1]), marks_in(others[-1])
-    yield bytes(line)
+                yield (last := number), line + b"\n"
+            elif number - last > _MAX_BLANK_LINES:
+                raise BadBackup(f"it is not a backup: it has over {_MAX_BLANK_LINES:,} blank lines in a row")
+    except EOFError:
+        raise BadBackup("it is cut short: its gzip data does not end") from None
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise BadBackup(f"its gzip data is damaged: {error}") from None
 
 
 def _lines_as_written(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-    """Of a file that was pretty-printed, or made into one array. The checksum shows if these are right."""
+    """The lines that a reformatted file once had. The checksum shows whether these are right."""
     file.seek(0)
     try:
         for number, value in documents_in(file):

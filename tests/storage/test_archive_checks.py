@@ -7,28 +7,57 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from structlog.testing import capture_logs
 
-from ninelives.events.archive import Shelf, Storage, open_archive
+from ninelives.events.archive import open_archive
 from ninelives.events.store.errors import Unavailable
 from ninelives.service.processes.preflight import check_archive
-from ninelives.service.settings import Settings
+from ninelives.service.settings import CannotStart, Settings
+
+# Amazon's redirect to a bucket's own region has no Location header.
+REFUSALS = {
+    "another region": (301, "PermanentRedirect"),
+    "an opt-in region": (400, "IllegalLocationConstraintException"),
+}
+BUCKET = Settings(archive_url="s3://games")
 
 
 class SparseS3(BaseHTTPRequestHandler):
-    """Has no conditional put. While `may_list` is off, it answers as Amazon does without s3:ListBucket."""
+    """Has no bulk delete, and whichever other shortcoming its server is given."""
 
     def do_GET(self):
-        if self.path in self.server.objects:
+        if self.server.shortcoming in REFUSALS:
+            self.refuse(*REFUSALS[self.server.shortcoming])
+        elif self.path in self.server.objects:
             self.reply(200, self.server.objects[self.path])
+        elif self.server.shortcoming == "no listing":
+            self.refuse(403, "AccessDenied")
+        elif "list-type" in self.path:
+            self.reply(200, b"<ListBucketResult></ListBucketResult>")
         else:
-            self.refuse(*((404, "NoSuchKey") if self.server.may_list else (403, "AccessDenied")))
+            self.refuse(404, "NoSuchKey")
 
     def do_PUT(self):
-        content = self.rfile.read(int(self.headers["Content-Length"]))
-        if "If-None-Match" in self.headers:
+        content, conditional = (
+            self.rfile.read(int(self.headers["Content-Length"])),
+            self.headers["If-None-Match"],
+        )
+        if conditional and self.server.shortcoming == "refuses conditions":
             self.refuse(501, "NotImplemented")
+        elif (
+            conditional
+            and self.path in self.server.objects
+            and self.server.shortcoming != "ignores conditions"
+        ):
+            self.refuse(412, "PreconditionFailed")
         else:
             self.server.objects[self.path] = content
             self.reply(200, b"")
+
+    def do_DELETE(self):
+        if self.server.shortcoming == "no deleting":
+            self.refuse(403, "AccessDenied")
+        else:
+            self.server.objects.pop(self.path, None)
+            self.reply(204, b"")
 
     def refuse(self, status, code):
         self.reply(status, f'<?xml version="1.0"?>\n<Error><Code>{code}</Code></Error>'.encode())
@@ -47,7 +76,7 @@ class SparseS3(BaseHTTPRequestHandler):
 @pytest.fixture
 def s3(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), SparseS3) as server:
-        server.objects, server.may_list = {}, False
+        server.objects, server.shortcoming = {}, None
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         for name in [
             each for each in os.environ if each.startswith("AWS_") or each.lower().endswith("_proxy")
@@ -80,19 +109,43 @@ def test_files_in_a_folder(tmp_path):
     assert [each.name for each in tmp_path.rglob("*") if each.is_file()] == ["game"]
 
 
-def test_a_bucket_with_no_conditional_put_still_keeps_the_first_file(s3):
-    s3.may_list, archive = True, open_archive("s3://games")
-    assert archive.create_file("name", b"first") and not archive.create_file("name", b"second")
-    assert s3.objects == {"/games/name": b"first"}
+@pytest.mark.parametrize("shortcoming", REFUSALS)
+def test_a_wrong_region_stops_a_process(shortcoming, s3):
+    s3.shortcoming = shortcoming
+    with pytest.raises(CannotStart, match="not in AWS_REGION"):
+        check_archive(BUCKET, writing=False)
 
 
-def test_a_bucket_that_may_not_be_listed_works_and_is_warned_about(s3):
+@pytest.mark.parametrize("shortcoming", ["ignores conditions", "refuses conditions"])
+def test_a_bucket_that_lets_writers_overwrite_each_other_stops_a_worker(shortcoming, s3):
+    s3.shortcoming = shortcoming
+    with pytest.raises(CannotStart, match="If-None-Match"):
+        check_archive(BUCKET, writing=True)
+    with pytest.raises(Unavailable, match="If-None-Match"):
+        open_archive("s3://games").create_file("name", b"first")
+    assert s3.objects == {}
+
+
+def test_a_bucket_with_no_bulk_delete_keeps_no_deleted_file(s3):
+    check_archive(BUCKET, writing=True)
+    (archive := open_archive("s3://games")).create_file("name", b"first")
+    archive.delete_file("name")
+    assert s3.objects == {}
+
+
+@pytest.mark.parametrize(
+    ("shortcoming", "right"), [("no listing", "ListBucket"), ("no deleting", "DeleteObject")]
+)
+def test_a_bucket_that_lacks_a_right_works_and_is_warned_about(shortcoming, right, s3):
+    s3.shortcoming = shortcoming
     with capture_logs() as logged:
-        check_archive(Settings(archive_url="s3://games"), writing=True)
-    assert [(line["event"], "s3:ListBucket" in line["cause"]) for line in logged] == [
-        ("archive_unusable", True)
-    ]
+        check_archive(BUCKET, writing=True)
+    assert [(line["event"], right in line["cause"]) for line in logged] == [("archive_unusable", True)]
+    assert open_archive("s3://games").create_file("name", b"first")
 
+
+def test_a_bucket_that_may_not_be_listed_calls_no_game_damaged(s3):
+    s3.shortcoming = "no listing"
     archive = open_archive("s3://games")
     archive.put_file("name", b"kept")
     assert archive.get_file("name") == b"kept" and not archive.is_blank()
@@ -104,9 +157,5 @@ def test_a_bucket_that_is_away_stops_no_process(s3):
     s3.shutdown()
     s3.server_close()
     with capture_logs() as logged:
-        check_archive(Settings(archive_url="s3://games"), writing=False)
+        check_archive(BUCKET, writing=False)
     assert [line["event"] for line in logged] == ["archive_unusable"]
-
-
-def test_the_released_name_of_storage_still_imports():
-    assert Shelf is Storage

@@ -4,14 +4,10 @@ import gzip
 import hashlib
 import json
 from collections import Counter
-from io import BytesIO
-from random import Random
 
 import pytest
 from click.testing import CliRunner
 
-from ninelives.events.store.keys import new_game_id
-from ninelives.service.audit.saved_text import Allowance, unpacked
 from ninelives.service.cli.main import main
 from tests.storage.samples import SETS
 
@@ -45,22 +41,16 @@ def pretty(**options):
     return "\n".join(json.dumps(json.loads(line), indent=2, **options) for line in LINES).encode()
 
 
-def omission(game_id):
-    return json.dumps({"type": "omitted", "kind": "game", "id": game_id, "reason": "lost"}).encode() + b"\n"
-
-
 BAD = {
     "empty": (b"", "it is empty"),
-    "text": (b"hello\n", "it is not a backup"),
-    "binary": (bytes(range(256)), "it is not a backup"),
-    "endless line": (gzip.compress(b"0" * (33 << 20), 1), "line 1 is over 32 MiB"),
-    "blank lines": (gzip.compress(LINES[0] + b"\n" * 2**22), "far more lines"),
-    "crowded line": (LINES[0] + b'{"type": [' + b"{}," * 2**20, "line 2 has over 2,000,000 brackets"),
-    "endless omissions": (gzip.compress(LINES[0] + omission("a") * 200_000), "far more lines"),
+    "text": (b"hello\n", "it is not"),
+    "binary": (bytes(range(256)), "it is not"),
+    "endless first line": (gzip.compress(b"0" * (33 << 20), 1), "it is not"),
+    "endless line": (LINES[0] + b"0" * (2 << 20), "line 2 is over 1 MiB"),
+    "blank lines": (gzip.compress(LINES[0] + b"\n" * 2**22), "blank lines in a row"),
     "pretty-printed and sorted": (pretty(sort_keys=True), "it was reformatted"),
     "a record": (RECORD, "it holds game records"),
-    "zip": (b"PK\x03\x04 and so on", "unpack it first"),
-    "UTF-16": (PLAIN.decode().encode("utf-16"), "it is in UTF-16"),
+    "zip": (b"PK\x03\x04 and so on", "Cannot restore"),
     "later": (PLAIN.replace(b"backup/1", b"backup/2"), "upgrade Nine Lives"),
     "gzip cut": (PACKED[: len(PACKED) // 2], "it is cut short"),
     "gzip end cut": (PACKED[:-1], "it is cut short"),
@@ -96,6 +86,7 @@ SOUND = {
     "as written": PACKED,
     "unpacked": PLAIN,
     "through Notepad": b"\xef\xbb\xbf" + PLAIN.replace(b"\n", b"\r\n") + b"\r\n",
+    "through PowerShell": PLAIN.decode().encode("utf-16"),
     "pretty-printed": pretty(),
     "as one array": b"[" + b",".join(LINES) + b"]",
     "written by another program": resealed(lambda lines: None),
@@ -113,7 +104,8 @@ def run(tmp_path, *arguments):
 
 
 @pytest.mark.parametrize("name", BAD)
-def test_a_bad_file_is_refused(name, tmp_path):
+def test_a_bad_file_is_refused(name, tmp_path, monkeypatch):
+    monkeypatch.setattr("ninelives.service.backup.file.MAX_LINE_BYTES", 1 << 20)
     content, words = BAD[name]
     (tmp_path / "file").write_bytes(content)
     result = run(tmp_path, tmp_path / "file")
@@ -125,16 +117,6 @@ def test_a_sound_file_passes_the_check(name, tmp_path):
     (tmp_path / "file").write_bytes(SOUND[name])
     result = run(tmp_path, "--check", tmp_path / "file")
     assert result.exit_code == 0 and "It holds 5 games, 7 accounts, 1 webhook." in result.output
-
-
-def test_a_backup_of_a_store_that_lost_its_whole_archive_is_not_too_repetitive():
-    ids = sorted(new_game_id(16, Random(n).randbytes) for n in range(5_000))
-    packed = gzip.compress(b"".join(map(omission, ids)), 9)
-    allowance = Allowance()
-    for _ in range(50):
-        for _ in b"".join(unpacked(BytesIO(packed), allowance)).splitlines():
-            allowance.spend_on_value()
-    assert allowance.saved_bytes == 50 * len(packed)
 
 
 def test_a_missing_file_or_a_folder_is_named(tmp_path):
