@@ -1790,12 +1790,17 @@ paths:
         name: name
         schema: {type: string}
         required: true
+      - in: header
+        name: If-None-Match
+        description: The `ETag` of the tile that the client has.
+        schema: {type: string}
       responses:
         '200':
           description: Success.
           content:
             application/octet-stream:
               schema: {type: string}
+        '304': {description: It has not changed.}
         '400': {$ref: '#/components/responses/MalformedRequest'}
         '404': {$ref: '#/components/responses/NotFound'}
         '500': {$ref: '#/components/responses/InternalError'}

@@ -1,11 +1,35 @@
-"""What a store says of itself: its format, how many partitions it has used, and any unfinished restore."""
+"""What a store says of itself: its format, its partitions, its id, and whether it is a restored copy."""
+
+import os
+from enum import StrEnum
+from typing import NamedTuple
+
+import orjson
 
 from ninelives.events.store import keys
 from ninelives.events.store.client import Script, Store
+from ninelives.events.store.write_if import write_if
 
 STORE_FORMAT = 1
 _META = Script(__package__, "meta")
-_RESTORING = "restoring"
+_RESTORING, _ID, _COPY = "restoring", "id", "copy"
+
+
+class Stage(StrEnum):
+    """How far a copy has got in finding out whether it may take over from its original."""
+
+    RESTORED = "restored"
+    ASKING = "asking"
+    ANSWERED = "answered"
+    # It was the original, until a copy took over.
+    REPLACED = "replaced"
+
+
+class CopyState(NamedTuple):
+    stage: Stage
+    # While it is asking: the call that has had no answer, and since when.
+    call: str = ""
+    since_ms: int = 0
 
 
 class Meta:
@@ -30,9 +54,42 @@ class Meta:
         return None if found is None else found.decode()
 
     def begin_restore(self, sha256: str) -> str | None:
-        """Gives the checksum that stands: this one, or an earlier."""
-        self._store.write("HSETNX", keys.META, _RESTORING, sha256)
+        """Makes this a new store, and a copy. Gives the checksum that stands: this one, or an earlier."""
+        fields = [_RESTORING, sha256, _ID, _new_id(), _COPY, _packed(CopyState(Stage.RESTORED))]
+        write_if(self._store, keys.META, _RESTORING, "", [["HSET", keys.META, *fields]])
         return self.restoring()
 
     def end_restore(self) -> None:
         self._store.write("HDEL", keys.META, _RESTORING)
+
+    def store_id(self) -> str:
+        """It is drawn when it is first asked for, and again by a restore."""
+        while (found := self._store.call("HGET", keys.META, _ID)) is None:
+            self._store.write("HSETNX", keys.META, _ID, _new_id())
+        return str(found.decode())
+
+    def is_copy(self) -> bool:
+        """A copy must do nothing that its original's users or auditors could see."""
+        return self.copy_state() is not None
+
+    def copy_state(self) -> CopyState | None:
+        if (packed := self._store.call("HGET", keys.META, _COPY)) is None:
+            return None
+        stage, call, since_ms = orjson.loads(packed)
+        return CopyState(Stage(stage), call, since_ms)
+
+    def move_on(self, old: CopyState | None, new: CopyState) -> None:
+        """Changes the copy's state, unless another process has."""
+        was = _packed(old) if old else ""
+        write_if(self._store, keys.META, _COPY, was, [["HSET", keys.META, _COPY, _packed(new)]])
+
+    def end_copy(self) -> None:
+        self._store.write("HDEL", keys.META, _COPY)
+
+
+def _new_id() -> str:
+    return os.urandom(8).hex()
+
+
+def _packed(copy: CopyState) -> str:
+    return orjson.dumps(tuple(copy)).decode()

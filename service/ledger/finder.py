@@ -20,8 +20,8 @@ from ninelives.service.ledger.stored import Cursor, Progress, StoredLedger
 from ninelives.service.logs import log
 
 LINES_EACH = 1_000
-# A web process of the first release puts no line in the feed for a refusal. A sweep finds those.
-SWEEP_EVERY_MS = 24 * 3_600_000
+# A game that could not be read may be mended, or its key come to be trusted.
+UNREADABLE_RETRY_MS = 3_600_000
 # A feed with no new line is still looked at, in case lines were trimmed or lost before they were read.
 LOOK_EVERY_S = 30
 _SWEEP_RETRY_MS = 10_000
@@ -38,9 +38,11 @@ class Found(NamedTuple):
     behind: bool
 
 
-class _Sweep(NamedTuple):
-    began_ms: int
+@dataclass
+class _Sweep:
     pages: Iterator[list[str]]
+    # When the next is due, once this one is done.
+    next_at_ms: int | None = None
 
 
 @dataclass
@@ -79,7 +81,9 @@ class Finder:
             named = [game_id for game_id, facts in games.items() if _is_news(facts, progress[game_id])]
             named += [game_id for game_id in annexes if progress[game_id].has(Kind.OVER)]
             try:
-                found = self._lacking({game_id: progress[game_id] for game_id in named})
+                found, all_read = self._lacking({game_id: progress[game_id] for game_id in named})
+                if not all_read:
+                    cursor = self._sweeping_by(partition, cursor, self.clock.now_ms() + UNREADABLE_RETRY_MS)
                 cursor = self._sweep(partition, cursor, until_s, found)
                 if new := [entry for each in found.values() for entry in each]:
                     # An ending that a failover could undo must not be entered.
@@ -103,41 +107,47 @@ class Finder:
             grown = dict(self.store.call("XREAD", "COUNT", 1, "STREAMS", *feeds, *positions) or ())
         except BadKey:
             return cursors
-        due_ms = self.clock.now_ms() - SWEEP_EVERY_MS
+        now_ms = self.clock.now_ms()
         return {
             each: cursor
             for each, cursor in cursors.items()
-            if keys.feed(each).encode() in grown or cursor.swept_ms <= due_ms
+            if keys.feed(each).encode() in grown or cursor.is_due_a_sweep(now_ms)
         }
 
     def _moved(self, partition: int, cursor: Cursor, position: str, count: int, added: int) -> Cursor:
         read = cursor.lines_read + count
         if count == LINES_EACH or read == added:
-            return Cursor(position, read, cursor.swept_ms)
-        # Lines were trimmed before they were read, or lost in a failover. A sweep under way may be past them.
+            return Cursor(position, read, cursor.sweep_at_ms)
+        # Lines were trimmed before they were read, or lost in a failover.
+        return self._sweeping_by(partition, Cursor(position, added, cursor.sweep_at_ms), 0)
+
+    def _sweeping_by(self, partition: int, cursor: Cursor, at_ms: int) -> Cursor:
+        """Asks for a sweep. One that is under way does not do, since it may be past the games in question."""
         if sweep := self._sweeps.get(partition):
-            self._sweeps[partition] = sweep._replace(began_ms=0)
-        return Cursor(position, added, 0)
+            sweep.next_at_ms = _earlier(sweep.next_at_ms, at_ms)
+        return cursor._replace(sweep_at_ms=_earlier(cursor.sweep_at_ms, at_ms))
 
     def _sweep(
         self, partition: int, cursor: Cursor, until_s: float, found: dict[str, list[LedgerEntry]]
     ) -> Cursor:
         """Carries on with the partition's sweep, if one is due, and adds to `found`."""
-        now_ms = self.clock.now_ms()
-        if now_ms - cursor.swept_ms < SWEEP_EVERY_MS:
+        if not cursor.is_due_a_sweep(now_ms := self.clock.now_ms()):
             return cursor
-        sweep = self._sweeps.setdefault(partition, _Sweep(now_ms, self._pages(partition)))
+        sweep = self._sweeps.setdefault(partition, _Sweep(self._pages(partition)))
         try:
             while time.monotonic() < until_s:
                 if (page := next(sweep.pages, None)) is None:
                     del self._sweeps[partition]
-                    return cursor._replace(swept_ms=sweep.began_ms)
-                found |= self._lacking(self.stored.progress(page))
+                    return cursor._replace(sweep_at_ms=sweep.next_at_ms)
+                more, all_read = self._lacking(self.stored.progress(page))
+                found |= more
+                if not all_read:
+                    sweep.next_at_ms = _earlier(sweep.next_at_ms, now_ms + UNREADABLE_RETRY_MS)
         except (Unavailable, BadKey) as error:
             # New games go on being entered meanwhile.
             log.warning("ledger_sweep_put_off", partition=partition, cause=str(error))
             del self._sweeps[partition]
-            return cursor._replace(swept_ms=now_ms - SWEEP_EVERY_MS + _SWEEP_RETRY_MS)
+            return cursor._replace(sweep_at_ms=now_ms + _SWEEP_RETRY_MS)
         return cursor
 
     def _pages(self, partition: int) -> Iterator[list[str]]:
@@ -169,7 +179,8 @@ class Finder:
             for last in self.store.batch(commands, partial=True)
         ]
 
-    def _lacking(self, games: Mapping[str, Progress]) -> dict[str, list[LedgerEntry]]:
+    def _lacking(self, games: Mapping[str, Progress]) -> tuple[dict[str, list[LedgerEntry]], bool]:
+        """Each game's missing entries, and whether every game could be read."""
         found = {}
         for game_id, progress in games.items():
             try:
@@ -178,9 +189,9 @@ class Finder:
             except Unavailable:
                 raise
             except Exception as error:
-                # It is tried again at the next sweep, and holds up no other game.
+                # It holds up no other game.
                 report_failure(game_id, error)
-        return found
+        return found, len(found) == len(games)
 
     def _chains(self, game_id: str, progress: Progress) -> tuple[list[Entry], list[Entry]]:
         """Checked against their receipts. Of a game whose deal is entered, the last append is enough."""
@@ -194,6 +205,10 @@ class Finder:
                     return chain["events"], self.log.annex(game_id)[0]["events"] if annexed else []
         game = self.log.load(game_id)
         return (game.events, game.annex["events"]) if game else ([], [])
+
+
+def _earlier(planned_ms: int | None, at_ms: int) -> int:
+    return at_ms if planned_ms is None else min(planned_ms, at_ms)
 
 
 def _is_news(facts: bytes, progress: Progress) -> bool:

@@ -28,6 +28,7 @@ class LedgerReading:
     stored: StoredLedger
     meta: Meta
     keyring: Keyring
+    witness_every_ms: int
 
     def checkpoint(self) -> Checkpoint:
         """The latest, with the cosignatures that it has so far."""
@@ -67,11 +68,14 @@ class LedgerReading:
 
         def has_caught_up(state: LedgerState) -> bool:
             cursors = [(state.cursors.get(each, Cursor()), end) for each, end in ends.items()]
-            return all(at.swept_ms and order_of(at.position) >= order_of(end) for at, end in cursors)
+            return all(at.sweep_at_ms != 0 and order_of(at.position) >= order_of(end) for at, end in cursors)
 
         self._awaited(has_caught_up, 2 * MAX_WAIT_MS)
         size = self.checkpoint().size
-        self._awaited(lambda _: all(notes[0].size >= size for notes in self.stored.witnessed().values()))
+        self._awaited(
+            lambda _: all(notes[0].size >= size for notes in self.stored.witnessed().values()),
+            2 * self.witness_every_ms + MAX_WAIT_MS,
+        )
         latest = self.checkpoint()
         return LedgerCopy(latest, self._latest_witnessed(latest), self.leaves(latest))
 

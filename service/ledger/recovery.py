@@ -2,22 +2,34 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from ninelives.events.store.client import Arg
 from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.meta import Stage
+from ninelives.service.audit.merkle import Frontier, leaf_hash
 from ninelives.service.audit.notes import Checkpoint
 from ninelives.service.audit.tiles import WIDTH
-from ninelives.service.ledger.stored import PROGRESS, RUNS, STATE, WITNESSED, StoredLedger, Write
+from ninelives.service.ledger.ownership import REASONS, Ownership
+from ninelives.service.ledger.reading import LedgerReading
+from ninelives.service.ledger.stored import PROGRESS, RUNS, STATE, WITNESSED, LedgerState, StoredLedger, Write
 from ninelives.service.ledger.tip import Tip
 from ninelives.service.ledger.write_ahead import NO_TRACE, CannotGoOn, WriteAhead
 
-WHAT_TO_DO = """Games go on, and are entered as late once it does. Do the first of these that you can:
-  - Put back the archive that the service used. The ledger then catches up by itself.
-  - `ninelives ledger resume --from LEDGER`, with a saved ledger that holds the last checkpoint published.
-  - `ninelives ledger resume`, if no checkpoint was published after the store's.
-  - `ninelives ledger restart`, to begin another ledger under a new name."""
+_FIRST = "Do the first of these that you can:"
+_PUT_BACK = "\n  - Put back the archive that the service used. The ledger then catches up by itself."
+_FROM = "\n  - `ninelives ledger resume --from LEDGER`, with a saved ledger that holds the last checkpoint."
+_RESUME = "\n  - `ninelives ledger resume`, if no checkpoint was published after the store's."
+_RESTART = "\n  - `ninelives ledger restart`, to begin another ledger under a new name."
+_REMEDIES = _FIRST + _PUT_BACK + _FROM + _RESUME + _RESTART
+_FOR_A_COPY = {
+    Stage.RESTORED: f"That is right for a trial. If it is to replace the original, stop that. {_REMEDIES}",
+    Stage.ASKING: "Once the service runs, `ninelives ledger status` shows the outcome.",
+    Stage.ANSWERED: "If it is to replace the original, stop that and run `ninelives ledger resume`.",
+    Stage.REPLACED: "If the copy was a trial, stop it. `ninelives ledger resume` sets its entries aside.",
+}
 _LOADING = "it was being restored or replaced, and that has not finished"
 _GOING: dict[str, Arg] = {"stopped": "", "for_good": 0}
 _ATTEMPTS = 100
@@ -26,6 +38,22 @@ _ATTEMPTS = 100
 @dataclass
 class Recovery:
     stored: StoredLedger
+    reading: LedgerReading
+    ownership: Ownership
+
+    def trouble(self) -> str | None:
+        """Tells the operator what is wrong with the ledger or holds it up, and what to do."""
+        if copy := self.ownership.meta.copy_state():
+            held = "It sends no webhooks, and adds nothing to the shared ledger."
+            return f"{REASONS[copy.stage].capitalize()}. {held} {_FOR_A_COPY[copy.stage]}"
+        state = self.stored.state()
+        if damage := self._damage(state):
+            return damage
+        # An idle writer has not looked.
+        is_lost = state.size and state.written_ahead and not self._is_traced(state)
+        if reason := state.stopped or (is_lost and NO_TRACE):
+            return f"The ledger has stopped: {reason}. Games go on, and are entered later. {_REMEDIES}"
+        return None
 
     def load(
         self,
@@ -39,24 +67,12 @@ class Recovery:
         `past` is the checkpoint that the store must still be at.
         """
         origin, mark = checkpoint.origin if checkpoint else "", os.urandom(8).hex()
-        fresh = (
-            "origin",
-            origin,
-            "began_ms",
-            now_ms,
-            "stopped",
-            _LOADING,
-            "for_good",
-            1,
-            "epoch",
-            mark,
-            "revision",
-            mark,
-        )
+        fresh: dict[str, Arg] = {"origin": origin, "began_ms": now_ms, "stopped": _LOADING, "for_good": 1}
+        fields = chain(*fresh.items(), ("epoch", mark, "revision", mark))
         # The old state is not read, since it may be damaged.
         wipe: list[Write] = [("UNLINK", name) for name in (STATE, PROGRESS, WITNESSED, RUNS)]
         guard = ("checkpoint", str(past)) if past else ("", "")
-        if not self.stored.write_if(*guard, [*wipe, ("HSET", STATE, *fresh)]):
+        if not self.stored.write_if(*guard, [*wipe, ("HSET", STATE, *fields)]):
             raise Unavailable("the ledger has grown meanwhile")
         for name in self.stored.store.scan(f"{STATE}:tile:*"):
             self.stored.store.call("UNLINK", name)
@@ -74,31 +90,64 @@ class Recovery:
 
         `named` is the name that the settings give to a new ledger.
         """
-        state, archive = self.stored.state(), self.stored.archive
+        # A worker asks again if the archive is away.
+        with suppress(Unavailable):
+            self.ownership.call_the_roll()
+        state = self.stored.state()
         if state.size == 0 and named is None:
             self._set(_GOING | {"origin": "", "checkpoint": ""})
             return
         origin = state.origin if state.size else named
         assert origin
         try:
-            first = (state.size - 1) // WIDTH * WIDTH if state.size else 0
-            traced = archive is not None and WriteAhead(archive, origin).read(first) is not None
-        except (CannotGoOn, Unavailable):
+            traced = self._is_traced(state._replace(origin=origin))
+        except Unavailable:
             traced = False
         # With entries, the writer looks again and again, in case the archive is yet to be put back.
-        fields: dict[str, Arg] = {"origin": origin, "written_ahead": 1, **_GOING}
+        fields: dict[str, Arg] = {"origin": origin, "inherited": 1, "written_ahead": 1, **_GOING}
         if state.size == 0:
             fields["checkpoint"] = ""
         self._set(fields if traced else fields | {"stopped": NO_TRACE, "for_good": int(state.size == 0)})
 
     def resume(self) -> None:
-        """On the operator's word that no later checkpoint was published."""
+        """Goes on, on the operator's word that no later checkpoint was published. Raises CannotGoOn."""
+        state, copy = self.stored.state(), self.ownership.meta.copy_state()
+        if damage := self._damage(state):
+            raise CannotGoOn(damage)
+        if copy and copy.stage is Stage.REPLACED and self._is_traced(state):
+            assert self.stored.archive
+            _, tail = Tip(self.stored, state.origin, state.size).last_tile()
+            WriteAhead(self.stored.archive, state.origin).cut(state.size, tail)
+        self.ownership.take_over()
         self._set(_GOING | {"written_ahead": 0})
 
     def restart(self, origin: str, now_ms: int) -> None:
         """An empty ledger, into which the sweeps will enter every game as late."""
+        self.ownership.take_over()
         self.load(None, (), now_ms)
         self._set(_GOING | {"origin": origin})
+
+    def _damage(self, state: LedgerState) -> str | None:
+        """Reads every entry that was published, since a ledger that lacks any cannot be verified."""
+        if (checkpoint := state.checkpoint) is None:
+            return None
+        tree = Frontier()
+        try:
+            for leaf in self.reading.leaves(checkpoint):
+                tree.add(leaf_hash(leaf))
+            if tree.root() == checkpoint.root:
+                return None
+            cause = "its entries are not those of its checkpoint"
+        except Unavailable as error:
+            cause = str(error)
+        return f"The ledger cannot be read whole ({cause}). {_FIRST}{_PUT_BACK}{_FROM}{_RESTART}"
+
+    def _is_traced(self, state: LedgerState) -> bool:
+        """Whether the archive has the start of the tile that holds the last entry."""
+        first = max(state.size - 1, 0) // WIDTH * WIDTH
+        with suppress(CannotGoOn):
+            return bool(self.stored.archive and WriteAhead(self.stored.archive, state.origin).read(first))
+        return False
 
     def _set(self, fields: Mapping[str, Arg], writes: Sequence[Write] = ()) -> None:
         for _ in range(_ATTEMPTS):

@@ -39,8 +39,11 @@ class Cursor(NamedTuple):
 
     position: str = START
     lines_read: int = 0
-    # When the last whole look at its games began. It is 0 if lines have been missed since.
-    swept_ms: int = 0
+    # When all its games are to be gone through, if ever. It is 0 at first, and when lines have been missed.
+    sweep_at_ms: int | None = 0
+
+    def is_due_a_sweep(self, now_ms: int) -> bool:
+        return self.sweep_at_ms is not None and self.sweep_at_ms <= now_ms
 
 
 class Progress(NamedTuple):
@@ -73,6 +76,8 @@ class LedgerState(NamedTuple):
     epoch: str
     origin: str
     began_ms: int
+    # Whether another store began it.
+    inherited: bool
     size: int
     checkpoint: Checkpoint | None
     # Whether the archive must show its latest entries, and how many full tiles are only there.
@@ -181,6 +186,7 @@ def _state_from(reply: list[bytes]) -> LedgerState:
             epoch=fields.get("epoch", ""),
             origin=fields.get("origin", ""),
             began_ms=int(fields.get("began_ms", 0)),
+            inherited=fields.get("inherited") == "1",
             size=int(fields.get("size", 0)),
             checkpoint=checkpoint_from(fields["checkpoint"]) if fields.get("checkpoint") else None,
             written_ahead=fields.get("written_ahead") == "1",

@@ -8,6 +8,7 @@ from ninelives.service.audit.ledger_entries import entry_in
 from ninelives.service.audit.merkle import Frontier, leaf_hash, root_of
 from ninelives.service.audit.tiles import WIDTH, bundled
 from ninelives.service.ledger.stored import PROGRESS, StoredLedger, Write, tile_key
+from ninelives.service.ledger.write_ahead import Run
 
 
 class Tip:
@@ -28,6 +29,11 @@ class Tip:
 
     def root(self) -> bytes:
         return self._tree.root()
+
+    def last_tile(self) -> tuple[int, Run]:
+        """Where the tile that holds the last entry starts, and what it has so far."""
+        start = self.size - len(self.tail)
+        return start, Run(self._stored.tree(self._origin)(0, start), self.tail)
 
     def add(self, leaves: Sequence[bytes]) -> list[Write]:
         """Gives the writes that store them. If those are not made, this Tip must be dropped."""

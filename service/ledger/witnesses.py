@@ -1,6 +1,10 @@
 """Gathers cosignatures by c2sp.org/tlog-witness. Each witness has its own loop, so none waits for another."""
 
+import threading
+import time
 from base64 import b64encode
+from collections.abc import Sequence
+from contextlib import suppress
 from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -9,7 +13,7 @@ import orjson
 
 from ninelives.service import metrics
 from ninelives.service.audit.merkle import consistency_proof
-from ninelives.service.audit.notes import Checkpoint, Cosigner, checkpoint_from
+from ninelives.service.audit.notes import Checkpoint, Cosigner, NoteKey, checkpoint_from
 from ninelives.service.ledger.stored import WITNESSED, LedgerState, StoredLedger
 from ninelives.service.logs import log
 
@@ -18,7 +22,7 @@ MAX_REPLY_BYTES = 64 * 1024
 MAX_RETRY_MS = 30_000
 # So that witnesses who are a little out of step still have a checkpoint in common.
 _KEPT_EACH = 4
-_POLL_MS = 100
+_POLL_MS = 1_000
 _REFUSALS = {
     403: "it does not trust our key: give it the one from `ninelives ledger status`",
     404: "it does not know this ledger: give it the name and key from `ninelives ledger status`",
@@ -30,60 +34,91 @@ class _NotCosigned(Exception):
     pass
 
 
+class _Offer:
+    """The checkpoint that all are asked for during one interval, so that a proof can carry a quorum."""
+
+    def __init__(self, every_ms: int) -> None:
+        self.every_ms = every_ms
+        self._lock, self._until_s = threading.Lock(), 0.0
+        self._held: tuple[str, Checkpoint] | None = None
+
+    def checkpoint(self, epoch: str, latest: Checkpoint) -> Checkpoint:
+        with self._lock:
+            has_run_out = time.monotonic() >= self._until_s and self._held != (epoch, latest)
+            if self._held is None or self._held[0] != epoch or has_run_out:
+                self._held, self._until_s = (epoch, latest), time.monotonic() + self.every_ms / 1_000
+            return self._held[1]
+
+
 class Witness:
-    def __init__(self, stored: StoredLedger, cosigner: Cosigner) -> None:
-        self._stored, self._cosigner = stored, cosigner
-        # What it last cosigned. If this is wrong, it says what is right.
-        self._size, self._done = 0, ("", "")
-        self._retry_ms, self._trouble = _POLL_MS, ""
+    """One URL. It gets at most one request in each interval, and may answer with several keys."""
+
+    def __init__(self, stored: StoredLedger, url: str, keys: Sequence[NoteKey], offer: _Offer) -> None:
+        self._stored, self._url, self._keys, self._offer = stored, url, keys, offer
+        self.name = keys[0].name
+        # The size that it says it last cosigned, where that is not what we have stored.
+        self._told_size: int | None = None
+        self._retry_ms, self._trouble = 0, ""
 
     def step(self, leading: LedgerState | None) -> int:
         """`leading` is the state, if this process is the writer. Gives how long to wait before the next."""
-        latest = leading and leading.checkpoint
-        if not leading or not latest or not latest.size or self._done == (leading.epoch, latest.body):
+        kept = self._stored.witnessed()
+        size = max((notes[0].size for key in self._keys if (notes := kept.get(str(key)))), default=0)
+        # In every worker, and before any answer, so that an alert sees a witness that has never cosigned.
+        metrics.LEDGER_WITNESSED.labels(self.name).set(size)
+        if not leading or not leading.checkpoint or leading.checkpoint.size <= size:
             return _POLL_MS
-        key = self._cosigner.key
+        offered = self._offer.checkpoint(leading.epoch, leading.checkpoint)
+        if size >= offered.size:
+            return _POLL_MS
+        if wait_ms := self._take_turn():
+            return wait_ms
         try:
-            cosigned = self._cosigned(latest)
+            lines = self._cosignatures(offered, size)
         except _NotCosigned as trouble:
             if str(trouble) != self._trouble:
                 say = log.error if str(trouble) == _FORK else log.warning
-                say("witness_did_not_cosign", witness=key.name, cause=str(trouble))
-            self._trouble, self._retry_ms = str(trouble), min(2 * self._retry_ms, MAX_RETRY_MS)
+                say("witness_did_not_cosign", witness=self.name, cause=str(trouble))
+            self._trouble, self._retry_ms = str(trouble), min(2 * self._retry_ms or _POLL_MS, MAX_RETRY_MS)
             return self._retry_ms
-        earlier = [each for each in self._stored.witnessed().get(str(key), ()) if each.size < cosigned.size]
-        notes = orjson.dumps([str(each) for each in (cosigned, *earlier)[:_KEPT_EACH]])
-        self._stored.write_if("epoch", leading.epoch, [("HSET", WITNESSED, str(key), notes)])
-        metrics.LEDGER_WITNESSED.labels(key.name).set(latest.size)
-        self._size, self._done = latest.size, (leading.epoch, latest.body)
-        self._retry_ms, self._trouble = _POLL_MS, ""
-        return _POLL_MS
+        for key, line in lines.items():
+            notes = [offered.with_signatures([line]), *kept.get(key, ())][:_KEPT_EACH]
+            saving = ("HSET", WITNESSED, key, orjson.dumps(list(map(str, notes))))
+            self._stored.write_if("epoch", leading.epoch, [saving])
+            self._retry_ms, self._trouble = 0, ""
+        return 0
 
-    def _cosigned(self, latest: Checkpoint) -> Checkpoint:
-        old_size = self._size if self._size <= latest.size else 0
-        status, reply = self._submit(old_size, latest)
+    def _take_turn(self) -> int:
+        """Gives the time until the next turn, or 0. It is in Redis, so a new writer keeps to the rate."""
+        key, store = f"{WITNESSED}:asked:{self._keys[0].id.hex()}", self._stored.store
+        if store.call("SET", key, "", "NX", "PX", self._offer.every_ms):
+            return 0
+        return max(int(store.call("PTTL", key)), 1)
+
+    def _cosignatures(self, offered: Checkpoint, stored_size: int) -> dict[str, str]:
+        """By key. It is empty if the witness has only said from which size to ask next time."""
+        old_size = stored_size if self._told_size is None else self._told_size
+        self._told_size = None
+        status, reply = self._submit(min(old_size, offered.size), offered)
         if status == 409 and reply.strip().isdecimal() and len(reply) < 20:
-            if int(reply) == old_size or int(reply) > latest.size:
+            if int(reply) == old_size or int(reply) > offered.size:
                 raise _NotCosigned(_FORK)
-            status, reply = self._submit(int(reply), latest)
+            self._told_size = int(reply)
+            return {}
         if status != 200:
             raise _NotCosigned(_FORK if status in (409, 422) else _REFUSALS.get(status, f"status {status}"))
-        try:
-            line = checkpoint_from(f"{latest.body}\n{reply}").signature_by(self._cosigner.key)
-        except ValueError:
-            line = None
-        if line is None:
-            raise _NotCosigned(
-                "its reply has no cosignature by the key that NINELIVES_LEDGER_WITNESSES gives"
-            )
-        return latest.with_signatures([line])
+        with suppress(ValueError):
+            signed = checkpoint_from(f"{offered.body}\n{reply}")
+            if lines := {str(key): line for key in self._keys if (line := signed.signature_by(key))}:
+                return lines
+        raise _NotCosigned("its reply has no cosignature by the key that NINELIVES_LEDGER_WITNESSES gives")
 
     def _submit(self, old_size: int, latest: Checkpoint) -> tuple[int, str]:
         proof = consistency_proof(self._stored.tree(latest.origin), old_size, latest.size)
         lines = [f"old {old_size}", *(b64encode(each).decode() for each in proof), "", str(latest)]
         headers = {"Content-Type": "text/plain; charset=utf-8", "User-Agent": "ninelives"}
         try:
-            request = Request(f"{self._cosigner.url}/add-checkpoint", "\n".join(lines).encode(), headers)
+            request = Request(f"{self._url}/add-checkpoint", "\n".join(lines).encode(), headers)
             try:
                 reply = urlopen(request, timeout=TIMEOUT_S)
             except HTTPError as refusal:
@@ -93,6 +128,14 @@ class Witness:
         except (OSError, HTTPException, ValueError) as error:
             # Its words may hold the URL.
             raise _NotCosigned(f"it cannot be reached ({type(error).__name__})") from None
+
+
+def witnesses_for(stored: StoredLedger, cosigners: Sequence[Cosigner], every_ms: int) -> list[Witness]:
+    offer = _Offer(every_ms)
+    return [
+        Witness(stored, url, [each.key for each in cosigners if each.url == url], offer)
+        for url in dict.fromkeys(each.url for each in cosigners)
+    ]
 
 
 def forget_others(stored: StoredLedger, cosigners: tuple[Cosigner, ...]) -> None:

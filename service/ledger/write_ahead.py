@@ -6,6 +6,7 @@ two cannot put different entries in one place. A tile's first file grows to hold
 
 import gzip
 import hashlib
+import os
 import zlib
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class Run(NamedTuple):
 class WriteAhead:
     def __init__(self, archive: Archive, origin: str) -> None:
         self._archive = archive
-        self._folder = f"ledger/{hashlib.sha256(origin.encode()).hexdigest()[:16]}"
+        self._folder = folder_for(origin)
 
     def settle(self, size: int, tail: list[bytes], offer: Run) -> list[bytes]:
         """The entries that follow `size`: those offered, unless the archive has others there.
@@ -60,6 +61,25 @@ class WriteAhead:
             self._archive.put_file(name, _packed(run))
         if self._beyond(start, run.leaves) is None:
             raise CannotGoOn("the archive gave back something other than what was written")
+
+    def cut(self, size: int, tail: Run) -> None:
+        """Sets aside every entry after `size`. `tail` is the last entry's tile, up to that entry."""
+        start = size - len(tail.leaves)
+        later, runs = self._beyond(start, tail.leaves) or [], {}
+        # The tile's first file may have grown past `size` while the runs that it took in are still there.
+        for at in {size, size + len(later)}:
+            while run := self.read(at):
+                runs[at], at = run, at + len(run.leaves)
+        aside = f"{self._folder}/set-aside/{os.urandom(4).hex()}"
+        # From the end, so that an attempt which is interrupted leaves no gap.
+        for at in sorted(runs, reverse=True):
+            self._archive.put_file(f"{aside}/{at}.entries", _packed(runs[at]))
+            self._archive.delete_file(self._name(at))
+            if self.read(at):
+                raise CannotGoOn(f"{self._name(at)} cannot be deleted from the archive")
+        if later:
+            self._archive.put_file(f"{aside}/{start}.entries", _packed(Run(tail.root, tail.leaves + later)))
+            self._archive.put_file(self._name(start), _packed(tail))
 
     def drop(self, start: int) -> None:
         """For a run that its tile's first file now holds."""
@@ -92,6 +112,10 @@ class WriteAhead:
 
     def _name(self, start: int) -> str:
         return f"{self._folder}/{start // WIDTH**2}/{start}.entries"
+
+
+def folder_for(origin: str) -> str:
+    return f"ledger/{hashlib.sha256(origin.encode()).hexdigest()[:16]}"
 
 
 def _packed(run: Run) -> bytes:

@@ -17,6 +17,7 @@ from ninelives.service.audit.ledger_entries import LedgerEntry
 from ninelives.service.audit.merkle import consistency_proof, is_consistent
 from ninelives.service.audit.notes import Checkpoint, checkpoint_of
 from ninelives.service.ledger.finder import Finder
+from ninelives.service.ledger.ownership import ADVICE, Ownership
 from ninelives.service.ledger.stored import (
     LEASE_MS,
     RUNS,
@@ -34,7 +35,6 @@ STEP_MS = 750
 LATE_AFTER_MS = 60_000
 _BEHIND_STEP_MS = 20
 _RECOVERED_AT_ONCE = 200
-ADVICE = "Games go on. `ninelives ledger status` says what to do."
 
 
 class _Overtaken(Exception):
@@ -46,12 +46,14 @@ class Writer:
         self,
         stored: StoredLedger,
         finder: Finder,
+        ownership: Ownership,
         keyring: Keyring,
         signer: Signer | None,
         clock: Clock,
         origin: str | None,
     ) -> None:
         self._stored, self._finder, self._keyring = stored, finder, keyring
+        self._ownership = ownership
         self._signer, self._clock, self._origin = signer, clock, origin
         self.id = os.urandom(8).hex()
         self._renew_at_s = 0.0
@@ -98,6 +100,8 @@ class Writer:
             self._require_no_rollback(tip)
         found = self._finder.find(self._state.cursors)
         leaves = [entry._replace(late=self._is_late(entry)).leaf for entry in found.entries]
+        if leaves:
+            self._require_ownership()
         while leaves:
             offer, leaves = leaves[: tip.room], leaves[tip.room :]
             if self._append(tip, offer) != offer:
@@ -111,8 +115,11 @@ class Writer:
         """Nothing in Redis is signed unless it carries on from a checkpoint that one of our keys signed."""
         if not self._state.origin:
             self._stored.note_beginning(self._clock.now_ms())
-            self._update({"origin": self._origin or random_origin()})
+            # A name from the settings may be an original's.
+            inherited = self._origin is not None and self._ownership.meta.is_copy()
+            self._update({"origin": self._origin or random_origin(), "inherited": int(inherited)})
             self._remember()
+        self._require_ownership(by_the_archive=True)
         state = self._state
         tip = Tip(self._stored, state.origin, state.size)
         if (last := state.checkpoint) and not (
@@ -127,11 +134,15 @@ class Writer:
             )
         if self._stored.archive and not state.written_ahead:
             if tip.size:
-                start = tip.size - len(tip.tail)
-                root = self._stored.tree(state.origin)(0, start)
-                WriteAhead(self._stored.archive, state.origin).keep(start, Run(root, tip.tail))
+                WriteAhead(self._stored.archive, state.origin).keep(*tip.last_tile())
             self._update({"written_ahead": 1})
         return tip
+
+    def _require_ownership(self, by_the_archive: bool = False) -> None:
+        if reason := self._ownership.objection(self._state.inherited):
+            raise CannotGoOn(reason)
+        if by_the_archive and not self._ownership.claim(self._state.origin):
+            raise CannotGoOn(self._ownership.objection(inherited=True) or "another store writes it")
 
     def _caught_up(self, tip: Tip) -> bool:
         """Takes in what the archive has beyond the store."""
@@ -162,6 +173,9 @@ class Writer:
             leaves = WriteAhead(archive, self._state.origin).settle(
                 tip.size, tip.tail, Run(tip.root(), offer)
             )
+            if leaves != offer:
+                # A store names itself the owner before it writes, so this cannot miss one that took over.
+                self._require_ownership(by_the_archive=True)
             writes.append(("SADD", RUNS, tip.size))
         if leaves:
             writes += tip.add(leaves)

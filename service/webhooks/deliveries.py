@@ -12,6 +12,7 @@ from ninelives.events.store import keys
 from ninelives.events.store.client import Script, Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
+from ninelives.events.store.meta import Meta
 from ninelives.events.store.schedule import Schedule
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.service import metrics
@@ -30,6 +31,7 @@ LONGEST_RETRY_MS = 3_600_000
 GIVE_UP_MS = 3 * 24 * 3_600_000
 # A receiver that hangs holds up its whole batch, so it then gets nothing for this many timeouts.
 REST_TIMEOUTS = 4
+COPY_WAIT_MS = 5_000
 _RECORD_ATTEMPT = Script(__package__, "record_attempt")
 
 
@@ -41,6 +43,7 @@ class _Again(NamedTuple):
 @dataclass
 class Deliveries:
     store: Store
+    meta: Meta
     webhooks: Webhooks
     schedule: Schedule
     clock: Clock
@@ -85,6 +88,9 @@ class Deliveries:
 
     def _settle(self, message_id: str, message: Message) -> _Again | None:
         """None if the message is done with."""
+        if self.meta.is_copy():
+            # The original may be sending its own. This is no attempt, so it waits for as long as it takes.
+            return _Again(message, self.clock.now_ms() + COPY_WAIT_MS)
         stored = self.webhooks.stored(message.app_id)
         if {message.webhook_id, ALL} & set(stored.unreadable):
             # It is kept, since an operator may mend the webhook.

@@ -141,6 +141,7 @@ def test_pending_messages_are_delivered_after_a_restore(by_hand, new_service, re
 
     new = new_service(webs=0, workers=0, webhooks_allow_private="on", partitions=1)
     new.wired.restore.restore(file, check_backup(file))
+    new.wired.ownership.take_over()
     receiver.mood = "accept"
     deliver(new, webhook)
     assert {each["game_id"] for each in receiver.accepted("seat.must_act")} == {

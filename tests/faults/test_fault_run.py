@@ -2,7 +2,11 @@ import random
 
 import pytest
 
-from tests.faults.fault_run.checkpoints import fail_over_and_restore, kept_checkpoints
+from tests.faults.fault_run.checkpoints import (
+    fail_over_and_restore,
+    kept_checkpoints,
+    restore_beside_the_original,
+)
 from tests.faults.fault_run.lateness import lateness_with_a_worker_killed
 from tests.faults.fault_run.machine import require_faketime
 from tests.faults.fault_run.run import play_under_faults, service_options
@@ -23,4 +27,5 @@ def test_a_short_fault_run(new_service, tmp_path):
     assert len(late_ms) > 4 and late_ms[0] >= 0
 
     assert len(kept) > 1
-    fail_over_and_restore(service, kept)
+    restore_beside_the_original(service, kept)
+    fail_over_and_restore(service, kept, restarts=1)

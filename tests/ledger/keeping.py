@@ -1,14 +1,21 @@
 """Driving a ledger's writer by hand, and judging what a ledger has published."""
 
+import io
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from unittest.mock import patch
+
+from click.testing import CliRunner
 
 from ninelives.events.store.errors import Unavailable
 from ninelives.projections.history import is_over
 from ninelives.service.audit.ledger_entries import Kind, entry_in
 from ninelives.service.audit.merkle import Frontier, leaf_hash
+from ninelives.service.backup.restore import check_backup
+from ninelives.service.cli.ledger import ledger
+from ninelives.service.ledger import ownership
 from ninelives.service.ledger.stored import LEASE
 from ninelives.service.ledger.writer import STEP_MS
 from ninelives.service.refusals import Refusal
@@ -23,6 +30,32 @@ def settle(wired):
         if wired.ledger_writer.step() == STEP_MS:
             return wired.stored_ledger.state()
     raise AssertionError("the writer never rested")
+
+
+def backup_of(wired):
+    file = io.BytesIO()
+    assert wired.backup.back_up(file)[1] == []
+    return file
+
+
+def restored(wired, backup):
+    assert wired.restore.restore(backup, check_backup(backup)) == []
+    return wired
+
+
+def outwait(copy):
+    """Lets a copy wait for as long as it would for an answer to its roll call."""
+    copy.ownership.step()
+    copy.clock.catch_up(copy.clock.now_ms() + ownership.SILENCE_MS + 1_000)
+    copy.ownership.step()
+    return copy
+
+
+def command(wired, *arguments):
+    """Runs `ninelives ledger` on the store, with a short wait for an answer to the roll call."""
+    environ = {"REDIS_URL": wired.settings.redis_url, "NINELIVES_ARCHIVE_URL": wired.settings.archive_url}
+    with patch.object(ownership, "OPERATORS_WAIT_MS", 100):
+        return CliRunner().invoke(ledger, list(map(str, arguments)), env=environ, catch_exceptions=False)
 
 
 def entries(wired, game_id=None):

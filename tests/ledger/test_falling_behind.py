@@ -4,26 +4,13 @@ import io
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
 from ninelives.service.audit.ledger_sources import write_ledger
-from ninelives.service.backup.restore import check_backup
-from ninelives.service.cli.ledger import ledger
 from ninelives.service.ledger import upkeep
-from tests.ledger.keeping import kinds, ledger_faults, settle
+from tests.ledger.keeping import backup_of, command, kinds, ledger_faults, outwait, restored, settle
+from tests.ledger.ratings import league, rated, shown_ratings
 from tests.storage.samples import SETS
 from tests.storage.world import conceded, context, sign_up, started
-
-
-def backup_of(wired):
-    file = io.BytesIO()
-    assert wired.backup.back_up(file)[1] == []
-    return file
-
-
-def restored(wired, backup):
-    assert wired.restore.restore(backup, check_backup(backup)) == []
-    return wired
 
 
 def snapshot(wired):
@@ -36,11 +23,6 @@ def snapshot(wired):
             wired.store.call("RESTORE", name, 0, dump)
 
     return go_back
-
-
-def command(wired, *arguments):
-    environ = {"REDIS_URL": wired.settings.redis_url, "NINELIVES_ARCHIVE_URL": wired.settings.archive_url}
-    return CliRunner().invoke(ledger, list(map(str, arguments)), env=environ, catch_exceptions=False)
 
 
 @pytest.fixture
@@ -59,7 +41,7 @@ def test_a_restore_beside_the_archive_takes_up_what_was_published_since(first, n
     players = sign_up(first, 2)
     lost = [first.lost, *(conceded(first, players) for _ in range(later_games))]
     upkeep.archive_tiles(first.stored_ledger, latest := settle(first))
-    second = restored(new_store(archive_url=first.settings.archive_url), first.saved)
+    second = outwait(restored(new_store(archive_url=first.settings.archive_url), first.saved))
     game_id = conceded(second, sign_up(second, 2))
     assert settle(second).size == latest.size + 3
     assert ledger_faults(second, [first.at_backup, latest.checkpoint], undone=lost) == []
@@ -73,19 +55,19 @@ def test_a_game_that_a_restore_undid_keeps_its_first_ending(first, new_store):
     saved = backup_of(first)
     first.playing.concede(players[0], game_id, first.clock.now_ms())
     latest = settle(first).checkpoint
-    second = restored(new_store(archive_url=first.settings.archive_url), saved)
+    second = outwait(restored(new_store(archive_url=first.settings.archive_url), saved))
     second.playing.concede(players[1], game_id, second.clock.now_ms())
     assert settle(second).checkpoint == latest
     assert ledger_faults(second, []) == [f"game {game_id} did not end as the ledger says"]
 
 
-def test_two_stores_on_one_archive_cannot_fork(first, new_store):
-    second, seen = restored(new_store(archive_url=first.settings.archive_url), first.saved), []
-    games = []
-    for wired in (second, first, first, second, first):
-        games.append(conceded(wired, sign_up(wired, 2)))
-        seen.append(settle(wired).checkpoint)
-    assert ledger_faults(first, seen, undone=[games[0], games[3]]) == []
+def test_a_later_restore_takes_up_what_an_earlier_one_published(first, new_store):
+    seen, games = [first.latest], [first.lost]
+    for _ in range(2):
+        successor = outwait(restored(new_store(archive_url=first.settings.archive_url), first.saved))
+        games.append(conceded(successor, sign_up(successor, 2)))
+        seen.append(settle(successor).checkpoint)
+    assert ledger_faults(successor, seen, undone=games[:2]) == []
 
 
 @pytest.mark.parametrize("archive", ["another", None])
@@ -108,10 +90,41 @@ def test_a_restore_with_no_trace_in_an_archive_stops_the_ledger_until_it_is_give
 
 
 def test_a_stopped_ledger_goes_on_by_itself_once_the_archive_is_back(first, new_store, tmp_path):
-    second = restored(new_store(archive_url=tmp_path / "another"), first.saved)
+    (tmp_path / "archive").rename(tmp_path / "unmounted")
+    second = outwait(restored(new_store(archive_url=tmp_path / "archive"), first.saved))
     assert settle(second).stopped
-    shutil.copytree(tmp_path / "archive", tmp_path / "another", dirs_exist_ok=True)
-    assert (settle(second).stopped, second.ledger.checkpoint()) == ("", first.latest)
+    shutil.copytree(tmp_path / "unmounted", tmp_path / "archive", dirs_exist_ok=True)
+    assert (settle(outwait(second)).stopped, second.ledger.checkpoint()) == ("", first.latest)
+
+
+@pytest.mark.parametrize("lost", ["archive", "tile"])
+def test_a_ledger_that_has_lost_entries_says_so_and_resumes_only_from_a_saved_one(first, tmp_path, lost):
+    app, players = league(first, 2)
+    for _ in range(90):
+        conceded(first, players)
+    upkeep.archive_tiles(first.stored_ledger, latest := settle(first))
+    with (tmp_path / "ledger").open("wb") as file:
+        write_ledger(first.ledger.copy(), file)
+    if lost == "archive":
+        shutil.rmtree(tmp_path / "archive")
+    else:
+        next(tmp_path.rglob("0.entries")).unlink()
+    for arguments in ("status", "resume", "status"):
+        done = command(first, arguments)
+        assert done.exit_code == 1 and "cannot be read whole" in done.output
+    rated(first, app, players)
+    first.projector.catch_up()
+    assert len(shown_ratings(first, app.app_id)) == 2
+    assert command(first, "resume", "--from", tmp_path / "ledger").exit_code == 0
+    upkeep.archive_tiles(first.stored_ledger, settle(first))
+    assert (ledger_faults(first, [latest.checkpoint]), command(first, "status").exit_code) == ([], 0)
+
+
+def test_a_lost_archive_costs_no_entries_while_redis_holds_them_all(first, tmp_path):
+    shutil.rmtree(tmp_path / "archive")
+    assert [command(first, each).exit_code for each in ("status", "resume")] == [1, 0]
+    conceded(first, sign_up(first, 2))
+    assert (settle(first).size, ledger_faults(first, [first.latest])) == (9, [])
 
 
 def test_an_archive_that_goes_missing_gets_no_entries(first, tmp_path):

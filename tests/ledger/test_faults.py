@@ -7,6 +7,7 @@ import pytest
 from tests.ledger.keeping import ending_games, published, wait_to_be_whole, wait_to_grow
 from tests.storage.servers import Cluster, S3Server, SentinelGroup
 from tests.storage.traffic import eventually
+from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -43,8 +44,9 @@ def test_kills_a_failover_and_a_restore(new_service, stack, tmp_path):
 
     successor = new_service(webs=0, workers=0, signing_key="22" * 32, **settings)
     done = successor.run("restore", tmp_path / "backup")
-    assert done.returncode == 0 and "stopped" not in done.stderr
+    assert done.returncode == 0 and "until the original has been silent" in done.stderr
     successor.add_worker()
+    wait_until(lambda: not successor.wired.meta.is_copy(), "the copy to take over", 90)
     with ending_games(successor.wired, kept):
         wait_to_grow(successor.wired, by=30)
     wait_to_be_whole(successor.wired, kept, undone=lost)

@@ -105,6 +105,7 @@ def test_a_witness_cosigns_growth_and_refuses_a_fork(new_service, stack, tmp_pat
     witness = OtherWitness(tmp_path / "witness")
     stack.callback(witness.kill)
     settings = {"ledger_origin": ORIGIN, "ledger_witnesses": f"{witness.key} {witness.url}"}
+    settings["witness_every_ms"] = 1_000
 
     def audit(service):
         assert service.run("export", "games", "--ledger", "ledger").returncode == 0

@@ -4,11 +4,14 @@ import json
 
 import pytest
 
+from ninelives.service.api.app import create_app
 from ninelives.service.audit.notes import checkpoint_from
 from ninelives.service.audit.proofs import proof_from
 from ninelives.service.cli.export import export
 from tests.audit.ledgers import judged
 from tests.audit.records import run, saved
+from tests.ledger.keeping import settle
+from tests.storage.world import conceded, sign_up
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
 
@@ -78,7 +81,8 @@ def test_the_checkpoint_and_tiles_are_open_and_verify_reads_them(service, voided
     assert reply.headers["Content-Type"] == "text/plain; charset=utf-8"
     assert checkpoint_from(reply.text).origin == anyone.get("/v1/ledger")["origin"]
     tile = anyone.send("GET", "/v1/ledger/tile/0/000.p/2")
-    assert len(tile.content) == 64 and "immutable" in tile.headers["Cache-Control"]
+    held = anyone.send("GET", "/v1/ledger/tile/0/000.p/2", headers={"If-None-Match": tile.headers["ETag"]})
+    assert (len(tile.content), held.status_code) == (64, 304)
     for name in ("0/x999/000", "0/0", "entries/000.p/256", "64/000", "../checkpoint%00"):
         assert anyone.send("GET", f"/v1/ledger/tile/{name}").status_code == 404
     game, kept = saved(tmp_path / "game", voided.record()), saved(tmp_path / "kept", proof)
@@ -86,6 +90,19 @@ def test_the_checkpoint_and_tiles_are_open_and_verify_reads_them(service, voided
         status, lines = judged(game, "--ledger", url, "--checkpoint", kept)
         assert (status, [each["result"] for each in lines]) == (0, ["ledger", "sound"])
     assert "no ledger there" in judged(game, "--ledger", f"{service.url}/elsewhere")[1][0]["reason"]
+
+
+def test_no_cache_may_serve_a_tile_of_the_ledger_from_before_a_restart(new_store):
+    wired, path = new_store(), "/v1/ledger/tile/entries/000.p/3"
+    anyone = create_app(wired).test_client()
+    conceded(wired, sign_up(wired, 2))
+    settle(wired)
+    old = anyone.get(path)
+    wired.ledger_recovery.restart("games.example/2", wired.clock.now_ms() + 1)
+    settle(wired)
+    new = anyone.get(path, headers={"If-None-Match": old.headers["ETag"]})
+    assert (old.cache_control.no_cache, old.cache_control.immutable) == (True, False)
+    assert new.status_code == 200 and new.data != old.data
 
 
 @pytest.mark.slow

@@ -1,14 +1,18 @@
 """Gathering cosignatures, from a witness on loopback that a test can make misbehave."""
 
+import hashlib
+import struct
 import threading
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from unittest.mock import Mock
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA44PrivateKey
 
+from ninelives.service import metrics
 from ninelives.service.audit.merkle import is_consistent, root_of
-from ninelives.service.audit.notes import Cosigner, checkpoint_from
+from ninelives.service.audit.notes import Cosigner, checkpoint_from, checkpoint_of, cosigners_from
 from ninelives.service.audit.proofs import proof_from
 from ninelives.service.ledger import witnesses
 from tests.audit.ledgers import Cosigning
@@ -32,12 +36,14 @@ class SmallWitness(HTTPServer):
     def __init__(self, name, stack):
         super().__init__(("127.0.0.1", 0), Handler)
         self.signing, self.seen = Cosigning(name), (0, root_of(()))
+        self.requests, self.others = 0, [Cosigning("stranger")]
         self.cosigner = Cosigner(self.signing.key, f"http://127.0.0.1:{self.server_port}")
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
         stack.callback(self.server_close)
         stack.callback(self.shutdown)
 
     def answer(self, body):
+        self.requests += 1
         head, _, note = body.partition("\n\n")
         (old, *proof), latest = head.split("\n"), checkpoint_from(note)
         if old != f"old {self.seen[0]}":
@@ -45,7 +51,25 @@ class SmallWitness(HTTPServer):
         if not is_consistent(*self.seen, latest.size, latest.root, [b64decode(each) for each in proof]):
             return 422, ""
         self.seen = latest.size, latest.root
-        return 200, f"{Cosigning('stranger').line(latest)}\n{self.signing.line(latest)}\n"
+        return 200, "".join(f"{each.line(latest)}\n" for each in (*self.others, self.signing))
+
+
+class MlDsaCosigning:
+    """A witness's ML-DSA-44 key. Its message is laid out as c2sp.org/tlog-cosignature has it."""
+
+    def __init__(self, name):
+        self._name, self._key = name, MLDSA44PrivateKey.generate()
+        material = b"\x06" + self._key.public_key().public_bytes_raw()
+        self._id = hashlib.sha256(f"{name}\n".encode() + material).digest()[:4]
+        self.published = f"{name}+{self._id.hex()}+{b64encode(material).decode()}"
+
+    def line(self, checkpoint, time_s=1_798_166_400):
+        name, origin = self._name.encode(), checkpoint.origin.encode()
+        layout = f">12s{len(name) + 1}pQ{len(origin) + 1}pQQ32s"
+        message = struct.pack(
+            layout, b"subtree/v1\n", name, time_s, origin, 0, checkpoint.size, checkpoint.root
+        )
+        return f"— {self._name} {b64encode(self._id + time_s.to_bytes(8) + self._key.sign(message)).decode()}"
 
 
 @pytest.fixture
@@ -55,10 +79,22 @@ def wired(new_store):
     return wired
 
 
+def loops(wired, *cosigners):
+    return witnesses.witnesses_for(wired.stored_ledger, cosigners, wired.settings.witness_every_ms)
+
+
+def take_a_turn(wired, witness, state):
+    """As when the interval has passed."""
+    for key in wired.store.scan("nl:{ledger}:witnessed:asked:*"):
+        wired.store.call("DEL", key)
+    return witness.step(state)
+
+
 def ask(wired, *cosigners):
-    """As a writer that has just taken over, and does not know what they have seen."""
+    """As a writer that has just taken over."""
     state = settle(wired)
-    return [witnesses.Witness(wired.stored_ledger, each).step(state) for each in cosigners]
+    for witness in loops(wired, *cosigners):
+        take_a_turn(wired, witness, state)
 
 
 def signers(checkpoint):
@@ -99,9 +135,64 @@ def test_a_witness_that_fails_is_tried_less_often_and_holds_nothing_up(
     cosigner = server.cosigner if answer else server.cosigner._replace(url=f"http://127.0.0.1:{free_port()}")
     monkeypatch.setattr(server, "answer", lambda _: answer)
     monkeypatch.setattr(witnesses, "log", log := Mock())
-    witness, state = witnesses.Witness(wired.stored_ledger, cosigner), settle(wired)
-    assert [witness.step(state) for _ in range(3)] == [200, 400, 800]
+    [witness], state = loops(wired, cosigner), settle(wired)
+    assert [take_a_turn(wired, witness, state) for _ in range(3)] == [1_000, 2_000, 4_000]
     [said] = log.method_calls
     assert cause in said.kwargs["cause"]
     conceded(wired, sign_up(wired, 2))
     assert (settle(wired).checkpoint.size, wired.stored_ledger.witnessed()) == (6, {})
+
+
+def test_a_witness_gets_one_request_in_ten_seconds_whoever_the_writer_is(wired, stack):
+    server = SmallWitness("one", stack)
+    for _ in range(3):
+        [witness] = loops(wired, server.cosigner)
+        wait_ms = witness.step(settle(wired))
+        conceded(wired, sign_up(wired, 2))
+    assert server.requests == 1 and 1_000 < wait_ms <= 10_000
+
+
+def test_a_witness_that_has_seen_more_than_we_stored_is_asked_from_there_at_its_next_turn(wired, stack):
+    server = SmallWitness("one", stack)
+    server.seen = settle(wired).checkpoint[1:3]
+    conceded(wired, sign_up(wired, 2))
+    [witness], state = loops(wired, server.cosigner), settle(wired)
+    assert [(witness.step(state) > 0, server.requests) for _ in range(2)] == [(False, 1), (True, 1)]
+    take_a_turn(wired, witness, state)
+    assert signers(wired.ledger.checkpoint()) == ["one"]
+
+
+def test_witnesses_that_are_out_of_step_cosign_the_same_checkpoint(wired, stack):
+    for witness in loops(wired, SmallWitness("one", stack).cosigner, SmallWitness("two", stack).cosigner):
+        witness.step(settle(wired))
+        conceded(wired, sign_up(wired, 2))
+    assert sorted(signers(proof_from(wired.ledger.proofs(wired.first, 0)["ending"]).checkpoint)) == [
+        "one",
+        "two",
+    ]
+
+
+def test_every_worker_has_a_sample_for_a_witness_from_the_start(wired, stack):
+    cosigner = SmallWitness("sampled", stack).cosigner
+    [follower] = loops(wired, cosigner)
+
+    def sample():
+        follower.step(None)
+        [family] = metrics.LEDGER_WITNESSED.collect()
+        return [each.value for each in family.samples if each.labels == {"witness": "sampled"}]
+
+    assert sample() == [0]
+    ask(wired, cosigner)
+    assert sample() == [3]
+
+
+def test_a_witness_with_an_ml_dsa_key_beside_its_other_is_asked_once_for_both(wired, stack):
+    server, signing = SmallWitness("one", stack), MlDsaCosigning("one")
+    server.others.append(signing)
+    url = server.cosigner.url
+    cosigners = cosigners_from(f"{signing.published} {url}, {server.cosigner.key} {url}")
+    ask(wired, *cosigners)
+    latest = checkpoint_from(str(wired.ledger.checkpoint()))
+    assert server.requests == 1 and all(latest.signature_by(each.key) for each in cosigners)
+    other = checkpoint_of(latest.origin, latest.size + 1, latest.root).with_signatures(latest.signatures)
+    assert other.signature_by(cosigners[0].key) is None

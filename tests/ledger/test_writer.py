@@ -38,7 +38,7 @@ def refuse(wired, player, game_id, prompt=1):
 
 
 def trim_all(wired):
-    """As a worker of the first release does, once its own two readers are through."""
+    """As happens to a ledger that is too far behind."""
     feeds = Feeds(wired.store)
     feeds.trim(feeds.ends(wired.meta.partitions))
 
@@ -119,7 +119,7 @@ def test_games_from_before_the_ledger_are_entered_late_wherever_they_are(new_sto
     ]
 
 
-def test_lines_that_a_released_worker_trimmed_are_made_up_for(new_store, tmp_path, monkeypatch):
+def test_lines_that_were_trimmed_unread_are_made_up_for(new_store, tmp_path, monkeypatch):
     monkeypatch.setattr(finder, "LOOK_EVERY_S", 0)
     wired = new_store(archive_url=tmp_path / "archive")
     settle(wired)
@@ -151,13 +151,17 @@ def test_trimming_waits_for_the_ledger_but_not_for_ever(wired, monkeypatch):
     assert left() == 0
 
 
-def test_a_damaged_game_is_not_entered_and_holds_up_no_other(new_store):
+def test_a_damaged_game_holds_up_no_other_and_is_entered_once_it_is_mended(new_store):
     wired = new_store(partitions=1)
     players = sign_up(wired, 2)
     damaged, sound = conceded(wired, players), conceded(wired, players)
+    whole = wired.store.call("DUMP", keys.game(damaged))
     wired.store.call("XDEL", keys.game(damaged), "2-0")
     settle(wired)
     assert (kinds(wired, damaged), kinds(wired, sound)) == ([], WHOLE)
+    wired.store.call("RESTORE", keys.game(damaged), 0, whole, "REPLACE")
+    wired.clock.catch_up(wired.clock.now_ms() + finder.UNREADABLE_RETRY_MS + 1_000)
+    assert (settle(wired).size, wired.stored_ledger.state().cursors[0].sweep_at_ms) == (6, None)
 
 
 @pytest.mark.parametrize("crash_at", range(4))

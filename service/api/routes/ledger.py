@@ -1,11 +1,14 @@
 """The ledger as c2sp.org/tlog-tiles serves a log, and each game's proof."""
 
+import hashlib
+
 from flask import Blueprint, Response, g
 
 from ninelives.events.chain import Json
 from ninelives.service.api.admitting import heavy_read, step_aside
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
+from ninelives.service.api.routes.shapes import unless_held
 from ninelives.service.api.schemas.ledger import Bundle, Ledger, Proofs
 from ninelives.service.audit.tiles import tile_at
 from ninelives.service.games.access import own_sight, require_over
@@ -30,15 +33,22 @@ def get_checkpoint() -> Response:
 
 
 @bp.get("/v1/ledger/tile/<path:name>")
-@Operation(None, media_type=_BYTES, roles=None, errors=[Code.NOT_FOUND])
+@Operation(
+    None,
+    media_type=_BYTES,
+    roles=None,
+    errors=[Code.NOT_FOUND],
+    request_headers={"If-None-Match": "The `ETag` of the tile that the client has."},
+    also=[(304, "It has not changed.", False)],
+)
 def get_tile(name: str) -> Response:
     """Get a tile of hashes, such as `0/x001/234`, or a bundle of entries, such as `entries/000.p/7`."""
     tile = tile_at(f"tile/{name}")
     if tile is None or (content := services.ledger.tile(tile)) is None:
         raise Refusal(Code.NOT_FOUND, "The ledger's latest checkpoint has no such tile.")
-    return Response(
-        content, content_type=_BYTES, headers={"Cache-Control": "public, max-age=31536000, immutable"}
-    )
+    # Not immutable: after `ninelives ledger restart` this URL is another ledger's.
+    reply = Response(content, content_type=_BYTES, headers={"Cache-Control": "public, no-cache"})
+    return unless_held(hashlib.sha256(content).hexdigest()[:32], reply)
 
 
 @bp.get("/v1/games/<game_id>/proof")

@@ -11,7 +11,11 @@ from tempfile import mkdtemp
 
 import click
 
-from tests.faults.fault_run.checkpoints import fail_over_and_restore, kept_checkpoints
+from tests.faults.fault_run.checkpoints import (
+    fail_over_and_restore,
+    kept_checkpoints,
+    restore_beside_the_original,
+)
 from tests.faults.fault_run.lateness import MOST_LATE_MS, lateness_with_a_worker_killed
 from tests.faults.fault_run.run import play_under_faults, service_options
 from tests.support.processes import running_service
@@ -43,7 +47,8 @@ def main(faults, seed, tables, worker_kills):
                     click.echo(f"{late_ms[int(share * (len(late_ms) - 1))]:>10,}  ms, {name}")
                 assert late_ms[-1] <= MOST_LATE_MS, f"a deadline was more than {MOST_LATE_MS:,} ms late"
             if faults:
-                _print(fail_over_and_restore(service, kept))
+                _print(restore_beside_the_original(service, kept))
+                _print(fail_over_and_restore(service, kept, restarts=3))
     except Exception as error:
         traceback.print_exception(error)
         sys.exit(f"seed {seed} failed: {error}\nIts logs are in {folder}")

@@ -23,7 +23,8 @@ _OUR_FAILURES = re.compile(r'.*"(?:request_failed|loop_failed|game_failed|game_d
 def service_options(folder):
     """The archive is for the ledger. Games stay in Redis, where their stored signatures are checked."""
     archive = {"archive_url": folder / "archive", "archive_after_ms": 30 * 86_400_000}
-    return {"webs": 2, "workers": 2, "bot_delay_ms": 100, "heartbeat_ms": 1_000, **archive}
+    quick = {"bot_delay_ms": 100, "heartbeat_ms": 1_000}
+    return {"webs": 2, "workers": 2, "webhooks_allow_private": "on", **quick, **archive}
 
 
 def play_under_faults(service, faults, tables, seed):
