@@ -129,6 +129,7 @@ class Settings:
     webhook_timeout_ms: int = _setting(5_000, _whole(100, 30_000))
     ledger_origin: str | None = _setting(None, _ledger_origin)
     ledger_witnesses: tuple[notes.Cosigner, ...] = _setting((), notes.cosigners_from)
+    witness_every_ms: int = _setting(10_000, _whole(1_000, 60_000))
     redis_server: str | None = _setting(None, str)
     log_level: int = _setting(logging.INFO, _level)
     access_log: bool = _setting(False, _switch)

@@ -62,6 +62,7 @@ from ninelives.service.leagues.tournaments.rounds import Rounds
 from ninelives.service.leagues.tournaments.showing import Showing
 from ninelives.service.leagues.tournaments.tournaments import Tournaments
 from ninelives.service.ledger.finder import Finder
+from ninelives.service.ledger.ownership import Ownership
 from ninelives.service.ledger.reading import LedgerReading
 from ninelives.service.ledger.recovery import Recovery
 from ninelives.service.ledger.stored import StoredLedger
@@ -156,15 +157,16 @@ class Services:
         self.registration = Registration(self.webhooks, self.reservations, clock, entropy, settings)
         self.outbox = Outbox(store, meta, self.webhooks, accounts, self.projector, clock)
         self.deliveries = Deliveries(
-            store, self.webhooks, Schedule(store, meta, due_key), clock, settings, self.projector
+            store, meta, self.webhooks, Schedule(store, meta, due_key), clock, settings, self.projector
         )
 
         self.stored_ledger = stored_ledger = StoredLedger(store, archive)
-        self.ledger = LedgerReading(stored_ledger, meta, self.keyring)
-        self.ledger_recovery = Recovery(stored_ledger)
+        self.ledger = LedgerReading(stored_ledger, meta, self.keyring, settings.witness_every_ms)
+        self.ownership = Ownership(meta, stored_ledger, clock, settings.archive_url)
+        self.ledger_recovery = Recovery(stored_ledger, self.ledger, self.ownership)
         finder = Finder(store, meta, log, stored_ledger, clock)
         self.ledger_writer = Writer(
-            stored_ledger, finder, self.keyring, self.signer, clock, settings.ledger_origin
+            stored_ledger, finder, self.ownership, self.keyring, self.signer, clock, settings.ledger_origin
         )
         self._ledger_begun = False
 

@@ -16,7 +16,6 @@ from ninelives.service.backup.file import BadBackup
 from ninelives.service.backup.lines import Omitted
 from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
 from ninelives.service.cli.files import rereadable, whole_file
-from ninelives.service.ledger.recovery import WHAT_TO_DO
 
 _NAMED = 1_000
 file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
@@ -50,7 +49,7 @@ def restore(file: Path, check_only: bool, data_dir: Path) -> None:
     """
     with rereadable(file) as source:
         checked = _checked(file, source)
-        stopped = "" if check_only else _restore(source, checked, data_dir)
+        notice = None if check_only else _restore(source, checked, data_dir)
     _name(checked.omitted)
     if check_only:
         click.echo(f"The backup is sound. It holds {_contents(checked.counts)}.", err=True)
@@ -58,8 +57,8 @@ def restore(file: Path, check_only: bool, data_dir: Path) -> None:
         click.echo(
             f"Restored {_contents(checked.counts)}. The private signing key is not in a backup.", err=True
         )
-    if stopped:
-        click.echo(f"The ledger is stopped: {stopped}. {WHAT_TO_DO}", err=True)
+    if notice:
+        click.echo(notice, err=True)
 
 
 def _checked(file: Path, source: BinaryIO) -> restoring.Checked:
@@ -71,13 +70,13 @@ def _checked(file: Path, source: BinaryIO) -> restoring.Checked:
         raise click.ClickException(printable(f"Cannot restore {file}: {error}.")) from None
 
 
-def _restore(source: BinaryIO, checked: restoring.Checked, data_dir: Path) -> str:
-    """Gives why the ledger is stopped, if it is."""
+def _restore(source: BinaryIO, checked: restoring.Checked, data_dir: Path) -> str | None:
+    """Gives what the copy holds back until it takes over from its original."""
     with connected(data_dir, to_restore=True) as services:
         try:
             with progress_bar(transient=True) as bar:
                 damaged = services.restore.restore(source, checked, _tracked_by(bar))
-            stopped = services.stored_ledger.state().stopped
+            notice = services.ledger_recovery.trouble()
         except restoring.RestoreRefused as refusal:
             raise click.ClickException(f"Not restored: {refusal}.") from None
         except (Unavailable, Damaged, BadBackup) as error:
@@ -90,7 +89,7 @@ def _restore(source: BinaryIO, checked: restoring.Checked, data_dir: Path) -> st
     if damaged:
         names = ", ".join(each.game_id for each in damaged)
         raise click.ClickException(f"Restored, but these games did not read back from the store: {names}.")
-    return stopped
+    return notice
 
 
 def _tracked_by(bar: Progress) -> Track:

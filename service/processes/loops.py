@@ -40,6 +40,7 @@ def repeat(name: str, step: Callable[[], int | None], every_ms: int = 0) -> None
 
 def keep_in_touch(services: Services, role: str) -> None:
     repeat("check-in", lambda: services.check_in(), 1_000)
+    repeat("roll-call", services.ownership.step)
     repeat(
         "metrics",
         lambda: metrics.share_metrics(services.store, role, services.clock.now_ms()),

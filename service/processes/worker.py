@@ -114,8 +114,8 @@ def _keep_ledger(services: Services) -> None:
 
     repeat("ledger", writer.step)
     repeat("ledger-upkeep", tidy, _TRIM_EVERY_MS)
-    for each in cosigners:
-        repeat(f"witness {each.key.name}", partial(ask, witnesses.Witness(stored, each)))
+    for each in witnesses.witnesses_for(stored, cosigners, services.settings.witness_every_ms):
+        repeat(f"witness {each.name}", partial(ask, each))
 
 
 def _leaving_when_moved(queues: Queues) -> Callable[[], None]:
