@@ -395,11 +395,13 @@ paths:
     post:
       operationId: quick_match
       tags: [lobbies]
-      summary: Sit in a public lobby of this size and with these options, or open one.
-      description: 'The game starts when the lobby is full. Send an `Idempotency-Key`: once the game has started,
-        a retry
+      summary: Sit with strangers who want a table of this size and these options.
+      description: 'The game starts once the table is full and every seat has shown life, so follow it. If it is
+        cancelled
 
-        without one would find a second table.
+        with the reason `requeue`, ask again. Sent again with no `Idempotency-Key`, this gives the table at
+
+        which I wait or play. With a new key, it finds another game beside one that I am playing.
 
 
         For the role `player`.'
@@ -503,6 +505,10 @@ paths:
       operationId: answer_ready_check
       tags: [lobbies]
       summary: Reveal my sealed seed, while the view has a `ready_check`. The last to do so deals.
+      description: 'A device that does not hold the seed answers `without_seed`. That keeps the seat, and the check
+        is held
+
+        again with everyone''s next seed.'
       parameters:
       - in: path
         name: game_id
@@ -685,7 +691,7 @@ paths:
       operationId: get_rematch
       tags: [lobbies]
       summary: See whether anyone has asked for a rematch.
-      description: It is not found once it has started without me, or if I was removed from it.
+      description: It is not found once it has started without me, or if I may not sit at it.
       parameters:
       - in: path
         name: game_id
@@ -2251,8 +2257,11 @@ paths:
     put:
       operationId: block_player
       tags: [moderation]
-      summary: Block a player. Chance will not seat us together, and they cannot join a table where I sit.
-      description: For the role `player`.
+      summary: Block a player, so that neither of us can sit down with the other.
+      description: 'In a lobby that we share, they are removed if I am its host, and otherwise I leave.
+
+
+        For the role `player`.'
       parameters:
       - in: path
         name: player_id
@@ -3139,22 +3148,23 @@ components:
           type: [integer, 'null']
         type:
           type: string
-          description: One of `game_created`, `stakes_set`, `player_checked_in`, `check_in_closed`, `player_joined`,
-            `seed_added`, `player_left`, `player_removed`, `seed_sealed`, `ready_check_opened`, `seed_revealed`,
-            `ready_check_failed`, `lobby_extended`, `game_started`, `hand_dealt`, `pile_dealt`, `turn_opened`, `cards_played`,
-            `nope_window_opened`, `nope_played`, `play_allowed`, `nope_window_closed`, `pile_shuffled`, `future_seen`,
-            `favor_asked`, `card_given`, `card_stolen`, `card_demanded`, `play_fizzled`, `card_drawn`, `kitten_defused`,
-            `kitten_placed`, `player_exploded`, `player_conceded`, `player_forfeited`, `move_signed`, `player_went_away`,
-            `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`,
-            `action_refused`, `secrets_read`, `dispute_opened`, `dispute_opened_by_staff`, `dispute_ruled`; more
-            may be added.
-          x-extensible-enum: [game_created, stakes_set, player_checked_in, check_in_closed, player_joined, seed_added,
-            player_left, player_removed, seed_sealed, ready_check_opened, seed_revealed, ready_check_failed, lobby_extended,
-            game_started, hand_dealt, pile_dealt, turn_opened, cards_played, nope_window_opened, nope_played, play_allowed,
-            nope_window_closed, pile_shuffled, future_seen, favor_asked, card_given, card_stolen, card_demanded,
-            play_fizzled, card_drawn, kitten_defused, kitten_placed, player_exploded, player_conceded, player_forfeited,
-            move_signed, player_went_away, player_returned, prompt_extended, game_paused, game_resumed, game_finished,
-            game_cancelled, action_refused, secrets_read, dispute_opened, dispute_opened_by_staff, dispute_ruled]
+          description: One of `game_created`, `stakes_set`, `player_checked_in`, `check_in_closed`, `roll_called`,
+            `bots_requested`, `player_joined`, `seed_added`, `player_left`, `player_removed`, `seed_sealed`, `ready_check_opened`,
+            `seed_revealed`, `seed_withheld`, `reveal_missed`, `ready_check_failed`, `lobby_extended`, `game_started`,
+            `hand_dealt`, `pile_dealt`, `turn_opened`, `cards_played`, `nope_window_opened`, `nope_played`, `play_allowed`,
+            `nope_window_closed`, `pile_shuffled`, `future_seen`, `favor_asked`, `card_given`, `card_stolen`, `card_demanded`,
+            `play_fizzled`, `card_drawn`, `kitten_defused`, `kitten_placed`, `player_exploded`, `player_conceded`,
+            `player_forfeited`, `move_signed`, `player_went_away`, `player_returned`, `prompt_extended`, `game_paused`,
+            `game_resumed`, `game_finished`, `game_cancelled`, `action_refused`, `secrets_read`, `dispute_opened`,
+            `dispute_opened_by_staff`, `dispute_ruled`; more may be added.
+          x-extensible-enum: [game_created, stakes_set, player_checked_in, check_in_closed, roll_called, bots_requested,
+            player_joined, seed_added, player_left, player_removed, seed_sealed, ready_check_opened, seed_revealed,
+            seed_withheld, reveal_missed, ready_check_failed, lobby_extended, game_started, hand_dealt, pile_dealt,
+            turn_opened, cards_played, nope_window_opened, nope_played, play_allowed, nope_window_closed, pile_shuffled,
+            future_seen, favor_asked, card_given, card_stolen, card_demanded, play_fizzled, card_drawn, kitten_defused,
+            kitten_placed, player_exploded, player_conceded, player_forfeited, move_signed, player_went_away, player_returned,
+            prompt_extended, game_paused, game_resumed, game_finished, game_cancelled, action_refused, secrets_read,
+            dispute_opened, dispute_opened_by_staff, dispute_ruled]
         v: {type: integer, description: The version of the type's shape.}
         at_ms: {type: integer, format: int64}
         data:
@@ -3224,6 +3234,17 @@ components:
           type: [string, 'null']
           description: Null on the last page. A page may be short, or even empty, and still have one.
       required: [items, next_cursor]
+    BotsRequestedData:
+      type: object
+      properties:
+        seat: {type: integer}
+        player_id: {type: string}
+        after_ms:
+          type: [integer, 'null']
+          format: int64
+      required: [after_ms, player_id, seat]
+      description: '`bots_requested`, version 1. A quick matcher will play bots `after_ms` after they sat down.
+        Null takes that back.'
     Bundle:
       type: object
       properties:
@@ -3430,7 +3451,7 @@ components:
           items: {type: integer}
         deadline_ms: {type: integer, format: int64}
       required: [deadline_ms, waiting_for]
-      description: A tournament's table waits for these seats to `POST …/join`. Whoever has not by then comes last.
+      description: These seats are lost unless they `POST …/join`. At a quick match, any sign of life will do.
     CheckInClosedData:
       type: object
       properties:
@@ -3441,8 +3462,8 @@ components:
           type: array
           items: {type: string}
       required: [player_ids, seats]
-      description: '`check_in_closed`, version 1. These seats did not check in. Their players are unseated for good,
-        and the later seats move down.'
+      description: '`check_in_closed`, version 1. These seats did not check in. Their players are unseated, and
+        the later seats move down.'
     Choices:
       type: object
       properties:
@@ -3690,22 +3711,23 @@ components:
         seq: {type: integer, description: '1, 2, 3 and so on, with no gap.'}
         type:
           type: string
-          description: One of `game_created`, `stakes_set`, `player_checked_in`, `check_in_closed`, `player_joined`,
-            `seed_added`, `player_left`, `player_removed`, `seed_sealed`, `ready_check_opened`, `seed_revealed`,
-            `ready_check_failed`, `lobby_extended`, `game_started`, `hand_dealt`, `pile_dealt`, `turn_opened`, `cards_played`,
-            `nope_window_opened`, `nope_played`, `play_allowed`, `nope_window_closed`, `pile_shuffled`, `future_seen`,
-            `favor_asked`, `card_given`, `card_stolen`, `card_demanded`, `play_fizzled`, `card_drawn`, `kitten_defused`,
-            `kitten_placed`, `player_exploded`, `player_conceded`, `player_forfeited`, `move_signed`, `player_went_away`,
-            `player_returned`, `prompt_extended`, `game_paused`, `game_resumed`, `game_finished`, `game_cancelled`,
-            `action_refused`, `secrets_read`, `dispute_opened`, `dispute_opened_by_staff`, `dispute_ruled`; more
-            may be added.
-          x-extensible-enum: [game_created, stakes_set, player_checked_in, check_in_closed, player_joined, seed_added,
-            player_left, player_removed, seed_sealed, ready_check_opened, seed_revealed, ready_check_failed, lobby_extended,
-            game_started, hand_dealt, pile_dealt, turn_opened, cards_played, nope_window_opened, nope_played, play_allowed,
-            nope_window_closed, pile_shuffled, future_seen, favor_asked, card_given, card_stolen, card_demanded,
-            play_fizzled, card_drawn, kitten_defused, kitten_placed, player_exploded, player_conceded, player_forfeited,
-            move_signed, player_went_away, player_returned, prompt_extended, game_paused, game_resumed, game_finished,
-            game_cancelled, action_refused, secrets_read, dispute_opened, dispute_opened_by_staff, dispute_ruled]
+          description: One of `game_created`, `stakes_set`, `player_checked_in`, `check_in_closed`, `roll_called`,
+            `bots_requested`, `player_joined`, `seed_added`, `player_left`, `player_removed`, `seed_sealed`, `ready_check_opened`,
+            `seed_revealed`, `seed_withheld`, `reveal_missed`, `ready_check_failed`, `lobby_extended`, `game_started`,
+            `hand_dealt`, `pile_dealt`, `turn_opened`, `cards_played`, `nope_window_opened`, `nope_played`, `play_allowed`,
+            `nope_window_closed`, `pile_shuffled`, `future_seen`, `favor_asked`, `card_given`, `card_stolen`, `card_demanded`,
+            `play_fizzled`, `card_drawn`, `kitten_defused`, `kitten_placed`, `player_exploded`, `player_conceded`,
+            `player_forfeited`, `move_signed`, `player_went_away`, `player_returned`, `prompt_extended`, `game_paused`,
+            `game_resumed`, `game_finished`, `game_cancelled`, `action_refused`, `secrets_read`, `dispute_opened`,
+            `dispute_opened_by_staff`, `dispute_ruled`; more may be added.
+          x-extensible-enum: [game_created, stakes_set, player_checked_in, check_in_closed, roll_called, bots_requested,
+            player_joined, seed_added, player_left, player_removed, seed_sealed, ready_check_opened, seed_revealed,
+            seed_withheld, reveal_missed, ready_check_failed, lobby_extended, game_started, hand_dealt, pile_dealt,
+            turn_opened, cards_played, nope_window_opened, nope_played, play_allowed, nope_window_closed, pile_shuffled,
+            future_seen, favor_asked, card_given, card_stolen, card_demanded, play_fizzled, card_drawn, kitten_defused,
+            kitten_placed, player_exploded, player_conceded, player_forfeited, move_signed, player_went_away, player_returned,
+            prompt_extended, game_paused, game_resumed, game_finished, game_cancelled, action_refused, secrets_read,
+            dispute_opened, dispute_opened_by_staff, dispute_ruled]
         v: {type: integer, description: The version of the type's shape.}
         at_ms: {type: integer, format: int64}
         data:
@@ -3741,6 +3763,8 @@ components:
         stakes_set: {data: '#/components/schemas/StakesSetData'}
         player_checked_in: {data: '#/components/schemas/PlayerCheckedInData'}
         check_in_closed: {data: '#/components/schemas/CheckInClosedData'}
+        roll_called: {data: '#/components/schemas/RollCalledData'}
+        bots_requested: {data: '#/components/schemas/BotsRequestedData'}
         player_joined: {data: '#/components/schemas/PlayerJoinedData'}
         seed_added: {data: '#/components/schemas/SeedAddedData'}
         player_left: {data: '#/components/schemas/PlayerLeftData'}
@@ -3748,6 +3772,8 @@ components:
         seed_sealed: {data: '#/components/schemas/SeedSealedData'}
         ready_check_opened: {data: '#/components/schemas/ReadyCheckOpenedData'}
         seed_revealed: {data: '#/components/schemas/SeedRevealedData'}
+        seed_withheld: {data: '#/components/schemas/SeedWithheldData'}
+        reveal_missed: {data: '#/components/schemas/RevealMissedData'}
         ready_check_failed: {data: '#/components/schemas/ReadyCheckFailedData'}
         lobby_extended: {data: '#/components/schemas/LobbyExtendedData'}
         game_started: {data: '#/components/schemas/GameStartedData'}
@@ -3854,9 +3880,9 @@ components:
       properties:
         reason:
           type: string
-          description: One of `empty`, `idle`, `app`, `operator`, `not_ready`, `no_opponent`, `tournament`; more
-            may be added.
-          x-extensible-enum: [empty, idle, app, operator, not_ready, no_opponent, tournament]
+          description: One of `empty`, `idle`, `app`, `operator`, `not_ready`, `no_opponent`, `tournament`, `requeue`;
+            more may be added.
+          x-extensible-enum: [empty, idle, app, operator, not_ready, no_opponent, tournament, requeue]
         staff_id:
           type: [string, 'null']
       required: [reason, staff_id]
@@ -3973,8 +3999,8 @@ components:
         first_seat_named: {type: boolean}
         automatic: {type: boolean}
       required: [automatic, first_seat, first_seat_named]
-      description: '`game_started`, version 1. Seats are final, and the deal follows. `automatic` means that the
-        table filled, or became ready.'
+      description: '`game_started`, version 1. Seats are final, and the deal follows. `automatic` means that nobody
+        asked for it.'
     GameStartedMessage:
       type: object
       properties:
@@ -4008,6 +4034,7 @@ components:
         rules_version: {type: integer, description: The rule set that the game is played under.}
         options: {$ref: '#/components/schemas/Options'}
         auto_start: {type: boolean, description: The game starts by itself when full.}
+        quick_match: {type: boolean, description: Quick match opened the table.}
         rated: {type: boolean, description: The result moves its players' ratings.}
         label:
           type: [string, 'null']
@@ -4523,7 +4550,7 @@ components:
           type: [array, 'null']
           minItems: 1
           maxItems: 4
-          description: Send `seat.must_act` for these alone.
+          description: Of the prompts, tell of these alone. A check-in or ready check is always told.
           items:
             type: string
             enum: [turn, nope, favor, place_kitten]
@@ -4803,8 +4830,11 @@ components:
         seed_hash:
           type: [string, 'null']
       required: [player_id, seat, seed, seed_hash]
-      description: '`player_checked_in`, version 1. A player came to their tournament''s table, with a seed or a
-        sealed one unless these are null.'
+      description: '`player_checked_in`, version 1. A player came to their tournament''s table, or showed life after
+        a roll call.
+
+
+        They brought a seed or a sealed one unless these are null. A seed that they had sealed before stands.'
     PlayerConcededData:
       type: object
       properties:
@@ -4866,10 +4896,7 @@ components:
           type: [string, 'null']
       required: [bot, player_id, quick_match, seat, seed]
       description: '`player_joined`, versions 1 to 2, of which the later add the optional fields. A player or bot
-        took the next seat, and mixed `seed` into the shuffle unless it is null.
-
-
-        While someone who came by quick match is seated, the game starts by itself when full.'
+        took the next seat, and mixed `seed` into the shuffle unless it is null.'
     PlayerLeftData:
       type: object
       properties:
@@ -5094,7 +5121,13 @@ components:
           examples: [2]
         rated:
           type: [boolean, 'null']
-          description: Meet others who want a rated game, at a table with no host and no bots.
+          description: Meet others who want a rated game.
+        bots_after_ms:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 604800000
+          description: Bots fill the table once every seat has waited as long as it asked. Not with `rated`.
+          format: int64
         options:
           anyOf:
           - {$ref: '#/components/schemas/OptionsInput'}
@@ -5165,11 +5198,16 @@ components:
     Ready:
       type: object
       properties:
-        seed: {type: string, pattern: '^[0-9a-fA-F]{32,64}$', description: 'The seed that was sealed, exactly as
-            it was hashed.'}
+        seed:
+          type: [string, 'null']
+          pattern: ^[0-9a-fA-F]{32,64}$
+          description: The seed that was sealed, exactly as it was hashed.
+        without_seed:
+          type: [boolean, 'null']
+          description: In place of `seed`, from a device that does not hold it.
         next_seed_hash: {type: string, pattern: '^[0-9a-fA-F]{64,64}$', description: 'A new sealed seed, which takes
             effect if this check fails.'}
-      required: [next_seed_hash, seed]
+      required: [next_seed_hash]
       additionalProperties: false
     ReadyCheck:
       type: object
@@ -5192,7 +5230,10 @@ components:
           items: {type: string}
       required: [player_ids, seats]
       description: '`ready_check_failed`, version 1. These seats did not answer in time. Their players are unseated,
-        and the later seats move down.'
+        and the later seats move down.
+
+
+        With no seats, the check ended because a player was unseated during it.'
     ReadyCheckOpenedData:
       type: object
       properties:
@@ -5478,6 +5519,22 @@ components:
           type: [string, 'null']
           description: Null on the last page. A page may be short, or even empty, and still have one.
       required: [items, next_cursor]
+    RevealMissedData:
+      type: object
+      properties:
+        seats:
+          type: array
+          items: {type: integer}
+        player_ids:
+          type: array
+          items: {type: string}
+        by:
+          type: string
+          description: One of `player`, `deadline`; more may be added.
+          x-extensible-enum: [player, deadline]
+      required: [by, player_ids, seats]
+      description: '`reveal_missed`, version 1. The ready check ended without these seats'' seeds. They stay seated,
+        and no seed of it is used.'
     Revealed:
       type: object
       properties:
@@ -5504,6 +5561,16 @@ components:
             x-extensible-enum: [exploding_kitten, defuse, attack, skip, favor, shuffle, see_the_future, nope, tacocat,
               cattermelon, hairy_potato_cat, beard_cat, rainbow_ralphing_cat]
       required: [draw_pile, hands]
+    RollCalledData:
+      type: object
+      properties:
+        waiting_for:
+          type: array
+          items: {type: integer}
+        deadline_ms: {type: integer, format: int64}
+      required: [deadline_ms, waiting_for]
+      description: '`roll_called`, version 1. The service looked for life at a full quick-match table. The seats
+        that showed none must check in.'
     RoundNews:
       type: object
       properties:
@@ -5581,11 +5648,11 @@ components:
         external_id:
           type: [string, 'null']
           description: The app's own id for this player. Null if the player has been erased.
-        prompt: {type: integer, description: The prompt's id.}
+        prompt: {type: integer, description: 'The prompt''s id. For a check-in or a ready check, the same as `version`.'}
         kind:
           type: string
-          description: One of `turn`, `nope`, `favor`, `place_kitten`; more may be added.
-          x-extensible-enum: [turn, nope, favor, place_kitten]
+          description: One of `turn`, `nope`, `favor`, `place_kitten`, `check_in`, `ready_check`; more may be added.
+          x-extensible-enum: [turn, nope, favor, place_kitten, check_in, ready_check]
         deadline_ms: {type: integer, format: int64}
       required: [deadline_ms, external_id, game_id, kind, player_id, prompt, seat, version]
     SeatMustActMessage:
@@ -5731,6 +5798,19 @@ components:
       required: [player_id, seat, seed_hash]
       description: '`seed_sealed`, version 1. A player committed to a seed, in place of any that they had sealed.
         It leaves with them.'
+    SeedWithheldData:
+      type: object
+      properties:
+        seat: {type: integer}
+        player_id: {type: string}
+        next_seed_hash:
+          type: [string, 'null']
+      required: [next_seed_hash, player_id, seat]
+      description: '`seed_withheld`, version 1. A player answered the ready check from a device that lacks their
+        seed.
+
+
+        `next_seed_hash` becomes their sealed seed. It is null if they have withheld one here before.'
     SignIn:
       type: object
       properties:
@@ -6290,6 +6370,7 @@ components:
           seed_commitment: 60bf07c488aad18fda339df07e4fbc47b4f00be71711936f18d04d352ad01890
           host: 0
           auto_start: true
+          quick_match: false
           rated: false
           label: null
           tournament_id: null
@@ -6378,6 +6459,7 @@ components:
         rules_version: {type: integer, description: The rule set that the game is played under.}
         options: {$ref: '#/components/schemas/Options'}
         auto_start: {type: boolean, description: The game starts by itself when full.}
+        quick_match: {type: boolean, description: Quick match opened the table.}
         rated: {type: boolean, description: The result moves its players' ratings.}
         label:
           type: [string, 'null']
@@ -6395,7 +6477,7 @@ components:
         seed_commitment: {type: string, description: 'SHA-256 of the server''s seed, which the record reveals.'}
         host:
           type: [integer, 'null']
-          description: The first seat that is not a bot's. Null at a rated table, an app's or a tournament's.
+          description: The first seat that is not a bot's. Null at a quick match, an app's table or a tournament's.
         players:
           type: array
           items: {$ref: '#/components/schemas/SeatView'}
@@ -6451,6 +6533,7 @@ components:
         seed_commitment: 60bf07c488aad18fda339df07e4fbc47b4f00be71711936f18d04d352ad01890
         host: 0
         auto_start: true
+        quick_match: false
         rated: false
         label: null
         tournament_id: null

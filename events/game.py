@@ -22,6 +22,7 @@ class CancelReason(StrEnum):
     NOT_READY = "not_ready"
     NO_OPPONENT = "no_opponent"
     TOURNAMENT = "tournament"
+    REQUEUE = "requeue"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +82,10 @@ NO_STAKES = StakesSet(False, None, None, None, None, None)
 
 @dataclass(frozen=True, slots=True)
 class PlayerCheckedIn(SeatEvent):
-    """A player came to their tournament's table, with a seed or a sealed one unless these are null."""
+    """A player came to their tournament's table, or showed life after a roll call.
+
+    They brought a seed or a sealed one unless these are null. A seed that they had sealed before stands.
+    """
 
     TYPE = "player_checked_in"
     player_id: str
@@ -91,7 +95,7 @@ class PlayerCheckedIn(SeatEvent):
 
 @dataclass(frozen=True, slots=True)
 class CheckInClosed(Event):
-    """These seats did not check in. Their players are unseated for good, and the later seats move down."""
+    """These seats did not check in. Their players are unseated, and the later seats move down."""
 
     TYPE = "check_in_closed"
     seats: tuple[int, ...]
@@ -99,11 +103,26 @@ class CheckInClosed(Event):
 
 
 @dataclass(frozen=True, slots=True)
-class PlayerJoined(SeatEvent):
-    """A player or bot took the next seat, and mixed `seed` into the shuffle unless it is null.
+class RollCalled(Event):
+    """The service looked for life at a full quick-match table. The seats that showed none must check in."""
 
-    While someone who came by quick match is seated, the game starts by itself when full.
-    """
+    TYPE = "roll_called"
+    waiting_for: tuple[int, ...]
+    deadline_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class BotsRequested(SeatEvent):
+    """A quick matcher will play bots `after_ms` after they sat down. Null takes that back."""
+
+    TYPE = "bots_requested"
+    player_id: str
+    after_ms: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerJoined(SeatEvent):
+    """A player or bot took the next seat, and mixed `seed` into the shuffle unless it is null."""
 
     TYPE = "player_joined"
     V, CHANGES = 2, (added(seed_hash=None),)
@@ -170,8 +189,33 @@ class SeedRevealed(SeatEvent):
 
 
 @dataclass(frozen=True, slots=True)
+class SeedWithheld(SeatEvent):
+    """A player answered the ready check from a device that lacks their seed.
+
+    `next_seed_hash` becomes their sealed seed. It is null if they have withheld one here before.
+    """
+
+    TYPE = "seed_withheld"
+    player_id: str
+    next_seed_hash: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class RevealMissed(Event):
+    """The ready check ended without these seats' seeds. They stay seated, and no seed of it is used."""
+
+    TYPE = "reveal_missed"
+    seats: tuple[int, ...]
+    player_ids: tuple[str, ...]
+    by: By
+
+
+@dataclass(frozen=True, slots=True)
 class ReadyCheckFailed(Event):
-    """These seats did not answer in time. Their players are unseated, and the later seats move down."""
+    """These seats did not answer in time. Their players are unseated, and the later seats move down.
+
+    With no seats, the check ended because a player was unseated during it.
+    """
 
     TYPE = "ready_check_failed"
     seats: tuple[int, ...]
@@ -189,7 +233,7 @@ class LobbyExtended(Event):
 
 @dataclass(frozen=True, slots=True)
 class GameStarted(Event):
-    """Seats are final, and the deal follows. `automatic` means that the table filled, or became ready."""
+    """Seats are final, and the deal follows. `automatic` means that nobody asked for it."""
 
     TYPE = "game_started"
     first_seat: int
@@ -479,6 +523,8 @@ GameEvent = (
     | StakesSet
     | PlayerCheckedIn
     | CheckInClosed
+    | RollCalled
+    | BotsRequested
     | PlayerJoined
     | SeedAdded
     | PlayerLeft
@@ -486,6 +532,8 @@ GameEvent = (
     | SeedSealed
     | ReadyCheckOpened
     | SeedRevealed
+    | SeedWithheld
+    | RevealMissed
     | ReadyCheckFailed
     | LobbyExtended
     | GameStarted

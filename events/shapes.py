@@ -36,7 +36,7 @@ _NEW_IN_2 = """
     stakes_set player_checked_in check_in_closed player_forfeited dispute_opened_by_staff
 """
 _CHANGED_IN_2 = f"game_created player_joined player_returned action_refused {_ANSWERS}"
-_NEW_IN_3 = "move_signed"
+_NEW_IN_3 = "roll_called bots_requested seed_withheld reveal_missed move_signed"
 
 _1 = Shapes(
     ("nope_ms", "turn_ms", "choice_ms", "special_combos", "early_close"), dict.fromkeys(_TYPES_1.split(), 1)

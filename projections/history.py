@@ -25,7 +25,9 @@ _CAUSES = (
     | ev.PlayerRemoved
     | ev.SeedSealed
     | ev.SeedRevealed
-    | ev.ReadyCheckFailed
+    | ev.SeedWithheld
+    | ev.RollCalled
+    | ev.BotsRequested
     | ev.LobbyExtended
     | ev.Answered
     | ev.PlayerConceded
@@ -41,11 +43,13 @@ class TimeAllowed(NamedTuple):
     length_ms: int
 
 
-def begins_append(event: ev.GameEvent) -> bool:
-    """An append is one cause and then its consequences, so a record needs no marks between appends."""
+def begins_append(event: ev.GameEvent, previous_type: str | None = None) -> bool:
+    """Whether an event is a cause. An append is one cause and its consequences, so it needs no other mark."""
     if isinstance(event, ev.GameStarted | ev.ReadyCheckOpened):
-        return not event.automatic
-    if isinstance(event, ev.NopeWindowClosed):
+        return not event.automatic and previous_type not in (ev.SeedRevealed.TYPE, ev.RevealMissed.TYPE)
+    if isinstance(event, ev.ReadyCheckFailed):
+        return bool(event.seats)
+    if isinstance(event, ev.NopeWindowClosed | ev.RevealMissed):
         return event.by is ev.By.DEADLINE
     if isinstance(event, ev.PlayerReturned):
         return not event.acted
@@ -56,14 +60,14 @@ def begins_append(event: ev.GameEvent) -> bool:
 
 def state_at(game_id: str, log: Sequence[Entry], seq: int) -> State:
     """The state at the end of the append that holds event `seq`."""
-    while seq < len(log) and not begins_append(GAME.decode(log[seq])):
+    while seq < len(log) and not begins_append(GAME.decode(log[seq]), log[seq - 1]["type"]):
         seq += 1
     return fold(game_id, log[:seq])
 
 
 def state_before(game_id: str, log: Sequence[Entry], seq: int) -> State:
     """The state that the append holding event `seq` was decided on; for the first append, its own."""
-    while seq > 1 and not begins_append(GAME.decode(log[seq - 1])):
+    while seq > 1 and not begins_append(GAME.decode(log[seq - 1]), log[seq - 2]["type"]):
         seq -= 1
     return state_at(game_id, log, max(seq - 1, 1))
 

@@ -32,7 +32,9 @@ def begin(game_id: str, created: ev.GameCreated, at_ms: int) -> State:
         invite_code=invite_code_of(created.server_seed),
         created_ms=at_ms,
         at_ms=at_ms,
-        players=tuple(Player(entrant.player_id, entrant.bot) for entrant in created.players),
+        players=tuple(
+            Player(each.player_id, each.bot, seated_ms=at_ms, heard_ms=at_ms) for each in created.players
+        ),
     )
     return _seal(state, 0, created.seed_hash)
 
@@ -81,6 +83,7 @@ def _(state: State, event: ev.StakesSet) -> State:
 def _(state: State, event: ev.PlayerCheckedIn) -> State:
     assert state.check_in
     state = state._replace(
+        players=_changed(state, event.seat, heard_ms=state.at_ms),
         check_in=_awaiting(state.check_in, _not(event.seat, state.check_in.waiting_for)),
         seeds=state.seeds if event.seed is None else (*state.seeds, (event.player_id, event.seed)),
     )
@@ -94,10 +97,25 @@ def _(state: State, event: ev.CheckInClosed) -> State:
     return state
 
 
+@_on(ev.RollCalled)
+def _(state: State, event: ev.RollCalled) -> State:
+    return state._replace(check_in=_awaiting(CheckIn((), event.deadline_ms, state.at_ms), event.waiting_for))
+
+
+@_on(ev.BotsRequested)
+def _(state: State, event: ev.BotsRequested) -> State:
+    players = _changed(state, event.seat, bots_after_ms=event.after_ms, heard_ms=state.at_ms)
+    return state._replace(players=players)
+
+
 @_on(ev.PlayerJoined)
 def _(state: State, event: ev.PlayerJoined) -> State:
+    player = Player(
+        event.player_id, event.bot, event.quick_match, seated_ms=state.at_ms, heard_ms=state.at_ms
+    )
     state = state._replace(
-        players=(*state.players, Player(event.player_id, event.bot, event.quick_match)),
+        players=(*state.players, player),
+        last_join_ms=state.at_ms,
         seeds=state.seeds if event.seed is None else (*state.seeds, (event.player_id, event.seed)),
     )
     return _seal(state, event.seat, event.seed_hash)
@@ -105,7 +123,8 @@ def _(state: State, event: ev.PlayerJoined) -> State:
 
 @_on(ev.SeedAdded)
 def _(state: State, event: ev.SeedAdded) -> State:
-    return state._replace(seeds=(*state.seeds, (event.player_id, event.seed)))
+    players = _changed(state, event.seat, heard_ms=state.at_ms)
+    return state._replace(players=players, seeds=(*state.seeds, (event.player_id, event.seed)))
 
 
 @_on(ev.PlayerLeft)
@@ -126,7 +145,7 @@ def _(state: State, event: ev.SeedSealed) -> State:
 @_on(ev.ReadyCheckOpened)
 def _(state: State, event: ev.ReadyCheckOpened) -> State:
     frozen = [player.seed_hash for player in state.players if player.seed_hash is not None]
-    check = ReadyCheck(event.waiting_for, event.deadline_ms, state.at_ms, event.first_seat)
+    check = ReadyCheck(event.waiting_for, event.deadline_ms, state.at_ms, event.first_seat, event.automatic)
     return state._replace(ready_check=check, spent_hashes=(*state.spent_hashes, *frozen))
 
 
@@ -135,22 +154,33 @@ def _(state: State, event: ev.SeedRevealed) -> State:
     check = state.ready_check
     assert check
     check = check._replace(waiting_for=_not(event.seat, check.waiting_for), revealed=(*check.revealed, event))
-    state = state._replace(ready_check=check, reveals=(*state.reveals, event))
-    if check.waiting_for:
+    players = _changed(state, event.seat, heard_ms=state.at_ms)
+    state = state._replace(players=players, ready_check=check, reveals=(*state.reveals, event))
+    if check.waiting_for or check.withheld:
         return state
     # By seat, since the order of the answers could be chosen once the seeds are known.
     seeds = [(each.player_id, each.seed) for each in sorted(check.revealed, key=lambda each: each.seat)]
     return state._replace(seeds=(*state.seeds, *seeds))
 
 
+@_on(ev.SeedWithheld)
+def _(state: State, event: ev.SeedWithheld) -> State:
+    check = state.ready_check
+    assert check
+    check = check._replace(waiting_for=_not(event.seat, check.waiting_for), withheld=(*check.withheld, event))
+    return state._replace(ready_check=check, withholdings=(*state.withholdings, event))
+
+
+@_on(ev.RevealMissed)
+def _(state: State, event: ev.RevealMissed) -> State:
+    return _fail_check(state)
+
+
 @_on(ev.ReadyCheckFailed)
 def _(state: State, event: ev.ReadyCheckFailed) -> State:
-    assert state.ready_check
-    for answer in state.ready_check.revealed:
-        state = state._replace(players=_changed(state, answer.seat, seed_hash=answer.next_seed_hash))
     for seat in reversed(event.seats):
         state = _unseat(state, seat)
-    return state._replace(ready_check=None, failed_checks=state.failed_checks + 1)
+    return _fail_check(state)
 
 
 @_on(ev.LobbyExtended)
@@ -378,7 +408,18 @@ def _seal(state: State, seat: int, seed_hash: str | None) -> State:
     if seed_hash is None:
         return state
     sealings = (*state.sealings, state.players[seat].id)
-    return state._replace(players=_changed(state, seat, seed_hash=seed_hash), sealings=sealings)
+    players = _changed(state, seat, seed_hash=seed_hash, heard_ms=state.at_ms)
+    return state._replace(players=players, sealings=sealings)
+
+
+def _fail_check(state: State) -> State:
+    """Every seal of the check is spent. Those who answered have their next, and the rest have none."""
+    check = state.ready_check
+    assert check
+    nexts = {each.player_id: each.next_seed_hash for each in check.withheld}
+    nexts |= {each.player_id: each.next_seed_hash for each in check.revealed}
+    players = tuple(player._replace(seed_hash=nexts.get(player.id)) for player in state.players)
+    return state._replace(players=players, ready_check=None, failed_checks=state.failed_checks + 1)
 
 
 def _unseat(state: State, seat: int) -> State:

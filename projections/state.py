@@ -4,12 +4,14 @@ These are named tuples rather than frozen dataclasses because every event copies
 a tuple is several times faster to copy.
 """
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from ninelives.events.cards import Card, Cards
-from ninelives.events.game import NO_STAKES, GameCreated, SeedRevealed, StakesSet
+from ninelives.events.game import NO_STAKES, GameCreated, SeedRevealed, SeedWithheld, StakesSet
 from ninelives.events.shapes import SHAPES, Shapes
+from ninelives.events.terms import Visibility
 
 
 class Status(StrEnum):
@@ -47,6 +49,10 @@ class Player(NamedTuple):
     # Said that they were back, and has not acted since.
     on_notice: bool = False
     forfeited: bool = False
+    # In the lobby: when they sat down, and when they last did anything there.
+    seated_ms: int = 0
+    heard_ms: int = 0
+    bots_after_ms: int | None = None
 
 
 class Turn(NamedTuple):
@@ -81,7 +87,9 @@ class ReadyCheck(NamedTuple):
     deadline_ms: int
     since_ms: int
     first_seat: int | None
+    automatic: bool
     revealed: tuple[SeedRevealed, ...] = ()
+    withheld: tuple[SeedWithheld, ...] = ()
 
 
 class CheckIn(NamedTuple):
@@ -122,9 +130,11 @@ class State(NamedTuple):
     sealings: tuple[str, ...] = ()
     spent_hashes: tuple[str, ...] = ()
     reveals: tuple[SeedRevealed, ...] = ()
+    withholdings: tuple[SeedWithheld, ...] = ()
     stakes: StakesSet = NO_STAKES
-    # At a tournament's table, while someone who is seated has yet to check in.
+    # At a tournament's table or after a roll call, while someone who is seated has yet to check in.
     check_in: CheckIn | None = None
+    last_join_ms: int = 0
 
     @property
     def shapes(self) -> Shapes:
@@ -139,14 +149,33 @@ class State(NamedTuple):
         return tuple([seat for seat, player in enumerate(self.players) if player.alive])
 
     @property
+    def people(self) -> list[str]:
+        """The ids of those who are seated and are not bots."""
+        return [player.id for player in self.players if not player.bot]
+
+    @property
+    def full(self) -> bool:
+        return len(self.players) == self.terms.max_players
+
+    @property
+    def quick_match(self) -> bool:
+        """Whether quick match opened the table. Nothing else opens a public one that starts by itself."""
+        return self.terms.auto_start and self.terms.visibility is Visibility.PUBLIC
+
+    @property
+    def assigned(self) -> bool:
+        """Whether an app or a tournament chose who sits here."""
+        return self.terms.hosted_by_app or bool(self.stakes.tournament_id)
+
+    @property
     def auto_start(self) -> bool:
-        """Whether the game starts by itself when full. A quick matcher's wish for that leaves with them."""
+        """Whether the game starts by itself when full. Stored games have quick matchers at hosts' tables."""
         return self.terms.auto_start or any(player.quick_match for player in self.players)
 
     @property
     def host(self) -> int | None:
-        """The first seat that is not a bot's. A table that is rated, or was seated for them, has none."""
-        if self.terms.hosted_by_app or self.stakes.rated or self.stakes.tournament_id:
+        """The first seat that is not a bot's. A quick match has none, nor has a table that was assigned."""
+        if self.assigned or self.quick_match or self.stakes.rated:
             return None
         return next((seat for seat, player in enumerate(self.players) if not player.bot), None)
 
@@ -173,6 +202,14 @@ class State(NamedTuple):
     def seated_by_tournament(self, player_id: str) -> bool:
         """True even if they have since lost the seat."""
         return bool(self.stakes.tournament_id) and any(e.player_id == player_id for e in self.terms.players)
+
+    def in_play(self, player_id: str) -> bool:
+        """Whether the game is under way, and the player is still in it."""
+        seat = self.seat_of(player_id)
+        return self.started_ms is not None and not self.over and seat is not None and self.players[seat].alive
+
+    def ids_at(self, seats: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.players[seat].id for seat in seats)
 
     def seat_of(self, player_id: str) -> int | None:
         for seat, player in enumerate(self.players):

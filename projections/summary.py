@@ -65,6 +65,10 @@ class Summary(NamedTuple):
         return self.stakes and self.stakes[2]
 
     @property
+    def quick_match(self) -> bool:
+        return self.public and self.auto_start
+
+    @property
     def over(self) -> bool:
         return self.status in OVER
 

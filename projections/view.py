@@ -26,6 +26,7 @@ def public_view(state: State, names: Mapping[str, str | None], voided: bool) -> 
         "seed_commitment": terms.seed_commitment,
         "host": state.host,
         "auto_start": state.auto_start,
+        "quick_match": state.quick_match,
         "rated": stakes.rated,
         "label": stakes.label,
         "tournament_id": stakes.tournament_id,

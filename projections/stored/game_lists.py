@@ -48,9 +48,6 @@ class GameLists(ReadModel):
                 yield from moves(set(), _places(generation, game_id, new))
             elif (old.status, old.player_ids, old.listed_ms) != (new.status, new.player_ids, new.listed_ms):
                 yield from moves(_places(generation, game_id, old), _places(generation, game_id, new))
-            elif _can_be_watched(new):
-                # An earlier release may have seen it dealt, and that keeps no such list.
-                yield ["ZADD", _watchable(generation, new.app_id), "0", by_time(new.listed_ms, game_id)]
 
     def games(self, wanted: GameFilter, paging: Paging) -> Page[Listed]:
         """Newest first."""
@@ -154,13 +151,9 @@ def _places(generation: Generation, game_id: str, summary: Summary) -> set[tuple
         indexes.append(_lobbies(generation, summary.app_id, summary.rated))
     if summary.label and summary.app_id:
         indexes.append(generation.key("label", summary.app_id, summary.label))
-    if _can_be_watched(summary):
+    if summary.public and summary.status in _RUNNING:
         indexes.append(_watchable(generation, summary.app_id))
     return {(index, by_time(summary.listed_ms, game_id)) for index in indexes}
-
-
-def _can_be_watched(summary: Summary) -> bool:
-    return summary.public and summary.status in _RUNNING
 
 
 def _lobbies(generation: Generation, app_id: str | None, rated: bool) -> str:

@@ -49,20 +49,18 @@ class Line(NamedTuple):
 
 
 class Cue(NamedTuple):
-    """As much of an open game as decides whether its player is told of it again."""
+    """The part of an open game that its player is told of whenever it changes."""
 
-    dealt: bool
+    status: str
     # What waits for them, and until when.
     asked: tuple[int, int] | None
-
-    def is_news_after(self, before: "Cue | None") -> bool:
-        return before is None or self.dealt != before.dealt or self.asked not in (None, before.asked)
+    out: bool
 
 
 def cue_for(player_id: str, summary: Summary) -> Cue:
     asked = (summary.prompt[0], summary.prompt[2]) if summary.prompt else (0, summary.ready_by_ms or 0)
-    waiting = summary.player_ids.index(player_id) in summary.waiting_for
-    return Cue(summary.status != Status.LOBBY, asked if waiting else None)
+    seat = summary.player_ids.index(player_id)
+    return Cue(summary.status, asked if seat in summary.waiting_for else None, bool(summary.place_of(seat)))
 
 
 def inbox_key(player_id: str) -> str:
@@ -139,7 +137,7 @@ def _cued(change: Change) -> Iterator[str]:
     _, old, new, _ = change
     for player_id in () if new.over else new.humans.values():
         before = cue_for(player_id, old) if old and player_id in old.player_ids else None
-        if cue_for(player_id, new).is_news_after(before):
+        if cue_for(player_id, new) != before:
             yield player_id
 
 

@@ -25,12 +25,16 @@ class Blocks(BoundedSets):
     def erase(self, player_id: str) -> None:
         self._store.write("DEL", self.key(player_id))
 
-    def keep_out(self, player_id: str, others: Sequence[str], either_way: bool) -> bool:
-        """Whether one of the others has blocked the player; or else, `either_way`, is blocked by them."""
-        ways = [(other, player_id) for other in others] + [
-            (player_id, other) for other in others
-        ] * either_way
-        return any(self._store.batch([("ZSCORE", self.key(owner), blocked) for owner, blocked in ways]))
+    def has_blocked(self, player_id: str, other_id: str) -> bool:
+        return self._store.call("ZSCORE", self.key(player_id), other_id) is not None
+
+    def between(self, some: Sequence[str], others: Sequence[str]) -> list[tuple[str, str]]:
+        """Each block, either way, between one of `some` and one of `others`, as (blocker, blocked)."""
+        ways = sorted(
+            {way for one in some for other in others if one != other for way in ((one, other), (other, one))}
+        )
+        found = self._store.batch([("ZSCORE", self.key(blocker), blocked) for blocker, blocked in ways])
+        return [way for way, at_ms in zip(ways, found, strict=True) if at_ms is not None]
 
     def among(self, player_ids: Sequence[str], most_each: int) -> set[frozenset[str]]:
         """The pairs of which one has blocked the other. Each player's oldest blocks come first."""

@@ -83,6 +83,8 @@ class Games:
         self.appending: list[str] = []
         # Told of each append, and given None for one whose outcome is unknown.
         self.on_append: Callable[[str, Game | None], None] = lambda game_id, game: None
+        # Is shown the state that a deal would give, before it is stored. It may unseat a player instead.
+        self.before_deal: Callable[[State], None] = lambda state: None
 
     def find(self, game_id: str) -> Game | None:
         """The game as the log has it now. The cache may be behind, so this always asks Redis."""
@@ -181,6 +183,8 @@ class Games:
         state, head = draft.state, head_of(game.receipt) if game else EMPTY
 
         def store(entries: list[Entry], receipt: Receipt) -> Outcome | None:
+            if state.started_ms is not None and (game is None or game.state.started_ms is None):
+                self.before_deal(state)
             due, facts = self.timeouts.due(state), pack_facts(facts_of(state))
             earliest_ms = not_before_ms and not_before_ms - self._clock.lead_ms()
             self.appending.append(receipt["hash"])

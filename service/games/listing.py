@@ -121,6 +121,7 @@ class Listing:
                 "rules_version": summary.rules_version,
                 "options": plain(summary.options),
                 "auto_start": summary.auto_start,
+                "quick_match": summary.quick_match,
                 "rated": summary.rated,
                 "label": summary.label,
                 "tournament_id": summary.tournament_id,

@@ -65,7 +65,7 @@ class PlayerNews:
         cued = []
         for game_id, summary in listed.items():
             before = self._open.get(game_id)
-            if cue_for(self._player_id, summary).is_news_after(before and cue_for(self._player_id, before)):
+            if before is None or cue_for(self._player_id, summary) != cue_for(self._player_id, before):
                 cued.append((game_id, summary))
         self._open |= listed
         return cued

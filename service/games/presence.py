@@ -1,6 +1,6 @@
 """Who is connected, and when the others were last heard from. Any process may ask. None of it is in a log.
 
-A player has a sorted set of marks: `open PLACE PROCESS`, `closed PLACE` and `seen`. An `open` mark counts
+A player has a sorted set of marks: `open PLACE PROCESS` and `seen`. An `open` mark counts
 only while its web process holds a lease. So an idle stream costs next to nothing, and a process that is
 killed takes its marks with it.
 """
@@ -18,14 +18,13 @@ MARK_KEPT_MS = 15 * 60_000
 LEASES = "nl:{presence}:leases"
 # The place of a player's own stream, which counts at each of their games. Any other place is a game's id.
 EVERY_GAME = "*"
-OPEN, CLOSED, SEEN = "open", "closed", "seen"
+OPEN, SEEN = "open", "seen"
 
 
 class Whereabouts(NamedTuple):
     connected: bool
-    # When they last asked for anything, and when their last stream for this game ended. 0 if not lately.
+    # When they last asked for anything. 0 if not lately.
     seen_ms: int
-    closed_ms: int
 
 
 @dataclass
@@ -48,10 +47,8 @@ class Presence:
         now_ms, found = self.clock.now_ms(), []
         for own in marks:
             lease_ms = max((leases[mark.process] for mark in own if mark.kind == OPEN), default=0)
-            seen_ms, closed_ms = (
-                max((mark.at_ms for mark in own if mark.kind == kind), default=0) for kind in (SEEN, CLOSED)
-            )
-            found.append(Whereabouts(lease_ms > now_ms, seen_ms, max(closed_ms, min(lease_ms, now_ms))))
+            seen_ms = max((mark.at_ms for mark in own if mark.kind == SEEN), default=0)
+            found.append(Whereabouts(lease_ms > now_ms, seen_ms))
         return found
 
     def _leases(self, processes: set[str]) -> dict[str, int]:

@@ -20,11 +20,12 @@ from ninelives.service.rules import commands as do
 from ninelives.service.rules import lobby
 from ninelives.service.rules.hosting import check_admission
 from ninelives.service.rules.rule_sets import RULE_SETS
+from ninelives.service.rules.timing import is_slow
 from ninelives.service.settings import Settings
 
 # A place that was asked for this long ago and is not taken belongs to a request that died.
 _UNTAKEN_MS = 30_000
-MIN_REMATCH_MS, MAX_REMATCH_MS = 60_000, 7 * 24 * 3_600_000
+MIN_REMATCH_MS, MAX_IDLE_MS = 60_000, 7 * 24 * 3_600_000
 
 
 @dataclass
@@ -78,8 +79,10 @@ class Seating:
 
         def intent(state: State) -> do.Command | None:
             nonlocal held
-            check_admission(state, command := join(state))
-            self._require_welcome(state, command)
+            command = join(state)
+            check_admission(state, player_id)
+            if state.status is Status.LOBBY and not state.assigned and player_id not in state.people:
+                self.require_welcome(player_id, state.people)
             if not held and state.seat_of(player_id) is None:
                 self._hold_place(player_id, game_id)
                 held = True
@@ -91,6 +94,26 @@ class Seating:
             if held:
                 self.open_games.release(player_id, game_id)
             raise
+
+    def open_or_join(
+        self, game_id: str, terms: do.Create, join: Callable[[State], do.Join], received_ms: int
+    ) -> Game:
+        """Seats the first player of `terms`, at a table that they open if nobody has.
+
+        Its opener adds no open seed: one seen before the server commits to its own proves nothing.
+        """
+        player_id, game = terms.players[0].player_id, self.open_game(game_id, terms)
+        return (
+            game if player_id in game.state.people else self.take_seat(player_id, game_id, join, received_ms)
+        )
+
+    def require_welcome(self, player_id: str, others: list[str]) -> None:
+        """Refuses to put a player with someone they block or are blocked by. Only a blocker is told why."""
+        blocks = self.blocks.between([player_id], others)
+        if any(blocker == player_id for blocker, _ in blocks):
+            raise Refusal(Code.FORBIDDEN, "You have blocked one of these players. Unblock them to play.")
+        if blocks:
+            raise Refusal(Code.FORBIDDEN, "This table is not open to you.")
 
     def reopen(self, state: State) -> None:
         """Derive a game's invite code and its players' places afresh."""
@@ -107,15 +130,6 @@ class Seating:
             self.invites.drop(state.invite_code)
         for player_id in {*state.former, *(player.id for player in state.players if not player.bot)}:
             self.open_games.release(player_id, state.id)
-
-    def _require_welcome(self, state: State, join: do.Join) -> None:
-        """A player may choose to sit with someone whom they have blocked. Chance may not choose it."""
-        assigned = state.terms.hosted_by_app or state.stakes.tournament_id
-        if assigned or state.status is not Status.LOBBY or state.seat_of(join.player_id) is not None:
-            return
-        others = [player.id for player in state.players if not player.bot]
-        if self.blocks.keep_out(join.player_id, others, either_way=join.quick_match):
-            raise Refusal(Code.FORBIDDEN, "This table is not open to you.")
 
     def _claim_invite(self, code: str, game_id: str, lobby_idle_ms: int) -> bool:
         """The claim lasts as long as a lobby can."""
@@ -161,8 +175,8 @@ class Seating:
 
 
 def _idle_ms(terms: do.Create, usual_ms: int) -> int:
-    """A rematch is on offer in proportion to the game's turns: minutes for a blitz, days for a slow game."""
-    if terms.rematch_of is None:
+    """How long a lobby may stand idle. A slow table, or a rematch, waits in proportion to its turns."""
+    if terms.rematch_of is None and not is_slow(terms.options):
         return usual_ms
     scaled_ms = usual_ms * terms.options.turn_ms // Options().turn_ms
-    return min(max(scaled_ms, min(usual_ms, MIN_REMATCH_MS)), MAX_REMATCH_MS)
+    return min(max(scaled_ms, min(usual_ms, MIN_REMATCH_MS)), MAX_IDLE_MS)

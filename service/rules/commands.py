@@ -27,7 +27,7 @@ class Create:
 
 @dataclass(frozen=True, slots=True)
 class Join:
-    """At a tournament's table, this checks the player in."""
+    """For a seat that a check-in waits for, this checks the player in."""
 
     player_id: str
     bot: bool = False
@@ -51,8 +51,27 @@ class SealSeed:
 @dataclass(frozen=True, slots=True)
 class Reveal:
     seat: int
-    seed: str
-    next_seed_hash: str
+    # None from a device that does not hold it.
+    seed: str | None
+    next_seed_hash: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class CallRoll:
+    """The service has looked for life at a full quick-match table, and found none at these seats."""
+
+    silent: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RequestBots:
+    seat: int
+    after_ms: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Requeue:
+    """Ends a quick-match table whose players would do better to ask again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +149,9 @@ Command = (
     | AddSeed
     | SealSeed
     | Reveal
+    | CallRoll
+    | RequestBots
+    | Requeue
     | Leave
     | Remove
     | Start

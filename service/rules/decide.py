@@ -6,7 +6,7 @@ from ninelives.projections.history import TimeAllowed
 from ninelives.projections.state import State, Status
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
-from ninelives.service.rules import lobby, online, plays, turns
+from ninelives.service.rules import lobby, online, plays, quick_tables, starting, turns
 from ninelives.service.rules.draft import Draft
 from ninelives.service.rules.lateness import late_by
 from ninelives.service.rules.objections import objection
@@ -42,14 +42,21 @@ def decide(state: State, command: do.Command, received_ms: int, now_ms: int) -> 
             lobby.add_seed(draft, seat, seed)
         case do.SealSeed(seat, seed_hash):
             lobby.seal_seed(draft, seat, seed_hash)
-        case do.Reveal(seat, seed, next_seed_hash):
-            lobby.reveal(draft, seat, seed, next_seed_hash)
+        case do.Reveal():
+            starting.answer_check(draft, command)
+        case do.CallRoll(silent):
+            quick_tables.call_roll(draft, silent)
+        case do.RequestBots(seat, after_ms):
+            lobby.require_room_in_log(state)
+            quick_tables.request_bots(draft, seat, after_ms)
+        case do.Requeue():
+            quick_tables.requeue(draft)
         case do.Leave(seat):
             lobby.unseat(draft, seat, ev.PlayerLeft)
         case do.Remove(seat):
             lobby.unseat(draft, seat, ev.PlayerRemoved)
         case do.Start(first_seat):
-            lobby.start(draft, first_seat)
+            starting.start(draft, first_seat)
         case do.Concede(seat, signed):
             draft.signature = _signature(state, seat, signed)
             online.concede(draft, seat)

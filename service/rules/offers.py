@@ -7,9 +7,8 @@ from ninelives.events.actions import Action, ActionType
 from ninelives.events.cards import CATS, Card, Cards
 from ninelives.events.chain import Json
 from ninelives.projections.state import PromptKind, State, Status
-from ninelives.service.rules.rule_sets import VERSION_1, rules_of
+from ninelives.service.rules.rule_sets import rules_of
 
-PLAYED_ALONE, NAMEABLE = frozenset(VERSION_1.effects), VERSION_1.nameable
 CHOICES = ("target", "named", "card", "position")
 
 

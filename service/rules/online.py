@@ -4,7 +4,7 @@ from ninelives.events import game as ev
 from ninelives.events.cards import Card, Cards
 from ninelives.projections.state import PromptKind, State, Status
 from ninelives.service.refusals import Code, Refusal, invalid
-from ninelives.service.rules import lobby, plays, ready, turns
+from ninelives.service.rules import lobby, plays, ready, starting, turns
 from ninelives.service.rules.chance import Purpose
 from ninelives.service.rules.draft import Draft
 from ninelives.service.rules.rule_sets import rules_of
@@ -17,8 +17,7 @@ MAX_PAUSE_MS = 24 * 3_600_000
 def expire(draft: Draft) -> None:
     state = draft.state
     if state.ready_check:
-        ready.fail_check(draft)
-        lobby.start_if_all_here(draft)
+        starting.expire_check(draft, state.ready_check)
     elif state.check_in:
         lobby.close_check_in(draft)
     elif state.status is Status.LOBBY:
@@ -54,8 +53,10 @@ def extend(draft: Draft) -> None:
     state = draft.state
     if state.status is Status.LOBBY and can_extend(state):
         assert state.deadline_ms is not None
-        waiting_ms = state.stakes.check_in_ms or state.terms.lobby_idle_ms
-        length_ms = ready.check_length_ms(state) if state.ready_check else waiting_ms
+        if state.ready_check or (state.check_in and state.quick_match):
+            length_ms = ready.check_length_ms(state)
+        else:
+            length_ms = state.stakes.check_in_ms or state.terms.lobby_idle_ms
         draft.emit(ev.LobbyExtended(state.deadline_ms, draft.at_ms + length_ms))
         return
     require_playing(state)
@@ -139,6 +140,8 @@ def resume(draft: Draft, staff_id: str | None) -> None:
 def cancel(draft: Draft, reason: ev.CancelReason, staff_id: str) -> None:
     if reason is ev.CancelReason.TOURNAMENT and not draft.state.stakes.tournament_id:
         raise Refusal(Code.FORBIDDEN, "This game is part of no tournament.")
+    if reason is ev.CancelReason.REQUEUE:
+        raise Refusal(Code.FORBIDDEN, "Only quick match requeues a table.")
     if draft.state.status is Status.FINISHED:
         raise Refusal(Code.NOT_PLAYING, "The game has finished. Only a ruling can void its result.")
     if draft.state.status is not Status.CANCELLED:

@@ -7,8 +7,6 @@ from ninelives.service.rules.draft import Draft
 from ninelives.service.rules.rule_sets import rules_of
 from ninelives.service.rules.timing import record_answer
 
-CARDS_FORESEEN = effects.CARDS_FORESEEN
-
 
 def play(draft: Draft, cards: Cards, target: int | None, named: Card | None) -> None:
     seat = draft.turn.seat

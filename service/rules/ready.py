@@ -9,9 +9,11 @@ from ninelives.events import game as ev
 from ninelives.events.seeds import hash_of_seed
 from ninelives.projections.state import State
 from ninelives.service.refusals import Code, Refusal, invalid
+from ninelives.service.rules.commands import Reveal
 from ninelives.service.rules.draft import Draft
 from ninelives.service.rules.rule_sets import rules_of
 from ninelives.service.rules.terms import no_ready_check
+from ninelives.service.rules.timing import is_slow
 
 
 def require_sealable(state: State, player_id: str, seed_hash: str) -> None:
@@ -36,33 +38,58 @@ def open_check(draft: Draft, first_seat: int | None, automatic: bool) -> bool:
     return bool(sealed)
 
 
-def reveal(draft: Draft, seat: int, seed: str, next_seed_hash: str) -> None:
-    state = draft.state
+def answer(draft: Draft, command: Reveal) -> None:
+    state, seat, seed, next_hash = draft.state, command.seat, command.seed, command.next_seed_hash
     player, check = state.players[seat], state.ready_check
-    revealed = ev.SeedRevealed(seat, player.id, seed, next_seed_hash)
-    if (player.id, seed, next_seed_hash) in [(e.player_id, e.seed, e.next_seed_hash) for e in state.reveals]:
+    if seed is None and ev.SeedWithheld.TYPE not in state.shapes.versions:
+        raise invalid("/without_seed", f"Rules version {state.terms.rules_version} needs the seed itself.")
+    if _is_repeat(state, command):
         return
     if check is None:
         raise Refusal(Code.STALE_PROMPT, "No ready check is open.")
     if player.seed_hash is None:
         raise Refusal(Code.ILLEGAL_ACTION, "You sealed no seed, so the ready check is not waiting for you.")
-    if hash_of_seed(seed) != player.seed_hash:
+    if seed is not None and hash_of_seed(seed) != player.seed_hash:
         raise invalid("/seed", f"Its SHA-256 must be the hash that you sealed, {player.seed_hash}.")
     if seat not in check.waiting_for:
         raise Refusal(Code.ALREADY_SEEDED, "You have answered this check, with another `next_seed_hash`.")
-    _require_unspent(state, next_seed_hash, "/next_seed_hash")
-    draft.emit(revealed)
+    if next_hash is not None:
+        _require_unspent(state, next_hash, "/next_seed_hash")
+    if seed is not None:
+        assert next_hash is not None
+        draft.emit(ev.SeedRevealed(seat, player.id, seed, next_hash))
+    else:
+        # Only once, or a player could have the check repeated for ever.
+        again = any(each.player_id == player.id for each in state.withholdings)
+        draft.emit(ev.SeedWithheld(seat, player.id, None if again else next_hash))
 
 
-def fail_check(draft: Draft) -> None:
+def keeps_seats(state: State) -> bool:
+    """Whether a missed reveal costs the seed and not the seat: nobody is expected to wait at this table."""
+    unattended = bool(state.stakes.tournament_id) or is_slow(state.terms.options)
+    return unattended and ev.RevealMissed.TYPE in state.shapes.versions
+
+
+def fail_check(draft: Draft, unseated: tuple[int, ...]) -> None:
+    draft.emit(ev.ReadyCheckFailed(unseated, draft.state.ids_at(unseated)))
     state = draft.state
-    assert state.ready_check
-    missing = state.ready_check.waiting_for
-    draft.emit(ev.ReadyCheckFailed(missing, tuple(state.players[seat].id for seat in missing)))
-    if draft.state.failed_checks >= rules_of(state).max_failed_checks:
+    must_go_on = state.stakes.tournament_id and keeps_seats(state)
+    if state.failed_checks >= rules_of(state).max_failed_checks and not must_go_on:
         draft.emit(ev.GameCancelled(ev.CancelReason.NOT_READY, staff_id=None))
-    elif all(player.bot for player in draft.state.players):
+    elif not state.people:
         draft.emit(ev.GameCancelled(ev.CancelReason.EMPTY, staff_id=None))
+
+
+def _is_repeat(state: State, command: Reveal) -> bool:
+    player_id, check = state.players[command.seat].id, state.ready_check
+    if command.seed is not None:
+        sent = (player_id, command.seed, command.next_seed_hash)
+        return any((each.player_id, each.seed, each.next_seed_hash) == sent for each in state.reveals)
+    # A null stands for whichever hash was sent, until a check waits for the seat again.
+    hashes = [each.next_seed_hash for each in state.withholdings if each.player_id == player_id]
+    if check and command.seat in check.waiting_for:
+        return command.next_seed_hash in filter(None, hashes)
+    return command.next_seed_hash in hashes or None in hashes
 
 
 def _require_unspent(state: State, seed_hash: str, pointer: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ninelives.events.cards import CATS, DECK, Card, Cards
-from ninelives.events.game import MoveSigned
+from ninelives.events.game import MoveSigned, RollCalled
 from ninelives.events.shapes import SHAPES, Shapes
 from ninelives.events.terms import Deal, Visibility
 from ninelives.projections.state import State
@@ -39,6 +39,10 @@ class RuleSet:
     grace_needs_think_ms: bool = True
     # None where a ready check lasts `choice_ms`, however long that is.
     max_ready_check_ms: int | None = None
+    # Whether a deal that follows a ready check is `automatic` only if the check was.
+    check_keeps_asker: bool = False
+    # Whether a player can be unseated during a ready check, which then fails.
+    unseats_in_check: bool = False
 
     def __post_init__(self) -> None:
         if idle := set(self.deck) - set(self.effects) - _NEVER_PLAYED_ALONE:
@@ -83,13 +87,25 @@ VERSION_2 = replace(
     max_sealings=20,
     back_on_notice=True,
 )
-VERSION_3 = replace(VERSION_2, version=3, grace_needs_think_ms=False, max_ready_check_ms=60_000)
+VERSION_3 = replace(
+    VERSION_2,
+    version=3,
+    grace_needs_think_ms=False,
+    max_ready_check_ms=60_000,
+    check_keeps_asker=True,
+    unseats_in_check=True,
+)
 # Oldest first.
 RULE_SETS = {rules.version: rules for rules in (VERSION_1, VERSION_2, VERSION_3)}
 
 
 def rules_of(state: State) -> RuleSet:
     return RULE_SETS[state.terms.rules_version]
+
+
+def calls_roll(state: State) -> bool:
+    """Whether this is a quick-match table that waits, once full, for the service to find everyone alive."""
+    return state.quick_match and RollCalled.TYPE in state.shapes.versions
 
 
 def keeps_signatures(state: State) -> bool:

@@ -1,10 +1,11 @@
-"""What a rated table, or a tournament's, does not allow: its players have no say in who sits or begins."""
+"""What a rated table, a tournament's or a quick match does not allow: a say in who sits or begins."""
 
 import re
 
 from ninelives.projections.state import State
 from ninelives.service.refusals import Code, Refusal, invalid
 from ninelives.service.rules.commands import Create, Join
+from ninelives.service.rules.rule_sets import calls_roll
 
 MAX_LABEL_CHARS = 64
 # A label is in the log for good, so it is a name for programs, and not free text.
@@ -39,6 +40,11 @@ def require_open_to(state: State, join: Join) -> None:
         raise Refusal(Code.FORBIDDEN, "This table is only for the players that its tournament seated.")
     elif state.stakes.rated and not state.terms.hosted_by_app and not join.quick_match:
         raise Refusal(Code.FORBIDDEN, "Nobody picks a rated table. Ask for a rated quick match.")
+
+
+def require_hostable(state: State, deed: str) -> None:
+    if calls_roll(state):
+        raise Refusal(Code.FORBIDDEN, f"Nobody may {deed} at a quick match.")
 
 
 def require_casual(state: State, deed: str) -> None:

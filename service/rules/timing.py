@@ -3,11 +3,18 @@
 from dataclasses import replace
 
 from ninelives.events import game as ev
+from ninelives.events.terms import Options
 from ninelives.projections.state import PromptKind, State
 from ninelives.service.rules.draft import Draft
 
 TIMEOUTS_TO_BE_AWAY = 3
 AWAY_MS = 3_000
+SLOW_TURN_MS = 15 * 60_000
+
+
+def is_slow(options: Options) -> bool:
+    """Whether turns are so long that players are not expected to stay at the table."""
+    return options.turn_ms >= SLOW_TURN_MS
 
 
 def time_for(state: State, kind: PromptKind, seat: int) -> int:

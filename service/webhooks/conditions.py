@@ -9,7 +9,7 @@ from ninelives.events.chain import Json
 from ninelives.projections.summary import Summary
 from ninelives.service.games.presence import Presence
 from ninelives.service.games.projecting import Projector
-from ninelives.service.webhooks.news import Item
+from ninelives.service.webhooks.news import Check, Item
 from ninelives.service.webhooks.webhooks import WAITS, Topic, Webhook
 
 # A connected player is looked for again after a quarter of the time that the prompt has been open.
@@ -22,7 +22,7 @@ def first_due_ms(webhook: Webhook, item: Item, now_ms: int) -> int | None:
     if item.topic not in webhook.events:
         return None
     kinds = webhook.prompt_kinds
-    if item.topic is Topic.SEAT_MUST_ACT and kinds and item.data["kind"] not in kinds:
+    if item.topic is Topic.SEAT_MUST_ACT and kinds and item.data["kind"] not in (*kinds, *Check):
         return None
     if item.topic not in WAITS or webhook.when_disconnected or webhook.unanswered_after_ms is None:
         return now_ms
@@ -36,21 +36,14 @@ class Conditions:
     presence: Presence
 
     def due_ms(self, webhook: Webhook, body: str, now_ms: int) -> int | None:
-        """Asked before each attempt. Gives `now_ms` to send, a later time to ask again, or None to drop.
-
-        It goes by the body alone, so it also holds for a message that a worker of 1.0 made or handled.
-        """
+        """Asked before each attempt. Gives `now_ms` to send, a later time to ask again, or None to drop."""
         after_ms, message = webhook.unanswered_after_ms, orjson.loads(body)
-        if message["type"] not in WAITS:
+        if message["type"] not in WAITS or (after_ms is None and not webhook.when_disconnected):
             return now_ms
         data, since_ms = (
             message["data"],
             round(datetime.fromisoformat(message["timestamp"]).timestamp() * 1_000),
         )
-        if webhook.prompt_kinds and "kind" in data and data["kind"] not in webhook.prompt_kinds:
-            return None
-        if after_ms is None and not webhook.when_disconnected:
-            return now_ms
         facts = self.projector.facts_from_log(data["game_id"]) if now_ms < data["deadline_ms"] else None
         if not facts or not _still_waits(facts.summary, data):
             return None
@@ -64,6 +57,9 @@ class Conditions:
 
 def _still_waits(summary: Summary, data: Json) -> bool:
     """A clock that has started again has another deadline, and a message of its own."""
-    prompt, _, deadline_ms, _ = summary.prompt or (None, None, summary.ready_by_ms, None)
-    same = (prompt, deadline_ms) == (data.get("prompt"), data["deadline_ms"])
-    return same and data["seat"] in summary.waiting_for
+    if summary.prompt:
+        same = (summary.prompt[0], summary.prompt[2]) == (data.get("prompt"), data["deadline_ms"])
+    else:
+        same = summary.ready_by_ms == data["deadline_ms"]
+    # By player, since a lobby's seats move down when someone leaves.
+    return same and data["player_id"] in [summary.player_ids[seat] for seat in summary.waiting_for]

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from enum import StrEnum
 from typing import NamedTuple
 
 import orjson
@@ -10,20 +11,27 @@ import orjson
 from ninelives.events.annex import DisputeRuled
 from ninelives.events.chain import Json
 from ninelives.projections.disputes import disputes_in
-from ninelives.projections.history import state_before
+from ninelives.projections.history import state_at, state_before
 from ninelives.projections.state import PromptKind, Status
 from ninelives.projections.summary import Facts, Summary, facts_of
 from ninelives.projections.visibility import SPECTATOR, shown_annex
 from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.games.projecting import Projector
-from ninelives.service.webhooks.webhooks import Topic
+from ninelives.service.webhooks.webhooks import WAITS, Topic
 
 # These take a read of the log, so only an app that wants one pays for it.
-_OF_THE_LOBBY = {Topic.PLAYER_SEATED, Topic.SEAT_MUST_BE_READY, Topic.GAME_STARTED, Topic.REMATCH_OFFERED}
+_OF_THE_LOBBY = {Topic.PLAYER_SEATED, Topic.GAME_STARTED, Topic.REMATCH_OFFERED}
 _OF_THE_ANNEX = {Topic.DISPUTE_OPENED, Topic.DISPUTE_RULED}
 _NOBODY = {"seat": None, "player_id": None, "external_id": None}
 # The events of one append are stamped one by one, and so differ a little in time.
 _LONGEST_APPEND_MS = 60_000
+
+
+class Check(StrEnum):
+    """What a seat may have to answer before the deal."""
+
+    CHECK_IN = "check_in"
+    READY_CHECK = "ready_check"
 
 
 class Item(NamedTuple):
@@ -54,6 +62,8 @@ class News:
             return
         if _OF_THE_LOBBY.intersection(wanted) and _may_be_of_the_lobby(summary):
             yield from self._lobby(game_id, summary)
+        if summary.ready_by_ms is not None and any(topic in wanted for topic in WAITS):
+            yield from self._check(game_id, summary)
         if summary.over:
             players = [
                 {**each, "place": summary.place_of(seat)} for seat, each in self._players(summary).items()
@@ -73,13 +83,9 @@ class News:
             return
         state, created = state_before(game_id, stored.events, summary.version), _is_creation(summary)
         before, players = facts_of(state).summary, self._players(summary)
-        asked_by_ms = None if created else before.ready_by_ms
         for seat, player in players.items():
             if created or player["player_id"] not in before.player_ids:
                 yield _item(game_id, summary, f"seated_{seat}", Topic.PLAYER_SEATED, player)
-            if summary.ready_by_ms not in (None, asked_by_ms) and seat in summary.waiting_for:
-                data = {**player, "deadline_ms": summary.ready_by_ms}
-                yield _item(game_id, summary, f"ready_{seat}", Topic.SEAT_MUST_BE_READY, data)
         if before.status == Status.LOBBY != summary.status:
             yield _item(game_id, summary, "started", Topic.GAME_STARTED, {"players": list(players.values())})
         if created and (old_id := state.terms.rematch_of) and (old := self.projector.facts_from_log(old_id)):
@@ -87,6 +93,24 @@ class News:
                 if player["player_id"] not in summary.player_ids:
                     data = {**player, "rematch_of": old_id, "offered_by": players[0]}
                     yield _item(game_id, summary, f"rematch_{seat}", Topic.REMATCH_OFFERED, data)
+
+    def _check(self, game_id: str, summary: Summary) -> Iterator[Item]:
+        """Tells whom a check-in or ready check waits for, if its clock started with this append."""
+        if (stored := self.projector.log.load(game_id)) is None:
+            return
+        before = facts_of(state_before(game_id, stored.events, summary.version)).summary
+        if before.ready_by_ms == summary.ready_by_ms and not _is_creation(summary):
+            return
+        state = state_at(game_id, stored.events, summary.version)
+        prompt = {
+            "prompt": summary.version,
+            "kind": Check.READY_CHECK if state.ready_check else Check.CHECK_IN,
+        }
+        for seat, player in self._players(summary).items():
+            if seat in summary.waiting_for:
+                data = {**player, "deadline_ms": summary.ready_by_ms}
+                yield _item(game_id, summary, str(seat), Topic.SEAT_MUST_ACT, data | prompt)
+                yield _item(game_id, summary, f"ready_{seat}", Topic.SEAT_MUST_BE_READY, data)
 
     def _disputes(self, game_id: str, facts: Facts) -> Iterator[Item]:
         """An app sees no dispute until the game is over, so the line that ends it tells of those so far."""
@@ -129,9 +153,9 @@ def _is_creation(summary: Summary) -> bool:
 
 
 def _may_be_of_the_lobby(summary: Summary) -> bool:
-    """The deal leaves a new turn open. A line that 1.0 wrote does not say when the game started."""
+    """Whether the game is in its lobby, or may just have been dealt, which leaves a new turn open."""
     new_turn = summary.prompt is not None and summary.prompt[1] == PromptKind.TURN and summary.prompt[3]
-    early = summary.started_ms is None or summary.updated_ms - summary.started_ms < _LONGEST_APPEND_MS
+    early = summary.updated_ms - (summary.started_ms or 0) < _LONGEST_APPEND_MS
     return summary.status == Status.LOBBY or (new_turn and early)
 
 

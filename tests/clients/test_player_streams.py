@@ -72,7 +72,7 @@ def test_it_starts_with_the_items_of_the_list_of_open_games(service):
         assert rest(service, player, Ear(stream)) == player.get("/v1/me/games")["items"]
 
 
-def test_it_tells_of_a_seat_the_deal_each_prompt_and_the_end_and_of_no_other_move(service):
+def test_it_tells_of_a_seat_the_deal_each_wait_and_its_end_and_of_no_other_move(service):
     host, guest = service.players(2)
     with guest.stream(ME) as stream:
         ear, match, rng = Ear(stream), Match.lobby([host, guest]), random.Random(1)
@@ -84,12 +84,25 @@ def test_it_tells_of_a_seat_the_deal_each_prompt_and_the_end_and_of_no_other_mov
             if view["status"] != "playing":
                 break
             settle(service)
-            asked = 1 in view["prompt"]["waiting_for"] and view["prompt"]["id"] != before["id"]
+            was, now = (each["id"] if 1 in each["waiting_for"] else None for each in (before, view["prompt"]))
             heard = [(each["version"], each["waiting_for_you"]) for each in rest(service, guest, ear)]
-            assert heard == [(view["version"], True)] * asked
+            assert heard == [(view["version"], bool(now))] * (was != now)
         else:
             match.concede_to(0)
         assert ear.next()["status"] == "finished"
+
+
+def test_it_tells_a_player_who_is_not_waited_for_of_a_pause_and_of_going_out(service):
+    match, operator = Match.started(service.players(3)), service.key("operator")
+    settle(service)
+    with match.players[2].stream(ME) as stream:
+        ear = Ear(stream)
+        ear.next()
+        for route, status in (("pause", "paused"), ("resume", "playing")):
+            operator.post(f"{match.path}/{route}")
+            assert ear.next()["status"] == status
+        operator.post(f"{match.path}/forfeit", {"seat": 2})
+        assert ear.next()["players"][2]["place"] == 3
 
 
 def test_someone_removed_from_a_private_lobby_learns_of_nothing_that_came_after(unhelped):
@@ -148,7 +161,7 @@ def test_an_inbox_is_bounded_and_only_a_player_who_follows_has_games_in_one(serv
 
 def test_nothing_is_missed_with_every_wake_up_lost_or_told_again_after_a_rebuild(unhelped):
     service = unhelped
-    player, other = service.players(2)
+    player, other, third = service.players(3)
     with player.stream(ME) as stream:
         ear, match = Ear(stream), Match.started([player, other])
         settle(service)
@@ -159,7 +172,7 @@ def test_nothing_is_missed_with_every_wake_up_lost_or_told_again_after_a_rebuild
             "finished",
             "rematch_offered",
         ]
-        second = Match.started([player, other])
+        second = Match.started([player, third])
         settle(service)
         assert ear.next()["id"] == second.id
         second.concede_to(0)

@@ -1,16 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
-from ninelives.service.games.absences import Absences
 from ninelives.service.games.connections import Connections
 from ninelives.service.games.presence import MARK_KEPT_MS, Presence
-from ninelives.service.idempotency import Reservation
-from ninelives.service.rules import commands as do
-from tests.clients.steps import app_players
-from tests.support.http_games import Match, types_of
+from tests.support.http_games import Match
 from tests.support.waiting import wait_until
 
 
@@ -112,67 +106,3 @@ def test_an_idle_connection_outlasts_its_mark_and_costs_no_write_each_second(new
     assert writes_after(1_000) == 1
     assert [writes_after(MARK_KEPT_MS // 2) for _ in range(3)] == [301] * 3
     assert presence.is_connected("player299", "game")
-
-
-@pytest.fixture
-def queue(service):
-    """Players who meet nobody else, and a quick match that is asked for some time from now."""
-    wired, players = service.wired, app_players(service.key("app"), 4)
-
-    def join(player, seats=2):
-        return Match([player], player.post("/v1/quick-match", {"max_players": seats})["view"])
-
-    def join_after(wait_ms, player, seats=2):
-        later = Absences(wired.games, wired.presence, Later(wired.clock, wait_ms))
-        game = replace(wired.matching, absences=later).quick_match(
-            wired.accounts.get(player.id),
-            do.Create((), seats),
-            do.Join(player.id),
-            Reservation(wired.reservations, None),
-            wired.clock.now_ms(),
-        )
-        return game.state
-
-    def where(player, match):
-        return wired.presence.whereabouts([player.id], match.id)[0]
-
-    return SimpleNamespace(players=players, join=join, join_after=join_after, where=where)
-
-
-@pytest.mark.parametrize(("silent_ms", "dealt"), [(50_000, True), (61_000, False)])
-def test_quick_match_deals_against_someone_silent_for_less_than_a_turn_only(queue, silent_ms, dealt):
-    table = queue.join(queue.players[0])
-    found = queue.join_after(silent_ms, queue.players[1])
-    assert (found.id == table.id, found.status) == (dealt, "playing" if dealt else "lobby")
-    assert table.view()["status"] == ("playing" if dealt else "cancelled")
-
-
-@pytest.mark.parametrize("polls", [True, False])
-def test_someone_whose_stream_ends_has_gone_sooner_unless_they_look_again(queue, polls):
-    player = queue.players[0]
-    table = queue.join(player)
-    with player.stream(table.path) as stream:
-        next(stream)
-    wait_until(lambda: not queue.where(player, table).connected)
-    if polls:
-        table.view()
-        wait_until(lambda: (where := queue.where(player, table)).seen_ms > where.closed_ms)
-    assert (queue.join_after(16_000, queue.players[1]).id == table.id) == polls
-
-
-def test_those_who_wait_keep_their_table_when_another_has_gone(queue):
-    gone, waiting, late, _ = queue.players
-    table = queue.join(gone, 3)
-    queue.join(waiting, 3)
-    with waiting.stream("/v1/me"):
-        found = queue.join_after(600_000, late, 3)
-    assert (found.id, [each.id for each in found.players]) == (table.id, [waiting.id, late.id])
-    assert types_of(table.events())[-2:] == ["player_left", "player_joined"]
-
-
-def test_a_host_who_has_gone_keeps_their_lobby_and_is_passed_over(queue):
-    host, stranger, *_ = queue.players
-    lobby = Match([host], host.post("/v1/games", {"visibility": "public", "max_players": 2})["view"])
-    wait_until(lambda: stranger.get("/v1/lobbies")["items"])
-    assert queue.join_after(61_000, stranger).id != lobby.id
-    assert lobby.view()["version"] == 1

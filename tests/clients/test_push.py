@@ -10,6 +10,7 @@ from ninelives.service.webhooks.webhooks import Topic
 from tests.clients.steps import app_game, app_players
 from tests.clients.test_webhook_failures import deliver
 from tests.clients.test_webhooks import PATH, prompts_of, waiting
+from tests.leagues.nights import Night
 from tests.support.client import fits
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
@@ -94,7 +95,7 @@ def test_each_step_from_a_lobby_to_a_rematch_is_told_once(hook):
     assert [kind for kind, _ in hook.told() if kind != "seat.must_act"] == ["game.started", "player.seated"]
 
 
-def test_a_webhook_with_no_events_gets_the_two_types_of_1_0(hook, by_hand):
+def test_a_webhook_with_no_events_gets_prompts_and_endings(hook, by_hand):
     hook = hook()
     match = app_game(hook.app, app_players(hook.app, 2))
     rule(by_hand, match, dispute(match, 0))
@@ -104,7 +105,7 @@ def test_a_webhook_with_no_events_gets_the_two_types_of_1_0(hook, by_hand):
 
 
 def test_a_ready_check_tells_the_seats_that_it_still_waits_for(hook, later):
-    hook = hook(events=["seat.must_be_ready", "game.started"], unanswered_after_ms=MINUTE_MS)
+    hook = hook(events=["seat.must_be_ready", "game.started"], unanswered_after_ms=MINUTE_MS // 2)
     players = app_players(hook.app, 3)
     match, seeds = app_game(hook.app, players, start=False, ready_check=True), ["a" * 32, "b" * 32]
     for player, seed in zip(players, seeds, strict=False):
@@ -113,11 +114,27 @@ def test_a_ready_check_tells_the_seats_that_it_still_waits_for(hook, later):
     players[0].post(f"{match.path}/ready", {"seed": seeds[0], "next_seed_hash": "0" * 64})
     hook.service.wired.outbox.fill()
     assert hook.pending() == 2
-    later(MINUTE_MS)
+    later(MINUTE_MS // 2)
     ((seat, deadline_ms),) = ((each["data"]["seat"], each["data"]["deadline_ms"]) for each in hook.heard())
     assert (seat, deadline_ms) == (1, check["deadline_ms"])
     players[1].post(f"{match.path}/ready", {"seed": seeds[1], "next_seed_hash": "1" * 64})
     assert hook.told() == [("game.started", None)]
+
+
+@pytest.mark.parametrize("fields", [{}, {"prompt_kinds": ["turn"], "when_disconnected": True}])
+def test_a_seat_must_act_at_a_check_in_and_at_a_ready_check(hook, fields):
+    hook = hook(**fields)
+    players = app_players(hook.app, 2)
+    (table,) = Night(hook.app, players).start()
+
+    def asked():
+        return sorted((each["data"]["kind"], each["data"]["player_id"]) for each in hook.heard())
+
+    assert asked() == sorted(("check_in", each.id) for each in players)
+    players[0].post(f"{table.path}/join", {"seed_hash": hash_of_seed("a" * 32)})
+    assert asked() == []
+    players[1].post(f"{table.path}/join")
+    assert asked() == [("ready_check", players[0].id)]
 
 
 def test_disputes_are_told_only_once_the_game_is_over(hook, by_hand):

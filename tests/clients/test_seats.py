@@ -33,7 +33,8 @@ def test_a_seed_comes_with_a_seat_at_an_open_table_and_a_repeat_adds_nothing(app
     assert first.post(route, body | {"seed": OTHER})["receipt"] == opened["receipt"]
     joined = second.post(route, body | {"seed": OTHER.upper()})
     assert joined["view"]["status"] == ("lobby" if way == "join" else "playing")
-    first.post(f"{path}/start")
+    if way == "join":
+        first.post(f"{path}/start")
     first.post(f"{path}/concede")
     _, seeded, seated, *_ = first.get(f"{path}/record")["events"]
     assert (seeded["data"]["seed"], seated["data"]["seed"]) == (SEED, OTHER)
@@ -57,14 +58,15 @@ def test_an_app_gives_no_seed_for_its_players(app):
     assert app.refused("POST", "/v1/app/games", body)["errors"][0]["pointer"] == "/seed"
 
 
-def test_a_second_seed_is_refused_by_a_join_and_takes_a_quick_match_elsewhere(app):
+def test_a_second_seed_is_refused_by_a_join_and_left_out_by_quick_match(app):
     host, guest = app_players(app, 2)
     body = {"max_players": 3, "options": UNHURRIED}
     path = path_of(host.post("/v1/quick-match", body))
     guest.post(f"{path}/join", {"seed": SEED})
     guest.post(f"{path}/leave")
     assert guest.refused("POST", f"{path}/join", {"seed": OTHER})["code"] == "already_seeded"
-    assert path_of(guest.post("/v1/quick-match", body | {"seed": OTHER})) != path
+    update = guest.post("/v1/quick-match", body | {"seed": OTHER})
+    assert (path_of(update), update["events"][-1]["data"]["seed"]) == (path, None)
 
 
 @pytest.mark.parametrize("visibility", ["private", "public"])

@@ -32,40 +32,34 @@ def test_an_invite_code_finds_its_game_however_it_is_typed_until_the_game_is_ove
     assert guest.refused("POST", "/v1/invites/lookup", match.invite)["code"] == "not_found"
 
 
-def test_quick_match_seats_like_with_like_and_starts_when_full(app):
-    first, second, bigger, slower = app_players(app, 4)
-    waiting = quick_match(first)
-    assert (waiting["status"], waiting["visibility"]) == ("lobby", "public")
-    assert quick_match(first)["id"] == waiting["id"]
-    assert waiting["id"] not in (quick_match(bigger, 3)["id"], quick_match(slower, turn_ms=700_000)["id"])
-    met = quick_match(second)
-    assert (met["id"], met["status"], met["you"]["seat"]) == (waiting["id"], "playing", 1)
+def test_a_quick_match_has_no_host_and_starts_when_full(app):
+    first, second, third = app_players(app, 3)
+    quick_match(first, 3)
+    view = quick_match(second, 3)
+    assert (view["visibility"], view["quick_match"], view["host"]) == ("public", True, None)
+    path = f"/v1/games/{view['id']}"
+    for caller in (first, app):
+        for method, route in (("POST", "start"), ("POST", "bots"), ("DELETE", f"players/{second.id}")):
+            assert caller.refused(method, f"{path}/{route}")["code"] == "forbidden"
+    third.post(f"{path}/join")
+    wait_until(lambda: [each.get(path)["status"] for each in (first, second)] == ["playing"] * 2, "the deal")
 
 
-def test_quick_match_fills_a_public_lobby_that_a_player_opened(app):
-    host, guest = app_players(app, 2)
-    match = Match.lobby([host], "public", max_players=2)
-    wait_for_list(guest, "/v1/lobbies", [match])
-    view = quick_match(guest)
-    assert (view["id"], view["status"]) == (match.id, "playing")
-
-
-def test_a_keyed_quick_match_sent_again_finds_the_same_table(app):
+@pytest.mark.parametrize("key", [None, {"Idempotency-Key": "tonight"}])
+def test_copies_of_a_quick_match_that_arrive_at_once_take_one_seat(service, app, key):
     first, second = app_players(app, 2)
-    key = {"Idempotency-Key": "tonight"}
-    views = at_once(*[lambda: quick_match(first, headers=key)] * 4)
-    started = quick_match(second)
-    assert {each["id"] for each in [*views, quick_match(first, headers=key)]} == {started["id"]}
+    for player in (first, second):
+        copies = [
+            lambda web=web, who=player: quick_match(who.on(web), headers=key) for web in service.webs * 2
+        ]
+        (game_id,) = {each["id"] for each in at_once(*copies)}
+    assert [each["player_id"] for each in app.get(f"/v1/games/{game_id}")["players"]] == [first.id, second.id]
 
 
-def test_quick_match_passes_over_a_lobby_that_was_left_or_that_removed_the_player(app):
-    host, guest = app_players(app, 2)
-    left = quick_match(host, 3)["id"]
-    host.post(f"/v1/games/{left}/leave")
-    table = quick_match(host, 3)["id"]
-    assert quick_match(guest, 3)["id"] == table != left
-    host.delete(f"/v1/games/{table}/players/{guest.id}")
-    assert quick_match(guest, 3)["id"] not in (table, left)
+def test_a_worker_seats_the_bots_that_were_asked_for(app):
+    (player,) = app_players(app, 1)
+    path = "/v1/games/" + player.post("/v1/quick-match", {"bots_after_ms": 300})["view"]["id"]
+    wait_until(lambda: player.get(path)["status"] == "playing", "the deal")
 
 
 @pytest.mark.parametrize(("seats", "crowd"), [(2, 20), (5, 30), pytest.param(2, 240, marks=pytest.mark.slow)])
@@ -81,7 +75,8 @@ def test_a_crowd_that_asks_at_once_fills_every_table(service, app, seats, crowd)
     assert "every table filled" not in service.logs()
     tables = Counter(each["id"] for each in views)
     assert list(tables.values()) == [seats] * (crowd // seats)
-    assert {app.get(f"/v1/games/{each}")["status"] for each in tables} == {"playing"}
+    paths = [(player, f"/v1/games/{view['id']}") for player, view in zip(players, views, strict=True)]
+    wait_until(lambda: {player.get(path)["status"] for player, path in paths} == {"playing"}, "every deal")
 
 
 def test_everyone_who_asks_for_a_rematch_meets_at_one_table_on_the_same_terms(service):

@@ -3,14 +3,22 @@
 from functools import cache
 from itertools import pairwise
 
-from tests.support.pure_games import random_game, random_game_2, random_tournament_game, record_from
+from tests.support.pure_games import (
+    random_game,
+    random_game_2,
+    random_quick_match,
+    random_tournament_game,
+    record_from,
+)
 
 GAMES = 100
 
 
 @cache
 def game(seed):
-    """One in three is of rules version 2, and a third of those are at a tournament's table."""
+    """One in three is of later rules: a quick match, a tournament's table or a host's."""
+    if seed % 9 == 5:
+        return random_quick_match(seed)
     if seed % 9 == 8:
         return random_tournament_game(seed)
     return random_game_2(seed) if seed % 3 == 2 else random_game(seed)

@@ -15,7 +15,8 @@ from tests.support.table import Game, Table
 
 
 def marks(events):
-    return [begins_append(event) for event in events]
+    events = list(events)
+    return list(map(begins_append, events, [None, *(event.TYPE for event in events)]))
 
 
 def test_the_first_event_of_a_decision_and_no_other_begins_an_append():
@@ -46,7 +47,7 @@ def test_state_at_and_state_before_give_the_states_on_either_side_of_an_events_a
     rng = random.Random(0)
     for seed in range(30):
         appends = list(pairwise(draft.state for draft in played.game(seed)))
-        for before, after in [appends[0], *rng.sample(appends, 2), appends[-1]]:
+        for before, after in [appends[0], *rng.choices(appends, k=2), appends[-1]]:
             for seq in range(before.version + 1, after.version + 1):
                 assert state_at(after.id, played.log(seed), seq) == after
                 assert state_before(after.id, played.log(seed), seq) == before

@@ -3,7 +3,7 @@ import pytest
 from ninelives.events.terms import Entrant, Options, Visibility
 from ninelives.service.refusals import Code
 from ninelives.service.rules.commands import Create
-from ninelives.service.rules.lobby import check_terms
+from ninelives.service.rules.terms import check_terms
 from tests.support.table import Game, refused
 
 WEEK_MS = 7 * 24 * 3_600_000

@@ -20,13 +20,13 @@ def sealed(n):
     return hash_of_seed(seed(n))
 
 
-def lobby(players=3, **terms):
-    return Game(players, options=Options(ready_check=True), **terms)
+def lobby(players=3, turn_ms=60_000, **terms):
+    return Game(players, options=Options(turn_ms=turn_ms, ready_check=True), **terms)
 
 
-def in_check(first_seat=None):
+def in_check(first_seat=None, **terms):
     """Seats 0 and 2 have sealed seeds 0 and 2. Seat 1 has none."""
-    game = lobby(seed_hash=sealed(0))
+    game = lobby(seed_hash=sealed(0), **terms)
     game.send(do.SealSeed(2, sealed(2)))
     game.send(do.Start(first_seat))
     return game
@@ -61,7 +61,12 @@ def test_nothing_that_is_chosen_after_the_freeze_changes_the_deal():
         reveal(one, seat, seat)
         other.wait(77)
         other.send(do.Reveal(2 - seat, seed(2 - seat), sealed(50 + seat)))
-    assert (one.state.players, one.pile, one.turn) == (other.state.players, other.pile, other.turn)
+    assert (one.hand(0), one.hand(1), one.pile, one.turn) == (
+        other.hand(0),
+        other.hand(1),
+        other.pile,
+        other.turn,
+    )
 
 
 @pytest.mark.parametrize(
@@ -69,8 +74,6 @@ def test_nothing_that_is_chosen_after_the_freeze_changes_the_deal():
     [
         do.Join("late"),
         do.Join("bot", bot=True),
-        do.Leave(1),
-        do.Remove(2),
         do.AddSeed(1, seed(7)),
         do.SealSeed(1, sealed(7)),
         do.SealSeed(0, sealed(7)),
@@ -80,6 +83,64 @@ def test_nothing_that_is_chosen_after_the_freeze_changes_the_deal():
 def test_seats_and_seeds_are_frozen(command):
     with refused(Code.NOT_IN_LOBBY):
         in_check().send(command)
+
+
+@pytest.mark.parametrize("command", [do.Leave(1), do.Remove(1)], ids=repr)
+def test_unseating_a_player_fails_the_check_and_spends_every_seal(command):
+    with refused(Code.NOT_IN_LOBBY):
+        in_check(rules_version=2).send(command)
+    game = in_check()
+    reveal(game, 2, 2)
+    assert game.send(command)[1:] == [ev.ReadyCheckFailed((), ())]
+    assert [player.seed_hash for player in game.state.players] == [None, sealed(12)]
+
+
+@pytest.mark.parametrize(("version", "automatic"), [(2, True), (3, False)])
+def test_a_deal_that_the_host_asked_for_is_not_automatic(version, automatic):
+    game = in_check(rules_version=version)
+    reveal(game, 0, 0)
+    assert reveal(game, 2, 2)[1].automatic == automatic
+
+
+def test_a_second_device_keeps_the_seat_and_the_check_is_held_again_with_the_next_seeds():
+    game, from_the_phone = in_check(first_seat=1), do.Reveal(0, None, sealed(30))
+    game.send(from_the_phone)
+    assert game.send(from_the_phone) == []
+    assert reveal(game, 2, 2)[1:] == [
+        ev.RevealMissed((0,), ("p0",), ev.By.PLAYER),
+        ev.ReadyCheckOpened((0, 2), game.now_ms + CHOICE_MS, 1, automatic=False),
+    ]
+    assert game.send(from_the_phone) == []
+    reveal(game, 0, 30)
+    reveal(game, 2, 12)
+    assert (game.asking, game.state.seeds) == (("turn", 1), (("p0", seed(30)), ("p2", seed(12))))
+
+
+def test_a_player_who_withholds_a_second_seed_is_dealt_in_with_none():
+    game = lobby(seed_hash=sealed(0))
+    for command in (do.Start(), do.Reveal(0, None, sealed(1)), last := do.Reveal(0, None, sealed(2))):
+        game.send(command)
+    assert (game.state.status, len(game.state.players), game.state.seeds) == ("playing", 3, ())
+    assert game.send(last) == []
+    with refused(Code.INVALID_REQUEST):
+        in_check(rules_version=2).send(last)
+
+
+def at_a_tournament():
+    game = lobby(max_players=3, stakes=ev.StakesSet(False, None, "cup", 1, "organiser", 3_600_000))
+    for seat in range(3):
+        game.send(do.Join(f"p{seat}", seed_hash=None if seat == 1 else sealed(seat)))
+    return game
+
+
+@pytest.mark.parametrize("make", [at_a_tournament, lambda: in_check(turn_ms=900_000)], ids=["cup", "slow"])
+def test_where_nobody_need_wait_a_missed_reveal_costs_the_seed_and_not_the_seat(make):
+    game = make()
+    reveal(game, 2, 2)
+    assert game.time_out()[0] == ev.RevealMissed((0,), ("p0",), ev.By.DEADLINE)
+    reveal(game, 2, 12)
+    assert (game.state.status, len(game.state.players)) == ("playing", 3)
+    assert game.state.seeds == (("p2", seed(12)),)
 
 
 def test_repeats_append_nothing_during_the_check_and_after_it():

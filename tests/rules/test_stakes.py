@@ -94,8 +94,8 @@ def test_too_few_to_play(present, reason):
     assert table(3, *present).time_out()[-1] == ev.GameCancelled(reason, None)
 
 
-def test_a_missed_ready_check_costs_the_seat_and_the_others_play():
-    game = table(3, 0, 1, options=Options(ready_check=True))
+def test_in_version_2_a_missed_ready_check_costs_the_seat_and_the_others_play():
+    game = table(3, 0, 1, options=Options(ready_check=True), rules_version=2)
     game.send(do.Join("p2", seed_hash="a" * 64))
     assert game.state.ready_check.waiting_for == (2,)
     game.time_out()

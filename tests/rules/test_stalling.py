@@ -70,9 +70,8 @@ def test_private_tables_apps_tables_and_ready_checks_are_left_alone():
 
 
 def come_and_go(game, player_id):
-    join = do.Join(player_id)
-    check_admission(game.state, join)
-    game.send(join)
+    check_admission(game.state, player_id)
+    game.send(do.Join(player_id))
     game.send(do.Leave(1))
 
 
@@ -95,7 +94,6 @@ def test_a_lobby_that_a_crowd_wore_out_leaves_the_list_and_can_still_be_played(r
             come_and_go(game, f"guest{guest}")
     assert not takes_people(facts_of(game.state).summary)
     for bot in (do.Join(f"bot{n}", bot=True) for n in range(4)):
-        check_admission(game.state, bot)
         game.send(bot)
     game.send(do.Start())
     assert game.state.status == "playing"

@@ -73,15 +73,15 @@ def find_game_by_invite(body: Json) -> Json:
 @bp.post("/v1/quick-match")
 @Operation(Update, body=requests.QuickMatch, roles=PLAYERS, creates=True, errors=[Code.LIMIT_REACHED])
 def quick_match(body: Json) -> Json:
-    """Sit in a public lobby of this size and with these options, or open one.
+    """Sit with strangers who want a table of this size and these options.
 
-    The game starts when the lobby is full. Send an `Idempotency-Key`: once the game has started, a retry
-    without one would find a second table.
+    The game starts once the table is full and every seat has shown life, so follow it. If it is cancelled
+    with the reason `requeue`, ask again. Sent again with no `Idempotency-Key`, this gives the table at
+    which I wait or play. With a new key, it finds another game beside one that I am playing.
     """
-    terms = terms_of(body, MIN_PLAYERS)
-    return update_for(
-        services.matching.quick_match(g.who, terms, join_of(body), g.reservation, g.received_ms)
-    )
+    terms, bots_after_ms = terms_of(body, MIN_PLAYERS), body.get("bots_after_ms")
+    game = services.quick_match.ask(g.who, terms, join_of(body), bots_after_ms, g.reservation, g.received_ms)
+    return update_for(game)
 
 
 @bp.post("/v1/games/<game_id>/join")
@@ -96,7 +96,7 @@ def join_game(game_id: str, body: Json) -> Json:
     """
     with _guessing(body):
         game = services.lobbies.join(g.who, game_id, body.get("invite_code"), g.received_ms, join_of(body))
-    return update_for(game)
+    return update_for(services.matchmaker.advance(game))
 
 
 @bp.post("/v1/games/<game_id>/seed")
@@ -116,8 +116,12 @@ def add_seed(game_id: str, body: Json) -> Json:
     priority=Priority.ANSWER,
 )
 def answer_ready_check(game_id: str, body: Json) -> Json:
-    """Reveal my sealed seed, while the view has a `ready_check`. The last to do so deals."""
-    game = services.lobbies.reveal(g.who, game_id, body["seed"], body["next_seed_hash"], g.received_ms)
+    """Reveal my sealed seed, while the view has a `ready_check`. The last to do so deals.
+
+    A device that does not hold the seed answers `without_seed`. That keeps the seat, and the check is held
+    again with everyone's next seed.
+    """
+    game = services.lobbies.reveal(g.who, game_id, body.get("seed"), body["next_seed_hash"], g.received_ms)
     return update_for(game)
 
 
@@ -159,7 +163,7 @@ def rematch(game_id: str, body: Json) -> Json:
     The first to ask opens a private lobby with the same options and bots, and the others join it by asking
     too. It starts when all are seated, or when its host starts it. The reply is the new game's.
     """
-    game = services.matching.rematch(g.who, game_id, join_of(body), g.received_ms)
+    game = services.rematches.ask(g.who, game_id, join_of(body), g.received_ms)
     return update_for(game)
 
 
@@ -168,14 +172,14 @@ def rematch(game_id: str, body: Json) -> Json:
 def get_rematch(game_id: str) -> Json:
     """See whether anyone has asked for a rematch.
 
-    It is not found once it has started without me, or if I was removed from it.
+    It is not found once it has started without me, or if I may not sit at it.
     """
-    return services.listing.summary_of(g.who, services.matching.find_rematch(g.who, game_id))
+    return services.listing.summary_of(g.who, services.rematches.find(g.who, game_id))
 
 
 @bp.delete("/v1/games/<game_id>/rematch")
 @Operation(None, status=204, errors=[Code.NOT_OVER, Code.NOT_IN_LOBBY])
 def withdraw_rematch(game_id: str) -> None:
     """Take back my wish for a rematch. The offer stands for as long as anyone else waits in its lobby."""
-    if rematch_id := services.matching.own_rematch_id(g.who, game_id):
+    if rematch_id := services.rematches.own_rematch_id(g.who, game_id):
         services.lobbies.leave(g.who, rematch_id, g.received_ms)

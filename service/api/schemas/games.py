@@ -84,7 +84,7 @@ class ReadyCheck(Reply):
 
 
 class CheckIn(Reply):
-    """A tournament's table waits for these seats to `POST …/join`. Whoever has not by then comes last."""
+    """These seats are lost unless they `POST …/join`. At a quick match, any sign of life will do."""
 
     waiting_for = list_of(integer())
     deadline_ms = millis()
@@ -136,6 +136,7 @@ class _Game(Reply):
     rules_version = optional(integer("The rule set that the game is played under."))
     options = nested(Options)
     auto_start = flag("The game starts by itself when full.")
+    quick_match = optional(flag("Quick match opened the table."))
     rated = optional(flag("The result moves its players' ratings."))
     label = optional(string("What its app filed it under.", null=True))
     tournament_id = optional(string(null=True))
@@ -150,7 +151,7 @@ class View(_Game):
     invite_code = string("Null for a spectator.", null=True)
     seed_commitment = string("SHA-256 of the server's seed, which the record reveals.")
     host = integer(
-        "The first seat that is not a bot's. Null at a rated table, an app's or a tournament's.",
+        "The first seat that is not a bot's. Null at a quick match, an app's table or a tournament's.",
         null=True,
     )
     players = list_of(SeatView)

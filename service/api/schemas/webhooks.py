@@ -26,6 +26,7 @@ from ninelives.service.api.schemas.kinds import (
 from ninelives.service.api.schemas.tournaments import SeatedTable
 from ninelives.service.leagues.tournaments.events import CancelReason
 from ninelives.service.rules.lobby import MAX_PROMPT_MS
+from ninelives.service.webhooks.news import Check
 from ninelives.service.webhooks.webhooks import DEFAULT_TOPICS, GONE, WAITS, Topic
 
 MAX_URL_CHARS = 2_000
@@ -47,7 +48,7 @@ class NewWebhook(Request):
     prompt_kinds = fields.List(
         choice(PromptKind),
         validate=validate.Length(1, len(PromptKind)),
-        **given(False, "Send `seat.must_act` for these alone."),
+        **given(False, "Of the prompts, tell of these alone. A check-in or ready check is always told."),
     )
     unanswered_after_ms = whole(
         0,
@@ -105,8 +106,8 @@ class _GameNews(Reply):
 
 
 class SeatMustAct(SeatedPlayer, _GameNews):
-    prompt = integer("The prompt's id.")
-    kind = open_enum(PromptKind)
+    prompt = integer("The prompt's id. For a check-in or a ready check, the same as `version`.")
+    kind = open_enum([*PromptKind, *Check])
     deadline_ms = millis()
 
 

@@ -17,7 +17,8 @@ from ninelives.service.idempotency import Reservation
 from ninelives.service.ids import new_id
 from ninelives.service.refusals import Code, Refusal, invalid
 from ninelives.service.rules import commands as do
-from ninelives.service.rules.lobby import check_terms, require_lobby
+from ninelives.service.rules.starting import require_lobby
+from ninelives.service.rules.terms import check_terms
 
 _NOT_PART_OF_A_CODE = re.compile(r"[\s\-\u2010-\u2015]")
 _TRIES_FOR_A_NEW_NAME = 20
@@ -76,7 +77,9 @@ class Lobbies:
             game_id, lambda state: do.SealSeed(own_seat(who, state), seed_hash), received_ms
         )
 
-    def reveal(self, who: Account, game_id: str, seed: str, next_seed_hash: str, received_ms: int) -> Game:
+    def reveal(
+        self, who: Account, game_id: str, seed: str | None, next_seed_hash: str, received_ms: int
+    ) -> Game:
         return self.games.run(
             game_id, lambda state: do.Reveal(own_seat(who, state), seed, next_seed_hash), received_ms
         )
@@ -88,19 +91,19 @@ class Lobbies:
             if seat is None and who.id in state.former:
                 return None
             own_sight(who, state)
-            if seat is None and who.role is Role.PLAYER:
-                require_lobby(state)
-                return None
-            return do.Leave(own_seat(who, state))
+            command = None if seat is None and who.role is Role.PLAYER else do.Leave(own_seat(who, state))
+            require_lobby(state)
+            return command
 
         self.games.run(game_id, intent, received_ms)
 
     def remove(self, who: Account, game_id: str, player_id: str, received_ms: int) -> Game:
         def intent(state: State) -> do.Command | None:
-            require_host(who, state)
+            _require_host(who, state)
             if player_id == who.id:
                 raise invalid("/player_id", "The host cannot remove themselves. Leave the lobby instead.")
             if (seat := state.seat_of(player_id)) is not None:
+                require_lobby(state)
                 return do.Remove(seat)
             if player_id in state.removed:
                 return None
@@ -110,18 +113,16 @@ class Lobbies:
 
     def start(self, who: Account, game_id: str, first_seat: int | None, received_ms: int) -> Game:
         def intent(state: State) -> do.Command:
-            require_host(who, state)
+            _require_host(who, state)
             return do.Start(first_seat)
 
         return self.games.run(game_id, intent, received_ms)
 
     def add_bot(self, who: Account, game_id: str, reservation: Reservation, received_ms: int) -> Game:
-        taken = {bot_name(player.id) for player in self.games.get(game_id).state.players if player.bot}
-        ids = [new_id(self.entropy, BOT_PREFIX) for _ in range(_TRIES_FOR_A_NEW_NAME)]
-        bot_id = reservation.id(min(ids, key=lambda each: bot_name(each) in taken))
+        bot_id = reservation.id(new_bot_id(self.games.get(game_id).state, self.entropy))
 
         def intent(state: State) -> do.Command | None:
-            require_host(who, state)
+            _require_host(who, state)
             return None if bot_id in state.removed else do.Join(bot_id, bot=True)
 
         return self.games.run(game_id, intent, received_ms)
@@ -139,6 +140,21 @@ class Lobbies:
             if player.suspension_at(self.seating.clock.now_ms()):
                 raise invalid(f"/player_ids/{place}", "That player is suspended.")
         return self.seating.open_game(reservation.id(self.seating.new_game_id()), terms)
+
+
+def new_bot_id(state: State, entropy: Entropy) -> str:
+    """An id whose name no bot at the table has."""
+    taken = {bot_name(player.id) for player in state.players if player.bot}
+    ids = [new_id(entropy, BOT_PREFIX) for _ in range(_TRIES_FOR_A_NEW_NAME)]
+    return min(ids, key=lambda each: bot_name(each) in taken)
+
+
+def _require_host(who: Account, state: State) -> None:
+    """Not even its app runs a quick match."""
+    if state.quick_match:
+        own_sight(who, state)
+        raise Refusal(Code.FORBIDDEN, "A quick match has no host. It starts when it is full.")
+    require_host(who, state)
 
 
 def _normal(invite_code: str) -> str:

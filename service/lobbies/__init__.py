@@ -1,0 +1,1 @@
+"""Getting to a table: hosted lobbies, quick match and rematches."""
