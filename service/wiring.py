@@ -38,14 +38,11 @@ from ninelives.service.disputes.disputes import Disputes
 from ninelives.service.disputes.evidence import Evidence
 from ninelives.service.disputes.texts import Texts
 from ninelives.service.erasure import Erasure, erasures_key
-from ninelives.service.games.absences import Absences
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.followers import Followers
 from ninelives.service.games.games import Games
 from ninelives.service.games.listing import Listing
-from ninelives.service.games.lobbies import Lobbies
-from ninelives.service.games.matching import Matching
 from ninelives.service.games.open_games import OpenGames
 from ninelives.service.games.playing import Playing
 from ninelives.service.games.presence import Presence
@@ -67,6 +64,12 @@ from ninelives.service.ledger.reading import LedgerReading
 from ninelives.service.ledger.recovery import Recovery
 from ninelives.service.ledger.stored import StoredLedger
 from ninelives.service.ledger.writer import Writer
+from ninelives.service.lobbies.lobbies import Lobbies
+from ninelives.service.lobbies.matchmaker import Matchmaker
+from ninelives.service.lobbies.queues import Queues
+from ninelives.service.lobbies.quick_match import QuickMatch
+from ninelives.service.lobbies.rematches import Rematches
+from ninelives.service.lobbies.waits import Waits
 from ninelives.service.moderation.moderation import Moderation
 from ninelives.service.moderation.reports import Reports
 from ninelives.service.overload.admission import Admission
@@ -132,10 +135,12 @@ class Services:
         )
         self.lobbies = Lobbies(games, self.seating, self.players, entropy)
         self.presence = Presence(store, clock)
-        absences = Absences(games, self.presence, clock)
-        self.matching = Matching(
-            games, self.seating, self.game_lists, Claims(store, "table"), absences, settings
-        )
+        races, queues = Claims(store, "deal"), Queues(store, games, clock)
+        self.waits = Waits(games, self.seating.open_games, self.game_lists, self.blocks, races, clock)
+        games.before_deal = self.waits.before_deal
+        self.matchmaker = Matchmaker(games, queues, self.waits, self.blocks, self.presence, clock, entropy)
+        self.quick_match = QuickMatch(games, self.seating, queues, self.matchmaker, self.waits, clock)
+        self.rematches = Rematches(games, self.seating)
         self.playing = Playing(games, self.updates, self.annexes)
         self.reading = Reading(games, log, self.updates, self.annexes, accounts, self.keyring)
         self.listing = Listing(self.game_lists, self.standings, self.players, log)
@@ -145,7 +150,7 @@ class Services:
         )
         self.archiver = Archiver(log, meta, self.seating, Schedule(store, meta, keys.ended), clock)
 
-        self.ticks = Ticks(games, log, self.playing, timeouts, clock, entropy)
+        self.ticks = Ticks(games, log, self.playing, self.matchmaker, timeouts, clock, entropy)
         self.timers = Timers(Schedule(store, meta, keys.deadlines), games, self.ticks, clock)
 
         self.disputes = Disputes(

@@ -29,8 +29,8 @@ def sign_in(game_id: str | None = None, takes_ticket: bool = False, if_suspended
     if caller.account.suspension and not if_suspended:
         accounts.require_unsuspended(caller.account)
     g.caller, g.who = caller, caller.account
-    # What is posted to a game shows in its log. Leaving that out also keeps this off the path of a move.
-    if caller.account.role is Role.PLAYER and (game_id is None or request.method == "GET"):
+    # A request is a sign of life to quick match. Moves are left out, since this would double their writes.
+    if caller.account.role is Role.PLAYER and not request.path.endswith("/actions"):
         services.followers.connections.saw(caller.account.id)
     return caller
 

@@ -133,6 +133,7 @@ def _command_behind(cause: ev.GameEvent, state: State) -> do.Command:
         case (
             ev.NopeWindowClosed()
             | ev.ReadyCheckFailed()
+            | ev.RevealMissed()
             | ev.CheckInClosed()
             | ev.GameResumed(staff_id=None)
             | ev.GameCancelled(reason=ev.CancelReason.IDLE)
@@ -146,6 +147,14 @@ def _command_behind(cause: ev.GameEvent, state: State) -> do.Command:
             return do.SealSeed(cause.seat, cause.seed_hash)
         case ev.SeedRevealed():
             return do.Reveal(cause.seat, cause.seed, cause.next_seed_hash)
+        case ev.SeedWithheld():
+            return do.Reveal(cause.seat, None, cause.next_seed_hash)
+        case ev.RollCalled():
+            return do.CallRoll(cause.waiting_for)
+        case ev.BotsRequested():
+            return do.RequestBots(cause.seat, cause.after_ms)
+        case ev.GameCancelled(reason=ev.CancelReason.REQUEUE):
+            return do.Requeue()
         case ev.ReadyCheckOpened():
             return do.Start(cause.first_seat)
         case ev.PlayerLeft():

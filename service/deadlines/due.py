@@ -1,8 +1,8 @@
-"""When a game next needs a worker: at its deadline, or sooner for a bot or an idle host."""
+"""When a game next needs a worker: at its deadline, or sooner for a bot or the matchmaker."""
 
 from ninelives.events.store.log import Due
 from ninelives.projections.state import PromptKind, State, Status
-from ninelives.service.rules.hosting import start_due_ms
+from ninelives.service.rules.hosting import attention_due_ms
 
 
 def due_of(state: State, bot_delay_ms: int) -> Due:
@@ -10,7 +10,7 @@ def due_of(state: State, bot_delay_ms: int) -> Due:
         return Due(state.at_ms, over=True)
     if bots_to_ask(state):
         return Due(bots_due_ms(state, bot_delay_ms), over=False)
-    return Due(start_due_ms(state) or deadline_ms, over=False)
+    return Due(attention_due_ms(state) or deadline_ms, over=False)
 
 
 def bots_to_ask(state: State) -> list[int]:

@@ -1,4 +1,4 @@
-"""What a worker does for a game that is due: its timeout, its bots' answers, or an idle host's start."""
+"""What a worker does for a game that is due: its timeout, its bots' answers, or the matchmaker's look."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged
 from ninelives.events.store.log import Due, Log
 from ninelives.events.store.stored_game import head_of
-from ninelives.projections.state import State
+from ninelives.projections.state import State, Status
 from ninelives.projections.view import public_view, view
 from ninelives.projections.visibility import Sight
 from ninelives.service.accounts.accounts import Account, Role
@@ -18,10 +18,9 @@ from ninelives.service.deadlines.timeouts import Timeouts
 from ninelives.service.games.failures import report_damage
 from ninelives.service.games.games import Game, Games
 from ninelives.service.games.playing import Playing
+from ninelives.service.lobbies.matchmaker import Matchmaker
 from ninelives.service.refusals import Refusal
 from ninelives.service.rules.bot import choose
-from ninelives.service.rules.commands import Start
-from ninelives.service.rules.hosting import start_due_ms
 from ninelives.service.rules.offers import offered_actions
 
 # How soon to look again at a timeout that could not be applied: longer the longer it has waited.
@@ -35,6 +34,7 @@ class Ticks:
     games: Games
     log: Log
     playing: Playing
+    matchmaker: Matchmaker
     timeouts: Timeouts
     clock: Clock
     entropy: Entropy
@@ -59,8 +59,8 @@ class Ticks:
                 self._look_again(game, max(now_ms + wait_ms, self.timeouts.held_until_ms(state)))
         elif bots_to_ask(state) and now_ms >= bots_due_ms(state, self.timeouts.bot_delay_ms):
             self._ask_bots(game, deadline_ms)
-        elif _start_if_due(state, now_ms):
-            self.games.run(game_id, lambda state: _start_if_due(state, now_ms), now_ms)
+        elif state.status is Status.LOBBY:
+            self._look_again(game, self.matchmaker.attend(game))
         else:
             self._look_again(game, self.timeouts.due(state).at_ms)
 
@@ -81,11 +81,6 @@ class Ticks:
 
     def _look_again(self, game: Game, at_ms: int) -> None:
         self.log.reschedule(game.state.id, head_of(game.receipt), Due(at_ms, over=False))
-
-
-def _start_if_due(state: State, now_ms: int) -> Start | None:
-    due_ms = start_due_ms(state)
-    return Start() if due_ms is not None and now_ms >= due_ms else None
 
 
 def _seen_by(state: State, seat: int, now_ms: int) -> dict[str, object]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ninelives.events.store.client import Script, Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
-from ninelives.service.games.presence import CLOSED, LEASES, MARK_KEPT_MS, OPEN, SEEN, marks_key
+from ninelives.service.games.presence import LEASES, MARK_KEPT_MS, OPEN, SEEN, marks_key
 
 # Carries the ids of players who have come or gone, with spaces between.
 COMINGS_AND_GOINGS = "nl:{presence}:changes"
@@ -18,7 +18,7 @@ LEASE_MS = 4_000
 # A connection counts for this long after it ends, so that the gap before the next does not show.
 AFTER_A_POLL_MS = 3_000
 AFTER_A_STREAM_MS = 1_000
-_SEEN_EVERY_MS = 5_000
+_SEEN_EVERY_MS = 1_000
 _BATCH = 250
 _MARK = Script(__package__, "mark_presence")
 
@@ -63,9 +63,6 @@ class Connections:
             if not self._open[mark]:
                 del self._open[mark]
             self._lingering[mark] = max(self._lingering.get(mark, 0), until_ms)
-            if stream:
-                self._unwritten[Mark(player_id, f"{CLOSED} {place}")] = now_ms
-                self._seen.discard(player_id)
         if not stream:
             self.saw(player_id)
 

@@ -86,6 +86,18 @@ TEMPLATES = {
         seal=_unless("seed_hash", None, " and seals a seed as {seed_hash:hex}"),
     ),
     "check_in_closed": _told("The time to check in runs out, which unseats {player_ids:players}."),
+    "roll_called": _told(
+        "The table is full{silent}.",
+        silent=_unless("waiting_for.length", 0, ", and the silent have {time_ms:duration} to show life"),
+    ),
+    "bots_requested": _told(
+        "{seat:seat} {wish}.",
+        wish={
+            "none": ({"after_ms": None}, "no longer wants bots"),
+            "now": ({"after_ms": 0}, "asks for bots"),
+            "later": ({}, "asks for bots after a wait of {after_ms:duration}"),
+        },
+    ),
     "player_joined": _told(
         "{player_id:player}{bot} takes seat {seat:number}{seed}{seal}.",
         bot={"yes": ({"bot": True}, ", a bot,")},
@@ -103,7 +115,15 @@ TEMPLATES = {
         first=_unless("first_seat", None, "; seat {first_seat:number} is to go first"),
     ),
     "seed_revealed": _told("{seat:seat} is ready, and reveals the seed {seed:hex}."),
-    "ready_check_failed": _told("The ready check runs out of time, which unseats {player_ids:players}."),
+    "seed_withheld": _told("{seat:seat} is ready, on a device that does not hold their seed."),
+    "reveal_missed": _told("No seed comes from {player_ids:players}, so the next seeds are used."),
+    "ready_check_failed": _told(
+        "The ready check {how}.",
+        how={
+            "left": ({"seats.length": 0}, "ends, since the table has changed"),
+            "timeout": ({}, "runs out of time, which unseats {player_ids:players}"),
+        },
+    ),
     "lobby_extended": _told(_DOWN + ", and gives the lobby {time_ms:duration} more."),
     "game_started": _told(
         "The game starts{unasked}; {first_seat:seat} goes first, {how}.",
@@ -189,6 +209,7 @@ TEMPLATES = {
         why={
             "empty": ({"reason": "empty"}, ": its last person left the lobby"),
             "idle": ({"reason": "idle"}, ": its lobby stood idle"),
+            "requeue": ({"reason": "requeue"}, ", so that its players can be matched at another table"),
             "not_ready": ({"reason": "not_ready"}, ": too many ready checks failed"),
             "no_opponent": ({"reason": "no_opponent"}, ": only one player came, who wins by walkover"),
             "tournament": ({"reason": "tournament"}, " with its tournament, by {staff_id:staff}"),

@@ -35,18 +35,20 @@ from ninelives.service.backup import file
 from ninelives.service.cli.keys import MAX_KEY_NAME_CHARS
 from ninelives.service.deadlines import backlogs, uptime
 from ninelives.service.disputes import disputes
-from ninelives.service.games import absences, annex, filtered_standings, games, matching, presence, seating
+from ninelives.service.games import annex, filtered_standings, games, seating
 from ninelives.service.games.connections import AFTER_A_POLL_MS, AFTER_A_STREAM_MS, LEASE_MS
 from ninelives.service.leagues.ratings import skills
 from ninelives.service.leagues.tournaments import chains, lists, rounds, rules
 from ninelives.service.leagues.tournaments.seating import MAX_DRAWS, MAX_TRIALS
 from ninelives.service.ledger import reading, upkeep, witnesses
+from ninelives.service.lobbies import matchmaker, queues, quick_match, rematches
 from ninelives.service.moderation import moderation, reports
 from ninelives.service.overload import admission, heavy_reads
 from ninelives.service.overload.admission import Priority
 from ninelives.service.processes import connections, data_folder, web
 from ninelives.service.processes.connections import KEEP_ALIVE_S
 from ninelives.service.rules import hosting, lobby, online, rule_sets, stakes, timing
+from ninelives.service.rules.timing import SLOW_TURN_MS
 from ninelives.service.settings import VARIABLES
 from ninelives.service.webhooks import conditions, deliveries, receivers, webhooks
 from ninelives.service.workers import dispatch
@@ -90,10 +92,10 @@ IN_CODE = {
     "Fewest players": lobby.MIN_PLAYERS,
     "Most players": lobby.MAX_PLAYERS,
     "Events of one lobby": lobby.MAX_LOBBY_EVENTS,
-    "Cancelled rematch lobbies of one game": matching.MAX_REMATCH_LOBBIES,
-    "Newest lobbies that a quick match looks at": matching.LOBBIES_CONSIDERED,
-    "Shared tables that a quick match tries": matching.MAX_TABLES_TRIED,
-    "Wait behind other quick matches": matching.QUICK_MATCH_WAIT_S * 1_000,
+    "Cancelled rematch lobbies of one game": rematches.MAX_REMATCH_LOBBIES,
+    "Waiting tables of one kind that a quick match looks at": queues.TABLES_CONSIDERED,
+    "Tables that a quick match tries": quick_match.MAX_TABLES_TRIED,
+    "Wait behind other quick matches": quick_match.QUICK_MATCH_WAIT_S * 1_000,
     "Longest `turn_ms`, `nope_ms` or `choice_ms`": lobby.MAX_PROMPT_MS,
     "Shortest `turn_ms`, private game": lobby.MIN_PROMPT_MS["private"]["turn_ms"],
     "Shortest `nope_ms`, private game": lobby.MIN_PROMPT_MS["private"]["nope_ms"],
@@ -200,12 +202,12 @@ IN_CODE = {
     "Presence after a stream ends": AFTER_A_STREAM_MS,
     "Presence after a long poll ends": AFTER_A_POLL_MS,
     "Presence after its web process dies": LEASE_MS,
-    "Silence, or a longer turn, after which a quick matcher has gone": absences.MIN_SILENCE_MS,
-    "Turn length from which nobody is taken to have gone": presence.MARK_KEPT_MS,
+    "Silence before a quick match fills": matchmaker.ALIVE_MS,
+    "Turn length from which nobody need show life": SLOW_TURN_MS,
     "Notices and endings kept for a player's stream": inboxes.INBOX_LINES,
     "Life of those, after the last": inboxes.INBOX_KEPT_MS,
     "Shortest idle life of a rematch lobby": seating.MIN_REMATCH_MS,
-    "Longest idle life of a rematch lobby": seating.MAX_REMATCH_MS,
+    "Longest idle life of a rematch or a slow table": seating.MAX_IDLE_MS,
     "Wait that a receiver asks for with `Retry-After`": receivers.MAX_RETRY_AFTER_MS,
     "Shortest lifetime of a token": players.MIN_TOKEN_LIFETIME_MS,
     "Longest lifetime of a token that has one": players.MAX_TOKEN_LIFETIME_MS,

@@ -10,12 +10,13 @@ from ninelives.events.record import record_of
 from ninelives.events.sealing import seal
 from ninelives.events.seeds import hash_of_seed
 from ninelives.events.signing import ReceiptKind, Signer
-from ninelives.events.terms import Deal, Entrant, Options
+from ninelives.events.terms import Deal, Entrant, Options, Visibility
 from ninelives.projections.state import Status
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.lobby import create
 from ninelives.service.rules.offers import offers
+from ninelives.service.rules.quick_tables import bots_due_ms
 
 SIGNER = Signer("11" * 32)
 
@@ -93,8 +94,11 @@ def random_lobby_command(rng, state, sealed):
     luck, seats = rng.random(), range(len(state.players))
     if luck < 0.05:
         return do.Extend()
-    if state.ready_check:
-        return do.Expire() if luck < 0.2 else sealed.reveal(state, rng.choice(state.ready_check.waiting_for))
+    if check := state.ready_check:
+        seat = rng.choice(check.waiting_for)
+        if luck > 0.8 and state.terms.rules_version >= 3:
+            return do.Reveal(seat, None, sealed.new_hash()) if luck > 0.85 else do.Leave(rng.choice(seats))
+        return do.Expire() if luck < 0.2 else sealed.reveal(state, seat)
     seed_hash = sealed.new_hash() if state.terms.options.ready_check and rng.random() < 0.6 else None
     if luck < 0.2 and seed_hash:
         return do.SealSeed(rng.choice(seats), seed_hash)
@@ -102,6 +106,31 @@ def random_lobby_command(rng, state, sealed):
         return do.Start(rng.choice([None, 0]))
     absent = next(name for name in map("player{}".format, range(5)) if state.seat_of(name) is None)
     return do.Join(absent, seed_hash=seed_hash)
+
+
+def random_quick_match_command(rng, state, sealed):
+    """Fills the table with strangers or bots, and calls the roll."""
+    luck, seat = rng.random(), rng.randrange(len(state.players))
+    if state.ready_check:
+        return random_lobby_command(rng, state, sealed)
+    if state.check_in:
+        return rng.choice(
+            [do.Expire(), do.Extend(), do.Join(state.players[state.check_in.waiting_for[0]].id)]
+        )
+    if state.full:
+        return do.CallRoll((seat,) * (luck < 0.4))
+    if bots_due_ms(state) is not None:
+        return do.Join(f"bot{state.version}", bot=True)
+    if luck < 0.3 and state.players[seat].bots_after_ms is None:
+        return do.RequestBots(seat, 0) if luck > 0.03 else do.Requeue()
+    return do.Join(f"player{state.version}", quick_match=True, seed_hash=sealed.new_hash())
+
+
+def random_quick_match(seed):
+    rng = random.Random(seed)
+    options, seats = Options(ready_check=True), rng.randint(2, 4)
+    terms = do.Create((Entrant("player0"),), seats, Visibility.PUBLIC, options, auto_start=True)
+    return _played_out(rng, SealedSeeds(rng), terms, random_quick_match_command)
 
 
 def random_game_2(seed):
@@ -122,16 +151,20 @@ def random_game_2(seed):
         rules_version=2 + seed % 2,
         seed_hash=sealed.new_hash() if options.ready_check and rng.random() < 0.5 else None,
     )
+    return _played_out(rng, sealed, terms, random_lobby_command)
+
+
+def _played_out(rng, sealed, terms, lobby_command):
     drafts = [create(rng.randbytes(10).hex(), rng.randbytes(32).hex(), terms, 1_798_166_400_000)]
     while not (state := drafts[-1].state).over:
         in_lobby = state.status is Status.LOBBY
-        command = random_lobby_command(rng, state, sealed) if in_lobby else random_command(rng, state)
+        command = lobby_command(rng, state, sealed) if in_lobby else random_command(rng, state)
         received_ms = min(state.at_ms + rng.randint(0, 900), state.deadline_ms)
         if isinstance(command, do.Expire | do.Extend):
             received_ms = state.deadline_ms + rng.randint(0, 50)
         elif isinstance(command, do.Answer):
             if rng.random() < 0.2:
-                received_ms = max(received_ms, state.deadline_ms - rng.randint(0, options.grace_ms))
+                received_ms = max(received_ms, state.deadline_ms - rng.randint(0, terms.options.grace_ms))
             if received_ms > state.prompt.deadline_ms or rng.random() < 0.5:
                 command = replace(command, think_ms=rng.randint(0, state.prompt.length_ms))
         drafts.append(decide(state, command, received_ms, received_ms + rng.randint(0, 2)))

@@ -31,10 +31,14 @@ def _player(player_id: str) -> Account:
 @bp.put("/v1/me/blocks/<player_id>")
 @Operation(None, status=204, roles=PLAYERS, errors=[Code.LIMIT_REACHED])
 def block_player(player_id: str) -> None:
-    """Block a player. Chance will not seat us together, and they cannot join a table where I sit."""
+    """Block a player, so that neither of us can sit down with the other.
+
+    In a lobby that we share, they are removed if I am its host, and otherwise I leave.
+    """
     if _player(player_id).id == g.who.id:
         raise invalid("/player_id", "Must be another player.")
     services.blocks.block(g.who.id, player_id, g.received_ms)
+    services.waits.after_block(g.who.id, player_id)
 
 
 @bp.delete("/v1/me/blocks/<player_id>")

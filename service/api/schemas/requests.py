@@ -135,7 +135,16 @@ class NewGame(_Table):
 
 class QuickMatch(_Seeded):
     max_players = whole(MIN_PLAYERS, MAX_PLAYERS, **given(False, "The size of the table. Two by default.", 2))
-    rated = Flag(**given(False, "Meet others who want a rated game, at a table with no host and no bots."))
+    rated = Flag(**given(False, "Meet others who want a rated game."))
+    bots_after_ms = whole(
+        0,
+        MAX_PROMPT_MS,
+        **given(
+            False,
+            "Bots fill the table once every seat has waited as long as it asked. Not with `rated`.",
+            format="int64",
+        ),
+    )
     options = fields.Nested(OptionsInput, allow_none=True)
     rules_version = _rules_version()
     seed = _seed()
@@ -171,8 +180,14 @@ class Seed(_Seeded):
 
 
 class Ready(Request):
-    seed = _Hex(32, keep_case=True, **given(True, "The seed that was sealed, exactly as it was hashed."))
+    seed = _Hex(32, keep_case=True, **given(False, "The seed that was sealed, exactly as it was hashed."))
+    without_seed = Flag(**given(False, "In place of `seed`, from a device that does not hold it."))
     next_seed_hash = _Hex(64, **given(True, "A new sealed seed, which takes effect if this check fails."))
+
+    @validates_schema
+    def _has_one(self, data: dict[str, Any], **_: Any) -> None:
+        if bool(data.get("seed")) == bool(data.get("without_seed")):
+            raise ValidationError("Send this, or else `without_seed`.", "seed")
 
 
 class Rematch(_Seeded):

@@ -76,7 +76,7 @@ class Tournaments:
         else:
             player, by = who, ev.By.PLAYER
         if rules.enter(loaded.state, player.id, by):
-            if self.seating.blocks.keep_out(player.id, [terms.organiser_id], either_way=False):
+            if self.seating.blocks.has_blocked(terms.organiser_id, player.id):
                 raise Refusal(Code.FORBIDDEN, "This tournament is not open to you.")
             self.lists.add_player(loaded, player.id)
         return self.chains.run(tournament_id, lambda state: rules.enter(state, player.id, by))

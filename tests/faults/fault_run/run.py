@@ -59,7 +59,7 @@ def _check_game(wired, game_id, ledger, outages):
     counts = ledger.check(record, stored_signatures(wired, game_id), wired.keyring.public_keys())
     log, state = record["events"], None
     for entry in log:
-        if state and begins_append(GAME.decode(entry)):
+        if state and begins_append(GAME.decode(entry), log[entry["seq"] - 2]["type"]):
             check_invariants(state)
         state = fold(game_id, [entry], state)
     check_invariants(state)
