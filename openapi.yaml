@@ -1406,7 +1406,7 @@ paths:
     get:
       operationId: export_records
       tags: [audit]
-      summary: Stream the Records of finished games, one a line, latest first.
+      summary: Stream the Records of games that are over, one a line, latest first.
       description: 'A line that is a Problem names a game that could not be given or, as the last line, says why
         the
 
@@ -1437,7 +1437,7 @@ paths:
         required: false
       - in: query
         name: status
-        description: Only finished games by default. Any of finished, cancelled, with commas between.
+        description: Both by default. Any of finished, cancelled, with commas between.
         schema: {type: string}
         required: false
       responses:
@@ -3216,6 +3216,20 @@ components:
           description: Whether the player is kept from changing it. Unchanged by default.
       required: [name]
       additionalProperties: false
+    Authorship:
+      type: object
+      properties:
+        seat: {type: integer}
+        keys:
+          type: array
+          description: Until the game is over, only for a seat whose cards you are shown.
+          items: {$ref: '#/components/schemas/KeyUse'}
+        unsigned:
+          type: array
+          description: The moves that no key signed. They rest on the server's word.
+          items: {type: integer}
+      required: [keys, seat, unsigned]
+      description: Who signed a seat's moves. The key that signed the most is its usual one.
     Block:
       type: object
       properties:
@@ -3260,6 +3274,10 @@ components:
         receipt: {$ref: '#/components/schemas/Receipt'}
         annex: {description: 'A second chain: refused actions, staff reads, disputes and rulings.', $ref: '#/components/schemas/Chain'}
         voided: {type: boolean}
+        public_keys:
+          type: array
+          description: The server's, in hex, as `/v1/signing-keys` lists them.
+          items: {type: string}
         proof:
           description: Null if the game's ending is not in the ledger yet.
           anyOf:
@@ -3269,7 +3287,7 @@ components:
           type: array
           description: For the caller's refused actions and disputes, and the rulings on those.
           items: {$ref: '#/components/schemas/AnnexReceipt'}
-      required: [annex, events, format, game_id, proof, receipt, receipts, server_seed, voided]
+      required: [annex, events, format, game_id, proof, public_keys, receipt, receipts, server_seed, voided]
       description: A record with what proves it. `ninelives verify` checks all of it.
     CancellationNews:
       type: object
@@ -3626,6 +3644,11 @@ components:
         dispute: {$ref: '#/components/schemas/Dispute'}
         verdict: {$ref: '#/components/schemas/Verdict'}
         event: {description: 'The disputed event, as the complainant saw it.', $ref: '#/components/schemas/Event'}
+        move:
+          description: The move that it is, or follows from. Null if a player did not cause it.
+          anyOf:
+          - {$ref: '#/components/schemas/Move'}
+          - {type: 'null'}
         view_before: {description: What the complainant could see and do just before it., $ref: '#/components/schemas/View'}
         view: {description: 'The same, just after it.', $ref: '#/components/schemas/View'}
         prompt:
@@ -3648,7 +3671,7 @@ components:
           items: {$ref: '#/components/schemas/AnnexEvent'}
         secrets_withheld: {type: boolean, description: 'The game is running and this key is not live, so the views
             are a spectator''s.'}
-      required: [dispute, event, prompt, refused_actions, secrets_withheld, verdict, view, view_before]
+      required: [dispute, event, move, prompt, refused_actions, secrets_withheld, verdict, view, view_before]
       description: With no complainant the views are a spectator's, and after the end the refusals are everyone's.
     DisputeRuledData:
       type: object
@@ -4147,6 +4170,13 @@ components:
           format: int64
         token: {type: string, description: Shown only this once.}
       required: [created_ms, current, id, name, token]
+    KeyUse:
+      type: object
+      properties:
+        public_key: {type: string, description: 'A device''s, in hex.'}
+        moves: {type: integer, description: How many of the seat's moves it signed.}
+        first_seq: {type: integer}
+      required: [first_seq, moves, public_key]
     KittenDefusedData:
       type: object
       properties:
@@ -4249,6 +4279,20 @@ components:
         old_name:
           type: [string, 'null']
       required: [action, at_ms, name, old_name, reason, staff_id, staff_name, until_ms]
+    Move:
+      type: object
+      properties:
+        seq: {type: integer}
+        seat: {type: integer}
+        signed_by:
+          type: string
+          description: Until the game is over, another seat's key is hidden. One of `usual_key`, `other_key`, `hidden_key`,
+            `nobody`; more may be added.
+          x-extensible-enum: [usual_key, other_key, hidden_key, nobody]
+        public_key:
+          type: [string, 'null']
+      required: [public_key, seat, seq, signed_by]
+      description: An answer or a concession that the log says the player made. A timeout is not one.
     MoveSignature:
       type: object
       properties:
@@ -5281,7 +5325,11 @@ components:
         receipt: {$ref: '#/components/schemas/Receipt'}
         annex: {description: 'A second chain: refused actions, staff reads, disputes and rulings.', $ref: '#/components/schemas/Chain'}
         voided: {type: boolean}
-      required: [annex, events, format, game_id, receipt, server_seed, voided]
+        public_keys:
+          type: array
+          description: The server's, in hex, as `/v1/signing-keys` lists them.
+          items: {type: string}
+      required: [annex, events, format, game_id, public_keys, receipt, server_seed, voided]
       description: A whole game with every secret. `ninelives verify` checks it offline.
     RecordedAction:
       type: object
@@ -6419,7 +6467,7 @@ components:
           type: [string, 'null']
         seeded_by:
           type: array
-          description: The players who added a seed.
+          description: The players who added a seed. Only a sealed one is a safeguard.
           items: {type: string}
         rules_version:
           type: [integer, 'null']
@@ -6427,6 +6475,14 @@ components:
           type: array
           description: The players for whom the deal was beyond anyone's choosing.
           items: {type: string}
+        sealed_seats:
+          type: array
+          description: Their seats.
+          items: {type: integer}
+        unsealed_seats:
+          type: array
+          description: The seats for which a fair deal is the operator's word.
+          items: {type: integer}
         failed_checks: {type: integer, description: Ready checks that failed. Each was a chance to turn a deal down.}
         checks_missed_by:
           type: array
@@ -6440,7 +6496,19 @@ components:
           type: array
           description: The events that paused the game.
           items: {type: integer}
-      required: [chain, extensions, pauses, reason, seeded_by, seq, sound]
+        authorship:
+          type: array
+          description: An item for each seat, once the cards are dealt.
+          items: {$ref: '#/components/schemas/Authorship'}
+        moves:
+          type: array
+          items: {$ref: '#/components/schemas/Move'}
+        stale_concessions:
+          type: array
+          description: Signed concessions that were applied long after they were signed.
+          items: {type: integer}
+      required: [authorship, chain, extensions, moves, pauses, reason, sealed_seats, seeded_by, seq, sound, stale_concessions,
+        unsealed_seats]
       description: What the verifier finds when the server runs it on its own copy.
     View:
       type: object

@@ -1,6 +1,7 @@
 """The record: a whole game with its secrets, as it is exported, archived and verified."""
 
-from typing import TypedDict
+from collections.abc import Iterable
+from typing import NotRequired, TypedDict
 
 from ninelives.events.annex import DisputeRuled
 from ninelives.events.chain import Entry
@@ -24,6 +25,8 @@ class Record(TypedDict):
     receipt: Receipt
     annex: Chain
     voided: bool
+    # In a record that the server hands out. No hash covers them.
+    public_keys: NotRequired[list[str]]
 
 
 def record_of(events: list[Entry], receipt: Receipt, annex: Chain) -> Record:
@@ -38,6 +41,11 @@ def record_of(events: list[Entry], receipt: Receipt, annex: Chain) -> Record:
         "annex": annex,
         "voided": is_voided(annex),
     }
+
+
+def with_public_keys(record: Record, public_keys: Iterable[str]) -> Record:
+    """Adds the server's keys. Retired ones belong too, since a kept receipt may name any."""
+    return {**record, "public_keys": sorted(public_keys)}
 
 
 def is_voided(annex: Chain) -> bool:

@@ -15,6 +15,7 @@ from ninelives.events.chain import Entry
 from ninelives.events.codec import ANNEX, Undecodable
 from ninelives.projections.history import TimeAllowed, clock_changes
 from ninelives.projections.state import State
+from ninelives.service.audit.authorship import signature_objection
 from ninelives.service.audit.chains import unknown_type
 from ninelives.service.audit.differences import difference
 from ninelives.service.audit.faults import Fault, Place, quoted
@@ -25,13 +26,10 @@ from ninelives.service.rules.lateness import late_by
 _Clocks = dict[int, list[tuple[int, TimeAllowed | None]]]
 
 
-def annex_fault(annex: list[Entry], game: State, log: list[Entry] | None = None) -> Fault | None:
-    """`annex` must be well shaped, and `game` is the state at the end of the log.
-
-    Given the verified `log`, refusals are held against the deadlines in it.
-    """
+def annex_fault(annex: list[Entry], game: State, log: list[Entry]) -> Fault | None:
+    """Finds the first fault of a well-shaped annex. `game` is the state at the end of the verified `log`."""
     clocks: _Clocks = defaultdict(list)
-    for seq, prompt, allowed in clock_changes(log if annex and log else ()):
+    for seq, prompt, allowed in clock_changes(log if annex else ()):
         clocks[prompt].append((seq, allowed))
     ruled: dict[str, bool] = {}
     for entry in annex:
@@ -49,7 +47,9 @@ def annex_fault(annex: list[Entry], game: State, log: list[Entry] | None = None)
             or _out_of_turn(event, ruled)
         ):
             return Fault(Place.ANNEX, entry["seq"], reason)
-        if log and isinstance(event, ActionRefused) and (reason := _miscounted(event, game, clocks)):
+        if isinstance(event, ActionRefused) and (
+            reason := _miscounted(event, game, clocks) or _missigned(event, game, log)
+        ):
             return Fault(Place.ANNEX, entry["seq"], reason)
         if isinstance(event, Opening | DisputeRuled):
             ruled[event.dispute_id] = isinstance(event, DisputeRuled)
@@ -90,6 +90,14 @@ def _miscounted(refused: ActionRefused, game: State, clocks: _Clocks) -> str | N
     when = f"{abs(past_ms)} ms {'after' if past_ms > 0 else 'before'} the deadline of prompt {prompt}"
     excused = ", within the grace" * (past_ms > 0 and late_ms is None)
     return f"its `late_by_ms` is {quoted(claimed_ms)}, and it was received {when}{excused}"
+
+
+def _missigned(refused: ActionRefused, game: State, log: list[Entry]) -> str | None:
+    if refused.signed is None:
+        return None
+    return signature_objection(
+        refused.signed, game.id, log[: refused.game_seq], refused.action, refused.think_ms
+    )
 
 
 def _out_of_turn(event: AnnexEvent, ruled: dict[str, bool]) -> str | None:

@@ -5,13 +5,24 @@ from typing import Any
 
 from ninelives.events.base import Event
 from ninelives.events.chain import EMPTY, BrokenChain, Entry, follow
-from ninelives.events.signing import Receipt, ReceiptKind, is_signed_by
+from ninelives.events.signing import Receipt, ReceiptKind, is_signed_by, key_id_of
 from ninelives.service.audit.faults import Fault, Place, quoted
-from ninelives.service.audit.shapes import ENTRY, RECEIPT, SECRET, misfit
+from ninelives.service.audit.shapes import ENTRY, RECEIPT, SECRET, is_hex, misfit
 
 # Public keys by key id. None leaves the signer unchecked.
 Keys = Mapping[str, str] | None
 KINDS = {Place.GAME: ReceiptKind.GAME, Place.ANNEX: ReceiptKind.ANNEX}
+
+
+def keys_brought_by(saved: Mapping[str, Any]) -> dict[str, str]:
+    """Gives the `public_keys` of a record, a tournament's record or a saved ledger, by key id."""
+    listed = saved.get("public_keys")
+    return {key_id_of(key): key for key in listed if is_hex(key, 64)} if isinstance(listed, list) else {}
+
+
+def key_ids_of(*receipts: object) -> set[str]:
+    """Gives the keys that these receipts name. They may have any shape."""
+    return {str(each.get("key_id")) for each in receipts if isinstance(each, dict)}
 
 
 def intact_part(place: Place, game_id: str, entries: list[Any]) -> tuple[list[Entry], Fault | None]:

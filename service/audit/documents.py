@@ -23,6 +23,10 @@ _WRAPPING = re.compile(r"HTTP/[\d.]+ (\d{3}).*\n(?:[\w-]+:.*\n)*|(?:id:|event:|r
 _WRAPPING_CHARS = 64 * 1024
 
 
+class Empty(Unreadable):
+    """A file holds no value, as the export of a period with no games does."""
+
+
 class Document(NamedTuple):
     line: int
     value: Any
@@ -41,7 +45,7 @@ def json_or_text_in(name: str) -> Iterator[Document] | str:
 
 def _documents(scanner: "_Scanner") -> Iterator[Document]:
     if not scanner.past_wrapping():
-        raise Unreadable(scanner.refusal or "it is empty")
+        raise Unreadable(scanner.refusal) if scanner.refusal else Empty("it is empty")
     while char := scanner.past_wrapping():
         if char == "[":
             yield from scanner.items()

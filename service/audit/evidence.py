@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from ninelives.events.signing import Receipt, Signer, key_id_of
 from ninelives.service.audit.annex_receipts import ANNEX_RECEIPT, is_annex_receipt
-from ninelives.service.audit.documents import Document, Unreadable, documents_in, json_or_text_in
+from ninelives.service.audit.documents import Document, Empty, Unreadable, documents_in, json_or_text_in
 from ninelives.service.audit.faults import quoted
 from ninelives.service.audit.notes import note_key_from
 from ninelives.service.audit.shapes import ENTRY, RECEIPT, is_hex, misfit
@@ -38,14 +38,17 @@ def files_in(names: Iterable[str]) -> Iterator[str]:
             yield name
 
 
-def records_in(name: str) -> Iterator[Document]:
-    """Whatever calls itself a record, of any version. Reading stops at the first value that does not."""
+def records_in(name: str, or_format: str | None = None) -> Iterator[Document]:
+    """Gives whatever calls itself a record, of any version. Reading stops at any other value."""
     if re.match("https?://", name):
         raise Unreadable("it is a URL: save the record, with your token, and give the file")
     if name != "-" and os.path.isdir(name):  # noqa: PTH112
-        raise Unreadable("it is a folder that holds no record, or that was given where a file is needed")
+        raise Empty("it is a folder that holds no record, or that was given where a file is needed")
     hollow = 0
     for document in replies_in(documents_in(name), "record"):
+        if or_format and document.value.get("format") == or_format:
+            yield document
+            continue
         if not _is_record(document.value):
             raise foreign(document, "a Nine Lives record")
         if not _has_first_event(document):
@@ -79,23 +82,19 @@ def receipts_in(name: str) -> list[Receipt]:
 
 
 def keys_in(name: str) -> dict[str, str]:
-    """Of a saved /v1/signing-keys reply, or one a line. Ids are worked out here and not taken on trust."""
-    keys: dict[str, str] = {}
-    for listed in _listed_keys(name):
-        if (key := key_from(listed)) is None:
-            raise Unreadable(f"it lists a key that is not {_KEY_DIGITS} hex digits")
-        keys |= key
-        if len(keys) > MAX_KEYS:
-            raise Unreadable(f"it is too large: it holds over {MAX_KEYS:,} keys")
-    if not keys:
-        raise Unreadable("it holds no public key")
-    return keys
+    """Reads a saved /v1/signing-keys reply, or one key a line."""
+    return _by_id(_listed_keys(name))
+
+
+def keys_listed_in(reply: Any) -> dict[str, str]:
+    """Reads a reply of /v1/signing-keys."""
+    return _by_id(_listed_in(Document(1, reply)))
 
 
 def keys_at(given: str) -> dict[str, str]:
     """`given` is a key, or the name of a file of them."""
     # Unlike Path.exists, this does not raise on a name that is too long.
-    if given == "-" or os.path.exists(given):  # noqa: PTH110
+    if given == "-" or "://" in given or os.path.exists(given):  # noqa: PTH110
         return keys_in(given)
     if key := key_from(given):
         return key
@@ -103,10 +102,10 @@ def keys_at(given: str) -> dict[str, str]:
     raise Unreadable(f"it is neither a public key of 64 hex digits nor the name of a file{hint}")
 
 
-def records_for(keys: dict[str, str], name: str) -> Iterator[Document]:
-    """A private key looks like a public one, and would make every honest record seem forged."""
+def records_for(keys: Mapping[str, str], name: str, or_format: str | None = None) -> Iterator[Document]:
+    """Gives `records_in`, unless a key is their signer's private one, which would make them seem forged."""
     private = {Signer(key).key_id for key in keys.values()} - keys.keys() if len(keys) <= 10 else set()
-    for line, record in records_in(name):
+    for line, record in records_in(name, or_format):
         receipt = record.get("receipt")
         if isinstance(receipt, dict) and str(receipt.get("key_id")) in private:
             raise Unreadable(
@@ -134,7 +133,7 @@ def replies_in(documents: Iterator[Document], wanted: str, errors_too: bool = Fa
             raise _error_in(document, wanted)
         yield document
     if document is None:
-        raise Unreadable(f"it holds no {wanted}")
+        raise Empty(f"it holds no {wanted}")
 
 
 def foreign(document: Document, wanted: str) -> Unreadable:
@@ -195,10 +194,29 @@ def _listed_keys(name: str) -> Iterator[object]:
         yield from (line for line in content.splitlines() if line and not line.startswith("#"))
         return
     for document in replies_in(content, "public key"):
-        listed = document.value.get("keys", [document.value] if "public_key" in document.value else None)
-        if not isinstance(listed, list):
-            raise foreign(document, "a reply from /v1/signing-keys")
-        yield from (each.get("public_key") if isinstance(each, dict) else each for each in listed)
+        yield from _listed_in(document)
+
+
+def _listed_in(document: Document) -> Iterator[object]:
+    reply = document.value if isinstance(document.value, dict) else {}
+    listed = reply.get("keys", [reply] if "public_key" in reply else None)
+    if not isinstance(listed, list):
+        raise foreign(document, "a reply from /v1/signing-keys")
+    return (each.get("public_key") if isinstance(each, dict) else each for each in listed)
+
+
+def _by_id(listed: Iterable[object]) -> dict[str, str]:
+    """Works out each key's id, which is not taken on trust."""
+    keys: dict[str, str] = {}
+    for text in listed:
+        if (key := key_from(text)) is None:
+            raise Unreadable(f"it lists a key that is not {_KEY_DIGITS} hex digits")
+        keys |= key
+        if len(keys) > MAX_KEYS:
+            raise Unreadable(f"it is too large: it holds over {MAX_KEYS:,} keys")
+    if not keys:
+        raise Unreadable("it holds no public key")
+    return keys
 
 
 def _text(value: dict[str, Any], name: str) -> str:

@@ -22,10 +22,10 @@ class Fault(NamedTuple):
     unknown_version: bool = False
 
 
-def quoted(value: object) -> str:
+def quoted(value: object, most_chars: int = _QUOTED_CHARS) -> str:
     """A value from a file, as JSON, cut short enough to stand in a sentence."""
     try:
         text = json.dumps(value)
     except (TypeError, ValueError, RecursionError):
         return "something that is not JSON"
-    return text if len(text) <= _QUOTED_CHARS else text[:_QUOTED_CHARS] + "..."
+    return text if len(text) <= most_chars else text[:most_chars] + "..."

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ninelives.events.record import Record
-from ninelives.service.audit.copies import scratch_database
+from ninelives.events.signing import key_id_of
+from ninelives.service.audit.copies import Outline, scratch_database
 from ninelives.service.audit.documents import Unreadable
 from ninelives.service.audit.faults import Fault, Place, quoted
-from ninelives.service.audit.ledger_entries import Kind, LedgerEntry, entries_for, entry_in
+from ninelives.service.audit.ledger_entries import Kind, LedgerEntry, entry_in
 from ninelives.service.audit.ledger_sources import LedgerCopy
 from ninelives.service.audit.merkle import Frontier, leaf_hash
 from ninelives.service.audit.notes import Checkpoint, NoteKey
@@ -59,11 +59,18 @@ class Standing(NamedTuple):
 
 
 class CheckedLedger:
-    """Raises BadLedger or Unreadable. `earlier` checkpoints are compared by `objections`."""
+    """A ledger that matches its checkpoint, or else BadLedger or Unreadable is raised.
+
+    If `trust` has no keys, those that came with the ledger are used. `earlier` is for `objection_to`.
+    """
 
     def __init__(self, copy: LedgerCopy, trust: Trust, earlier: Iterable[Checkpoint] = ()) -> None:
+        trust = trust._replace(keys=trust.keys or {key_id_of(key): key for key in copy.public_keys} or None)
         self.checkpoint, self._trust = copy.checkpoint, trust
-        if not trust.accepts(copy.checkpoint):
+        # The public key that signed its checkpoint. None while that is unchecked.
+        self.signed_by: str | None = None
+        self.look_for_signer((trust.keys or {}).values())
+        if trust.keys and not self.signed_by:
             raise BadLedger(f"its checkpoint {_UNSIGNED}")
         self._roots = {each.size: b"" for each in (copy.checkpoint, *copy.witnessed, *earlier)}
         self._database = scratch_database()
@@ -81,6 +88,10 @@ class CheckedLedger:
         self.witnessed_size = trust.witnessed_size(
             [each for each in (copy.checkpoint, *agreeing) if each.origin == copy.checkpoint.origin]
         )
+
+    def look_for_signer(self, public_keys: Iterable[str]) -> None:
+        signers = (key for key in public_keys if self.checkpoint.is_signed_by_any([key]))
+        self.signed_by = self.signed_by or next(signers, None)
 
     def objection_to(self, earlier: Checkpoint) -> str | None:
         """Why this ledger does not carry on from a checkpoint that it was made with, if it does not."""
@@ -116,14 +127,14 @@ class CheckedLedger:
     def note_seen(self, game_id: str) -> None:
         self._database.execute("INSERT OR IGNORE INTO seen VALUES (?)", (game_id,))
 
-    def standing(self, record: Record) -> Standing:
+    def standing(self, game: Outline) -> Standing:
         rows = self._database.execute(
-            f"SELECT {_COLUMNS} FROM entries WHERE game_id = ? ORDER BY place", (record["game_id"],)
+            f"SELECT {_COLUMNS} FROM entries WHERE game_id = ? ORDER BY place", (game.game_id,)
         )
-        standing = _standing(record, _placed(rows), self.witnessed_size or 0)
+        standing = _standing(game, _placed(rows), self.witnessed_size or 0)
         if standing.fault or standing.place is not None:
             return standing
-        if record["events"][-1]["at_ms"] + MAX_DELAY_MS < (self.newest_ms or 0):
+        if game.ended_ms + MAX_DELAY_MS < (self.newest_ms or 0):
             return Standing(
                 Fault(Place.GAME, None, "the ledger has later entries, and no ending for this game")
             )
@@ -137,6 +148,20 @@ class CheckedLedger:
                 "AND game_id NOT IN seen",
                 (Kind.OVER, since_ms, until_ms),
             )
+        )
+
+    def has_ending(self, game_id: str) -> bool:
+        found = self._database.execute(
+            "SELECT 1 FROM entries WHERE game_id = ? AND kind = ?", (game_id, Kind.OVER)
+        )
+        return found.fetchone() is not None
+
+    def endings(self, since_ms: int, until_ms: int) -> Iterator[tuple[str, int, int]]:
+        """Gives the id, the time and the annex's length of each game that ended then, oldest first."""
+        return self._database.execute(
+            "SELECT game_id, at_ms, (SELECT IFNULL(MAX(seq), 0) FROM entries WHERE game_id = ending.game_id "
+            "AND kind = ?) FROM entries AS ending WHERE kind = ? AND at_ms >= ? AND at_ms < ? ORDER BY at_ms",
+            (Kind.ANNEX, Kind.OVER, since_ms, until_ms),
         )
 
     def unended(self) -> tuple[int, int | None]:
@@ -178,7 +203,7 @@ class CheckedLedger:
             raise BadLedger("its entries are not those that its checkpoint was signed for")
 
 
-def standing_by_proof(record: Record, proofs: Any, trust: Trust) -> Standing:
+def standing_by_proof(game: Outline, proofs: Any, trust: Trust) -> Standing:
     """From a reply of /v1/games/{id}/proof. It cannot show that there is no later annex or second ending."""
     texts = (
         [proofs.get("ending"), *filter(None, [proofs.get("annex")])] if isinstance(proofs, dict) else [None]
@@ -190,7 +215,7 @@ def standing_by_proof(record: Record, proofs: Any, trust: Trust) -> Standing:
             entry = entry_in(proof.leaf)
         except ValueError as error:
             return Standing(undecided=f"its proof cannot be read: {error}")
-        if entry is None or entry.game_id != record["game_id"]:
+        if entry is None or entry.game_id != game.game_id:
             return Standing(Fault(Place.GAME, None, "its proof is for another game"))
         if not proof.holds():
             return Standing(Fault(Place.GAME, None, "its proof does not lead to its checkpoint"))
@@ -198,7 +223,7 @@ def standing_by_proof(record: Record, proofs: Any, trust: Trust) -> Standing:
             return Standing(Fault(Place.GAME, None, f"the checkpoint of its proof {_UNSIGNED}"))
         witnessed &= trust.witnessed_size([proof.checkpoint]) is not None
         placed.append((proof.place, entry))
-    standing = _standing(record, placed, 2**63 if witnessed else 0)
+    standing = _standing(game, placed, 2**63 if witnessed else 0)
     if standing.fault is None and standing.place is None:
         return Standing(Fault(Place.GAME, None, "its proof is not of its ending"))
     return standing
@@ -209,21 +234,20 @@ def _placed(rows: Iterable[Any]) -> Iterator[tuple[int, LedgerEntry]]:
         yield place, LedgerEntry(Kind(kind), game_id, seq, head, at_ms, bool(late))
 
 
-def _standing(record: Record, placed: Iterable[tuple[int, LedgerEntry]], witnessed_size: int) -> Standing:
-    annex = record["annex"]["events"]
-    true = set(entries_for(record["game_id"], record["events"], ()))
+def _standing(game: Outline, placed: Iterable[tuple[int, LedgerEntry]], witnessed_size: int) -> Standing:
+    annex = game.annex
     standing = Standing(annex_ahead=len(annex))
     for place, entry in placed:
         if entry.kind is not Kind.ANNEX:
-            if entry._replace(late=False) not in true:
+            if entry._replace(late=False).leaf.decode() not in game.leaves:
                 reason = (
                     f"the ledger has another history of this game: its entry {place} ({entry.kind}) differs"
                 )
-                return Standing(Fault(Place.GAME, min(entry.seq, len(record["events"])), reason))
+                return Standing(Fault(Place.GAME, min(entry.seq, len(game.events)), reason))
         elif entry.seq > len(annex):
             reason = f"it is missing: entry {place} of the ledger is for annex event {entry.seq}"
             standing = standing._replace(fault=Fault(Place.ANNEX, len(annex) + 1, reason), outdated=True)
-        elif (annex[entry.seq - 1]["hash"], annex[entry.seq - 1]["at_ms"]) != (entry.hash, entry.at_ms):
+        elif annex[entry.seq - 1] != f"{entry.hash} {entry.at_ms}":
             return Standing(
                 Fault(Place.ANNEX, entry.seq, f"entry {place} of the ledger is for another annex")
             )

@@ -2,25 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from http.client import HTTPException
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import IO, Any, NamedTuple
-from urllib.error import HTTPError
-from urllib.request import urlopen
 
 import orjson
+from requests import Session
 
 from ninelives.events.canonical import canonical
+from ninelives.service.audit.chains import keys_brought_by
 from ninelives.service.audit.documents import Document, Unreadable, json_or_text_in
-from ninelives.service.audit.evidence import foreign, replies_in
+from ninelives.service.audit.evidence import foreign, keys_listed_in, replies_in
+from ninelives.service.audit.fetching import Refused, body_at, json_at, new_session
 from ninelives.service.audit.notes import MAX_WITNESSES, Checkpoint, checkpoint_from
 from ninelives.service.audit.proofs import PROOF_FORMAT, proof_from
-from ninelives.service.audit.tiles import bundles_of, unbundled
+from ninelives.service.audit.tiles import WIDTH, bundles_of, unbundled
 
 LEDGER_FORMAT = "ninelives-ledger/1"
-MAX_REPLY_BYTES = 4 * 1024 * 1024
 MAX_CHECKPOINTS = 10_000
-TIMEOUT_S = 30
 # What a Windows shell or an editor makes of the em dash that begins a signature. The dash is not signed.
 _MANGLED_DASH = re.compile(r"(?m)^\S{1,3}(?= \S+ [A-Za-z0-9+/]{88,}=*$)")
 
@@ -32,18 +32,19 @@ class LedgerCopy(NamedTuple):
     # The latest checkpoints that witnesses have cosigned, which may be earlier ones.
     witnessed: list[Checkpoint]
     leaves: Iterable[bytes]
+    public_keys: Sequence[str] = ()
 
 
 def write_ledger(ledger: LedgerCopy, output: IO[bytes]) -> None:
     notes = {"checkpoint": str(ledger.checkpoint), "witnessed": [str(each) for each in ledger.witnessed]}
-    output.write(orjson.dumps({"format": LEDGER_FORMAT, **notes}) + b"\n")
+    output.write(orjson.dumps({"format": LEDGER_FORMAT, **notes, "public_keys": ledger.public_keys}) + b"\n")
     for leaf in ledger.leaves:
         output.write(leaf + b"\n")
 
 
 def ledger_at(source: str) -> LedgerCopy:
     if re.match("https?://", source, re.IGNORECASE):
-        return _fetched(source)
+        return fetched_ledger(source)
     if source != "-" and not os.path.exists(source):  # noqa: PTH110
         raise Unreadable("there is no such file, and a server's URL begins with http:// or https://")
     return _saved(source)
@@ -94,7 +95,8 @@ def _saved(name: str) -> LedgerCopy:
     if header.value.get("format") != LEDGER_FORMAT:
         raise foreign(header, f"the start of a {LEDGER_FORMAT}, as `ninelives export --ledger` saves")
     checkpoint = _checkpoint_within(header.value.get("checkpoint"))
-    return LedgerCopy(checkpoint, _witnessed(header.value), map(_leaf_of, documents))
+    public_keys = list(keys_brought_by(header.value).values())
+    return LedgerCopy(checkpoint, _witnessed(header.value), map(_leaf_of, documents), public_keys)
 
 
 def _leaf_of(document: Document) -> bytes:
@@ -104,45 +106,43 @@ def _leaf_of(document: Document) -> bytes:
         raise foreign(document, "an entry of a ledger") from None
 
 
-def _fetched(url: str) -> LedgerCopy:
-    prefix = url.rstrip("/").removesuffix("/checkpoint").removesuffix("/v1")
-    if not re.search("://.*/", prefix) or _get(f"{prefix}/checkpoint") is None:
-        prefix = prefix.removesuffix("/v1/ledger") + "/v1/ledger"
-    # Asked first, so that none of these is later than the checkpoint. A mirror of the tiles has none.
-    try:
-        witnessed = _witnessed(orjson.loads(_get(prefix) or b"{}"))
-    except (orjson.JSONDecodeError, Unreadable):
-        witnessed = []
-    if (note := _get(f"{prefix}/checkpoint")) is None:
+def fetched_ledger(url: str, kept: Iterable[bytes] = ()) -> LedgerCopy:
+    """Reads a server's ledger, or a mirror of its tiles. The first leaves may be `kept` ones."""
+    session, given = new_session(), url.rstrip("/").removesuffix("/checkpoint")
+    server = given.removesuffix("/v1/ledger").removesuffix("/v1")
+    prefix = given if _is_checkpoint(session, f"{given}/checkpoint") else f"{server}/v1/ledger"
+    # Asked first, so that none of these is later than the checkpoint. A mirror of the tiles has neither.
+    witnessed, public_keys = [], []
+    with suppress(Unreadable):
+        witnessed = _witnessed(json_at(session, prefix))
+    if (note := body_at(session, f"{prefix}/checkpoint")) is None:
         raise Unreadable(f"there is no ledger there: {prefix}/checkpoint is not found")
     checkpoint = _checkpoint_within(note.decode(errors="replace"))
-    return LedgerCopy(checkpoint, witnessed, _fetched_leaves(prefix, checkpoint.size))
+    with suppress(Unreadable):
+        public_keys = list(keys_listed_in(json_at(session, f"{server}/v1/signing-keys")).values())
+    return LedgerCopy(checkpoint, witnessed, _leaves(session, prefix, checkpoint.size, kept), public_keys)
 
 
-def _fetched_leaves(prefix: str, size: int) -> Iterator[bytes]:
-    for tile in bundles_of(size):
+def _is_checkpoint(session: Session, url: str) -> bool:
+    """A site may answer any path with a page, or with a refusal."""
+    with suppress(Refused):
+        return "\n\n— ".encode() in (body_at(session, url) or b"")
+    return False
+
+
+def _leaves(session: Session, prefix: str, size: int, kept: Iterable[bytes]) -> Iterator[bytes]:
+    start = 0
+    for leaf in islice(kept, size):
+        start += 1
+        yield leaf
+    for tile in bundles_of(size, start) if start < size else ():
         # A log may drop a partial tile once it has the full one.
-        bundle = _get(f"{prefix}/{tile.path}") or _get(f"{prefix}/{tile.path.partition('.p/')[0]}")
+        paths = (tile.path, tile.path.partition(".p/")[0])
+        bundle = next(filter(None, (body_at(session, f"{prefix}/{path}") for path in paths)), b"")
         try:
-            leaves = unbundled(bundle or b"")[: tile.width]
+            leaves = unbundled(bundle)[: tile.width]
         except ValueError:
             leaves = []
         if len(leaves) < tile.width:
             raise Unreadable(f"its {tile.path} is missing or cut short")
-        yield from leaves
-
-
-def _get(url: str) -> bytes | None:
-    try:
-        with urlopen(url, timeout=TIMEOUT_S) as reply:
-            body: bytes = reply.read(MAX_REPLY_BYTES + 1)
-    except HTTPError as error:
-        error.close()
-        if error.code == 404:
-            return None
-        raise Unreadable(f"the server answered {error.code} to {url}") from None
-    except (OSError, HTTPException, ValueError) as error:
-        raise Unreadable(f"it cannot be fetched: {getattr(error, 'reason', error)}") from None
-    if len(body) > MAX_REPLY_BYTES:
-        raise Unreadable(f"it is too large: {url} has over {MAX_REPLY_BYTES >> 20} MiB")
-    return body
+        yield from leaves[max(start - tile.number * WIDTH, 0) :]

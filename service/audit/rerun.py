@@ -12,6 +12,7 @@ from ninelives.events.codec import GAME, TooNew, Undecodable
 from ninelives.events.seeds import SEED_BYTES
 from ninelives.projections.history import action_of, begins_append
 from ninelives.projections.state import State
+from ninelives.service.audit.authorship import signature_objection
 from ninelives.service.audit.chains import unknown_type
 from ninelives.service.audit.differences import difference
 from ninelives.service.audit.faults import Fault, Place
@@ -48,8 +49,7 @@ def rerun(game_id: str, log: list[Entry], running: bool) -> Rerun:
             last_ms = entry["at_ms"]
             if not due:
                 decided_ms = log[seq]["at_ms"] if seq < len(log) else last_ms
-                signed = _signature_in(log[seq : seq + 1])
-                draft = _decide(state, entry, decided_ms, signed) if state else _create(game_id, log)
+                draft = _decide(state, entry, decided_ms, log) if state else _create(game_id, log)
                 due = draft.events[::-1]
             _compare(entry, *due.pop())
         except TooNew as newer:
@@ -101,11 +101,14 @@ def _signature_in(following: list[Entry]) -> Signed | None:
     return None
 
 
-def _decide(state: State, entry: Entry, decided_ms: int, signed: Signed | None) -> Draft:
+def _decide(state: State, entry: Entry, decided_ms: int, log: list[Entry]) -> Draft:
     if state.deadline_ms is None:
         raise _Wrong("it comes after the end of the game")
     command = _command_behind(GAME.decode(entry), state)
-    if signed and isinstance(command, do.Answer | do.Concede):
+    if isinstance(command, do.Answer | do.Concede) and (signed := _signature_in(log[entry["seq"] :])):
+        move = (command.action, command.think_ms) if isinstance(command, do.Answer) else (None, None)
+        if reason := signature_objection(signed, state.id, log[: entry["seq"] - 1], *move):
+            raise _Wrong(reason)
         command = replace(command, signed=signed)
     # A request that was overtaken bears the time of the event before it, so it may have come any earlier.
     received_ms = entry["at_ms"] if entry["at_ms"] > state.at_ms else 0

@@ -5,13 +5,22 @@ from collections.abc import Iterator, Mapping
 
 from ninelives.events.annex import ActionRefused, DisputeOpened, DisputeOpenedByStaff, DisputeRuled
 from ninelives.events.chain import Entry
+from ninelives.events.game import MoveSigned
 from ninelives.projections.state import State, Status
 from ninelives.projections.visibility import Sight, shown_annex, shown_cards, shown_entries, shown_own
-from ninelives.service.audit.findings import counted, day_and_time
+from ninelives.service.audit.authorship import Move, SignedBy, moves_in
+from ninelives.service.audit.findings import counted, day_and_time, short_key
 from ninelives.service.audit.sentences import card_name, duration, grouped, in_order, play, seats, sentence
+from ninelives.service.rules.rule_sets import keeps_signatures
 
 _TEXTS = {DisputeOpened.TYPE: "reason", DisputeOpenedByStaff.TYPE: "reason", DisputeRuled.TYPE: "note"}
 _TEXT_CHARS = 4_000
+_SIGNERS = {
+    SignedBy.USUAL_KEY: " (Signed by the usual key.)",
+    SignedBy.OTHER_KEY: " (Signed by another key, {}.)",
+    SignedBy.HIDDEN_KEY: " (Signed.)",
+    SignedBy.NOBODY: " (Unsigned.)",
+}
 
 
 def timeline(
@@ -27,15 +36,27 @@ def timeline(
     for entry in shown_entries(shown_annex(annex, sight, state.over), sight, state.over):
         asides[entry["data"]["game_seq"]].append(entry)
     last_day = None
-    for event in shown_entries(log[: state.version], sight, state.over):
-        for entry in (event, *asides[event["seq"]]):
+    shown = shown_entries(log, sight, state.over)
+    moves = moves_in(shown)
+    usual_keys = {
+        move["seat"]: move["public_key"] for move in moves if move["signed_by"] is SignedBy.USUAL_KEY
+    }
+    # Bots sign nothing, and the older rule sets keep no signature.
+    signers = {
+        seat for seat, player in enumerate(state.players) if keeps_signatures(state) and not player.bot
+    }
+    marked = {move["seq"]: move for move in moves if move["seat"] in signers}
+    for event in shown[: state.version]:
+        # A signature is told on its move's line.
+        for entry in (*[event] * (event["type"] != MoveSigned.TYPE), *asides[event["seq"]]):
             refused = entry["type"] == ActionRefused.TYPE
             day, time = day_and_time(entry["data"]["received_ms"] if refused else entry["at_ms"])
             if day != last_day:
                 yield from ("", last_day := day)
             # A seat's part of the annex is numbered afresh, so the annex's numbers are left out.
             number = entry["seq"] if entry is event else "annex"
-            yield f"{number:>5}  {time}  {sentence(entry)}{_thought(entry)}"
+            author = _author(marked.get(event["seq"])) if entry is event else _sender(entry, usual_keys)
+            yield f"{number:>5}  {time}  {sentence(entry)}{_thought(entry)}{author}"
             yield from _free_text(entry, texts)
     yield ""
     yield from _table(state, sight)
@@ -45,6 +66,20 @@ def _thought(entry: Entry) -> str:
     """A refusal's own sentence tells of it."""
     think_ms = None if entry["type"] == ActionRefused.TYPE else entry["data"].get("think_ms")
     return "" if think_ms is None else f" (Thought for {duration(think_ms)}.)"
+
+
+def _author(move: Move | None) -> str:
+    return _SIGNERS[move["signed_by"]].format(short_key(move["public_key"] or "")) if move else ""
+
+
+def _sender(aside: Entry, usual_keys: Mapping[int, str | None]) -> str:
+    """Tells who signed a refused action, if that is shown."""
+    if not (signed := aside["secret"] and aside["secret"]["data"].get("signed")):
+        return ""
+    usual = signed["public_key"] == usual_keys.get(aside["data"]["seat"])
+    return _SIGNERS[SignedBy.USUAL_KEY if usual else SignedBy.OTHER_KEY].format(
+        short_key(signed["public_key"])
+    )
 
 
 def _free_text(entry: Entry, texts: Mapping[str, object]) -> Iterator[str]:

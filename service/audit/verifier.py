@@ -10,13 +10,32 @@ from ninelives.events.record import RECORD_FORMAT, Record, is_voided
 from ninelives.events.signing import Receipt
 from ninelives.projections.state import State, Status
 from ninelives.service.audit.annex import annex_fault
-from ninelives.service.audit.chains import Keys, contradictions, head_fault, intact_part, receipt_objection
+from ninelives.service.audit.annex_receipts import annex_receipts_fault, is_annex_receipt
+from ninelives.service.audit.authorship import (
+    Authorship,
+    KeyClaim,
+    SignedBy,
+    authorship_of,
+    key_claims_in,
+    moves_in,
+    stale_concessions,
+)
+from ninelives.service.audit.chains import (
+    Keys,
+    contradictions,
+    head_fault,
+    intact_part,
+    key_ids_of,
+    keys_brought_by,
+    receipt_objection,
+)
 from ninelives.service.audit.faults import Fault, Place, quoted
 from ninelives.service.audit.rerun import rerun
 from ninelives.service.audit.shapes import ANNEX_CHAIN, misfit
 
 MAX_GAME_ID_CHARS = 100
 MAX_REASON_CHARS = 300
+SIGNER_UNCHECKED = "a signature is unchecked, since its key did not come with it and none was given"
 
 
 @dataclass(frozen=True)
@@ -28,8 +47,11 @@ class Verdict:
 
     game_id: str | None
     sound: bool
-    # Whether keys were given. Without them, anyone could have written the record.
+    # Whether there were keys to check its signatures with. If not, it is at best not proved.
     signer_checked: bool
+    # The public keys that signed it, and whether it brought them itself, as a forger's record could.
+    signed_by: tuple[str, ...] = ()
+    keys_from_record: bool = False
     # Where the fault is: "game", "annex", or "receipt" for one that was handed in.
     chain: str | None = None
     seq: int | None = None
@@ -49,6 +71,9 @@ class Verdict:
     rules_version: int | None = None
     # The players whose sealed seeds are in the deal, which was therefore beyond anyone's choosing.
     sealed_by: tuple[str, ...] = ()
+    sealed_seats: tuple[int, ...] = ()
+    # For the other seats of a game that was dealt, a fair deal is the operator's word.
+    unsealed_seats: tuple[int, ...] = ()
     # Each failed check was a chance to turn a deal down. A player is listed once for each that they missed.
     failed_checks: int = 0
     checks_missed_by: tuple[str, ...] = ()
@@ -62,22 +87,44 @@ class Verdict:
     # On the server's word too: the events in which staff put a player out, and who missed a check-in.
     forfeits: tuple[int, ...] = ()
     no_shows: tuple[str, ...] = ()
+    # For each seat of a game that was dealt, the keys that signed its moves and the moves that none did.
+    authorship: tuple[Authorship, ...] = ()
+    # For each seat, the moves that were signed by another key than its usual one.
+    by_other_keys: tuple[tuple[int, ...], ...] = ()
+    bots: tuple[int, ...] = ()
+    stale_concessions: tuple[int, ...] = ()
+    key_claims: tuple[KeyClaim, ...] = ()
+
+    @property
+    def faultless(self) -> bool:
+        """Whether it is sound, or would be if its signatures proved true."""
+        return self.chain is None
 
 
 def verify(
     record: Record,
-    public_keys: Mapping[str, str] | None,
-    receipts: Sequence[Receipt] = (),
+    public_keys: Mapping[str, str] | None = None,
+    receipts: Sequence[Any] = (),
     *,
     running: bool = False,
 ) -> Verdict:
-    """Takes any JSON value as `record`. Keys are by key id; `running` accepts a game that is not over."""
+    """Judges any JSON value as a record, and holds kept `receipts` of every kind against it.
+
+    Keys are by key id. With none, those that the record brings are used. `running` accepts a game that is
+    not over.
+    """
     verdict = Verdict(game_id_of(record), sound=False, signer_checked=public_keys is not None)
     if fault := _envelope_fault(record):
-        return _with_fault(verdict, fault)
+        return with_fault(verdict, fault)
     game_id = record["game_id"]
-    objections = [receipt_objection(each, game_id, public_keys, "a kept receipt") for each in receipts]
-    kept = [each for each, objection in zip(receipts, objections, strict=True) if objection is None]
+    signers = key_ids_of(record.get("receipt"), _annex_receipt(record))
+    if public_keys is None and (brought := keys_brought_by(record)).keys() >= signers | key_ids_of(*receipts):
+        public_keys = brought or None
+        verdict = replace(verdict, signer_checked=bool(brought), keys_from_record=bool(brought))
+    of_events = [each for each in receipts if is_annex_receipt(each)]
+    of_chains = [each for each in receipts if not is_annex_receipt(each)]
+    objections = [receipt_objection(each, game_id, public_keys, "a kept receipt") for each in of_chains]
+    kept = [each for each, objection in zip(of_chains, objections, strict=True) if objection is None]
 
     log, broken = intact_part(Place.GAME, game_id, record["events"])
     state, unruly = rerun(game_id, log, running)
@@ -92,15 +139,28 @@ def verify(
         *(Fault(Place.RECEIPT, None, objection) for objection in objections if objection),
     ]
     verdict = replace(_described(verdict, state, log), receipts_checked=len(kept))
-    if fault := _first(faults):
-        return _with_fault(verdict, fault)
-    return replace(verdict, sound=True, voided=record["voided"])
+    if fault := _first(faults) or annex_receipts_fault(
+        game_id, record["annex"]["events"], of_events, public_keys
+    ):
+        return with_fault(verdict, fault)
+    try:
+        claims = key_claims_in(record)
+    except ValueError as false:
+        return with_fault(verdict, Fault(Place.RECEIPT, None, str(false)))
+    verdict = replace(verdict, voided=record["voided"], receipts_checked=len(receipts), key_claims=claims)
+    if public_keys is None:
+        return replace(verdict, reason=SIGNER_UNCHECKED)
+    return replace(verdict, sound=True, signed_by=tuple(public_keys[each] for each in sorted(signers)))
 
 
 def game_id_of(record: object) -> str | None:
     game_id = record.get("game_id") if isinstance(record, dict) else None
     fits = type(game_id) is str and game_id.isascii() and 0 < len(game_id) <= MAX_GAME_ID_CHARS
     return game_id if fits else None
+
+
+def _annex_receipt(record: Any) -> object:
+    return record["annex"].get("receipt") if isinstance(record.get("annex"), dict) else None
 
 
 def _envelope_fault(record: Any) -> Fault | None:
@@ -160,7 +220,9 @@ def _described(verdict: Verdict, state: State | None, log: list[Entry]) -> Verdi
     right = log[: state.version]
     failed = [entry["data"] for entry in right if entry["type"] == ev.ReadyCheckFailed.TYPE]
     closed = [entry["data"] for entry in right if entry["type"] == ev.CheckInClosed.TYPE]
-    sealers = [player.id for player in state.players if player.seed_hash is not None]
+    dealt_to = {} if state.started_ms is None else dict(enumerate(state.players))
+    sealers = {seat: player.id for seat, player in dealt_to.items() if player.seed_hash is not None}
+    moves = moves_in(right)
     if state.status is Status.CANCELLED:
         verdict = _with_cancellation(verdict, state, right)
     return replace(
@@ -173,10 +235,23 @@ def _described(verdict: Verdict, state: State | None, log: list[Entry]) -> Verdi
         lobby_extensions=tuple(entry["seq"] for entry in right if entry["type"] == ev.LobbyExtended.TYPE),
         pauses=tuple(entry["seq"] for entry in right if entry["type"] == ev.GamePaused.TYPE),
         rules_version=state.terms.rules_version,
-        sealed_by=() if state.started_ms is None else tuple(sealers),
+        sealed_by=tuple(sealers.values()),
+        sealed_seats=tuple(sealers),
+        unsealed_seats=tuple(seat for seat in dealt_to if seat not in sealers),
         failed_checks=len(failed),
         checks_missed_by=tuple(player_id for each in failed for player_id in each["player_ids"]),
         forfeits=tuple(entry["seq"] for entry in right if entry["type"] == ev.PlayerForfeited.TYPE),
+        authorship=authorship_of(moves, len(dealt_to)),
+        by_other_keys=tuple(
+            tuple(
+                move["seq"]
+                for move in moves
+                if move["seat"] == seat and move["signed_by"] is SignedBy.OTHER_KEY
+            )
+            for seat in dealt_to
+        ),
+        bots=tuple(seat for seat, player in dealt_to.items() if player.bot),
+        stale_concessions=tuple(stale_concessions(right, moves)),
         no_shows=tuple(player_id for each in closed for player_id in each["player_ids"]),
     )
 
@@ -193,9 +268,10 @@ def _with_cancellation(verdict: Verdict, state: State, log: list[Entry]) -> Verd
     )
 
 
-def _with_fault(verdict: Verdict, fault: Fault) -> Verdict:
+def with_fault(verdict: Verdict, fault: Fault) -> Verdict:
     return replace(
         verdict,
+        sound=False,
         chain=fault.place.value,
         seq=fault.seq,
         reason=fault.reason[:MAX_REASON_CHARS],

@@ -8,7 +8,7 @@ from typing import Any
 import click
 import orjson
 
-from ninelives.events.record import Record
+from ninelives.events.record import Record, with_public_keys
 from ninelives.events.store.errors import Damaged
 from ninelives.projections.state import OVER, Status
 from ninelives.projections.stored.game_lists import GameFilter
@@ -16,8 +16,9 @@ from ninelives.service.accounts.accounts import ACCOUNT_ID, Role
 from ninelives.service.audit.findings import counted
 from ninelives.service.audit.ledger_sources import write_ledger
 from ninelives.service.audit.terminal import printable
-from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
+from ninelives.service.cli.connecting import connected, data_dir_option
 from ninelives.service.cli.files import whole_file
+from ninelives.service.cli.progress import progress_bar
 from ninelives.service.cli.times import period_options, require_period
 from ninelives.service.wiring import Services
 
@@ -46,7 +47,7 @@ def _json_name(_: click.Context, __: click.Parameter, path: Path | None) -> Path
     "statuses",
     multiple=True,
     type=click.Choice(sorted(map(str, OVER)), case_sensitive=False),
-    help="May be given twice. By default finished, or both with --ledger.",
+    help="Only the games that ended so. By default both kinds.",
 )
 @period_options
 @click.option(
@@ -66,12 +67,12 @@ def export(
     data_dir: Path,
     **period: Any,
 ) -> None:
-    """Write the records of finished games to FILE, one a line. A name ending in .gz is compressed."""
+    """Write the record of each game that is over to a line of FILE. A name ending in .gz is compressed."""
     require_period(**period)
     if ledger_file and ledger_file.resolve() == file.resolve():
         raise click.UsageError("FILE and --ledger must be two files.")
     wanted = GameFilter(
-        [Status(each) for each in statuses or (sorted(OVER) if ledger_file else [Status.FINISHED])],
+        [Status(each) for each in statuses or sorted(OVER)],
         **{name: value for name, value in period.items() if value is not None},
     )
     written, damaged = 0, []
@@ -82,24 +83,20 @@ def export(
         services.projector.catch_up()
         if player is not None:
             wanted = wanted._replace(player_id=_player_id(services, player))
-        records = services.listing.records(wanted)
+        records, public_keys = services.listing.records(wanted), services.keyring.public_keys().values()
         if ledger and ledger_file:
             with whole_file(ledger_file, _is_gz(ledger_file)) as saved:
-                write_ledger(ledger, saved)
+                write_ledger(ledger._replace(public_keys=sorted(public_keys)), saved)
             records = _as_far_as(services, ledger.checkpoint.size, began_ms, records)
         for each in bar.track(records, _count(services, wanted), description="Exporting"):
             if isinstance(each, Damaged):
                 damaged.append(each.game_id)
             else:
-                output.write(orjson.dumps(each, option=orjson.OPT_APPEND_NEWLINE))
+                output.write(orjson.dumps(with_public_keys(each, public_keys)) + b"\n")
                 written += 1
-        left_out = 0 if statuses or ledger else _count(services, wanted._replace(statuses=[Status.CANCELLED]))
-    click.echo(f"Exported {written} games.", err=True)
+    click.echo(f"Exported {counted(written, 'game')}.", err=True)
     if ledger:
         click.echo(f"Saved the ledger, up to its checkpoint of size {ledger.checkpoint.size:,}.", err=True)
-    if left_out:
-        advice = "--ledger, or --status finished --status cancelled, includes them"
-        click.echo(f"Left out {counted(left_out, 'cancelled game')}: {advice}.", err=True)
     if damaged:
         raise click.ClickException(f"Left out as damaged: {', '.join(damaged)}.")
 

@@ -16,6 +16,7 @@ _MODULES = {
     "worker": "run",
     "signing-key": "signing_key",
     "keys": "keys",
+    "audit": "audit",
     "verify": "verify",
     "verify-tournament": "verify_tournament",
     "replay": "replay",

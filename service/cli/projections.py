@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from ninelives.projections.stored.rebuild import RebuildRefused
-from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
+from ninelives.service.cli.connecting import connected, data_dir_option
+from ninelives.service.cli.progress import progress_bar
 
 
 @click.group()

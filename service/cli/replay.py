@@ -10,11 +10,11 @@ from ninelives.projections.history import state_at
 from ninelives.projections.visibility import ALL_CARDS, Sight
 from ninelives.service.audit.documents import Unreadable
 from ninelives.service.audit.evidence import records_in
-from ninelives.service.audit.findings import finding
+from ninelives.service.audit.findings import brought_keys, finding
 from ninelives.service.audit.terminal import printable
 from ninelives.service.audit.timeline import timeline
 from ninelives.service.audit.verifier import Verdict, verify
-from ninelives.service.cli.verify import EXIT_UNCHECKED, EXIT_UNSOUND
+from ninelives.service.cli.verdicts import EXIT_UNCHECKED, EXIT_UNSOUND
 
 
 @click.command()
@@ -28,21 +28,19 @@ def replay(file: str, seat: int | None, at: int | None, game_id: str | None) -> 
     """Tell a recorded game as a timeline.
 
     FILE holds a record or an export, gzipped or not; - is standard input. An unsound record is told
-    as far as it follows the rules, without its annex, and the exit status is 1. To check who signed
-    a record, use `verify`.
+    as far as it follows the rules, without its annex, and the exit status is 1.
     """
     try:
         record = _chosen(file, game_id)
     except Unreadable as cause:
         _stop(f"{file}: unreadable: {cause}")
-    verdict = verify(record, None)
+    verdict = verify(record)
     if verdict.events:
         _tell(record, verdict, seat, at)
-    if not verdict.sound:
+    if not verdict.faultless:
         _stop(f"{file}: {finding(verdict)}", EXIT_UNCHECKED if verdict.unknown_version else EXIT_UNSOUND)
-    if verdict.voided:
-        click.echo("A ruling voided the result of this game.")
-    click.echo("The record follows the rules. Its signer is unchecked: `ninelives verify` checks that.")
+    for line in ("", f"Verdict: {finding(verdict)}", *brought_keys(verdict.signed_by)):
+        click.echo(printable(line))
 
 
 def _chosen(file: str, game_id: str | None) -> Record:
@@ -79,14 +77,14 @@ def _annex_of(record: Record) -> list[Entry]:
 
 def _tell(record: Record, verdict: Verdict, seat: int | None, at: int | None) -> None:
     log = record["events"][: verdict.events]
-    if at and at > len(log) and verdict.sound:
+    if at and at > len(log) and verdict.faultless:
         _stop(f"--at must be from 1 to {len(log)} for this game.")
     state = state_at(record["game_id"], log, min(at or len(log), len(log)))
     if seat is not None and seat >= len(state.players):
         _stop(f"Nobody sits at seat {seat} after event {state.version}. Seats are numbered from 0.")
     sight = ALL_CARDS if seat is None else Sight(seat)
     texts = record.get("texts")
-    annex = record["annex"]["events"] if verdict.sound else []
+    annex = record["annex"]["events"] if verdict.faultless else []
     for line in timeline(state, log, annex, sight, texts if isinstance(texts, dict) else {}):
         click.echo(printable(line))
 

@@ -3,35 +3,28 @@
 import json
 from contextlib import closing
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 
 import click
 
-from ninelives.service.audit.documents import Unreadable
-from ninelives.service.audit.evidence import files_in, key_from, keys_at
-from ninelives.service.audit.report.collected import Cause, Games
-from ninelives.service.audit.report.figures import Report, report_on
-from ninelives.service.audit.report.page import page_of
-from ninelives.service.audit.report.seats import SeatRow, csv_of
-from ninelives.service.audit.report.wording import sections
+from ninelives.service.audit.evidence import files_in
+from ninelives.service.audit.spreadsheet import csv_lines
 from ninelives.service.audit.terminal import printable
 from ninelives.service.cli.files import whole_file
-from ninelives.service.cli.verify import EXIT_UNCHECKED, EXIT_UNSOUND
+from ninelives.service.cli.verdicts import EXIT_UNCHECKED, EXIT_UNSOUND, Output, keys_option
+from ninelives.service.report.collected import Cause, Games
+from ninelives.service.report.figures import Report, report_on
+from ninelives.service.report.page import page_of
+from ninelives.service.report.seats import SeatRow
+from ninelives.service.report.wording import sections
 
 _OUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option(
-    "--signing-keys",
-    "--keys",
-    "--public-key",
-    "given_keys",
-    metavar="FILE|HEX",
-    multiple=True,
-    help="A saved /v1/signing-keys reply, or a public key of the server's. Repeatable.",
-)
+@keys_option
 @click.option("--csv", "csv_path", metavar="OUT", type=_OUT, help="Write a row for each seat of each game.")
 @click.option("--html", "html_path", metavar="OUT", type=_OUT, help="Write the report as a page with charts.")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object, for scripts.")
@@ -45,15 +38,15 @@ def report(
     """Look across games for biased deals, cancellations and collusion.
 
     Each FILE holds one record or an export of many, gzipped or not, or is a folder of them; - is
-    standard input, or as OUT, standard output. Only sound records are counted, and each game once.
+    standard input, or as OUT, standard output. A record with a fault is left out, and a game counts once.
 
     Exits with 1 if a record is unsound or a game has two histories; otherwise with 2 if anything else
-    was left out; otherwise with 0, whatever the figures say.
+    was left out or a signature is unchecked; otherwise with 0, whatever the figures say.
     """
     outputs = [path for path in (csv_path, html_path, Path("-") if as_json else None) if path]
     names = list(files_in(files))
     _require_apart(outputs, [*names, *given_keys])
-    keys = _public_keys(given_keys)
+    keys = Output(as_json).keys(given_keys)
     with closing(Games(keys or None)) as games:
         for name in names:
             games.read(name)
@@ -64,14 +57,15 @@ def report(
             _print(found, err=Path("-") in outputs)
         if csv_path and found.totals.games:
             with whole_file(csv_path, compressed=csv_path.suffix == ".gz") as file:
-                file.write(csv_of([SeatRow._fields]))
-                file.writelines(csv_of(game.rows) for game in games)
+                file.writelines(
+                    csv_lines(chain([SeatRow._fields], (row for game in games for row in game.rows)))
+                )
     if html_path and found.totals.games:
         with whole_file(html_path, compressed=html_path.suffix == ".gz") as file:
             file.write(page_of(found))
     if (csv_path or html_path) and not found.totals.games:
         click.echo("No game could be counted, so no file was written.", err=True)
-    if found.left_out:
+    if found.left_out or not found.signer_checked:
         unsound = found.left_out.keys() & {Cause.UNSOUND, Cause.TWO_HISTORIES}
         raise click.exceptions.Exit(EXIT_UNSOUND if unsound else EXIT_UNCHECKED)
 
@@ -91,16 +85,6 @@ def _require_apart(outputs: list[Path], inputs: list[str]) -> None:
             raise click.UsageError(
                 printable(f"{path} is named like a record. Give OUT after --csv or --html.")
             )
-
-
-def _public_keys(given: tuple[str, ...]) -> dict[str, str]:
-    keys: dict[str, str] = {}
-    for each in given:
-        try:
-            keys |= key_from(each) or keys_at(each)
-        except Unreadable as cause:
-            raise click.UsageError(printable(f"{each}: unreadable: {cause}")) from None
-    return keys
 
 
 def _print(found: Report, err: bool) -> None:

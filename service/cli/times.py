@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+_END_OF_TIME_MS = 2**53 - 1
 
 
 def period_options(command: Command) -> Command:
@@ -23,6 +24,11 @@ def require_period(since_ms: int | None, until_ms: int | None) -> None:
         raise click.UsageError("--since is after --until, so no game could be between them.")
     if since_ms is not None and since_ms == until_ms:
         click.echo("Warning: the period is empty. A date in --until means the start of that day.", err=True)
+
+
+def period_of(since_ms: int | None, until_ms: int | None) -> tuple[int, int]:
+    """Fills in the ends that were left open."""
+    return since_ms or 0, min(_END_OF_TIME_MS, _END_OF_TIME_MS if until_ms is None else until_ms)
 
 
 def _time_ms(_: click.Context, __: click.Parameter, text: str | None) -> int | None:

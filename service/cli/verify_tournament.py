@@ -1,56 +1,71 @@
 """`ninelives verify-tournament`: checks a saved tournament's record, with no server and no Redis."""
 
+from typing import Any
+
 import click
 
+from ninelives.service.audit.audit import Result, unreadable
+from ninelives.service.audit.chains import Keys, key_ids_of, keys_brought_by
 from ninelives.service.audit.documents import Unreadable, documents_in
-from ninelives.service.audit.evidence import foreign, keys_at, replies_in
-from ninelives.service.audit.terminal import printable
-from ninelives.service.leagues.tournaments.audit import RECORD_FORMAT, Audit, CannotCheck, audit
-from ninelives.service.leagues.tournaments.standings import standings
-
-EXIT_UNSOUND, EXIT_UNCHECKED = 1, 2
+from ninelives.service.audit.evidence import foreign, replies_in
+from ninelives.service.audit.findings import brought_keys
+from ninelives.service.audit.verifier import SIGNER_UNCHECKED
+from ninelives.service.cli.verdicts import Output, keys_option
+from ninelives.service.leagues.tournaments.audit import RECORD_FORMAT, CannotCheck, audit
+from ninelives.service.leagues.tournaments.standings import Standing, standings
 
 
 @click.command("verify-tournament")
 @click.argument("file")
-@click.option(
-    "--signing-keys",
-    "--keys",
-    "--public-key",
-    "keys",
-    metavar="FILE",
-    required=True,
-    help="A saved /v1/signing-keys reply, or a public key of the server's.",
-)
-def verify_tournament(file: str, keys: str) -> None:
+@keys_option
+def verify_tournament(file: str, given_keys: tuple[str, ...]) -> None:
     """Check that a tournament was seated as its seed says, and print its standings.
 
     FILE is a saved /v1/tournaments/ID/record; - is standard input.
 
-    Exits with 1 if the record is at fault; otherwise with 2 if it was unreadable or a round was left
+    Exits with 1 if the record is at fault; otherwise with 2 if it was unreadable or anything was left
     unchecked; otherwise with 0.
     """
-    reading, status = keys, 0
+    output = Output()
+    keys = output.keys(given_keys)
     try:
-        public_keys, reading = keys_at(keys), file
         for document in replies_in(documents_in(file), "tournament's record"):
             if document.value.get("format") != RECORD_FORMAT:
                 raise foreign(document, "a tournament's record")
-            status = _report(audit(document.value, public_keys)) or status
-    except (Unreadable, CannotCheck) as cause:
-        click.echo(printable(f"Cannot check {reading}: {cause}."), err=True)
-        status = EXIT_UNCHECKED
+            result, rows = judge_tournament(file, *document, keys)
+            output.tell(result)
+            for line in () if keys else brought_keys(result.fields["signed_by"]):
+                output.say(line)
+            for row in rows:
+                output.say(f"{row.rank:4}  {row.player_id}  {row.points:3} points")
+    except Unreadable as cause:
+        output.tell(unreadable(file, cause))
+    raise click.exceptions.Exit(output.exit_status())
+
+
+def judge_tournament(file: str, line: int, record: Any, keys: Keys) -> tuple[Result, list[Standing]]:
+    """Gives the verdict on a tournament's record, and its standings if it is signed and has no fault."""
+
+    def result(name: str, words: str, reason: str | None, *signed_by: str) -> Result:
+        fields = {"file": file, "line": line, "tournament_id": record.get("tournament_id")}
+        fields |= {"sound": name == "sound", "reason": reason, "signed_by": signed_by}
+        return Result(name, fields, f"{file}: {words}{f': {reason}' if reason else ''}.")
+
+    trusted = keys or keys_brought_by(record)
+    if not keys and not key_ids_of(record.get("receipt")) <= trusted.keys():
+        return result("not_proved", "not proved", SIGNER_UNCHECKED), []
+    try:
+        found = audit(record, trusted)
+    except CannotCheck as cause:
+        return result("not_proved", "not proved", str(cause)), []
     except ValueError as fault:
-        click.echo(printable(f"{file} is unsound: {fault}."))
-        status = EXIT_UNSOUND
-    raise SystemExit(status)
-
-
-def _report(found: Audit) -> int:
-    state = found.state
-    click.echo(printable(f"Tournament {state.id} is sound: {state.status}, after round {len(state.rounds)}."))
-    for number in found.unchecked:
-        click.echo(f"Round {number}'s seating is not checked: only staff and the app are shown its blocks.")
-    for row in standings(state):
-        click.echo(printable(f"{row.rank:4}  {row.player_id}  {row.points:3} points"))
-    return EXIT_UNCHECKED if found.unchecked else 0
+        return result("unsound", "UNSOUND", str(fault)), []
+    state, key_id = found.state, record["receipt"]["key_id"]
+    if found.unchecked:
+        rounds = ", ".join(map(str, found.unchecked))
+        reason = f"round {rounds}'s seating is not checked, since only staff and the app are shown its blocks"
+        return result("not_proved", "not proved", reason, trusted[key_id]), standings(state)
+    facts = f"{state.status}, after round {len(state.rounds)}; signed by the key {key_id}"
+    return result("sound", f"Tournament {state.id} is sound: {facts}", None, trusted[key_id]), standings(
+        state
+    )

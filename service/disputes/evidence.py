@@ -43,6 +43,7 @@ class Evidence:
             return self.updates.view_of(then, sight_then(sight, state, then))
 
         before, after = seen(state_before(game_id, log, seq)), seen(state_at(game_id, log, seq))
+        verdict = self.reading.verdict_on(stored.record, state.over, sight)
         times = times_of_prompts(log)
         open_then = [view["prompt"] for view in (before, after) if view["prompt"]]
         ids = _in_question(times, {each["id"] for each in open_then})
@@ -84,7 +85,8 @@ class Evidence:
 
         return {
             "dispute": self.disputes.shown_dispute(game_id, dispute, stored.annex, stored.texts),
-            "verdict": self.reading.verdict_on(stored.record, state.over),
+            "verdict": verdict,
+            "move": next((each for each in verdict["moves"] if before["version"] < each["seq"] <= seq), None),
             "event": shown_entries([log[seq - 1]], sight, state.over)[0],
             "view_before": before,
             "view": after,

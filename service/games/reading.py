@@ -1,19 +1,20 @@
 """Reading one game: its views past and present, its events, its annex and its record."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ninelives.events.chain import Json
-from ninelives.events.record import Record
+from ninelives.events.record import Record, with_public_keys
 from ninelives.events.store.keyring import Keyring
 from ninelives.events.store.log import Log
 from ninelives.events.store.stored_game import StoredGame, head_of
 from ninelives.projections.history import state_at
 from ninelives.projections.state import State
-from ninelives.projections.visibility import ALL_CARDS, SPECTATOR, Sight, shown_annex
+from ninelives.projections.visibility import ALL_CARDS, SPECTATOR, Sight, shown_annex, shown_entries
 from ninelives.service.accounts.accounts import Account, Accounts
 from ninelives.service.accounts.names import names_of
-from ninelives.service.audit.verifier import verify
+from ninelives.service.audit.authorship import authorship_of, moves_in
+from ninelives.service.audit.verifier import Verdict, verify
 from ninelives.service.cache import Cache
 from ninelives.service.games.access import may_see_all, own_sight, require_all_cards, require_over
 from ninelives.service.games.annex import Annexes
@@ -23,7 +24,7 @@ from ninelives.service.refusals import invalid
 
 _VERDICT_FIELDS = (
     *("sound", "chain", "seq", "reason", "rules_version", "seeded_by", "sealed_by", "failed_checks"),
-    *("checks_missed_by", "extensions", "pauses"),
+    *("checks_missed_by", "extensions", "pauses", "sealed_seats", "unsealed_seats", "stale_concessions"),
 )
 
 
@@ -42,7 +43,7 @@ class Reading:
     annexes: Annexes
     accounts: Accounts
     keyring: Keyring
-    _verdicts: Cache[Json] = field(default_factory=lambda: Cache(1_000))
+    _verdicts: Cache[Verdict] = field(default_factory=lambda: Cache(1_000))
 
     def read_view(self, who: Account, game_id: str, asked: CardsAsked, at: int | None) -> Json:
         game = self.games.read(game_id)
@@ -91,22 +92,25 @@ class Reading:
     def read_record(self, who: Account, game_id: str) -> Record:
         stored = self.load(game_id)
         require_over(who, self.games.folded(stored).state)
-        return stored.record
+        return with_public_keys(stored.record, self.keyring.public_keys().values())
 
     def read_verdict(self, who: Account, game_id: str) -> Json:
         return self.verdict_on(self.read_record(who, game_id), over=True)
 
-    def verdict_on(self, record: Record, over: bool) -> Json:
-        """For a record that has been checked against its receipts, which therefore stand for all of it."""
+    def verdict_on(self, record: Record, over: bool, sight: Sight = SPECTATOR) -> Json:
+        """Verifies a stored record. Until the end, only the devices' keys that `sight` sees are given."""
+        # The record has been checked against its receipts, which therefore stand for all of it.
         heads = f"{record['receipt']['hash']} {head_of(record['annex']['receipt']).hash}"
-        if shown := self._verdicts.get(heads):
-            return shown
-        verdict = asdict(verify(record, self.keyring.public_keys(), running=not over))
-        shown = {name: verdict[name] for name in _VERDICT_FIELDS}
-        if not over and not verdict["sound"]:
+        if (verdict := self._verdicts.get(heads)) is None:
+            self._verdicts.put(heads, verdict := verify(record, self.keyring.public_keys(), running=not over))
+        moves = moves_in(
+            shown_entries(record["events"][: verdict.events], ALL_CARDS if over else sight, over)
+        )
+        shown = {name: getattr(verdict, name) for name in _VERDICT_FIELDS}
+        shown |= {"authorship": authorship_of(moves, len(verdict.authorship)), "moves": moves}
+        if not over and not verdict.sound:
             # The reason may tell of cards, and a place in the annex counts the entries before it.
             shown |= {"reason": "The reason is shown once the game is over.", "seq": None}
-        self._verdicts.put(heads, shown)
         return shown
 
     def load(self, game_id: str) -> StoredGame:

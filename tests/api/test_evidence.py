@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from ninelives.service.disputes.prompts import times_of_prompts
+from tests.support.devices import Device
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
 
@@ -43,6 +44,29 @@ def test_a_late_nope_was_on_offer_in_its_window_and_another_plays_refusal_is_lis
     later = report_on(match, 1, match.view()["version"])
     assert later["refused_actions"] == []
     assert [each["data"]["prompt"] for each in later["other_refused_actions"]] == [window]
+
+
+def test_a_move_by_a_second_token_is_named_and_other_seats_keys_wait_for_the_end(service):
+    match, device = Match.started(service.players(2)), Device()
+    (ann, bo), path = match.players, match.path
+    draw = {"type": "draw", "prompt": match.view()["prompt"]["id"]}
+    ann.post(f"{path}/actions", device.sign(ann.get(f"{path}/events")["receipt"], draw))
+    drawn = next(each["seq"] for each in match.events() if each["type"] == "card_drawn")
+    signed = {"seq": drawn, "seat": 0, "signed_by": "usual_key", "public_key": device.public_key}
+    assert report_on(match, 0, drawn + 1)["move"] == signed
+    theirs = report_on(match, 1, drawn)
+    assert theirs["move"]["signed_by"] == "hidden_key" and device.public_key not in str(theirs)
+
+    token = ann.post("/v1/me/tokens")
+    conceded = service.client(token["token"]).post(f"{path}/concede")["view"]["version"] - 1
+    ann.send("DELETE", f"/v1/me/tokens/{token['id']}")
+
+    assert report_on(match, 0, conceded)["move"]["signed_by"] == "nobody"
+    assert bo.get(f"{path}/verdict")["authorship"][0] == {
+        "seat": 0,
+        "keys": [{"public_key": device.public_key, "moves": 1, "first_seq": drawn}],
+        "unsigned": [conceded],
+    }
 
 
 def test_lateness_counts_from_the_deadline_that_the_report_gives_after_a_pause(service):

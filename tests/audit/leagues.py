@@ -71,7 +71,8 @@ def played(rng, opening, favours=()):
 
 def _command(rng, state, seat, style, friends):
     prompt, hand = state.prompt, state.players[seat].hand
-    if rng.random() < style.dozes:
+    hurried = prompt.kind is PromptKind.NOPE and prompt.length_ms <= 1_000
+    if rng.random() < (0.7 if hurried else style.dozes):
         return do.Expire()
     if len(state.living) == 2 and rng.random() < style.concedes:
         return do.Concede(seat)

@@ -53,10 +53,12 @@ def checkpoint_over(entries, origin=ORIGIN, signer=SIGNER):
     return notes.checkpoint_of(origin, len(entries), root).signed(signer)
 
 
-def saved_ledger(path, entries, checkpoint=None, witnessed=()):
+def saved_ledger(path, entries, checkpoint=None, witnessed=(), public_keys=(SIGNER.public_key,)):
     with path.open("wb") as file:
         leaves = [entry.leaf for entry in entries]
-        write_ledger(LedgerCopy(checkpoint or checkpoint_over(entries), list(witnessed), leaves), file)
+        write_ledger(
+            LedgerCopy(checkpoint or checkpoint_over(entries), list(witnessed), leaves, public_keys), file
+        )
     return path
 
 

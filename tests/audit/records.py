@@ -104,7 +104,7 @@ def with_annex(record, events=ANNEX, signer=SIGNER):
     timed = [(log[min(event.game_seq, len(log)) - 1]["at_ms"], event) for event in events]
     entries = seal(game_id, EMPTY, timed, random.Random(0).randbytes)
     annex = {"events": entries, "receipt": signer.sign(ReceiptKind.ANNEX, game_id, entries[-1])}
-    return record_of(log, record["receipt"], annex)
+    return record | record_of(log, record["receipt"], annex)
 
 
 def receipt_at(record, seq, signer=SIGNER):

@@ -18,6 +18,7 @@ from tests.audit.ledgers import (
     saved_ledger,
 )
 from tests.audit.records import ANNEX, honest, run, saved, with_annex
+from tests.audit.stand_in import StandIn, serving
 
 VOIDED = with_annex(honest(0))
 GAMES = [VOIDED, honest(1), honest(2)]
@@ -53,6 +54,38 @@ def test_a_game_that_is_left_out_is_missing_even_behind_a_duplicate(audit):
     assert audit(GAMES[:2]) == (0, [])
     status, lines = audit([*GAMES[:2], GAMES[1]], "--complete")
     assert (status, named(lines)) == (1, [("duplicate", IDS[1]), ("missing", IDS[2])])
+
+
+@pytest.mark.parametrize("nothing", [b"", gzip.compress(b""), b"[]"], ids=["plain", "gzip", "array"])
+def test_an_export_of_a_period_with_no_games_is_complete(nothing, tmp_path):
+    (export := tmp_path / "games").write_bytes(nothing)
+    options = (export, "--ledger", saved_ledger(tmp_path / "ledger", ENTRIES), "--complete")
+    assert run(verify, *options, "--until", "2020-01-01").exit_code == 0
+    assert "In all: 3 missing." in run(verify, *options).output
+
+
+def test_games_that_were_not_given_are_counted_even_without_complete(tmp_path):
+    result = run(
+        verify, saved(tmp_path / "game", VOIDED), "--ledger", saved_ledger(tmp_path / "ledger", ENTRIES)
+    )
+    assert "also has the ending of 2 other games" in result.output
+
+
+@pytest.mark.parametrize(
+    ("signer", "brings_key", "status"), [("11", True, 0), ("11", False, 0), ("22", True, 1), ("22", False, 2)]
+)
+def test_a_ledgers_signature_is_checked_with_no_key_given(signer, brings_key, status, tmp_path):
+    checkpoint = checkpoint_over(ENTRIES, signer=Signer(signer * 32))
+    ledger = saved_ledger(tmp_path / "ledger", ENTRIES, checkpoint, public_keys=KEY[1:] * brings_key)
+    assert run(verify, saved(tmp_path / "games", *GAMES), "--ledger", ledger).exit_code == status
+
+
+@pytest.mark.parametrize("prefix", ["", "/mirrors/games", "/v1/ledger"])
+def test_a_mirror_may_be_anywhere_and_may_compress_its_tiles(prefix, tmp_path):
+    with serving(StandIn()) as mirror:
+        mirror.entries, mirror.prefix, mirror.account = ENTRIES, prefix, None
+        result = run(verify, saved(tmp_path / "games", *GAMES), "--ledger", mirror.url + prefix, "--complete")
+    assert (result.exit_code, "In all: 3 sound." in result.output) == (0, True)
 
 
 def test_only_the_games_that_ended_in_the_period_must_be_there(audit):

@@ -155,8 +155,20 @@ def test_the_one_deal_that_is_left_is_sound_and_the_verdict_says_for_whom():
     game.send(GHOST_REVEAL)
     verdict = verify(ended(game), KEYS, receipts())
     assert (verdict.sound, verdict.sealed_by, verdict.failed_checks) == (True, ("p0", "ghost1"), 0)
-    assert "the deal was beyond anyone's choosing for p0, ghost1" in finding(verdict)
+    assert "beyond anyone's choosing for seats 0, 1, and the operator's word for seat 2;" in finding(verdict)
     assert "cancelled by the operator op at 2026-12-25 02:40:00.000 UTC, after the deal" in finding(verdict)
+
+
+def test_a_deal_that_was_searched_for_among_open_seeds_is_only_the_operators_word():
+    def attempt(n):
+        game = Game(2, options=Options(ready_check=False))
+        for command in (do.AddSeed(0, MINE), do.AddSeed(1, guess(n)), do.Start()):
+            game.send(command)
+        return game
+
+    verdict = verify(searched(attempt))
+    assert (verdict.sound, verdict.sealed_seats, verdict.unsealed_seats) == (True, (), (0, 1))
+    assert "a fair deal is the operator's word" in finding(verdict) and "added" not in finding(verdict)
 
 
 def test_turning_the_deal_down_is_on_the_record():

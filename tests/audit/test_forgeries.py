@@ -80,12 +80,11 @@ def test_events_beyond_the_receipt():
     assert_unsound(record, 31, "not signed")
 
 
-def test_a_strangers_signature_passes_only_while_the_signer_is_unchecked():
+def test_a_strangers_signature_passes_only_as_the_strangers():
     record = record_from(*history(0), signer=STRANGER)
     last = len(record["events"])
     assert_unsound(record, last, "not among the keys given")
-    unchecked = verify(record, None)
-    assert (unchecked.sound, unchecked.signer_checked) == (True, False)
+    assert verify(record).signed_by == (STRANGER.public_key,)
     assert not verify(record, {}).sound
     record["receipt"]["key_id"] = SIGNER.key_id
     assert_unsound(record, last, "did not make")

@@ -46,16 +46,13 @@ def test_random_games(games):
     assert min(seen[what] for what in rare) > games / 10
 
 
-def test_random_games_of_version_2():
+def test_random_games_with_ready_checks_and_grace():
     seen = Counter()
     for seed in range(150):
         drafts = random_game_2(seed)
         end = drafts[-1].state
         verdict = verify(record_from(end.id, [timed for draft in drafts for timed in draft.events]), KEYS)
-        assert (verdict.sound, verdict.events, verdict.rules_version) == (True, end.version, 2), (
-            seed,
-            verdict,
-        )
+        assert (verdict.sound, verdict.events) == (True, end.version), (seed, verdict)
         in_grace = [
             d
             for before, d in pairwise(drafts)
@@ -93,7 +90,8 @@ def test_the_kept_records_hold_every_version_of_every_event():
 
 
 def test_forfeits_and_missed_check_ins_are_on_the_servers_word():
-    told = run(verify_command, FIXTURES_2 / "tournament.json.gz").output.partition("on the server's word")[2]
+    result = run(verify_command, FIXTURES_2 / "tournament.json.gz", "--keys", FIXTURES / "signing-keys.json")
+    told = result.output.partition("on the server's word")[2]
     assert "check-in missed by player0, player2, player4" in told and "forfeit by staff at event 40" in told
 
 

@@ -79,7 +79,7 @@ def test_any_change_that_is_signed_again_gets_an_answer(name):
             resigned(mutant)
         verdict = verify(mutant, KEYS)
         assert verdict.sound == (verdict.reason is None)
-        assert (run(replay, "-", stdin=json.dumps(mutant)).exit_code == 0) == verify(mutant, None).sound
+        assert (run(replay, "-", stdin=json.dumps(mutant)).exit_code == 0) == verify(mutant).faultless
 
 
 @pytest.mark.parametrize("value", [*ODD[1:], {"format": "ninelives-record/1"}])

@@ -1,3 +1,4 @@
+import codecs
 import csv
 import gzip
 import json
@@ -31,7 +32,12 @@ def reported(tmp_path, *records, options=()):
 
 def rows(tmp_path, *records):
     result = run(report, saved(tmp_path / "games.ndjson", *records), "--csv", "-")
-    return list(csv.DictReader(result.stdout.splitlines()))
+    return table(result)
+
+
+def table(result):
+    assert result.stdout_bytes.startswith(codecs.BOM_UTF8)
+    return list(csv.DictReader(result.stdout_bytes.decode("utf-8-sig").splitlines()))
 
 
 def test_a_row_tells_what_each_seat_did(tmp_path):
@@ -54,7 +60,7 @@ def test_places_go_by_who_went_out_first_and_a_cancelled_game_has_no_winner(tmp_
 
 def test_a_forfeit_is_not_a_concession():
     result = run(report, FIXTURES_2 / "tournament.json.gz", "--csv", "-")
-    _, loser = csv.DictReader(result.stdout.splitlines())
+    _, loser = table(result)
     assert (loser["place"], loser["forfeited"], loser["conceded"]) == ("2", "true", "false")
 
 
@@ -91,7 +97,8 @@ def test_failed_ready_checks_are_listed_by_who_missed_them_and_so_is_a_cancellat
 def test_the_released_records_are_counted_and_their_signer_checked():
     result = run(report, FIXTURES, "--signing-keys", FIXTURES / "signing-keys.json")
     assert (result.exit_code, "5 sound games" in result.stdout) == (0, True)
-    assert "unchecked" not in result.stdout
+    result = run(report, FIXTURES)
+    assert (result.exit_code, "0 sound games and 5 not proved" in result.stdout) == (2, True)
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -136,10 +143,10 @@ def test_the_wrong_half_of_a_key_does_not_make_a_forgery(key, cause, tmp_path):
 
 
 def test_text_from_a_record_stays_text(tmp_path):
-    names = ["=1+1", " @SUM(A1)", '<script>alert("x")</script>', "\x1b[2J\n-2"]
+    names = ["=1+1", " @SUM(A1)", '<script>alert("x")</script>', "\x1b[2J\n-2", "Zoë\xa0👩\u200d🚀"]
     record = game(do.Cancel(CancelReason.OPERATOR, names[2] + names[3]), players=names)
     cells = [row["player_id"] for row in rows(tmp_path, record)]
-    assert cells == ["'=1+1", "' @SUM(A1)", names[2], "\\x1b[2J\\n-2"]
+    assert cells == ["'=1+1", "' @SUM(A1)", names[2], "\\x1b[2J\\n-2", names[4]]
     result = run(report, tmp_path / "games.ndjson", "--html", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
     assert "\\x1b[2J" in result.stdout and "&lt;script&gt;" in page
@@ -161,7 +168,7 @@ def test_a_slip_is_refused_before_anything_is_written(tmp_path, monkeypatch, opt
     monkeypatch.chdir(tmp_path)
     before = saved(tmp_path / "games.ndjson", honest()).read_text()
     result = run(report, "games.ndjson", *options)
-    assert (result.exit_code, words in result.stderr) == (2, True)
+    assert (result.exit_code, words in result.output) == (2, True)
     assert [path.read_text() for path in tmp_path.iterdir()] == [before]
 
 

@@ -1,6 +1,7 @@
 """What `report` makes of honest and crooked leagues."""
 
 import math
+import random
 from collections import Counter
 from itertools import product
 
@@ -8,18 +9,20 @@ import pytest
 
 from ninelives.events.cards import Card
 from ninelives.events.terms import Deal, Options
-from ninelives.service.audit.report.collected import game_of
-from ninelives.service.audit.report.luck import STRONG, Luck
-from ninelives.service.audit.report.odds import Urn, combined, odds_of
-from ninelives.service.audit.report.pairs import Pairs
-from tests.audit.leagues import PLAYERS, ground, league
+from ninelives.service.audit.verifier import Verdict
+from ninelives.service.report.collected import game_of
+from ninelives.service.report.luck import STRONG, Luck, samples_of
+from ninelives.service.report.odds import Urn, combined, odds_of
+from ninelives.service.report.pairs import Pairs
+from ninelives.service.report.steps import steps_of
+from tests.audit.leagues import PLAYERS, dealt, ground, league, played
 
 ADA, BEN, CY = PLAYERS[0], PLAYERS[4], PLAYERS[10]
 
 
 def findings(records):
     luck, pairs = Luck(), Pairs()
-    for game in map(game_of, records):
+    for game in (game_of(record, Verdict(None, True, True)) for record in records):
         luck.add(game.samples)
         pairs.add({row.seat: row.player_id for row in game.rows}, game.choices)
     return [check for check in luck.checks() if check.flagged], pairs.leads()[1]
@@ -56,6 +59,13 @@ def test_honest_leagues_are_left_in_peace():
     assert found.count(([], [])) >= 19
 
 
+def test_friends_whose_short_windows_run_out_are_no_lead():
+    rng, keen = random.Random(1), PLAYERS[2::10]
+    hurried = [played(rng, dealt(rng, keen[:2], options=Options(nope_ms=1_000))) for _ in range(20)]
+    at_ease = [played(rng, dealt(rng, [friend, keen[2]])) for friend in keen[:2] for _ in range(10)]
+    assert findings(hurried + at_ease)[1] == []
+
+
 def any_table(rng):
     return rng.sample(PLAYERS, rng.randint(2, 5))
 
@@ -86,7 +96,7 @@ def test_an_operator_who_grinds_seeds_is_flagged(score, tries, finding):
 def test_fair_deals_have_the_mean_and_spread_that_the_report_expects(deal):
     luck = Luck()
     for record in ground(1, 400, lambda state: 0, 1, any_table, options=Options(deal=deal)):
-        luck.add(game_of(record).samples)
+        luck.add(samples_of(steps_of(record)))
     assert any(check.measure == "defuse cards" for check in luck.checks()) == (deal is Deal.BOOKLET)
     offs = [(check.observed - check.expected) / check.deviation for check in luck.checks()]
     assert sum(offs) / len(offs) == pytest.approx(0, abs=0.1)

@@ -26,14 +26,49 @@ def test_a_sound_game_is_told_with_what_rests_on_the_servers_word(game):
     assert result.exit_code == 0
     assert result.output == (
         f"{game}: game 3a5e4842fab428f7e282: sound. 218 events, won by seat 1; "
-        "seeds added by player2, player4; on the server's word: "
-        "a prompt extended after an outage at event 123, the result VOIDED by a ruling.\n"
+        f"signed by the key {SIGNER.key_id}; no seat sealed a seed, so a fair deal is the operator's word; "
+        "on the server's word: "
+        "a prompt extended after an outage at event 123, the result VOIDED by a ruling. "
+        "No move is signed, so who made each is the server's word.\n"
     )
 
 
-def test_with_no_key_it_says_that_the_signer_is_unchecked(game):
-    assert "The signer is unchecked" in run(verify, game).output
-    assert json.loads(run(verify, game, "--json").output)["signer_checked"] is False
+def test_the_keys_that_a_record_brings_are_used_and_named_in_full(game, tmp_path):
+    forgery = saved(tmp_path / "forgery", record_from(*history(1), STRANGER))
+    result = run(verify, game, forgery)
+    assert result.exit_code == 0 and "All 2 keys came with the files" in result.output
+    assert SIGNER.public_key in result.output and STRANGER.public_key in result.output
+    assert run(verify, forgery, *KEY).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    "chain", [lambda record: record, lambda record: record["annex"]], ids=["log", "annex"]
+)
+@pytest.mark.parametrize(
+    ("public_keys", "expected"),
+    [
+        ([SIGNER.public_key], (1, "unsound", True)),
+        ([STRANGER.public_key], (2, "not_proved", False)),
+        ([7, "abc"], (2, "not_proved", False)),
+        (None, (2, "not_proved", False)),
+    ],
+)
+def test_a_signature_of_zeros_is_never_sound(chain, public_keys, expected, game, tmp_path):
+    record = with_annex(honest()) | {"public_keys": public_keys}
+    chain(record)["receipt"]["signature"] = "0" * 128
+    # Nor is it a harmless copy of a sound record.
+    result = run(verify, game, saved(tmp_path / "zeros", record), "--json")
+    line = json.loads(result.output.splitlines()[-1])
+    assert (result.exit_code, line["result"], line["signer_checked"], line["sound"]) == (*expected, False)
+
+
+def test_a_forger_with_a_key_of_their_own_cannot_put_the_blame_on_a_kept_receipt(tmp_path):
+    kept = ("--receipt", saved(tmp_path / "kept", receipt_at(honest(), 9)))
+    game_id, timed = history(0)
+    rewritten = record_from(game_id, [(at_ms + 1, event) for at_ms, event in timed], STRANGER)
+    assert "UNSOUND" in run(verify, saved(tmp_path / "game", rewritten), *kept).output
+    result = run(verify, saved(tmp_path / "game", record_from(game_id, timed, STRANGER)), *kept)
+    assert result.exit_code == 2 and "not proved" in result.output
 
 
 @pytest.mark.parametrize("option", ["--public-key", "--signing-keys", "--keys"])

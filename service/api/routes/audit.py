@@ -8,9 +8,9 @@ from flask import Blueprint, Response, g, stream_with_context
 from flask.typing import ResponseReturnValue
 
 from ninelives.events.chain import Json
-from ninelives.events.record import Record
+from ninelives.events.record import Record, with_public_keys
 from ninelives.events.store.errors import Damaged
-from ninelives.projections.state import Status
+from ninelives.projections.state import OVER
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.service.accounts.accounts import STAFF
 from ninelives.service.api import parsing, problems
@@ -54,7 +54,7 @@ def get_annex(game_id: str) -> Json:
 @bp.get("/v1/records")
 @Operation(None, media_type=_NDJSON, query=queries.RecordsQuery, roles=STAFF)
 def export_records(query: Json) -> ResponseReturnValue:
-    """Stream the Records of finished games, one a line, latest first.
+    """Stream the Records of games that are over, one a line, latest first.
 
     A line that is a Problem names a game that could not be given or, as the last line, says why the
     stream stopped short.
@@ -62,7 +62,7 @@ def export_records(query: Json) -> ResponseReturnValue:
     wanted = filter_of(query)._replace(app_id=g.who.app_id)
     with heavy_read():
         services.projector.catch_up()
-    wanted = wanted if "status" in query else wanted._replace(statuses=[Status.FINISHED])
+    wanted = wanted if "status" in query else wanted._replace(statuses=tuple(OVER))
     lines = stream_with_context(_lines(wanted))
     if parsing.takes_gzip():
         return Response(_gzipped(lines), content_type=_NDJSON, headers={"Content-Encoding": "gzip"})
@@ -77,15 +77,17 @@ def _gzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 def _lines(wanted: GameFilter) -> Iterator[bytes]:
     try:
-        records = services.listing.records(wanted)
+        records, public_keys = services.listing.records(wanted), services.keyring.public_keys().values()
         while True:
             # A turn for each, and none held while the client reads. Once begun, it is not turned away.
             with services.heavy_reads.turn(g.who.id, patient=True):
                 if (each := next(records, None)) is None:
                     return
-            line = (
-                problems.problem(problems.damaged(each), g.request_id) if isinstance(each, Damaged) else each
-            )
+                line = (
+                    problems.problem(problems.damaged(each), g.request_id)
+                    if isinstance(each, Damaged)
+                    else with_public_keys(each, public_keys)
+                )
             yield orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)
     except Exception as error:
         line = problems.problem(problems.refusal_for(error, g.request_id), g.request_id)

@@ -16,6 +16,7 @@ from ninelives.service.api.schemas.kinds import (
     string,
 )
 from ninelives.service.api.schemas.receipts import AnnexReceipt
+from ninelives.service.audit.authorship import SignedBy
 
 
 class Chain(Reply):
@@ -33,6 +34,7 @@ class Record(Reply):
     receipt = nested(Receipt)
     annex = nested(Chain, "A second chain: refused actions, staff reads, disputes and rulings.")
     voided = flag()
+    public_keys = list_of(string(), "The server's, in hex, as `/v1/signing-keys` lists them.")
 
 
 class StaffName(Reply):
@@ -55,6 +57,29 @@ class Annex(Reply):
     staff = list_of(StaffName, "The staff keys that the events name.")
 
 
+class KeyUse(Reply):
+    public_key = string("A device's, in hex.")
+    moves = integer("How many of the seat's moves it signed.")
+    first_seq = integer()
+
+
+class Authorship(Reply):
+    """Who signed a seat's moves. The key that signed the most is its usual one."""
+
+    seat = integer()
+    keys = list_of(KeyUse, "Until the game is over, only for a seat whose cards you are shown.")
+    unsigned = list_of(integer(), "The moves that no key signed. They rest on the server's word.")
+
+
+class Move(Reply):
+    """An answer or a concession that the log says the player made. A timeout is not one."""
+
+    seq = integer()
+    seat = integer()
+    signed_by = open_enum(SignedBy, "Until the game is over, another seat's key is hidden.")
+    public_key = string(null=True)
+
+
 class Verdict(Reply):
     """What the verifier finds when the server runs it on its own copy."""
 
@@ -62,13 +87,20 @@ class Verdict(Reply):
     chain = open_enum(["game", "annex"], "Where the fault is.", null=True)
     seq = integer("The first bad event.", null=True)
     reason = string(null=True)
-    seeded_by = list_of(string(), "The players who added a seed.")
+    seeded_by = list_of(string(), "The players who added a seed. Only a sealed one is a safeguard.")
     rules_version = optional(integer(null=True))
     sealed_by = optional(list_of(string(), "The players for whom the deal was beyond anyone's choosing."))
+    sealed_seats = list_of(integer(), "Their seats.")
+    unsealed_seats = list_of(integer(), "The seats for which a fair deal is the operator's word.")
     failed_checks = optional(integer("Ready checks that failed. Each was a chance to turn a deal down."))
     checks_missed_by = optional(list_of(string(), "The players who missed them, once for each miss."))
     extensions = list_of(integer(), "The events that gave a prompt its time again after an outage.")
     pauses = list_of(integer(), "The events that paused the game.")
+    authorship = list_of(Authorship, "An item for each seat, once the cards are dealt.")
+    moves = list_of(Move)
+    stale_concessions = list_of(
+        integer(), "Signed concessions that were applied long after they were signed."
+    )
 
 
 class Ruling(Reply):
@@ -135,6 +167,7 @@ class DisputeReport(Reply):
     dispute = nested(Dispute)
     verdict = nested(Verdict)
     event = nested(Event, "The disputed event, as the complainant saw it.")
+    move = nested(Move, "The move that it is, or follows from. Null if a player did not cause it.", null=True)
     view_before = nested(View, "What the complainant could see and do just before it.")
     view = nested(View, "The same, just after it.")
     prompt = nested(

@@ -15,8 +15,8 @@ from ninelives.events import game as ev
 from ninelives.events.cards import Card, Cards
 from ninelives.events.terms import Deal
 from ninelives.projections.state import State
-from ninelives.service.audit.report.odds import FALSE_ALARMS, Urn, among, odds_of
-from ninelives.service.audit.report.steps import Step
+from ninelives.service.report.odds import FALSE_ALARMS, Urn, among, odds_of
+from ninelives.service.report.steps import Step
 
 STRONG = frozenset({Card.DEFUSE, Card.ATTACK, Card.SKIP, Card.NOPE})
 # Of the seven cards that chance gives a hand.

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from itertools import chain
 
-from ninelives.service.audit.report.collected import Cause, Game, Games, Omission
-from ninelives.service.audit.report.luck import MAIN_CHECKS, Check, Luck, Topic
-from ninelives.service.audit.report.pairs import Lead, Pairs
+from ninelives.service.report.collected import Cause, Game, Games, Omission
+from ninelives.service.report.luck import MAIN_CHECKS, Check, Luck, Topic
+from ninelives.service.report.pairs import Lead, Pairs
 
 REPORT_FORMAT = "ninelives-report/1"
 MAX_GAMES_NAMED = 10
@@ -14,6 +14,8 @@ MAX_GAMES_NAMED = 10
 @dataclass
 class Totals:
     games: int = 0
+    # No fault was found in these, and there was no key for their signatures.
+    not_proved: int = 0
     finished: int = 0
     cancelled_after_deal: int = 0
     cancelled_in_check: int = 0
@@ -25,11 +27,16 @@ class Totals:
     timeouts: int = 0
     late_answers: int = 0
     disputes: int = 0
+    signed_moves: int = 0
+    # Of seats that signed other moves of the same game.
+    unsigned_moves_of_signers: int = 0
+    other_key_moves: int = 0
     first_ended_ms: int | None = None
     last_ended_ms: int | None = None
 
     def add(self, game: Game) -> None:
         self.games += 1
+        self.not_proved += not game.signed_by
         self.finished += not game.cancelled
         self.cancelled_after_deal += bool(game.cancelled and game.dealt)
         self.cancelled_in_check += game.cancelled_in_check
@@ -41,21 +48,24 @@ class Totals:
             self.timeouts += row.timeouts
             self.late_answers += row.late_answers
             self.disputes += row.disputes
+            self.signed_moves += row.signed_moves
+            self.unsigned_moves_of_signers += row.unsigned_moves if row.signed_moves else 0
+            self.other_key_moves += row.other_key_moves
         self.first_ended_ms = min(self.first_ended_ms or game.ended_ms, game.ended_ms)
         self.last_ended_ms = max(self.last_ended_ms or game.ended_ms, game.ended_ms)
 
 
 @dataclass
 class Caused:
-    """How often someone stopped a game, and the first few games."""
+    """How often something happened in someone's name, and the first few games."""
 
     role: str
     by: str | None
     count: int = 0
     game_ids: list[str] = field(default_factory=list)
 
-    def add(self, game_id: str) -> None:
-        self.count += 1
+    def add(self, game_id: str, count: int = 1) -> None:
+        self.count += count
         if len(self.game_ids) < MAX_GAMES_NAMED and game_id not in self.game_ids:
             self.game_ids.append(game_id)
 
@@ -73,6 +83,9 @@ class Fairness:
 class Report:
     format: str
     signer_checked: bool
+    # The server's keys that signed the records, and whether they came with them.
+    signed_by: list[str]
+    keys_from_records: bool
     totals: Totals
     duplicates: int
     left_out: dict[Cause, int]
@@ -81,6 +94,8 @@ class Report:
     # After the deal, or in a ready check, when the server may have known the deal.
     cancellations: list[Caused]
     failed_checks: list[Caused]
+    # By player, for seats that signed other moves of the same game.
+    unsigned_moves: list[Caused]
     pairs_tested: int
     leads: list[Lead]
 
@@ -88,26 +103,36 @@ class Report:
 def report_on(games: Games) -> Report:
     totals, luck, pairs = Totals(), Luck(), Pairs()
     players: set[str] = set()
+    signers: set[str] = set()
     cancellations: dict[tuple[str, str | None], Caused] = {}
     absences: dict[str, Caused] = {}
+    unsigned: dict[str, Caused] = {}
     for game in games:
         people = {row.seat: row.player_id for row in game.rows if not row.bot}
         players.update(people.values())
+        signers.update(game.signed_by)
         totals.add(game)
         if game.dealt:
             luck.add(game.samples)
             pairs.add(people, game.choices)
         for player_id in chain(*game.failed_checks):
             absences.setdefault(player_id, Caused("player", player_id)).add(game.id)
+        for row in game.rows:
+            if row.signed_moves and row.unsigned_moves:
+                unsigned.setdefault(row.player_id, Caused("player", row.player_id)).add(
+                    game.id, row.unsigned_moves
+                )
         if game.cancelled and (game.dealt or game.cancelled_in_check):
-            who = game.cancelled.reason.value, game.cancelled.staff_id
-            cancellations.setdefault(who, Caused(*who)).add(game.id)
+            role, by = game.cancelled
+            cancellations.setdefault((role, by), Caused(role, by)).add(game.id)
     totals.players = len(players)
     checks = luck.checks()
     pairs_tested, leads = pairs.leads()
     return Report(
         format=REPORT_FORMAT,
-        signer_checked=games.signer_checked,
+        signer_checked=not totals.not_proved,
+        signed_by=sorted(signers),
+        keys_from_records=games.public_keys is None,
         totals=totals,
         duplicates=games.duplicates,
         left_out=dict(games.left_out),
@@ -115,6 +140,7 @@ def report_on(games: Games) -> Report:
         fairness=[_fairness(topic, [each for each in checks if each.topic is topic]) for topic in Topic],
         cancellations=sorted(cancellations.values(), key=lambda each: -each.count),
         failed_checks=sorted(absences.values(), key=lambda each: -each.count),
+        unsigned_moves=sorted(unsigned.values(), key=lambda each: -each.count),
         pairs_tested=pairs_tested,
         leads=leads,
     )

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ninelives.service.audit.findings import SIGNER_UNCHECKED, counted
-from ninelives.service.audit.report.collected import Omission
-from ninelives.service.audit.report.figures import MAX_GAMES_NAMED, Caused, Fairness, Report
-from ninelives.service.audit.report.luck import Check, Topic
-from ninelives.service.audit.report.pairs import MIN_GAMES_TOGETHER, Evidence, Kindness, Lead
-from ninelives.service.audit.report.seats import time_of
+from ninelives.service.audit.findings import brought_keys, counted
+from ninelives.service.report.collected import Omission
+from ninelives.service.report.figures import MAX_GAMES_NAMED, Caused, Fairness, Report
+from ninelives.service.report.luck import Check, Topic
+from ninelives.service.report.pairs import MIN_GAMES_TOGETHER, Evidence, Kindness, Lead
+from ninelives.service.report.seats import time_of
 
 TOPICS = {Topic.HANDS: "Hands", Topic.KITTENS: "Kittens", Topic.FIRST_SEATS: "First seats"}
 _KINDNESSES = {
@@ -32,7 +32,21 @@ def sections(report: Report) -> Iterator[Section]:
     yield from map(fairness, report.fairness)
     yield cancellations(report)
     yield failed_checks(report)
+    yield unsigned_moves(report)
     yield pairs(report, [line for each in report.leads for line in _lead_and_evidence(each)])
+
+
+def headline(report: Report) -> str:
+    """Sums up the report in one sentence."""
+    totals = report.totals
+    biased = [TOPICS[each.topic] for each in report.fairness if each.flagged]
+    findings = [
+        f"BIAS in {', '.join(biased)}" if biased else "no sign of bias",
+        f"{counted(len(report.leads), 'lead')} on pairs who favour each other",
+        f"{counted(totals.cancelled_after_deal, 'game')} cancelled after the deal",
+        f"{counted(totals.unsigned_moves_of_signers, 'unsigned move')} by seats that otherwise sign",
+    ]
+    return f"The report has {'; '.join(findings)}."
 
 
 def games(report: Report) -> Section:
@@ -48,11 +62,13 @@ def games(report: Report) -> Section:
         ]
     if report.duplicates:
         details.append(f"{counted(report.duplicates, 'duplicate record')} not counted again.")
-    if not report.signer_checked:
-        details.append(f"{SIGNER_UNCHECKED} Pass --public-key or --signing-keys.")
-    return Section(
-        "Games", f"{counted(totals.games, 'sound game')}, {counted(totals.players, 'player')}.", details
-    )
+    if report.keys_from_records:
+        details += brought_keys(report.signed_by)
+    summary = counted(totals.games - totals.not_proved, "sound game")
+    if totals.not_proved:
+        summary += f" and {totals.not_proved:,} not proved"
+        details.append("Those that are not proved brought no key for their signatures. Give it as --keys.")
+    return Section("Games", f"{summary}, {counted(totals.players, 'player')}.", details)
 
 
 def left_out(report: Report) -> Section:
@@ -93,7 +109,7 @@ def cancellations(report: Report) -> Section:
     if totals.cancelled_in_check:
         summary += f" Also {totals.cancelled_in_check:,} in a ready check, when the deal may have been known."
     if totals.games == totals.finished:
-        summary = "None here. An export may leave cancelled games out: `verify --ledger --complete` tells."
+        summary = "None among these records."
     return Section("Cancelled after the deal", summary, list(map(_caused, report.cancellations)))
 
 
@@ -101,6 +117,18 @@ def failed_checks(report: Report) -> Section:
     count = report.totals.failed_checks
     summary = f"{count:,}, each a chance to turn a deal down. Missed:" if count else "None."
     return Section("Failed ready checks", summary, list(map(_caused, report.failed_checks)))
+
+
+def unsigned_moves(report: Report) -> Section:
+    totals = report.totals
+    summary = "No move is signed, so who made each is the server's word."
+    if totals.signed_moves:
+        summary = (
+            f"{totals.unsigned_moves_of_signers:,} by seats that otherwise sign."
+            f" Of {counted(totals.signed_moves, 'signed move')}, {totals.other_key_moves:,}"
+            " had another key than the seat's usual one."
+        )
+    return Section("Unsigned moves", summary, list(map(_caused, report.unsigned_moves)))
 
 
 def culprit(caused: Caused) -> str:

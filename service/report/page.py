@@ -4,9 +4,9 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
-from ninelives.service.audit.report import wording
-from ninelives.service.audit.report.figures import Report
 from ninelives.service.audit.terminal import visible
+from ninelives.service.report import wording
+from ninelives.service.report.figures import Report
 
 
 def page_of(report: Report) -> bytes:

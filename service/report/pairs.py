@@ -12,10 +12,14 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ninelives.events import game as ev
+from ninelives.events.actions import ActionType
+from ninelives.events.annex import ActionRefused
 from ninelives.events.cards import Card
+from ninelives.events.chain import Entry
+from ninelives.events.codec import ANNEX
 from ninelives.projections.state import State
-from ninelives.service.audit.report.odds import FALSE_ALARMS, Urn, among, combined, odds_of
-from ninelives.service.audit.report.steps import Step
+from ninelives.service.report.odds import FALSE_ALARMS, Urn, among, combined, odds_of
+from ninelives.service.report.steps import Step
 from ninelives.service.rules.turns import next_seat
 
 # One or two games can show a mood, but not a habit.
@@ -23,7 +27,7 @@ MIN_GAMES_TOGETHER = 3
 _MUTUAL_CHANCE = 0.05
 _SMALL_HAND = 3
 
-Situation = tuple[object, ...]
+Situation = tuple[int | bool | str, ...]
 
 
 class Kindness(StrEnum):
@@ -64,7 +68,10 @@ class Lead:
     evidence: tuple[Evidence, ...]
 
 
-def choices_of(steps: Sequence[Step]) -> Iterator[Choice]:
+def choices_of(steps: Sequence[Step], annex: Sequence[Entry]) -> Iterator[Choice]:
+    """Gives each chance that a seat had to be kind. A Nope that was tried and refused was no kindness."""
+    refusals = (each for each in map(ANNEX.decode, annex) if isinstance(each, ActionRefused))
+    tried = {(each.seat, each.prompt) for each in refusals if each.action.type is ActionType.NOPE}
     undecided: dict[int, Choice] = {}
     laid_by = 0
     for before, event, after in steps:
@@ -78,16 +85,20 @@ def choices_of(steps: Sequence[Step]) -> Iterator[Choice]:
                 yield undecided[laid_by]._replace(kind=False)
             case ev.PlayAllowed(seat=seat) if seat in undecided:
                 yield undecided.pop(seat)
-            case ev.NopeWindowClosed():
-                yield from (choice for seat, choice in undecided.items() if after.players[seat].alive)
+            case ev.NopeWindowClosed(prompt=prompt):
+                for seat, choice in undecided.items():
+                    if after.players[seat].alive:
+                        yield choice._replace(kind=(seat, prompt) not in tried)
             case ev.CardGiven(by=ev.By.PLAYER):
                 hand = before.players[event.seat].hand
                 if 0 < hand.count(Card.DEFUSE) < len(hand):
-                    situation, kind = (len(hand) <= _SMALL_HAND,), event.card is Card.DEFUSE
+                    situation = len(hand) <= _SMALL_HAND, before.terms.options.choice_ms
+                    kind = event.card is Card.DEFUSE
                     yield Choice(Kindness.GAVE_DEFUSE, event.seat, event.to, situation, kind)
             case ev.PlayerExploded() | ev.PlayerConceded() if len(after.living) == 1:
-                situation, kind = (len(after.players) == 2,), isinstance(event, ev.PlayerConceded)
-                yield Choice(Kindness.CONCEDED, event.seat, after.living[0], situation, kind)
+                table = len(after.players) == 2, after.terms.options.turn_ms
+                conceded = isinstance(event, ev.PlayerConceded)
+                yield Choice(Kindness.CONCEDED, event.seat, after.living[0], table, conceded)
 
 
 def _could_nope(state: State, laid_by: int) -> Iterator[Choice]:
@@ -95,11 +106,14 @@ def _could_nope(state: State, laid_by: int) -> Iterator[Choice]:
     assert play
     laid = play.cards[0] if len(play.cards) == 1 else len(play.cards)
     hurt = next_seat(state, play.seat) if play.target is None else play.target
+    # A short window runs out on people who meant to Nope, so it is compared only with others as short.
+    options = state.terms.options
+    clock = options.nope_ms, options.grace_ms, options.early_close
     for seat in state.living:
         player = state.players[seat]
         if seat != laid_by and not player.away and Card.NOPE in player.hand:
             situation = laid, play.nopes % 2, seat == play.seat, seat == hurt, len(state.living) == 2
-            yield Choice(Kindness.WITHHELD_NOPE, seat, laid_by, situation, kind=True)
+            yield Choice(Kindness.WITHHELD_NOPE, seat, laid_by, (*situation, *clock), kind=True)
 
 
 @dataclass(slots=True)

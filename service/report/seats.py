@@ -1,9 +1,7 @@
-"""A row for each seat of a game, and the CSV of them."""
+"""A row for each seat of a game."""
 
-import csv
-import io
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -13,8 +11,8 @@ from ninelives.events.codec import ANNEX
 from ninelives.events.record import Record
 from ninelives.projections.disputes import disputes_in
 from ninelives.projections.state import PromptKind
-from ninelives.service.audit.report.steps import Step
-from ninelives.service.audit.terminal import visible
+from ninelives.service.audit.verifier import Verdict
+from ninelives.service.report.steps import Step
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
@@ -36,9 +34,13 @@ class SeatRow(NamedTuple):
     windows_missed: int
     late_answers: int
     disputes: int
+    # Concessions count in these.
+    signed_moves: int
+    unsigned_moves: int
+    other_key_moves: int
 
 
-def rows_of(record: Record, steps: Sequence[Step]) -> Iterator[SeatRow]:
+def rows_of(record: Record, steps: Sequence[Step], verdict: Verdict) -> Iterator[SeatRow]:
     end, annex = steps[-1].after, record["annex"]["events"]
     answers: Counter[tuple[int, ev.By]] = Counter()
     missed: Counter[int] = Counter()
@@ -52,6 +54,9 @@ def rows_of(record: Record, steps: Sequence[Step]) -> Iterator[SeatRow]:
     late = Counter(each.seat for each in refusals if each.late_by_ms is not None)
     # By player, since seats close up in a lobby.
     disputes = Counter(dispute.opened.player_id for dispute in disputes_in(annex).values())
+    signed = Counter({each["seat"]: sum(key["moves"] for key in each["keys"]) for each in verdict.authorship})
+    unsigned = Counter({each["seat"]: len(each["unsigned"]) for each in verdict.authorship})
+    by_other_keys = Counter(dict(enumerate(map(len, verdict.by_other_keys))))
     for seat, player in enumerate(end.players):
         yield SeatRow(
             game_id=end.id,
@@ -70,6 +75,9 @@ def rows_of(record: Record, steps: Sequence[Step]) -> Iterator[SeatRow]:
             windows_missed=missed[seat],
             late_answers=late[seat],
             disputes=disputes[player.id],
+            signed_moves=signed[seat],
+            unsigned_moves=unsigned[seat],
+            other_key_moves=by_other_keys[seat],
         )
 
 
@@ -78,19 +86,3 @@ def time_of(at_ms: int) -> str:
         return (_EPOCH + timedelta(milliseconds=at_ms)).strftime("%Y-%m-%dT%H:%M:%SZ")
     except OverflowError:
         return f"{at_ms} ms"
-
-
-def csv_of(rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    # With text in quotes, a spreadsheet that splits at semicolons finds no formula inside a cell either.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
-    return text.getvalue().encode()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if not isinstance(value, str):
-        return value
-    text = visible(value)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
