@@ -32,4 +32,4 @@ while (now := call(night))["status"] == "running":
             choices = {name: random.choice(values) for name, values in offer["choose"].items()}
             view = call(f"{game}/actions", token, offer["body"] | choices)["view"]
     time.sleep(0.5)
-print(urlopen(f"{server}{night}/standings.csv").read().decode())
+print(urlopen(f"{server}{night}/standings.csv").read().decode("utf-8-sig"))

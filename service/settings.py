@@ -16,7 +16,7 @@ T = TypeVar("T")
 PREFIX = "NINELIVES_"
 _DAY_MS = 24 * 3_600_000
 # Read by the command line, the tests or the Makefile rather than here.
-_OTHER_VARIABLES = ("NINELIVES_DATA_DIR", "NINELIVES_HOST", "NINELIVES_CHROMIUM")
+_OTHER_VARIABLES = ("NINELIVES_DATA_DIR", "NINELIVES_HOST", "NINELIVES_CHROMIUM", "NINELIVES_TOKEN")
 
 
 class CannotStart(Exception):

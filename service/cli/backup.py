@@ -14,8 +14,9 @@ from ninelives.service.backup import restore as restoring
 from ninelives.service.backup.backup import Track
 from ninelives.service.backup.file import BadBackup
 from ninelives.service.backup.lines import Omitted
-from ninelives.service.cli.connecting import connected, data_dir_option, progress_bar
+from ninelives.service.cli.connecting import connected, data_dir_option
 from ninelives.service.cli.files import rereadable, whole_file
+from ninelives.service.cli.progress import progress_bar
 
 _NAMED = 1_000
 file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))

@@ -1,7 +1,6 @@
 """How a command finds the service's store: by REDIS_URL, or else in a data folder."""
 
 import os
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,8 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from ninelives.service.logs import configure_logs
 from ninelives.service.processes.data_folder import DEFAULT_FOLDER, DataFolder, FolderInUse
@@ -73,19 +70,6 @@ def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False
         stack.callback(services.store.close)
         check_store(services, to_restore, may_be_new or to_restore)
         yield services
-
-
-def progress_bar(transient: bool = False) -> Progress:
-    """On stderr, so that stdout holds only a command's result. A transient bar leaves nothing behind."""
-    console = Console(file=sys.stderr)
-    return Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=console,
-        transient=transient,
-        disable=transient and not console.is_terminal,
-        redirect_stdout=False,
-    )
 
 
 def _run_redis(folder: DataFolder, settings: Settings, stack: ExitStack) -> None:

@@ -102,8 +102,9 @@ export async function tournamentPage(screen, id) {
   function draw() {
     const { name, status, you, standings, tables, round, rounds, table_size } = tournament;
     const live = status === "open" || status === "running";
+    // Reading it as text drops the byte-order mark, without which Excel misreads names.
     const saveStandings = async () =>
-      download(`standings-${id}.csv`, await api.text(`${path}/standings.csv`), "text/csv");
+      download(`standings-${id}.csv`, `\ufeff${await api.text(`${path}/standings.csv`)}`, "text/csv");
     const about = h(
       "section.panel",
       { tabindex: -1, "data-anchor": true },

@@ -24,13 +24,13 @@ from ninelives.service.audit import (
     audit,
     documents,
     evidence,
+    fetching,
     ledger_check,
     ledger_sources,
     notes,
     saved_text,
     verifier,
 )
-from ninelives.service.audit.report import collected, figures, pairs
 from ninelives.service.backup import file
 from ninelives.service.cli.keys import MAX_KEY_NAME_CHARS
 from ninelives.service.deadlines import backlogs, uptime
@@ -47,6 +47,7 @@ from ninelives.service.overload import admission, heavy_reads
 from ninelives.service.overload.admission import Priority
 from ninelives.service.processes import connections, data_folder, web
 from ninelives.service.processes.connections import KEEP_ALIVE_S
+from ninelives.service.report import collected, figures, pairs
 from ninelives.service.rules import hosting, lobby, online, rule_sets, stakes, timing
 from ninelives.service.rules.timing import SLOW_TURN_MS
 from ninelives.service.settings import VARIABLES
@@ -185,7 +186,7 @@ IN_CODE = {
     "A file of keys or checkpoints that is not JSON": documents.MAX_TEXT_CHARS,
     "Receipts inside one record": audit.MAX_BUNDLED_RECEIPTS,
     "Kept checkpoints in a JSON file": ledger_sources.MAX_CHECKPOINTS,
-    "One reply from a ledger's URL": ledger_sources.MAX_REPLY_BYTES,
+    "One reply from a ledger's URL": fetching.MAX_REPLY_BYTES,
     "Time by which a ledger may have gone past a game's end without holding it": ledger_check.MAX_DELAY_MS,
     "Witnesses": notes.MAX_WITNESSES,
     "Signatures on a checkpoint": notes.MAX_SIGNATURES,

@@ -44,22 +44,24 @@ def test_records_stream_as_ndjson_and_never_include_a_running_game(service, play
     auditor = service.key("auditor", live=True)
     response = auditor.send("GET", "/v1/records", player_id=played.player.id)
     assert response.headers["Content-Type"] == "application/x-ndjson"
-    assert lines_of(response.content) == [match.record() for match in played.finished]
+    assert lines_of(response.content) == [match.record() for match in (played.cancelled, *played.finished)]
     cancelled = auditor.send("GET", "/v1/records", player_id=played.player.id, status="cancelled")
     assert lines_of(cancelled.content) == [played.cancelled.record()]
     assert auditor.refused("GET", "/v1/records", status="playing")["code"] == "invalid_request"
 
 
-def test_an_export_verifies_against_the_published_keys(service, played, tmp_path):
-    export, keys = tmp_path / "games.ndjson.gz", tmp_path / "keys.json"
+def test_an_export_has_cancelled_games_too_and_verifies_as_it_is(service, played, tmp_path):
+    export = tmp_path / "games.ndjson.gz"
     done = service.run("export", export, "--player", played.player.id, "--since", "2020-01-01")
     assert (done.returncode, done.stdout) == (0, "")
-    assert "5/5" in done.stderr
-    assert lines_of(gzip.decompress(export.read_bytes())) == [match.record() for match in played.finished]
+    assert "6/6" in done.stderr
+    assert lines_of(gzip.decompress(export.read_bytes())) == [
+        match.record() for match in (played.cancelled, *played.finished)
+    ]
 
-    keys.write_bytes(service.client().send("GET", "/v1/signing-keys").content)
-    verified = service.run("verify", export, "--signing-keys", keys)
-    assert (verified.returncode, "5 sound" in verified.stdout) == (0, True)
+    verified = service.run("verify", export)
+    assert (verified.returncode, "6 sound" in verified.stdout) == (0, True)
+    assert service.wired.signer.public_key in verified.stdout
 
 
 def test_an_export_is_complete_with_no_worker_running(new_service):

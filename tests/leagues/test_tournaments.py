@@ -100,7 +100,9 @@ def test_public_standings_need_no_token_and_names_stay_text_in_the_csv(service):
     organiser, ann, bo = app.players(3)
     ann.patch("/v1/me", {"name": '=SUM(1,"2")'})
     public, private = Night(organiser, [ann, bo], visibility="public"), Night(organiser, [ann])
-    rows = list(csv.DictReader(io.StringIO(anyone.send("GET", f"{public.path}/standings.csv").text)))
+    sheet = anyone.send("GET", f"{public.path}/standings.csv").text
+    assert sheet[0] == "\ufeff"
+    rows = list(csv.DictReader(io.StringIO(sheet[1:])))
     assert [row["player_id"] for row in rows] == [
         row["player_id"] for row in anyone.get(public.path)["standings"]
     ]

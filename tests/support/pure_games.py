@@ -6,7 +6,7 @@ from dataclasses import replace
 from ninelives.events.actions import Action
 from ninelives.events.chain import EMPTY
 from ninelives.events.game import StakesSet
-from ninelives.events.record import record_of
+from ninelives.events.record import record_of, with_public_keys
 from ninelives.events.sealing import seal
 from ninelives.events.seeds import hash_of_seed
 from ninelives.events.signing import ReceiptKind, Signer
@@ -202,7 +202,7 @@ def record_from(game_id, timed_events, signer=SIGNER):
     """Seal and sign `(at_ms, event)` pairs, as the server would."""
     entries = seal(game_id, EMPTY, timed_events, random.Random(game_id).randbytes)
     receipt = signer.sign(ReceiptKind.GAME, game_id, entries[-1])
-    return record_of(entries, receipt, {"events": [], "receipt": None})
+    return with_public_keys(record_of(entries, receipt, {"events": [], "receipt": None}), [signer.public_key])
 
 
 def random_record(seed, seats=None):

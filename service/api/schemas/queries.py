@@ -157,4 +157,4 @@ class GamesQuery(GamesFilter, PageQuery):
 
 
 class RecordsQuery(GamesFilter):
-    status = Statuses([status for status in Status if status in OVER], "Only finished games by default.")
+    status = Statuses([status for status in Status if status in OVER], "Both by default.")

@@ -7,7 +7,7 @@ from ninelives.events.codec import plain
 from ninelives.events.seeds import commitment_to
 from ninelives.service.accounts.accounts import Account, Accounts
 from ninelives.service.accounts.names import names_of
-from ninelives.service.audit.report.seats import csv_of
+from ninelives.service.audit.spreadsheet import csv_of
 from ninelives.service.cache import Cache
 from ninelives.service.leagues.tournaments import events as ev
 from ninelives.service.leagues.tournaments.audit import RECORD_FORMAT
