@@ -1583,7 +1583,9 @@ paths:
       operationId: open_dispute
       tags: [disputes]
       summary: Dispute an event of my game, during it or afterwards.
-      description: From rules version 2, a referee may open one too. It has no complainant.
+      description: 'A referee or the game''s app may open one too, except in rules version 1.
+
+        It has no complainant.'
       parameters:
       - in: path
         name: game_id
@@ -1629,8 +1631,8 @@ paths:
         required: true
       - in: query
         name: with_staff
-        description: Also list those that referees opened, which have no complainant.
-        schema: {type: boolean}
+        description: False leaves out those that referees opened, which have no complainant.
+        schema: {type: boolean, default: true}
         required: false
       responses:
         '200':
@@ -1678,7 +1680,7 @@ paths:
     post:
       operationId: rule_on_dispute
       tags: [disputes]
-      summary: Rule on a dispute, once and for all. For referees. Sending the same ruling again succeeds.
+      summary: Rule on a dispute, once and for all. For referees and the game's app. A repeat succeeds.
       description: 'A dispute that was ruled on during play takes one more ruling after the end, to
 
         void the result. The reply is then a new dispute, which carries it on.'
@@ -1716,13 +1718,13 @@ paths:
     get:
       operationId: list_disputes
       tags: [disputes]
-      summary: List the disputes of every game, oldest first. A key that is confined to an app gets that app's.
-      description: For the role `auditor` or `operator`.
+      summary: List the disputes of every game, oldest first. An app, or a key confined to one, gets that app's.
+      description: For the role `app` or `auditor` or `operator`.
       parameters:
       - in: query
         name: with_staff
-        description: Also list those that referees opened, which have no complainant.
-        schema: {type: boolean}
+        description: False leaves out those that referees opened, which have no complainant.
+        schema: {type: boolean, default: true}
         required: false
       - in: query
         name: cursor
@@ -2045,6 +2047,62 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
+    patch:
+      operationId: amend_tournament
+      tags: [tournaments]
+      summary: Correct a tournament's name or starting time, before its start. For the organiser.
+      parameters:
+      - in: path
+        name: tournament_id
+        schema: {type: string}
+        required: true
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TournamentChange'}
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+        '400': {$ref: '#/components/responses/MalformedJsonOrMalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/NotInLobbyOrLimitReached'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/tournaments/{tournament_id}/rounds:
+    get:
+      operationId: list_tournament_rounds
+      tags: [tournaments]
+      summary: List every round so far, with each table's places, points and ending.
+      security:
+      - token: []
+      - {}
+      parameters:
+      - in: path
+        name: tournament_id
+        schema: {type: string}
+        required: true
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentRoundPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/ForbiddenOrSuspended'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/GameDamagedOrInternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/tournaments/{tournament_id}/standings.csv:
     get:
       operationId: get_tournament_standings_csv
@@ -2132,7 +2190,9 @@ paths:
     post:
       operationId: withdraw_from_tournament
       tags: [tournaments]
-      summary: Be seated no more, and keep my points. Someone whom the organiser removes cannot come back.
+      summary: Be seated no more, and keep my points.
+      description: 'A player whom the organiser names is removed: they forfeit their game, rank last and cannot
+        come back.'
       parameters:
       - in: path
         name: tournament_id
@@ -2215,7 +2275,7 @@ paths:
     get:
       operationId: list_tournament_disputes
       tags: [tournaments]
-      summary: List the disputes at a tournament's tables, oldest first. For its organiser and staff.
+      summary: List the disputes at a tournament's tables, oldest first. For its organiser, its app and staff.
       parameters:
       - in: path
         name: tournament_id
@@ -2435,6 +2495,36 @@ paths:
         '429': {$ref: '#/components/responses/RateLimited'}
         '500': {$ref: '#/components/responses/InternalError'}
         '503': {$ref: '#/components/responses/Unavailable'}
+  /v1/suspensions:
+    get:
+      operationId: list_suspensions
+      tags: [moderation]
+      summary: List who is suspended now, latest first. Staff get all, and an app or a confined key that app's.
+      description: For the role `app` or `auditor` or `operator`.
+      parameters:
+      - in: query
+        name: cursor
+        description: The `next_cursor` of the page before.
+        schema: {type: string, pattern: '^[0-9a-z.]{1,80}$'}
+        required: false
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      responses:
+        '200':
+          description: Success.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SuspendedPlayerPage'}
+        '400': {$ref: '#/components/responses/MalformedRequest'}
+        '401': {$ref: '#/components/responses/Unauthenticated'}
+        '403': {$ref: '#/components/responses/Forbidden'}
+        '422': {$ref: '#/components/responses/InvalidRequest'}
+        '429': {$ref: '#/components/responses/RateLimited'}
+        '500': {$ref: '#/components/responses/InternalError'}
+        '503': {$ref: '#/components/responses/Unavailable'}
   /v1/players/{player_id}/moderation:
     get:
       operationId: get_player_moderation
@@ -2563,7 +2653,11 @@ paths:
       operationId: create_app_player
       tags: [apps]
       summary: Create the player for one of the app's users, or get the one that they have.
-      description: For the role `app`.
+      description: 'If the user''s last player was erased while suspended, or with a locked name, the new one starts
+        so.
+
+
+        For the role `app`.'
       parameters:
       - in: header
         name: Idempotency-Key
@@ -3296,8 +3390,9 @@ components:
         version: {type: integer, description: The tournament's version then.}
         reason:
           type: string
-          description: One of `organiser`, `app`, `operator`, `too_few_players`, `idle`; more may be added.
-          x-extensible-enum: [organiser, app, operator, too_few_players, idle]
+          description: One of `organiser`, `app`, `operator`, `too_few_players`, `no_games_played`, `idle`; more
+            may be added.
+          x-extensible-enum: [organiser, app, operator, too_few_players, no_games_played, idle]
       required: [reason, tournament_id, version]
     CardDemandedData:
       type: object
@@ -3461,6 +3556,15 @@ components:
           - {$ref: '#/components/schemas/Receipt'}
           - {type: 'null'}
       required: [events, receipt]
+    ChangeNews:
+      type: object
+      properties:
+        tournament_id: {type: string}
+        version: {type: integer, description: The tournament's version then.}
+        starts_at_ms:
+          type: [integer, 'null']
+          format: int64
+      required: [starts_at_ms, tournament_id, version]
     CheckIn:
       type: object
       properties:
@@ -3620,10 +3724,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/DisputeNews'}
       required: [data, timestamp, type]
@@ -3695,10 +3800,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/RulingNews'}
       required: [data, timestamp, type]
@@ -3980,10 +4086,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/GameOver'}
       required: [data, timestamp, type]
@@ -4032,10 +4139,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/GameStart'}
       required: [data, timestamp, type]
@@ -4583,13 +4691,14 @@ components:
         events:
           type: [array, 'null']
           minItems: 1
-          maxItems: 16
+          maxItems: 18
           description: By default, `seat.must_act` and `game.over`.
           items:
             type: string
             enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered, dispute.opened,
               dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened, tournament.round_closed,
-              tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+              tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed, tournament.dispute,
+              report.opened]
         prompt_kinds:
           type: [array, 'null']
           minItems: 1
@@ -4651,15 +4760,16 @@ components:
         type:
           type: string
           description: One of `rematch_offered`, `rematch_withdrawn`, `dispute_ruled`, `tournament_entered`, `tournament_withdrawn`,
-            `tournament_round`, `tournament_round_closed`, `tournament_corrected`, `tournament_finished`, `tournament_cancelled`;
-            more may be added.
+            `tournament_round`, `tournament_round_closed`, `tournament_corrected`, `tournament_finished`, `tournament_cancelled`,
+            `tournament_changed`, `tournament_dispute`, `game_voided`; more may be added.
           x-extensible-enum: [rematch_offered, rematch_withdrawn, dispute_ruled, tournament_entered, tournament_withdrawn,
-            tournament_round, tournament_round_closed, tournament_corrected, tournament_finished, tournament_cancelled]
+            tournament_round, tournament_round_closed, tournament_corrected, tournament_finished, tournament_cancelled,
+            tournament_changed, tournament_dispute, game_voided]
         at_ms: {type: integer, format: int64}
         game_id: {type: string, description: 'The game that it is about. For a rematch, the one that is over.'}
         rematch_id: {type: string, description: The rematch's lobby.}
         player_id: {type: string, description: Who offered the rematch.}
-        dispute_id: {type: string, description: 'The player''s dispute, which has a ruling.'}
+        dispute_id: {type: string}
         outcome:
           type: string
           description: One of `upheld`, `rejected`; more may be added.
@@ -4668,6 +4778,14 @@ components:
         round: {type: integer, description: 'With `tournament_round`, check in at `game_id`.'}
         rank: {type: integer, description: 'The player''s, in the tournament.'}
         points: {type: integer}
+        starts_at_ms:
+          type: [integer, 'null']
+          description: With `tournament_changed`.
+          format: int64
+        by:
+          type: string
+          description: With `tournament_withdrawn`. One of `player`, `organiser`, `service`; more may be added.
+          x-extensible-enum: [player, organiser, service]
       required: [at_ms, type]
       description: Something for a player that is not a move. Skip a type that you do not know.
     Offer:
@@ -4764,10 +4882,11 @@ components:
       properties:
         organiser: {type: boolean}
         entered: {type: boolean}
+        removed: {type: boolean, description: 'By the organiser, so that the caller cannot join.'}
         game_id:
           type: [string, 'null']
           description: The caller's table in this round, until it has ended.
-      required: [entered, game_id, organiser]
+      required: [entered, game_id, organiser, removed]
     Pause:
       type: object
       properties:
@@ -4999,10 +5118,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/PlayerSeated'}
       required: [data, timestamp, type]
@@ -5071,6 +5191,13 @@ components:
           type: [integer, 'null']
           description: For `too_late`.
           format: int64
+        until_ms:
+          type: [integer, 'null']
+          description: 'For `suspended`: when it ends. Null for good.'
+          format: int64
+        reason:
+          type: [string, 'null']
+          description: 'For `suspended`: the moderator''s words.'
         update:
           description: 'For `too_late` and `stale_prompt`: what has happened since that prompt.'
           anyOf:
@@ -5395,10 +5522,11 @@ components:
             description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
               `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
               `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-              `tournament.cancelled`, `report.opened`; more may be added.
+              `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
             x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
               dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-              tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+              tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+              tournament.dispute, report.opened]
         created_ms: {type: integer, format: int64}
         prompt_kinds:
           type: [array, 'null']
@@ -5469,10 +5597,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/RematchOffered'}
       required: [data, timestamp, type]
@@ -5507,6 +5636,10 @@ components:
         player_id: {type: string}
         player_name:
           type: [string, 'null']
+          description: Their name now.
+        reported_name:
+          type: [string, 'null']
+          description: Their name when the report was made.
         reporter_id: {type: string}
         reporter_name:
           type: [string, 'null']
@@ -5518,7 +5651,8 @@ components:
           anyOf:
           - {$ref: '#/components/schemas/Closing'}
           - {type: 'null'}
-      required: [closing, created_ms, game_id, id, player_id, player_name, reason, reporter_id, reporter_name, status]
+      required: [closing, created_ms, game_id, id, player_id, player_name, reason, reported_name, reporter_id, reporter_name,
+        status]
     ReportClosing:
       type: object
       properties:
@@ -5549,10 +5683,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/ReportNews'}
       required: [data, timestamp, type]
@@ -5711,10 +5846,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/SeatMustAct'}
       required: [data, timestamp, type]
@@ -5740,10 +5876,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/SeatMustBeReady'}
       required: [data, timestamp, type]
@@ -5999,6 +6136,33 @@ components:
             - {$ref: '#/components/schemas/Problem'}
             - {$ref: '#/components/schemas/Presence'}
       required: [event, data]
+    SuspendedPlayer:
+      type: object
+      properties:
+        staff_id: {type: string}
+        since_ms: {type: integer, format: int64}
+        until_ms:
+          type: [integer, 'null']
+          description: Null for good.
+          format: int64
+        reason:
+          type: [string, 'null']
+        player_id: {type: string}
+        name:
+          type: [string, 'null']
+        staff_name:
+          type: [string, 'null']
+      required: [name, player_id, reason, since_ms, staff_id, staff_name, until_ms]
+    SuspendedPlayerPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/SuspendedPlayer'}
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short, or even empty, and still have one.
+      required: [items, next_cursor]
     Suspension:
       type: object
       properties:
@@ -6011,6 +6175,13 @@ components:
         reason:
           type: [string, 'null']
       required: [reason, since_ms, staff_id, until_ms]
+    TableDisputeNews:
+      type: object
+      properties:
+        tournament_id: {type: string}
+        game_id: {type: string}
+        dispute_id: {type: string}
+      required: [dispute_id, game_id, tournament_id]
     TemplateVariant:
       type: object
       properties:
@@ -6095,13 +6266,17 @@ components:
         players: {type: integer, description: Those who have entered and not withdrawn.}
         cancel_reason:
           type: [string, 'null']
-          description: One of `organiser`, `app`, `operator`, `too_few_players`, `idle`; more may be added.
-          x-extensible-enum: [organiser, app, operator, too_few_players, idle]
+          description: One of `organiser`, `app`, `operator`, `too_few_players`, `no_games_played`, `idle`; more
+            may be added.
+          x-extensible-enum: [organiser, app, operator, too_few_players, no_games_played, idle]
         you:
           description: Null with no token.
           anyOf:
           - {$ref: '#/components/schemas/Participation'}
           - {type: 'null'}
+        winner_id:
+          type: [string, 'null']
+          description: Null until it has finished, and if its leader has no points.
         tables:
           type: array
           description: This round's.
@@ -6111,7 +6286,7 @@ components:
           items: {$ref: '#/components/schemas/TournamentStanding'}
       required: [break_ms, cancel_reason, check_in_ms, created_ms, id, label, name, next_round_ms, options, organiser_id,
         organiser_name, players, rated, round, rounds, seed_commitment, standings, starts_at_ms, status, table_size,
-        tables, version, visibility, you]
+        tables, version, visibility, winner_id, you]
     TournamentCancelledMessage:
       type: object
       properties:
@@ -6120,14 +6295,48 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/CancellationNews'}
       required: [data, timestamp, type]
       description: A tournament was cancelled.
+    TournamentChange:
+      type: object
+      properties:
+        name:
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 100
+          description: One line, in any script.
+          examples: [Saturday night]
+        starts_at_ms:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 9007199254740991
+          description: When it starts by itself.
+          format: int64
+      additionalProperties: false
+    TournamentChangedMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/ChangeNews'}
+      required: [data, timestamp, type]
+      description: A tournament's name or starting time was corrected.
     TournamentCorrectedMessage:
       type: object
       properties:
@@ -6136,24 +6345,43 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/CorrectionNews'}
       required: [data, timestamp, type]
       description: A game of a tournament was voided, and its standings have changed.
+    TournamentDisputeMessage:
+      type: object
+      properties:
+        type:
+          type: string
+          description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
+            `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
+            `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
+          x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
+            dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
+        timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
+        data: {$ref: '#/components/schemas/TableDisputeNews'}
+      required: [data, timestamp, type]
+      description: A dispute was opened in a tournament that the app organises. It comes at once, even during play.
     TournamentEvent:
       type: object
       properties:
         seq: {type: integer}
         type:
           type: string
-          description: One of `tournament_created`, `player_entered`, `player_withdrew`, `round_seated`, `round_opened`,
-            `table_ended`, `round_closed`, `tournament_finished`, `tournament_cancelled`; more may be added.
-          x-extensible-enum: [tournament_created, player_entered, player_withdrew, round_seated, round_opened, table_ended,
-            round_closed, tournament_finished, tournament_cancelled]
+          description: One of `tournament_created`, `tournament_amended`, `player_entered`, `player_withdrew`, `round_seated`,
+            `round_opened`, `table_ended`, `round_closed`, `tournament_finished`, `tournament_cancelled`; more may
+            be added.
+          x-extensible-enum: [tournament_created, tournament_amended, player_entered, player_withdrew, round_seated,
+            round_opened, table_ended, round_closed, tournament_finished, tournament_cancelled]
         v: {type: integer}
         at_ms: {type: integer, format: int64}
         data:
@@ -6176,10 +6404,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/TournamentNews'}
       required: [data, timestamp, type]
@@ -6198,10 +6427,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/EntrantNews'}
       required: [data, timestamp, type]
@@ -6214,10 +6444,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/EntrantNews'}
       required: [data, timestamp, type]
@@ -6234,7 +6465,23 @@ components:
           type: array
           items: {$ref: '#/components/schemas/TournamentEvent'}
         receipt: {description: Its `game_id` is the tournament's id., $ref: '#/components/schemas/Receipt'}
-      required: [events, format, receipt, tournament_id]
+        public_keys:
+          type: array
+          description: Every key that has signed receipts here, in hex.
+          items: {type: string}
+      required: [events, format, public_keys, receipt, tournament_id]
+    TournamentRound:
+      type: object
+      properties:
+        round: {type: integer}
+        closed_ms:
+          type: [integer, 'null']
+          description: When its last table had ended.
+          format: int64
+        tables:
+          type: array
+          items: {$ref: '#/components/schemas/TournamentTable'}
+      required: [closed_ms, round, tables]
     TournamentRoundClosedMessage:
       type: object
       properties:
@@ -6243,10 +6490,11 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/RoundNews'}
       required: [data, timestamp, type]
@@ -6259,14 +6507,25 @@ components:
           description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
             `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
             `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-            `tournament.cancelled`, `report.opened`; more may be added.
+            `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
           x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
             dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+            tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+            tournament.dispute, report.opened]
         timestamp: {type: string, description: 'When it happened, in ISO 8601.'}
         data: {$ref: '#/components/schemas/RoundOpenedNews'}
       required: [data, timestamp, type]
       description: A round's tables wait for their players to check in.
+    TournamentRoundPage:
+      type: object
+      properties:
+        items:
+          type: array
+          items: {$ref: '#/components/schemas/TournamentRound'}
+        next_cursor:
+          type: [string, 'null']
+          description: Null on the last page. A page may be short, or even empty, and still have one.
+      required: [items, next_cursor]
     TournamentStanding:
       type: object
       properties:
@@ -6280,7 +6539,10 @@ components:
         opponent_points: {type: integer, description: 'For each table, 12 times the mean of the opponents'' points.'}
         played: {type: integer}
         withdrawn: {type: boolean}
-      required: [name, opponent_points, played, player_id, points, rank, wins, withdrawn]
+        removed: {type: boolean, description: 'By the organiser. Such a player ranks below all others, and never
+            wins.'}
+        suspended: {type: boolean, description: Whether the player is suspended now.}
+      required: [name, opponent_points, played, player_id, points, rank, removed, suspended, wins, withdrawn]
     TournamentSummary:
       type: object
       properties:
@@ -6320,8 +6582,9 @@ components:
         players: {type: integer, description: Those who have entered and not withdrawn.}
         cancel_reason:
           type: [string, 'null']
-          description: One of `organiser`, `app`, `operator`, `too_few_players`, `idle`; more may be added.
-          x-extensible-enum: [organiser, app, operator, too_few_players, idle]
+          description: One of `organiser`, `app`, `operator`, `too_few_players`, `no_games_played`, `idle`; more
+            may be added.
+          x-extensible-enum: [organiser, app, operator, too_few_players, no_games_played, idle]
         you:
           description: Null with no token.
           anyOf:
@@ -6357,7 +6620,11 @@ components:
           description: By `player_ids`, once finished. Null for a no-show.
           items:
             type: [integer, 'null']
-      required: [ending, game_id, places, player_ids]
+        points:
+          type: array
+          description: By `player_ids`, once finished.
+          items: {type: integer}
+      required: [ending, game_id, places, player_ids, points]
     Turn:
       type: object
       properties:
@@ -6645,10 +6912,11 @@ components:
             description: One of `seat.must_act`, `game.over`, `player.seated`, `seat.must_be_ready`, `game.started`,
               `rematch.offered`, `dispute.opened`, `dispute.ruled`, `tournament.player_entered`, `tournament.player_withdrew`,
               `tournament.round_opened`, `tournament.round_closed`, `tournament.corrected`, `tournament.finished`,
-              `tournament.cancelled`, `report.opened`; more may be added.
+              `tournament.cancelled`, `tournament.changed`, `tournament.dispute`, `report.opened`; more may be added.
             x-extensible-enum: [seat.must_act, game.over, player.seated, seat.must_be_ready, game.started, rematch.offered,
               dispute.opened, dispute.ruled, tournament.player_entered, tournament.player_withdrew, tournament.round_opened,
-              tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, report.opened]
+              tournament.round_closed, tournament.corrected, tournament.finished, tournament.cancelled, tournament.changed,
+              tournament.dispute, report.opened]
         created_ms: {type: integer, format: int64}
         prompt_kinds:
           type: [array, 'null']
@@ -6846,6 +7114,14 @@ components:
           examples:
             not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
             game_full: {$ref: '#/components/examples/game_full'}
+            limit_reached: {$ref: '#/components/examples/limit_reached'}
+    NotInLobbyOrLimitReached:
+      description: '`not_in_lobby`, `limit_reached`'
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            not_in_lobby: {$ref: '#/components/examples/not_in_lobby'}
             limit_reached: {$ref: '#/components/examples/limit_reached'}
     NotInLobbyOrNotEnoughPlayers:
       description: '`not_in_lobby`, `not_enough_players`'
@@ -7729,6 +8005,66 @@ webhooks:
         content:
           application/json:
             schema: {$ref: '#/components/schemas/TournamentCancelledMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  tournament.changed:
+    post:
+      operationId: receive_tournament_changed
+      summary: A tournament's name or starting time was corrected.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TournamentChangedMessage'}
+      responses:
+        '204': {description: Any 2xx acknowledges the message.}
+  tournament.dispute:
+    post:
+      operationId: receive_tournament_dispute
+      summary: A dispute was opened in a tournament that the app organises. It comes at once, even during play.
+      description: Sent at least once, in no promised order, and signed as Standard Webhooks says.
+      tags: [webhooks]
+      security: []
+      parameters:
+      - in: header
+        name: webhook-id
+        description: The same on every attempt at one message.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-timestamp
+        description: The time of this attempt, in seconds.
+        required: true
+        schema: {type: string}
+      - in: header
+        name: webhook-signature
+        description: Made with the webhook's secret.
+        required: true
+        schema: {type: string}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TournamentDisputeMessage'}
       responses:
         '204': {description: Any 2xx acknowledges the message.}
   report.opened:

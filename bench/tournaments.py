@@ -47,7 +47,7 @@ def _entered(service):
     night.organiser.checked = False
     for number in range(PLAYERS):
         wired.tournaments.join(wired.players.sign_up(f"Player {number}")[0], night.id, None)
-    wait_until(lambda: wired.tournaments.chains.get(night.id).stored.told > PLAYERS)
+    wait_until(lambda: wired.tournaments.repository.get(night.id).stored.told > PLAYERS)
     return night
 
 
@@ -75,7 +75,7 @@ def _first_round(night):
 
 
 def _second_round(wired, night, due_ms):
-    while (loaded := wired.tournaments.chains.get(night.id)).state.opened < 2:
+    while (loaded := wired.tournaments.repository.get(night.id)).state.opened < 2:
         time.sleep(0.25)
     return (loaded.stored.events[-1]["at_ms"] - due_ms) / 1_000
 

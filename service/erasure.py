@@ -15,7 +15,7 @@ from ninelives.events.store.schedule import Schedule
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.accounts.players import Players
-from ninelives.service.disputes.texts import Texts
+from ninelives.service.disputes.texts import DisputeTexts
 from ninelives.service.games.departures import leave_games
 from ninelives.service.games.failures import report_damage
 from ninelives.service.games.listing import Listing
@@ -44,7 +44,7 @@ class Erasure:
     seating: Seating
     listing: Listing
     projector: Projector
-    texts: Texts
+    texts: DisputeTexts
     clock: Clock
     moderation: Moderation
     reports: Reports
@@ -78,7 +78,7 @@ class Erasure:
         found |= not self.ratings.relist(app_id, player_id)
         self.seating.blocks.erase(player_id)
         self.moderation.erase(player_id)
-        self.reports.erase_reasons_of(player_id)
+        self.reports.erase_words_of(player_id)
         refereed = self.tournaments.erase(player_id)
         for game_id in chain(self.listing.matching_ids(GameFilter(player_id=player_id)), refereed):
             try:

@@ -7,13 +7,14 @@ forfeit yet, and a request to join a table may be under way meanwhile.
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ninelives.events.game import CancelReason
 from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.schedule import Schedule
 from ninelives.projections.state import State
 from ninelives.projections.stored.standings import Standings
-from ninelives.service.accounts.accounts import Account, Accounts
+from ninelives.service.accounts.accounts import Account, Accounts, Role
 from ninelives.service.accounts.changes import CACHE_S
 from ninelives.service.games.departures import leave_games
 from ninelives.service.games.projecting import Projector
@@ -21,6 +22,7 @@ from ninelives.service.games.seating import Seating
 from ninelives.service.leagues.ratings.ratings import Ratings
 from ninelives.service.leagues.tournaments.tournaments import Tournaments
 from ninelives.service.moderation.moderation import Moderation
+from ninelives.service.moderation.suspended import SuspendedPlayers
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.online import can_forfeit
 
@@ -45,6 +47,7 @@ class Suspensions:
     ratings: Ratings
     tournaments: Tournaments
     clock: Clock
+    suspended_players: SuspendedPlayers
 
     def suspend(self, who: Account, player: Account, reason: str | None, until_ms: int | None) -> None:
         self.moderation.check_end(until_ms)
@@ -74,15 +77,20 @@ class Suspensions:
         """Bring everything into line with the account as it is now. Gives whether to look again."""
         if (player := self.accounts.fresh(player_id)) is None:
             return False
+        self.suspended_players.add(player)
         again = not self.projector.write(
             lambda each: self.standings.relisting(each, player.app_id, player_id)
         )
         again |= not self.ratings.relist(player.app_id, player_id)
         if suspension := player.suspension_at(self.clock.now_ms()):
+            staff = self.accounts.many([suspension.staff_id])[suspension.staff_id]
+            reason = CancelReason.APP if staff and staff.role is Role.APP else CancelReason.OPERATOR
 
-            def in_play(state: State, seat: int) -> do.Command | None:
-                """With no forfeit, the seat times out: a concession would be logged as their own."""
-                return do.Forfeit(seat, suspension.staff_id) if can_forfeit(state) else None
+            def in_play(state: State, seat: int) -> do.Command:
+                if can_forfeit(state):
+                    return do.Forfeit(seat, suspension.staff_id)
+                # The clock could win it for them, and a concession would be logged as their own.
+                return do.Cancel(reason, suspension.staff_id)
 
             again |= leave_games(self.seating, player_id, in_play)
             self.tournaments.withdraw_everywhere(player_id)

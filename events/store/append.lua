@@ -25,7 +25,7 @@ else
   redis.call('ZREM', deadlines, id)
   redis.call('ZADD', ended, at_ms, id)
 end
-redis.call('XADD', feed, '*', 'game', id, 'facts', facts)
+if facts ~= '' then redis.call('XADD', feed, '*', 'game', id, 'facts', facts) end
 -- A user who may not publish must not be told that the write failed.
 redis.pcall('SPUBLISH', game, hash)
 return 'ok'

@@ -1,6 +1,7 @@
-"""The logs of all games. A game is a Redis stream with an entry for each append, under its last seq."""
+"""The logs of all games, or tournaments. Each is a Redis stream with an entry per append, at its last seq."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -40,13 +41,13 @@ class Due(NamedTuple):
     at_ms: int
     over: bool
 
-    def key(self, game_id: str) -> str:
-        return (keys.ended if self.over else keys.deadlines)(keys.partition_of(game_id))
-
 
 class Log:
-    def __init__(self, store: Store, keyring: Keyring, archive: Archive | None) -> None:
+    def __init__(
+        self, store: Store, keyring: Keyring, archive: Archive | None, layout: keys.Layout = keys.GAMES
+    ) -> None:
         self._store = store
+        self._layout = layout
         self._keyring = keyring
         self.archive = archive
         self._archived_lately = lru_cache(_ARCHIVED_KEPT)(self._archived)
@@ -60,13 +61,13 @@ class Log:
         facts: bytes,
         not_before_ms: int = 0,
     ) -> Appended:
-        """`facts` goes to the partition's feed. Redis's own clock must have reached `not_before_ms`."""
-        game_id = receipt["game_id"]
+        """Any `facts` go to the partition's feed. Redis's own clock must have reached `not_before_ms`."""
+        game_id, layout = receipt["game_id"], self._layout
         partition = keys.partition_of(game_id)
-        shared = [name(partition) for name in (keys.deadlines, keys.ended, keys.feed, keys.archived)]
+        shared = [name(partition) for name in (layout.deadlines, keys.ended, keys.feed, layout.archived)]
         schedule = "ended" if due.over else "due"
         command = _APPEND(
-            [keys.game(game_id), *shared],
+            [layout.log(game_id), *shared],
             *(
                 game_id,
                 head.hash or "",
@@ -95,11 +96,11 @@ class Log:
         return Appended(self._for(game_id, command, write=True).decode())
 
     def replicate(self, game_id: str) -> None:
-        self._store.replicate(keys.game(game_id))
+        self._store.replicate(self._layout.log(game_id))
 
     def holds(self, game_id: str) -> bool:
         """Whether the game is in Redis, and not only in the archive."""
-        return bool(self._store.call("EXISTS", keys.game(game_id)))
+        return bool(self._store.call("EXISTS", self._layout.log(game_id)))
 
     def load(self, game_id: str, to_show: bool = False) -> StoredGame | None:
         """The whole game, from Redis or else the archive, checked against its receipts.
@@ -108,11 +109,11 @@ class Log:
         """
         if not keys.GAME_ID.fullmatch(game_id):
             return None
-        log, annex, texts, edition, cut = self._for(game_id, _LOAD(_keys_of(game_id), game_id))
+        log, annex, texts, edition, cut = self._for(game_id, _LOAD(self._keys_of(game_id), game_id))
         if cut:
             raise Damaged(game_id, "the end of its log or annex was deleted")
         if log:
-            chain = chain_in(game_id, ReceiptKind.GAME, log)
+            chain = chain_in(game_id, self._layout.kind, log)
             assert chain["receipt"]
             beside = chain_in(game_id, ReceiptKind.ANNEX, annex)
             stored = StoredGame(game_id, chain["events"], chain["receipt"], beside, _texts(texts))
@@ -124,18 +125,18 @@ class Log:
             return self._archived_lately(game_id, edition.decode())
         else:
             return self._archived(game_id, edition.decode())
-        return check_stored_game(stored, self._keyring.vouches_for)
+        return check_stored_game(stored, self._keyring.vouches_for, self._layout.kind)
 
     def after(self, game_id: str, head: Head) -> Chain | None:
         """What follows `head`, checked. None if Redis has no append that ends there."""
-        appends = self._for(game_id, ("XRANGE", keys.game(game_id), head.seq, "+"))
+        appends = self._for(game_id, ("XRANGE", self._layout.log(game_id), head.seq, "+"))
         if not appends or appends[0][0] != b"%d-0" % head.seq:
             return None
         if appends[0][1][1].decode(errors="replace") != head.hash:
             return None
-        chain = chain_in(game_id, ReceiptKind.GAME, appends[1:])
+        chain = chain_in(game_id, self._layout.kind, appends[1:])
         if chain["events"]:
-            check_chain(game_id, ReceiptKind.GAME, head, chain, self._keyring.vouches_for)
+            check_chain(game_id, self._layout.kind, head, chain, self._keyring.vouches_for)
         return chain
 
     def up_to(self, game_id: str, first_seq: int, head: Head) -> list[Entry]:
@@ -158,7 +159,7 @@ class Log:
 
     def annex(self, game_id: str) -> tuple[Chain, dict[str, str]]:
         """A game's annex, checked, and the free text that goes with it."""
-        appends, texts = self._for(game_id, _LOAD_ANNEX(_keys_of(game_id))) or (None, [])
+        appends, texts = self._for(game_id, _LOAD_ANNEX(self._keys_of(game_id))) or (None, [])
         if appends is None:
             if stored := self.load(game_id, to_show=True):
                 return stored.annex, stored.texts
@@ -168,22 +169,36 @@ class Log:
             check_chain(game_id, ReceiptKind.ANNEX, EMPTY, annex, self._keyring.vouches_for)
         return annex, _texts(texts)
 
-    def erase_texts(self, game_id: str, names: set[str]) -> None:
-        self._for(game_id, ("HDEL", keys.texts(game_id), *names), write=True)
+    def set_text(self, game_id: str, name: str, text: str) -> None:
+        """For a chain that is in Redis."""
+        self._for(game_id, ("HSET", self._layout.texts(game_id), name, text), write=True)
+
+    def erase_texts(self, stored: StoredGame, names: set[str]) -> None:
+        """From every edition, and last from Redis, so that a pass which dies on the way is made again."""
+        game_id, archive = stored.game_id, self.archive
+        archived = self._layout.archived(keys.partition_of(game_id))
+        # A blank archive is either new or not mounted. Only the second can hide a copy of this chain.
+        if archive and (self._store.call("HEXISTS", archived, game_id) or not archive.is_blank()):
+            for edition in archive.editions_of(stored):
+                with suppress(Damaged):
+                    old = archive.read(game_id, edition, self._layout.kind)
+                    if names & old.texts.keys():
+                        kept = {name: text for name, text in old.texts.items() if name not in names}
+                        archive.write(old._replace(texts=kept))
+        self._for(game_id, ("HDEL", self._layout.texts(game_id), *names), write=True)
 
     def reschedule(self, game_id: str, head: Head, due: Due) -> None:
-        self._for(
-            game_id, _RESCHEDULE([keys.game(game_id), due.key(game_id)], game_id, head.hash or "", due.at_ms)
-        )
+        where = [self._layout.log(game_id), self._schedule_of(game_id, due)]
+        self._for(game_id, _RESCHEDULE(where, game_id, head.hash or "", due.at_ms))
 
     def unschedule(self, game_id: str, head: Head, schedule: str) -> None:
-        self._for(game_id, _RESCHEDULE([keys.game(game_id), schedule], game_id, head.hash or "", ""))
+        self._for(game_id, _RESCHEDULE([self._layout.log(game_id), schedule], game_id, head.hash or "", ""))
 
     def install(self, stored: StoredGame, due: Due) -> None:
         """Put a checked game into Redis, unless it is there."""
         game_id, annex = stored.game_id, stored.annex
         command = _INSTALL(
-            [*_keys_of(game_id), due.key(game_id)],
+            [*self._keys_of(game_id), self._schedule_of(game_id, due)],
             *(game_id, stored.edition or "", due.at_ms, *append_fields(stored.events, stored.receipt)),
             *(append_fields(annex["events"], annex["receipt"]) if annex["receipt"] else (0, "", "", "")),
             *(part for pair in stored.texts.items() for part in pair),
@@ -194,48 +209,50 @@ class Log:
         """Delete a game from Redis, if it is still exactly `stored`."""
         game_id = stored.game_id
         command = _EVICT(
-            [*_keys_of(game_id), keys.ended(keys.partition_of(game_id))],
+            [*self._keys_of(game_id), keys.ended(keys.partition_of(game_id))],
             *(game_id, edition, stored.receipt["hash"], head_of(stored.annex["receipt"]).hash or ""),
         )
         return bool(self._for(game_id, command))
 
     def has_archived(self, partitions: range) -> bool:
-        return any(self._store.batch([("EXISTS", keys.archived(each)) for each in partitions]))
+        """Whether any game or tournament has gone to the archive."""
+        commands = [("EXISTS", keys.archived(each), keys.TOURNAMENTS.archived(each)) for each in partitions]
+        return any(self._store.batch(commands))
 
     def game_ids(self, partitions: range) -> Iterator[str]:
         """Every game that exists throughout, some perhaps twice.
 
         Redis comes before the archive, whose list only grows, so a game that moves is not missed.
         """
-        for key in self._store.scan(keys.EVERY_GAME):
+        for key in self._store.scan(f"nl:{{p*}}:{self._layout.log_name}:*"):
             if keys.GAME_ID.fullmatch(game_id := key.rpartition(":")[2]):
                 yield game_id
         for partition in partitions:
             cursor = None
             while cursor != b"0":
                 cursor, found = self._store.call(
-                    "HSCAN", keys.archived(partition), cursor or 0, "COUNT", 1_000
+                    "HSCAN", self._layout.archived(partition), cursor or 0, "COUNT", 1_000
                 )
                 yield from pairs(found)
 
     def _archived(self, game_id: str, edition: str) -> StoredGame:
         assert self.archive
-        return check_stored_game(self.archive.read(game_id, edition), self._keyring.vouches_for)
+        kind = self._layout.kind
+        return check_stored_game(self.archive.read(game_id, edition, kind), self._keyring.vouches_for, kind)
+
+    def _schedule_of(self, game_id: str, due: Due) -> str:
+        return (keys.ended if due.over else self._layout.deadlines)(keys.partition_of(game_id))
+
+    def _keys_of(self, game_id: str) -> list[str]:
+        layout = self._layout
+        archived = layout.archived(keys.partition_of(game_id))
+        return [layout.log(game_id), keys.annex(game_id), layout.texts(game_id), archived]
 
     def _for(self, game_id: str, command: tuple[Arg, ...], write: bool = False) -> Any:
         try:
             return self._store.write(*command) if write else self._store.call(*command)
         except BadKey:
             raise Damaged(game_id, "one of its keys was changed in Redis") from None
-
-
-def _keys_of(game_id: str) -> list[str]:
-    return [
-        keys.game(game_id),
-        keys.annex(game_id),
-        keys.texts(game_id),
-        keys.archived(keys.partition_of(game_id)),
-    ]
 
 
 def append_fields(entries: list[Entry], receipt: Receipt) -> tuple[Arg, ...]:

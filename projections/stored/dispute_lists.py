@@ -1,6 +1,6 @@
 """The disputes of all games, of each app and of each tournament: the open ones, and those with a ruling."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ninelives.projections.stored.generation import TIME_DIGITS, Generation, by_time
 from ninelives.projections.stored.model import Change, Page, Paging, ReadModel, Write, moves, next_cursor
@@ -23,28 +23,21 @@ class DisputeLists(ReadModel):
                 before, after = (_index(generation, each, owner_id) for each in (not done, done))
                 yield from moves({(before, member)}, {(after, member)})
 
-    def disputes(
-        self, ruled: bool, paging: Paging, owner_id: str | None = None, hidden: Collection[str] = ()
-    ) -> Page[tuple[str, str]]:
-        """Game id and dispute id, oldest first. The owner is an app or a tournament.
+    def disputes(self, ruled: bool, paging: Paging, owner_id: str | None) -> Iterator[tuple[str, str, str]]:
+        """Gives each one's cursor, game and id, oldest first. The owner is an app, a tournament or nobody."""
 
-        The disputes of `hidden` games leave no trace: no short page, and no cursor.
-        """
+        def read(generation: Generation) -> Page[str]:
+            members = self._ascending(_index(generation, ruled, owner_id), paging)
+            return Page(members[: paging.limit], next_cursor(members, paging))
 
-        def read(generation: Generation) -> Page[tuple[str, str]]:
-            members, rest = list[str](), paging
-            while True:
-                found = self._ascending(_index(generation, ruled, owner_id), rest)
-                members += [each for each in found if each[TIME_DIGITS:].partition(".")[0] not in hidden]
-                if len(found) <= paging.limit or len(members) > paging.limit:
-                    break
-                rest = paging._replace(cursor=found[-1])
-            ids = [member[TIME_DIGITS:].partition(".") for member in members[: paging.limit]]
-            return Page(
-                [(game_id, dispute_id) for game_id, _, dispute_id in ids], next_cursor(members, paging)
-            )
-
-        return self._from_current(read)
+        while True:
+            members, cursor = self._from_current(read)
+            for member in members:
+                game_id, _, dispute_id = member[TIME_DIGITS:].partition(".")
+                yield member, game_id, dispute_id
+            if cursor is None:
+                return
+            paging = paging._replace(cursor=cursor)
 
 
 def _index(generation: Generation, ruled: bool, owner_id: str | None) -> str:

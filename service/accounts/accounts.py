@@ -152,7 +152,7 @@ class Accounts:
         return self.get(account_id) if ACCOUNT_ID.fullmatch(account_id) else None
 
     def many(self, account_ids: Iterable[str]) -> dict[str, Account | None]:
-        """At most CACHE_S out of date, and in one round trip. One that cannot be read is None."""
+        """Reads accounts in one round trip, at most CACHE_S out of date. One that cannot be read is None."""
         found: dict[str, Account | None] = {}
         missing = []
         for account_id in account_ids:
@@ -165,7 +165,7 @@ class Accounts:
         return found
 
     def create(self, account: Account) -> bool:
-        """False if it exists, or was erased lately."""
+        """Stores a new account. False if it exists, or was erased lately."""
         if account.role is not Role.PLAYER:
             self._store.write("SADD", _KEY_IDS, account.id)
         profile = {
@@ -239,10 +239,13 @@ class Accounts:
     def erased_within(self, account_id: str, ms: int) -> bool:
         return bool(self._store.call("PTTL", _erased(account_id)) > REPLAYABLE_MS - ms)
 
-    def missing(self, account_ids: list[str]) -> set[str]:
+    def many_fresh(self, account_ids: list[str]) -> dict[str, Account | None]:
         for account_id in account_ids:
             self.forget(account_id)
-        return {account_id for account_id, account in self.many(account_ids).items() if account is None}
+        return self.many(account_ids)
+
+    def missing(self, account_ids: list[str]) -> set[str]:
+        return {account_id for account_id, account in self.many_fresh(account_ids).items() if account is None}
 
     def suspended(self, account_ids: Iterable[str]) -> set[str]:
         found, now_ms = self.many(account_ids), self._clock.now_ms()
@@ -279,7 +282,7 @@ class Accounts:
             self._store.write("ZADD", _EXPIRIES, token.expires_ms, f"{account_id} {token.id}")
 
     def _revoke_expired(self) -> None:
-        """This ends their streams at once, and stops them at processes of 1.0, which know no lifetimes."""
+        """Revokes the tokens whose time is up, which ends their streams at once."""
         for member in self._store.call(
             "ZRANGE", _EXPIRIES, "-inf", self._clock.now_ms(), "BYSCORE", "LIMIT", 0, _BATCH
         ):

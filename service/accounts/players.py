@@ -17,6 +17,7 @@ from ninelives.service.accounts.accounts import (
     hash_of,
     token_text,
 )
+from ninelives.service.accounts.sanctions import Sanctions
 from ninelives.service.idempotency import Reservation
 from ninelives.service.ids import new_id
 from ninelives.service.refusals import Code, Refusal
@@ -33,6 +34,7 @@ class Players:
     clock: Clock
     entropy: Entropy
     open_signup: bool
+    sanctions: Sanctions
 
     def sign_up(self, name: str) -> tuple[Account, str]:
         if not self.open_signup:
@@ -61,7 +63,7 @@ class Players:
             self.accounts.revoke_token(key.id, token.id)
 
     def rename(self, player: Account, name: str) -> Account:
-        """By themselves."""
+        """Changes a player's name at their own request."""
         if (current := self.accounts.fresh(player.id)) and current.name_locked:
             raise Refusal(Code.FORBIDDEN, "A moderator has locked your name.")
         if self.accounts.rename(player.id, name) is FieldSet.GONE:
@@ -69,7 +71,9 @@ class Players:
         return player._replace(name=name)
 
     def erase_account(self, player: Account) -> None:
-        if player.external_id is not None:
+        # Read afresh, since a suspension may have only just begun.
+        if player.external_id is not None and (current := self.accounts.fresh(player.id)):
+            self.sanctions.keep(current)
             self.app_users.drop(app_user(player))
         self.accounts.erase(player.id)
 
@@ -121,7 +125,7 @@ class Players:
         reserved = reservation.id(new_id(self.entropy))
         player = Account(reserved, Role.PLAYER, name, self.clock.now_ms(), app.app_id, external_id)
         player = player._replace(id=self.app_users.claim(app_user(player), player.id, for_ms=None))
-        if not self.accounts.create(player) and not self.accounts.fresh(player.id):
+        if not self.accounts.create(self.sanctions.applied_to(player)) and not self.accounts.fresh(player.id):
             self.app_users.drop(app_user(player))
         return self.own_player(app, player.id), player.id == reserved
 

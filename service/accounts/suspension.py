@@ -23,4 +23,5 @@ class Suspension(NamedTuple):
         if self.until_ms is not None:
             span = f"until {datetime.fromtimestamp(self.until_ms / 1_000, UTC):%Y-%m-%d %H:%M:%S} UTC"
         why = f" The reason given: {self.reason}" if self.reason else ""
-        return Refusal(Code.SUSPENDED, f"You are suspended {span}.{why}")
+        detail = f"You are suspended {span}.{why}"
+        return Refusal(Code.SUSPENDED, detail, until_ms=self.until_ms, reason=self.reason)

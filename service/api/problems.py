@@ -81,6 +81,7 @@ def problem(refusal: Refusal, request_id: str) -> Json:
         "late_by_ms": refusal.extras.get("late_by_ms"),
         "update": refusal.extras.get("update"),
         "annex_receipt": refusal.extras.get("annex_receipt"),
+        **{name: refusal.extras[name] for name in ("until_ms", "reason") if name in refusal.extras},
     }
 
 

@@ -1,6 +1,6 @@
 """Opening a dispute, ruling on it, and listing them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ninelives.events.annex import (
@@ -22,10 +22,11 @@ from ninelives.projections.state import State, Status
 from ninelives.projections.stored.dispute_lists import DisputeLists
 from ninelives.projections.stored.inboxes import Inboxes, Notice
 from ninelives.projections.stored.model import Page, Paging
+from ninelives.projections.stored.pages import whole_page
 from ninelives.projections.visibility import shown_annex
 from ninelives.service.accounts.accounts import Account, Accounts
 from ninelives.service.accounts.names import names_of
-from ninelives.service.games.access import is_referee, own_seat, own_sight, require_all_cards, require_referee
+from ninelives.service.games.access import is_arbiter, own_seat, own_sight, require_all_cards, require_referee
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.failures import report_damage
 from ninelives.service.games.games import Games
@@ -35,7 +36,7 @@ from ninelives.service.ids import ID_LENGTH, new_id
 from ninelives.service.refusals import Code, Refusal, invalid
 
 MAX_DISPUTES_EACH = 10
-_RULING_STANDS_MS = 24 * 3_600_000
+_NOTICE_STANDS_MS = 24 * 3_600_000
 
 
 @dataclass
@@ -53,7 +54,7 @@ class Disputes:
         self, who: Account, game_id: str, seq: int, reason: str, reservation: Reservation
     ) -> Json:
         state = self.games.get(game_id).state
-        seat = None if is_referee(who, state) else own_seat(who, state)
+        seat = None if is_arbiter(who, state) else own_seat(who, state)
         if seat is None and not _takes_staff_disputes(state):
             detail = f"In a game of rules version {state.terms.rules_version}, only a player opens a dispute."
             raise Refusal(Code.FORBIDDEN, detail)
@@ -66,6 +67,11 @@ class Disputes:
             self._open(state, DisputeOpenedByStaff(state.version, dispute_id, who.id, seq), reason)
         else:
             self._open(state, DisputeOpened(seat, state.version, dispute_id, who.id, seq), reason)
+        organiser_id = state.stakes.organiser_id
+        # An organiser who was seated here is only a player, and must not learn of another's dispute.
+        if organiser_id and organiser_id != who.id and not state.seated_by_tournament(organiser_id):
+            told = {"tournament_id": state.stakes.tournament_id, "game_id": game_id, "dispute_id": dispute_id}
+            self._tell([organiser_id], "tournament_dispute", told, f"dispute {dispute_id}")
         return self._stored(game_id, dispute_id)
 
     def _open(self, state: State, opening: Opening, reason: str, sequel: bool = False) -> None:
@@ -87,7 +93,8 @@ class Disputes:
         self, who: Account, game_id: str, dispute_id: str, outcome: Outcome, note: str, void: bool
     ) -> Json:
         state = self.games.get(game_id).state
-        require_referee(who, state)
+        if not is_arbiter(who, state):
+            require_referee(who, state)
         if void and state.status is Status.FINISHED:
             dispute_id = self._reopened(who, state, dispute_id, note)
         ruling = DisputeRuled(state.version, dispute_id, who.id, outcome, void)
@@ -105,16 +112,23 @@ class Disputes:
         if standing != [who.id, outcome, void, note]:
             raise Refusal(Code.ALREADY_RULED, "This dispute has another ruling, and a ruling is final.")
         # On a repeat too, since the first attempt may have died before this.
-        if dispute["player_name"]:
-            told = {"game_id": game_id, "dispute_id": dispute_id, "outcome": outcome}
-            self.inboxes.send(
-                dispute["player_id"],
-                Notice("dispute_ruled", told, f"dispute {dispute_id}", _RULING_STANDS_MS),
+        told = {"game_id": game_id, "dispute_id": dispute_id}
+        if complainant_id := dispute["player_id"]:
+            self._tell(
+                [complainant_id], "dispute_ruled", told | {"outcome": outcome}, f"dispute {dispute_id}"
             )
+        if void:
+            people = [each.id for each in state.players if not each.bot]
+            self._tell(people, "game_voided", told, f"voided {game_id}")
         return dispute
 
+    def _tell(self, player_ids: Iterable[str], kind: str, fields: Json, about: str) -> None:
+        """Sends a notice to those of them who have an account: no app does, and no erased player."""
+        notice = Notice(kind, fields, about, _NOTICE_STANDS_MS)
+        self.inboxes.send_all([(each.id, notice) for each in self.accounts.many(player_ids).values() if each])
+
     def _reopened(self, who: Account, state: State, dispute_id: str, note: str) -> str:
-        """A ruling during play could void nothing, and is final. So a new dispute carries it on."""
+        """Opens a sequel to a dispute that was ruled on during play, when nothing could be voided."""
         annex, texts = self.log.annex(state.id)
         first = found_dispute(disputes_in(annex["events"]), dispute_id)
         if first.ruling is None or first.ruling.game_seq == state.version:
@@ -137,22 +151,25 @@ class Disputes:
         ]
 
     def list_disputes(
-        self, who: Account, owner_id: str | None, ruled: bool, paging: Paging, hidden: Collection[str] = ()
+        self, who: Account, owner_id: str | None, ruled: bool, paging: Paging, wanted: Callable[[Json], bool]
     ) -> Page[Json]:
-        """Of an app, of a tournament, or of all games. The caller referees all but the `hidden` games."""
-        page = self.dispute_lists.disputes(ruled, paging, owner_id, hidden)
-        summaries = self.listing.game_lists.summaries([game_id for game_id, _ in page.items])
+        """Lists those of an app, a tournament or all games. Any that are not wanted leave no trace."""
+
+        def found() -> Iterator[tuple[str, Json]]:
+            for member, game_id, dispute_id in self.dispute_lists.disputes(ruled, paging, owner_id):
+                try:
+                    if wanted(dispute := self._stored(game_id, dispute_id)):
+                        yield member, dispute
+                except Damaged as damage:
+                    report_damage(damage)
+                except Refusal:
+                    # A failover has lost the dispute, though the list had already taken it in.
+                    continue
+
+        page = whole_page(found(), paging)
+        summaries = self.listing.game_lists.summaries([each["game_id"] for each in page.items])
         games = {each["id"]: each for each in self.listing.items_for(who, list(summaries.items()))}
-        items = []
-        for game_id, dispute_id in page.items:
-            try:
-                items.append(self._stored(game_id, dispute_id) | {"game": games.get(game_id)})
-            except Damaged as damage:
-                report_damage(damage)
-            except Refusal:
-                # A failover has lost the dispute, though the list had already taken it in.
-                continue
-        return Page(items, page.next_cursor)
+        return page._replace(items=[each | {"game": games.get(each["game_id"])} for each in page.items])
 
     def shown_dispute(self, game_id: str, dispute: Dispute, annex: Chain, texts: dict[str, str]) -> Json:
         opened, ruling = dispute.opened, dispute.ruling
@@ -196,9 +213,9 @@ class Disputes:
 
 
 def visible_disputes(who: Account, state: State, annex: Chain) -> dict[str, Dispute]:
-    """Referees see every dispute, since they rule on them. A dispute's events hold no secret."""
+    """Gives the disputes that the caller may read. Whoever rules on them sees all: they hold no secret."""
     sight = own_sight(who, state)
-    if is_referee(who, state):
+    if is_arbiter(who, state):
         return disputes_in(annex["events"])
     if sight.seat is None:
         require_all_cards(who, state)

@@ -1,10 +1,8 @@
 """Erasing what players wrote in disputes and rulings. It is kept beside the chains for this."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
-from ninelives.events.store.errors import Damaged
 from ninelives.events.store.log import Log
 from ninelives.events.store.stored_game import StoredGame
 from ninelives.projections.disputes import disputes_in
@@ -13,7 +11,7 @@ from ninelives.service.disputes.disputes import author_of
 
 
 @dataclass
-class Texts:
+class DisputeTexts:
     log: Log
     accounts: Accounts
 
@@ -28,18 +26,9 @@ class Texts:
             for name, author_id in _players_texts(stored)
             if name in stored.texts and self.accounts.fresh(author_id) is None
         }
-        if not names:
-            return False
-        # The current copy comes last, so that a pass which dies on the way is made again.
-        if archive := self.log.archive:
-            for edition in archive.editions_of(stored):
-                with suppress(Damaged):
-                    old = archive.read(stored.game_id, edition)
-                    if names & old.texts.keys():
-                        kept = {name: text for name, text in old.texts.items() if name not in names}
-                        archive.write(old._replace(texts=kept))
-        self.log.erase_texts(stored.game_id, names)
-        return True
+        if names:
+            self.log.erase_texts(stored, names)
+        return bool(names)
 
 
 def _players_texts(stored: StoredGame) -> Iterator[tuple[str, str]]:

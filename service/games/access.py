@@ -41,6 +41,11 @@ def is_referee(who: Account, state: State) -> bool:
     return who.is_staff_for(state.terms.app_id) or organises(who, state)
 
 
+def is_arbiter(who: Account, state: State) -> bool:
+    """Whether they may read the game's disputes, open one and rule on one."""
+    return is_referee(who, state) or is_its_app(who, state)
+
+
 def require_host(who: Account, state: State) -> None:
     seat = own_sight(who, state).seat
     if not is_its_app(who, state) and (seat is None or seat != state.host):

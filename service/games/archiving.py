@@ -1,5 +1,6 @@
-"""Moving a game that is over out of Redis. Every step is safe to repeat, and the deletion comes last."""
+"""Moves games and tournaments that are over out of Redis. Each step is safe to repeat; deletion is last."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ninelives.events.archive import BLANK
@@ -9,7 +10,7 @@ from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
 from ninelives.events.store.schedule import Schedule
-from ninelives.events.store.stored_game import head_of
+from ninelives.events.store.stored_game import StoredGame, head_of
 from ninelives.service import metrics
 from ninelives.service.games.batches import for_each_game
 from ninelives.service.games.games import game_from
@@ -23,6 +24,9 @@ class Archiver:
     seating: Seating
     schedule: Schedule
     clock: Clock
+    tournament_log: Log
+    # Whether a tournament is over, and its players have been told of all its events.
+    is_settled: Callable[[StoredGame], bool]
 
     def archive_all(self, game_ids: list[str]) -> None:
         def counted(game_id: str) -> None:
@@ -32,7 +36,12 @@ class Archiver:
         for_each_game(game_ids, counted, self.schedule, self.clock)
 
     def archive_game(self, game_id: str) -> bool:
-        assert self.log.archive
+        """Archives the game or the tournament that has this id. Gives whether it has left Redis."""
+        if self.tournament_log.holds(game_id):
+            stored = self.tournament_log.load(game_id)
+            if stored is None or not self.is_settled(stored):
+                return False
+            return self.tournament_log.evict(stored, self._write(stored))
         stored = self.log.load(game_id)
         state = game_from(stored).state if stored and stored.edition is None else None
         if stored is None or state is None or not state.over:
@@ -40,9 +49,13 @@ class Archiver:
                 game_id, head_of(stored and stored.receipt), keys.ended(keys.partition_of(game_id))
             )
             return False
+        edition = self._write(stored)
+        self.seating.close(state)
+        return self.log.evict(stored, edition)
+
+    def _write(self, stored: StoredGame) -> str:
+        assert self.log.archive
         # A copy written where the disk should be mounted would be hidden once it is.
         if self.log.archive.is_blank() and self.log.has_archived(self.meta.partitions):
             raise Unavailable(BLANK)
-        edition = self.log.archive.write(stored)
-        self.seating.close(state)
-        return self.log.evict(stored, edition)
+        return self.log.archive.write(stored)

@@ -10,8 +10,8 @@ from ninelives.service.refusals import Refusal
 from ninelives.service.rules import commands as do
 
 
-def leave_games(seating: Seating, player_id: str, in_play: Callable[[State, int], do.Command | None]) -> bool:
-    """`in_play` says what becomes of their seat in a running game. Gives whether one of them must wait."""
+def leave_games(seating: Seating, player_id: str, in_play: Callable[[State, int], do.Command]) -> bool:
+    """Leaves their lobbies, and does `in_play` in their running games. Gives whether one must wait."""
 
     def live_seat(state: State) -> int | None:
         seat = state.seat_of(player_id)
@@ -25,9 +25,8 @@ def leave_games(seating: Seating, player_id: str, in_play: Callable[[State, int]
     games, waiting = seating.games, False
     for game_id in seating.open_games.held(player_id):
         try:
-            game = games.find(game_id) and games.run(game_id, intent, seating.clock.now_ms())
-            if game and live_seat(game.state) is not None:
-                continue
+            if games.find(game_id):
+                games.run(game_id, intent, seating.clock.now_ms())
         except Damaged as damage:
             report_damage(damage)
         except Refusal:

@@ -19,7 +19,7 @@ from ninelives.service.refusals import Code, Refusal, invalid
 MAX_ACTIONS_KEPT = 1_000
 
 
-class Deed(StrEnum):
+class ActionKind(StrEnum):
     SUSPENDED = "suspended"
     REINSTATED = "reinstated"
     RENAMED = "renamed"
@@ -56,11 +56,11 @@ class Moderation:
         old = player.suspension_at(now_ms)
         if old is None or (old.reason, old.until_ms) != (reason, until_ms):
             after = player._replace(suspension=Suspension(who.id, now_ms, until_ms, reason))
-            self._amend(player, after, [Action(Deed.SUSPENDED, who.id, now_ms, reason, until_ms)])
+            self._amend(player, after, [Action(ActionKind.SUSPENDED, who.id, now_ms, reason, until_ms)])
 
     def reinstate(self, who: Account, player: Account, reason: str | None) -> None:
         if player.suspension_at(now_ms := self.clock.now_ms()):
-            action = Action(Deed.REINSTATED, who.id, now_ms, reason)
+            action = Action(ActionKind.REINSTATED, who.id, now_ms, reason)
             self._amend(player, player._replace(suspension=None), [action])
 
     def rename(
@@ -75,10 +75,10 @@ class Moderation:
             # An app that passes on its users' own renames must not undo a lock by accident.
             if player.name_locked and locked is None:
                 raise Refusal(Code.FORBIDDEN, "This name is locked. To change it, send `name_locked` too.")
-            actions.append(Action(Deed.RENAMED, who.id, now_ms, reason, None, after.name, player.name))
+            actions.append(Action(ActionKind.RENAMED, who.id, now_ms, reason, None, after.name, player.name))
         if after.name_locked != player.name_locked:
-            deed = Deed.NAME_LOCKED if after.name_locked else Deed.NAME_UNLOCKED
-            actions.append(Action(deed, who.id, now_ms, reason, None, after.name))
+            kind = ActionKind.NAME_LOCKED if after.name_locked else ActionKind.NAME_UNLOCKED
+            actions.append(Action(kind, who.id, now_ms, reason, None, after.name))
         if actions:
             self._amend(player, after, actions)
         return after

@@ -12,7 +12,8 @@ from ninelives.events.store.client import Store, pairs
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.write_if import write_if
 from ninelives.projections.stored.generation import TIME_DIGITS, by_time
-from ninelives.projections.stored.model import Page, Paging, Write, next_cursor
+from ninelives.projections.stored.model import Page, Paging, Write
+from ninelives.projections.stored.pages import batches, whole_page
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.accounts.names import names_of
 from ninelives.service.accounts.players import Players
@@ -38,6 +39,8 @@ class Report(NamedTuple):
     staff_id: str | None = None
     outcome: str | None = None
     note: str | None = None
+    # The name of the reported player at the time, until they are erased.
+    reported_name: str | None = None
 
 
 @dataclass
@@ -50,7 +53,7 @@ class Reports:
     def file(
         self, who: Account, player_id: str, game_id: str | None, reason: str, reservation: Reservation
     ) -> Report:
-        if self.players.known_to(who, player_id).id == who.id:
+        if (player := self.players.known_to(who, player_id)).id == who.id:
             raise invalid("/player_id", "Must be another player.")
         if game_id is not None:
             state = self.seating.games.get(game_id).state
@@ -65,7 +68,8 @@ class Reports:
                     f"You have {MAX_OPEN_REPORTS_EACH} reports waiting for a moderator, which is the most."
                 )
                 raise Refusal(Code.LIMIT_REACHED, detail)
-            self.put(Report(report_id, who.app_id, who.id, player_id, game_id, reason, self.clock.now_ms()))
+            report = Report(report_id, who.app_id, who.id, player_id, game_id, reason, self.clock.now_ms())
+            self.put(report._replace(reported_name=player.name))
         return self._read(report_id)[0]
 
     def close(self, who: Account, report_id: str, outcome: str | None, note: str | None) -> Report:
@@ -84,15 +88,16 @@ class Reports:
             self.put(closed, packed)
 
     def queue(self, who: Account, closed: bool, paging: Paging) -> Page[Json]:
-        """Oldest first. An app, or a key that is confined to one, gets that app's."""
-        index, start = _index("closed" if closed else "open", who.app_id), f"({paging.cursor or ''}"
-        found = self.store.call("ZRANGEBYLEX", index, start, "+", "LIMIT", 0, paging.limit + 1)
-        members = [each.decode() for each in found]
-        ids = [member[TIME_DIGITS:] for member in members[: paging.limit]]
-        packed = self.store.call("HMGET", REPORTS, *ids) if ids else []
-        return Page(
-            [self.shown(unpacked(Report, each)) for each in packed if each], next_cursor(members, paging)
-        )
+        """Lists reports, oldest first. An app, or a key that is confined to one, gets that app's."""
+
+        def found() -> Iterator[tuple[str, Json]]:
+            for members in batches(self.store, _index("closed" if closed else "open", who.app_id), paging):
+                packed = self.store.call("HMGET", REPORTS, *(member[TIME_DIGITS:] for member in members))
+                for member, each in zip(members, packed, strict=True):
+                    if each:
+                        yield member, self.shown(unpacked(Report, each))
+
+        return whole_page(found(), paging)
 
     def shown(self, report: Report) -> Json:
         people = filter(None, (report.reporter_id, report.player_id, report.staff_id))
@@ -103,6 +108,7 @@ class Reports:
             "status": "open" if report.closed_ms is None else "closed",
             "player_id": report.player_id,
             "player_name": names[report.player_id],
+            "reported_name": report.reported_name if names[report.player_id] else None,
             "reporter_id": report.reporter_id,
             "reporter_name": names[report.reporter_id],
             "game_id": report.game_id,
@@ -112,10 +118,14 @@ class Reports:
             "closing": {**closing, "staff_name": names[report.staff_id]} if report.staff_id else None,
         }
 
-    def erase_reasons_of(self, reporter_id: str) -> None:
-        for member in self.store.call("ZRANGE", _index("by", reporter_id), 0, -1):
-            while (found := self._read(member[TIME_DIGITS:].decode()))[0].reason:
+    def erase_words_of(self, player_id: str) -> None:
+        """Erases the reasons that a player gave, and their name from the reports about them."""
+        for report_id in self._ids("by", player_id):
+            while (found := self._read(report_id))[0].reason:
                 self.put(found[0]._replace(reason=""), found[1])
+        for report_id in self._ids("about", player_id):
+            while (found := self._read(report_id))[0].reported_name:
+                self.put(found[0]._replace(reported_name=None), found[1])
 
     def every(self) -> Iterator[tuple[str, bytes]]:
         """By id, as stored, some perhaps twice."""
@@ -125,15 +135,21 @@ class Reports:
             yield from pairs(found).items()
 
     def put(self, report: Report, was: bytes = b"") -> None:
-        """Does nothing if what is stored is no longer `was`."""
+        """Stores a report and its places in the queues, unless what is stored is no longer `was`."""
         member, is_open = by_time(report.created_ms, report.id), report.closed_ms is None
         owners = {None, report.app_id}
         waiting = [_index("open-by", report.reporter_id), *(_index("open", each) for each in owners)]
         listed = waiting if is_open else [_index("closed", each) for each in owners]
+        people = _index("by", report.reporter_id), _index("about", report.player_id)
         writes: list[Write] = [["HSET", REPORTS, report.id, orjson.dumps(report._asdict()).decode()]]
         writes += [["ZREM", index, member] for index in waiting]
-        writes += [["ZADD", index, "0", member] for index in (*listed, _index("by", report.reporter_id))]
+        writes += [["ZADD", index, "0", member] for index in (*listed, *people)]
         write_if(self.store, REPORTS, report.id, was, writes)
+
+    def _ids(self, index: str, player_id: str) -> list[str]:
+        return [
+            each[TIME_DIGITS:].decode() for each in self.store.call("ZRANGE", _index(index, player_id), 0, -1)
+        ]
 
     def _read(self, report_id: str) -> tuple[Report, bytes]:
         if (packed := self.store.call("HGET", REPORTS, report_id)) is None:

@@ -32,6 +32,8 @@ class Topic(StrEnum):
     TOURNAMENT_CORRECTED = "tournament.corrected"
     TOURNAMENT_FINISHED = "tournament.finished"
     TOURNAMENT_CANCELLED = "tournament.cancelled"
+    TOURNAMENT_CHANGED = "tournament.changed"
+    TOURNAMENT_DISPUTE = "tournament.dispute"
     REPORT_OPENED = "report.opened"
 
 

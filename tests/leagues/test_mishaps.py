@@ -1,47 +1,23 @@
 """Tournaments when a process dies or the store is damaged. No worker runs: each test takes its steps."""
 
 import io
-from contextlib import ExitStack
 
 import pytest
 
 from ninelives.events.store import keys
 from ninelives.events.store.errors import Unavailable
-from ninelives.events.terms import Options, Visibility
 from ninelives.service.backup.restore import check_backup
 from ninelives.service.leagues.tournaments import rounds, rules
-from ninelives.service.leagues.tournaments.events import Terms
 from ninelives.service.refusals import Code
+from tests.leagues.in_process import entered, worked
 from tests.storage import world, world_1_1
 from tests.storage.servers import Cluster
 from tests.support.table import refused
 
 
 @pytest.fixture
-def stack():
-    with ExitStack() as stack:
-        yield stack
-
-
-@pytest.fixture
 def wired(redis, stack):
     return world.context(stack, redis.url, max_open_games=1)
-
-
-def entered(wired, count):
-    organiser, *players = world.sign_up(wired, 1 + count)
-    terms = Terms(organiser.id, None, 1, 2, Visibility.PRIVATE, False, None, None, 600_000, 0, Options())
-    tournament_id = wired.tournaments.create("Night", terms, world.unkeyed(wired)).state.id
-    for player in players:
-        wired.tournaments.join(player, tournament_id, None)
-    return organiser, players, tournament_id
-
-
-def worked(wired, tournament_id):
-    wired.projector.catch_up()
-    for _ in range(4):
-        wired.rounds.step()
-    return wired.tournaments.chains.get(tournament_id).state
 
 
 def test_a_worker_finishes_a_round_whose_seating_died_half_way(wired, monkeypatch):
@@ -76,7 +52,7 @@ def test_a_table_that_is_lost_holds_up_no_round(wired, monkeypatch):
     world_1_1.play(wired, sound)
     assert worked(wired, tournament_id).status == "running"
     monkeypatch.setattr(rounds, "QUIET_MS", 0)
-    wired.tournaments.chains.wake(tournament_id)
+    wired.tournaments.repository.wake(wired.tournaments.repository.get(tournament_id))
     state = worked(wired, tournament_id)
     assert (state.status, [result.ending for _, result in state.tables()]) == (
         "finished",

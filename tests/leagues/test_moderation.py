@@ -102,6 +102,8 @@ def test_a_suspended_player_leaves_everything_and_comes_back_with_their_results(
         403,
         "You are suspended for good. The reason given: Abuse.",
     )
+    assert (problem["until_ms"], problem["reason"]) == (None, "Abuse.")
+    assert listed(app.key, "/v1/suspensions") == [ann.id]
     assert (ranked(), len(lobby.view()["players"]), night.read()["players"]) == ([[(1, bo.id)]] * 3, 1, 0)
     assert [each["data"]["staff_id"] for each in running.events(1) if each["type"] == "player_forfeited"] == [
         app.key.id
@@ -121,6 +123,17 @@ def test_a_suspended_player_leaves_everything_and_comes_back_with_their_results(
     assert operator.post(f"/v1/players/{ann.id}/reinstate")["suspension"] is None
     assert ranked() == [[(1, ann.id), (2, bo.id)]] * 3
     assert code_of(operator, "POST", f"/v1/players/{ann.id}/suspend", {"until_ms": 5}) == "invalid_request"
+
+
+def test_an_apps_user_who_erases_themselves_is_still_suspended_and_listed(service):
+    app = App(service)
+    (ann,) = app.players(1)
+    user = {"name": "Ann", "external_id": ann.get("/v1/me")["external_id"]}
+    app.key.post(f"/v1/players/{ann.id}/suspend")
+    ann.delete("/v1/me")
+    player_id = app.key.post("/v1/app/players", user)["id"]
+    again = service.client(app.key.post(f"/v1/app/players/{player_id}/tokens")["token"])
+    assert (code_of(again, "GET", "/v1/me"), listed(app.key, "/v1/suspensions")) == ("suspended", [player_id])
 
 
 def test_a_locked_name_is_changed_by_nobody_who_does_not_mean_to(service):
@@ -156,7 +169,10 @@ def test_erasure_reaches_all_of_it_even_for_a_suspended_player(service):
     report = ann.post("/v1/reports", {"player_id": bo.id, "reason": "My own words."})
     wait_until(lambda: listed(bo, "/v1/ratings") == [ann.id, bo.id])
     night = Night(app.key, [ann, bo])
+    bo.patch("/v1/me", {"name": "Innocent"})
+    assert listed(app.key, "/v1/reports", "reported_name") == ["Player 1"]
     bo.delete("/v1/me")
+    wait_until(lambda: b"Player 1" not in wired.store.call("HGET", REPORTS, report["id"]))
     wait_until(lambda: (listed(ann, "/v1/ratings"), night.read()["players"]) == ([ann.id], 1))
 
     app.key.post(f"/v1/players/{ann.id}/suspend", {"reason": "About them."})

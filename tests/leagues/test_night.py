@@ -121,7 +121,9 @@ def test_a_restore_has_all_of_it_and_the_tournament_goes_on(new_service, tmp_pat
     app.key.patch(f"/v1/players/{banned.id}", {"name": "Renamed", "name_locked": True})
     app.key.post(f"/v1/players/{banned.id}/suspend", {"until_ms": service.wired.clock.now_ms() + 3_600_000})
     # The game is ahead of its tournament in the backup.
-    wait_until(lambda: service.wired.tournaments.chains.get(night.id).stored.told == night.read()["version"])
+    wait_until(
+        lambda: service.wired.tournaments.repository.get(night.id).stored.told == night.read()["version"]
+    )
     service.workers[0].kill()
     finish(ended)
 

@@ -2,7 +2,8 @@
 
 from ninelives.projections.stored import game_lists
 from ninelives.projections.stored.model import Page, Paging
-from tests.leagues.nights import App, Night, check_in, code_of, finish, listed
+from tests.leagues.nights import App, Night, check_in, code_of, finish, listed, void
+from tests.storage.world_1_1 import notices
 from tests.support.http_games import Match, types_of
 from tests.support.waiting import wait_until
 
@@ -19,6 +20,8 @@ def test_an_organiser_referees_every_table_but_their_own(service):
         )
         for table in (own, theirs)
     ]
+    told = [each for each in notices(service.wired, organiser.id) if each["type"] == "tournament_dispute"]
+    assert [(each["tournament_id"], each["dispute_id"]) for each in told] == [(night.id, opened[1]["id"])]
     organiser.post(f"{theirs.path}/pause")
 
     def queue():
@@ -60,16 +63,28 @@ def test_a_result_is_voided_after_the_end_though_its_dispute_was_ruled_on_during
     assert match.view()["voided"] and staff.get(f"{match.path}/verdict")["sound"]
     assert staff.get(f"{match.path}/disputes/{sequel['id']}")["event"]["seq"] == 3
     wait_until(lambda: not listed(staff, "/v1/standings"))
-    assert listed(staff, "/v1/disputes", "id", status="ruled", with_staff=True) == [
-        dispute["id"],
-        sequel["id"],
-    ]
-    for path, query in (("/v1/disputes", {"status": "ruled"}), (f"{match.path}/disputes", {"ignored": 1})):
-        assert listed(staff, path, "id", **query) == [dispute["id"]]
+    for path, query in (("/v1/disputes", {"status": "ruled"}), (f"{match.path}/disputes", {})):
+        assert listed(staff, path, "id", **query) == [dispute["id"], sequel["id"]]
+        assert listed(staff, path, "id", **query, with_staff=False) == [dispute["id"]]
+    assert staff.get("/v1/disputes", status="ruled", with_staff=False, limit=1)["next_cursor"] is None
+
+
+def test_an_app_rules_on_its_own_games_and_sees_no_card_and_a_voiding_is_told_to_every_player(service):
+    app = App(service)
+    match = app.game(app.players(3))
+    dispute = match.players[1].post(f"{match.path}/disputes", {"seq": 3, "reason": "r"})
+    wait_until(lambda: listed(app.key, "/v1/disputes", "id") == [dispute["id"]])
+    evidence = app.key.send("GET", f"{match.path}/disputes/{dispute['id']}")
+    assert evidence.json()["secrets_withheld"] and '"hand"' not in evidence.text
+    assert app.key.post(f"{match.path}/disputes/{dispute['id']}/ruling", RULING)["status"] == "upheld"
+    voiding = void(app.key, finish(match))
+    for player in match.players:
+        last = notices(service.wired, player.id)[-1]
+        assert (last["type"], last["game_id"], last["dispute_id"]) == ("game_voided", match.id, voiding["id"])
 
 
 def test_in_a_game_of_version_1_the_same_complaint_is_reopened_to_void_it(service):
-    match, staff = Match.started(service.players(2)), service.key("auditor")
+    match, staff = Match.started(service.players(2), rules_version=1), service.key("auditor")
     path, complainant = f"{match.path}/disputes", match.players[1]
     first, *_ = (complainant.post(path, {"seq": 3, "reason": f"Number {n}"}) for n in range(10))
     staff.post(f"{path}/{first['id']}/ruling", RULING)
@@ -82,15 +97,15 @@ def test_in_a_game_of_version_1_the_same_complaint_is_reopened_to_void_it(servic
 
 def test_players_learn_of_a_referees_dispute_only_after_the_end(service):
     app = App(service)
-    match = app.game(app.players(2), rules_version=2)
+    match = app.game(app.players(2))
     dispute = app.staff("auditor").post(f"{match.path}/disputes", {"seq": 3, "reason": "Seat 0 is slow."})
-    assert listed(match.players[0], f"{match.path}/disputes", "id", with_staff=True) == []
+    assert listed(match.players[0], f"{match.path}/disputes", "id") == []
     app.key.post(f"{match.path}/forfeit", {"seat": 0})
-    assert listed(match.players[0], f"{match.path}/disputes", "id", with_staff=True) == [dispute["id"]]
+    assert listed(match.players[0], f"{match.path}/disputes", "id") == [dispute["id"]]
 
 
 def test_a_game_of_version_1_stays_one_that_the_first_verifier_accepts(service):
-    match, operator = Match.started(service.players(2)), service.key("operator")
+    match, operator = Match.started(service.players(2), rules_version=1), service.key("operator")
     for path, body in (("forfeit", {"seat": 0}), ("disputes", {"seq": 1, "reason": "r"})):
         assert "ules version 1" in operator.refused("POST", f"{match.path}/{path}", body)["detail"]
 
@@ -105,7 +120,7 @@ def test_an_erased_organisers_words_go_and_their_tournament_goes_on(service):
     assert players[0].get(night.path)["name"] == ""
     wait_until(lambda: service.wired.log.annex(table.id)[1] == {})
     wait_until(lambda: players[0].get(unstarted.path)["status"] == "cancelled")
-    assert service.wired.tournaments.chains.get(night.id).stored.name == ""
+    assert service.wired.tournaments.repository.get(night.id).stored.name == ""
     finish(table)
     wait_until(lambda: players[0].get(night.path)["status"] == "finished")
 

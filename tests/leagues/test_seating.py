@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from ninelives.events.terms import Options, Visibility
 from ninelives.service.leagues.tournaments import events as ev
 from ninelives.service.leagues.tournaments import rules, seating
-from ninelives.service.leagues.tournaments.standings import points_for, standings
+from ninelives.service.leagues.tournaments.standings import points_for, standings, winner_of
 from ninelives.service.leagues.tournaments.state import begin, evolve
 from ninelives.service.refusals import Code
 from tests.support.table import refused
@@ -74,6 +75,22 @@ def test_nobody_meets_twice_in_three_rounds_at_tables_of_four(players, seeds):
         tables = [table for _ in range(3) for table in cup.play_round()]
         meetings = Counter(pair for table in tables for pair in combinations(sorted(table), 2))
         assert (len(meetings), max(meetings.values())) == (players // 4 * 6 * 3, 1), seed
+
+
+def repeats_in_three_rounds(players, table_size, seed, method=ev.NEWEST_METHOD):
+    cup = Cup(players, table_size, seed=seed)
+    cup.state = replace(cup.state, method=method)
+    pairs = [pair for _ in range(3) for table in cup.play_round() for pair in combinations(sorted(table), 2)]
+    return len(pairs) - len(set(pairs))
+
+
+@pytest.mark.parametrize(("players", "table_size"), [(4, 2), (7, 2), (9, 3), (11, 2), (12, 3)])
+def test_a_small_field_has_no_repeat_that_could_be_avoided(players, table_size):
+    assert not any(repeats_in_three_rounds(players, table_size, seed) for seed in range(12))
+
+
+def test_a_tournament_of_the_first_method_is_still_seated_by_swaps():
+    assert any(repeats_in_three_rounds(7, 2, seed, method=1) for seed in range(12))
 
 
 def test_later_rounds_seat_players_of_like_score():
@@ -140,6 +157,29 @@ def test_a_voiding_corrects_a_finished_tournament_and_is_for_good():
     cup.end(table, [], ev.Ending.VOIDED)
     cup.end(table, [1, 2])
     assert (cup.state.status, [each.points for each in standings(cup.state)]) == ("finished", [0, 0])
+
+
+def test_a_removed_leader_ranks_last_and_one_who_withdrew_does_not():
+    cup = Cup(3, table_size=3, rounds=1)
+    (table,) = cup.seat()
+    first, second, third = table.player_ids
+    cup.apply([ev.PlayerWithdrew(first, ev.By.ORGANISER), ev.PlayerWithdrew(second, ev.By.PLAYER)])
+    cup.end(table, [1, 2, 3])
+    rows = standings(cup.state)
+    assert ([each.player_id for each in rows], winner_of(cup.state, rows)) == ([second, third, first], second)
+    stored_earlier = replace(cup.state, method=1)
+    rows = standings(stored_earlier)
+    assert (rows[0].player_id, rows[0].removed, winner_of(stored_earlier, rows)) == (first, True, None)
+
+
+def test_one_that_nobody_came_to_is_cancelled_and_has_no_winner():
+    cup = Cup(4, rounds=2)
+    for _ in range(2):
+        cup.end(*cup.seat(), [], ev.Ending.CANCELLED)
+    assert (cup.state.cancelled.reason, winner_of(cup.state, standings(cup.state))) == (
+        "no_games_played",
+        None,
+    )
 
 
 def test_it_ends_early_with_too_few_players_and_is_full_at_a_thousand():

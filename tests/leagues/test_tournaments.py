@@ -59,9 +59,15 @@ def test_each_step_reaches_the_players_stream_and_the_apps_webhook(service):
         ]
         assert app.key.get(night.path, round=1)["tables"][0]["ending"] == "voided"
 
-        app.key.post(f"{Night(app.key, []).path}/cancel")
+        (voided,), (table,) = (each["tables"] for each in ann.get(f"{night.path}/rounds")["items"])
+        assert (voided["ending"], voided["places"], voided["points"]) == ("voided", [], [])
+        assert dict(zip(table["player_ids"], table["points"], strict=True)) == night.points()
+
+        unstarted = Night(app.key, [])
+        app.key.patch(unstarted.path, {"name": "Another"})
+        app.key.post(f"{unstarted.path}/cancel")
         wait_until(lambda: all(map(receiver.accepted, topics)), "every type of message")
-        assert [len(receiver.accepted(topic)) for topic in topics] == [3, 1, 2, 2, 1, 1, 1]
+        assert [len(receiver.accepted(topic)) for topic in topics] == [3, 1, 2, 2, 1, 1, 1, 1, 1]
         assert len(receiver.accepted("seat.must_be_ready")) == 5
         for each in receiver.deliveries:
             fits(MESSAGES[each.message["type"]], each.message)
@@ -139,6 +145,41 @@ def test_a_removed_player_stays_out_and_one_who_left_may_come_back(service):
     ann.post(f"{night.path}/withdraw")
     assert organiser.post(f"{night.path}/withdraw", {"player_id": bo.id})["standings"] == []
     assert (night.enter(ann)["players"], code_of(bo, "POST", f"{night.path}/join")) == (1, "forbidden")
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_a_player_who_is_removed_in_mid_game_forfeits_at_once(service, paused):
+    organiser, *players = service.players(3)
+    night = Night(organiser, players)
+    (table,) = map(check_in, night.start())
+    cheat, honest = table.players
+    if paused:
+        organiser.post(f"{table.path}/pause")
+    organiser.post(f"{night.path}/withdraw", {"player_id": cheat.id})
+    assert (table.view()["winner"], organiser.get(f"{table.path}/verdict")["sound"]) == (1, True)
+    assert night.when(status="finished")["winner_id"] == honest.id
+    assert cheat.get(night.path)["you"]["removed"]
+
+    service.key("operator").post(f"/v1/players/{honest.id}/suspend")
+    marks = [(True, False), (False, True)]
+    wait_until(lambda: [(each["suspended"], each["removed"]) for each in night.read()["standings"]] == marks)
+
+
+def test_the_organiser_corrects_the_name_and_the_start_until_it_has_started(service):
+    organiser, ann, bo = service.players(3)
+    night, starts_at_ms = Night(organiser, [ann, bo]), service.wired.clock.now_ms() + 3_600_000
+    change = {"name": "Zoë's night", "starts_at_ms": starts_at_ms}
+    with ann.stream("/v1/me") as stream:
+        changed = organiser.patch(night.path, change)
+        assert Ear(stream).until(type="tournament_changed")["starts_at_ms"] == starts_at_ms
+    assert change.items() <= changed.items() and organiser.patch(night.path, change) == changed
+    assert organiser.patch(night.path, {"name": "Night"})["next_round_ms"] == starts_at_ms
+    assert code_of(organiser, "PATCH", night.path, {"name": "Past", "starts_at_ms": 5}) == "invalid_request"
+    night.start()
+    assert code_of(organiser, "PATCH", night.path, {"name": "Late"}) == "not_in_lobby"
+    assert organiser.post(f"{night.path}/cancel")["name"] == "Night"
+    record = ann.get(f"{night.path}/record")
+    assert (record["public_keys"], audit(record, KEYS).unchecked) == ([SIGNER.public_key], [])
 
 
 def test_the_seating_can_be_audited_at_the_end_and_shows_no_player_a_block(service):

@@ -40,8 +40,12 @@ _BOUNDED = [Code.NOT_FOUND, Code.LIMIT_REACHED]
     also=[(200, "This user already has a player, who is left as they are.", True)],
 )
 def create_app_player(body: Json) -> ResponseReturnValue:
-    """Create the player for one of the app's users, or get the one that they have."""
+    """Create the player for one of the app's users, or get the one that they have.
+
+    If the user's last player was erased while suspended, or with a locked name, the new one starts so.
+    """
     player, created = services.players.create_for_app(g.who, body["external_id"], body["name"], g.reservation)
+    services.suspended_players.add(player)
     return shown_account(player), 201 if created else 200
 
 

@@ -98,6 +98,13 @@ def close_report(report_id: str, body: Json) -> Json:
     )
 
 
+@bp.get("/v1/suspensions")
+@for_reviewers(page_of(moderation.SuspendedPlayer), query=queries.PageQuery)
+def list_suspensions(query: Json) -> Json:
+    """List who is suspended now, latest first. Staff get all, and an app or a confined key that app's."""
+    return services.suspended_players.page(g.who.app_id, paging_of(query))._asdict()
+
+
 @bp.get("/v1/players/<player_id>/moderation")
 @for_reviewers(ModeratedPlayer)
 def get_player_moderation(player_id: str) -> Json:

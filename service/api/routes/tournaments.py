@@ -12,13 +12,13 @@ from ninelives.service.api import callers
 from ninelives.service.api.admitting import heavy_read, step_aside
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import paging_of
+from ninelives.service.api.routes.shapes import one_page, paging_of
 from ninelives.service.api.schemas import queries, tournaments
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.evidence import Dispute
 from ninelives.service.api.schemas.tournaments import LEAST_USUAL_CHECK_IN_MS, Tournament
-from ninelives.service.leagues.tournaments.chains import Loaded
 from ninelives.service.leagues.tournaments.events import Terms
+from ninelives.service.leagues.tournaments.repository import Loaded
 from ninelives.service.refusals import Code
 from ninelives.service.rules.terms import options_for
 
@@ -80,6 +80,23 @@ def get_tournament(tournament_id: str, query: Json) -> Json:
     return services.tournament_views.whole(*_read(tournament_id), query.get("round"))
 
 
+@bp.patch("/v1/tournaments/<tournament_id>")
+@Operation(Tournament, body=tournaments.TournamentChange, errors=[Code.NOT_IN_LOBBY, Code.LIMIT_REACHED])
+def amend_tournament(tournament_id: str, body: Json) -> Json:
+    """Correct a tournament's name or starting time, before its start. For the organiser."""
+    name, starts_at_ms = body.get("name"), body.get("starts_at_ms")
+    return _shown(services.tournaments.amend(g.who, tournament_id, name, starts_at_ms))
+
+
+@bp.get("/v1/tournaments/<tournament_id>/rounds")
+@open_to_all(page_of(tournaments.TournamentRound))
+@heavy_read()
+def list_tournament_rounds(tournament_id: str) -> Json:
+    """List every round so far, with each table's places, points and ending."""
+    _, loaded = _read(tournament_id)
+    return one_page(services.tournament_views.rounds(loaded))
+
+
 @bp.get("/v1/tournaments/<tournament_id>/standings.csv")
 @open_to_all(None, media_type="text/csv")
 @heavy_read()
@@ -113,7 +130,10 @@ def join_tournament(tournament_id: str, body: Json) -> Json:
 @bp.post("/v1/tournaments/<tournament_id>/withdraw")
 @Operation(Tournament, body=tournaments.Entrant, errors=[Code.NOT_PLAYING])
 def withdraw_from_tournament(tournament_id: str, body: Json) -> Json:
-    """Be seated no more, and keep my points. Someone whom the organiser removes cannot come back."""
+    """Be seated no more, and keep my points.
+
+    A player whom the organiser names is removed: they forfeit their game, rank last and cannot come back.
+    """
     return _shown(services.tournaments.withdraw(g.who, tournament_id, body.get("player_id")))
 
 
@@ -135,7 +155,9 @@ def cancel_tournament(tournament_id: str) -> Json:
 @bp.get("/v1/tournaments/<tournament_id>/disputes")
 @Operation(page_of(Dispute), query=queries.DisputesQuery)
 def list_tournament_disputes(tournament_id: str, query: Json) -> Json:
-    """List the disputes at a tournament's tables, oldest first. For its organiser and staff."""
+    """List the disputes at a tournament's tables, oldest first. For its organiser, its app and staff."""
     own = services.tournaments.require_referee(g.who, tournament_id)
     ruled = query["status"] == "ruled"
-    return services.disputes.list_disputes(g.who, tournament_id, ruled, paging_of(query), own)._asdict()
+    return services.disputes.list_disputes(
+        g.who, tournament_id, ruled, paging_of(query), lambda each: each["game_id"] not in own
+    )._asdict()

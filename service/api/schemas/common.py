@@ -50,6 +50,8 @@ class Problem(Reply):
     errors = list_of(FieldError, "For `invalid_request`. Otherwise empty.")
     annex_receipt = optional(nested(AnnexReceipt, "For a refused action that the annex has kept.", null=True))
     late_by_ms = millis("For `too_late`.", null=True)
+    until_ms = optional(millis("For `suspended`: when it ends. Null for good.", null=True))
+    reason = optional(string("For `suspended`: the moderator's words.", null=True))
     update = nested(
         Update, "For `too_late` and `stale_prompt`: what has happened since that prompt.", null=True
     )

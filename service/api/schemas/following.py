@@ -23,16 +23,19 @@ class Notice(Reply):
                 "tournament_withdrawn",
             ),
             *("tournament_round", "tournament_round_closed", "tournament_corrected"),
-            *("tournament_finished", "tournament_cancelled"),
+            *("tournament_finished", "tournament_cancelled", "tournament_changed", "tournament_dispute"),
+            "game_voided",
         ]
     )
     at_ms = millis()
     game_id = optional(string("The game that it is about. For a rematch, the one that is over."))
     rematch_id = optional(string("The rematch's lobby."))
     player_id = optional(string("Who offered the rematch."))
-    dispute_id = optional(string("The player's dispute, which has a ruling."))
+    dispute_id = optional(string())
     outcome = optional(open_enum(Outcome))
     tournament_id = optional(string())
     round = optional(integer("With `tournament_round`, check in at `game_id`."))
     rank = optional(integer("The player's, in the tournament."))
     points = optional(integer())
+    starts_at_ms = optional(millis("With `tournament_changed`.", null=True))
+    by = optional(open_enum(["player", "organiser", "service"], "With `tournament_withdrawn`."))

@@ -22,7 +22,7 @@ from ninelives.service.api.schemas.kinds import (
     text,
     whole,
 )
-from ninelives.service.moderation.moderation import Deed
+from ninelives.service.moderation.moderation import ActionKind
 
 
 class NewReport(Request):
@@ -76,7 +76,8 @@ class Report(Reply):
     id = string()
     status = open_enum(["open", "closed"])
     player_id = string()
-    player_name = string(null=True)
+    player_name = string("Their name now.", null=True)
+    reported_name = string("Their name when the report was made.", null=True)
     reporter_id = string()
     reporter_name = string(null=True)
     game_id = string(null=True)
@@ -92,8 +93,14 @@ class Suspension(Reply):
     reason = string(null=True)
 
 
+class SuspendedPlayer(Suspension):
+    player_id = string()
+    name = string(null=True)
+    staff_name = string(null=True)
+
+
 class ModeratorAction(Reply):
-    action = open_enum(Deed)
+    action = open_enum(ActionKind)
     staff_id = string("The operator's or the app's key.")
     staff_name = string(null=True)
     at_ms = millis()

@@ -60,6 +60,11 @@ class NewTournament(Request):
     options = fields.Nested(requests.OptionsInput, allow_none=True)
 
 
+class TournamentChange(Request):
+    name = Name(MAX_TOURNAMENT_NAME_CHARS, **given(False, "One line, in any script.", "Saturday night"))
+    starts_at_ms = _time(0, MAX_SAFE, "When it starts by itself.")
+
+
 class Entrant(Request):
     player_id = text(1, 64, **given(False, "For the organiser. By default, the caller."))
 
@@ -75,6 +80,7 @@ class TournamentsQuery(queries.PageQuery):
 class Participation(Reply):
     organiser = flag()
     entered = flag()
+    removed = flag("By the organiser, so that the caller cannot join.")
     game_id = string("The caller's table in this round, until it has ended.", null=True)
 
 
@@ -111,6 +117,13 @@ class SeatedTable(Reply):
 class TournamentTable(SeatedTable):
     ending = open_enum(Ending, "Null until it is over. Only `finished` gives points.", null=True)
     places = list_of(integer(null=True), "By `player_ids`, once finished. Null for a no-show.")
+    points = list_of(integer(), "By `player_ids`, once finished.")
+
+
+class TournamentRound(Reply):
+    round = integer()
+    closed_ms = millis("When its last table had ended.", null=True)
+    tables = list_of(TournamentTable)
 
 
 class TournamentStanding(Reply):
@@ -122,9 +135,12 @@ class TournamentStanding(Reply):
     opponent_points = integer("For each table, 12 times the mean of the opponents' points.")
     played = integer()
     withdrawn = flag()
+    removed = flag("By the organiser. Such a player ranks below all others, and never wins.")
+    suspended = flag("Whether the player is suspended now.")
 
 
 class Tournament(TournamentSummary):
+    winner_id = string("Null until it has finished, and if its leader has no points.", null=True)
     tables = list_of(TournamentTable, "This round's.")
     standings = list_of(TournamentStanding)
 
@@ -147,3 +163,4 @@ class TournamentRecord(Reply):
     tournament_id = string()
     events = list_of(TournamentEvent)
     receipt = nested(Receipt, "Its `game_id` is the tournament's id.")
+    public_keys = list_of(string(), "Every key that has signed receipts here, in hex.")

@@ -8,11 +8,12 @@ from ninelives.events.chain import BrokenChain, Entry, Json, entry_hash
 from ninelives.events.codec import TooNew
 from ninelives.events.seeds import commitment_to
 from ninelives.events.signing import ReceiptKind, is_signed_by
+from ninelives.events.tournament_record import TOURNAMENT_FORMAT
 from ninelives.service.leagues.tournaments import events as ev
 from ninelives.service.leagues.tournaments.rules import next_tables
 from ninelives.service.leagues.tournaments.state import Tournament, begin, evolve
 
-RECORD_FORMAT = "ninelives-tournament/1"
+RECORD_FORMAT = TOURNAMENT_FORMAT
 
 
 class CannotCheck(Exception):

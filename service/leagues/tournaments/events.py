@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import get_args
 
-from ninelives.events.base import Event
+from ninelives.events.base import Event, added
 from ninelives.events.codec import Codec
 from ninelives.events.terms import Options, Visibility
+
+NEWEST_METHOD = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,18 +52,31 @@ class CancelReason(StrEnum):
     APP = "app"
     OPERATOR = "operator"
     TOO_FEW_PLAYERS = "too_few_players"
+    NO_GAMES_PLAYED = "no_games_played"
     IDLE = "idle"
 
 
 @dataclass(frozen=True, slots=True)
 class TournamentCreated(Event):
-    """Its name is free text, and is kept outside the chain. Other seating or points need a new version."""
+    """Its name is free text, and is kept outside the chain."""
 
     TYPE = "tournament_created"
+    V = 2
+    CHANGES = (added(method=1),)
     SECRET = ("seed",)
     terms: Terms
     seed_commitment: str
     seed: str
+    # How it is seated and ranked, for good. Any change to either is a new method.
+    method: int
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentAmended(Event):
+    """Before the start, its organiser corrected its name or its starting time."""
+
+    TYPE = "tournament_amended"
+    starts_at_ms: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +144,7 @@ class TournamentCancelled(Event):
 
 TournamentEvent = (
     TournamentCreated
+    | TournamentAmended
     | PlayerEntered
     | PlayerWithdrew
     | RoundSeated

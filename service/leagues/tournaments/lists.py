@@ -1,17 +1,24 @@
 """Which tournaments each player and app has. All of it is derived from the chains."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
+import orjson
+
+from ninelives.events.store import keys
 from ninelives.events.store.bounded_sets import BoundedSets
 from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock
-from ninelives.events.store.errors import Damaged
+from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.events.store.node import Command
 from ninelives.events.terms import Visibility
 from ninelives.projections.stored.generation import TIME_DIGITS, by_time
-from ninelives.projections.stored.model import Page, Paging, next_cursor
+from ninelives.projections.stored.model import Page, Paging
+from ninelives.projections.stored.pages import batches, whole_page
 from ninelives.service.games.failures import report_damage
-from ninelives.service.leagues.tournaments.chains import Chains, Loaded
 from ninelives.service.leagues.tournaments.events import Terms
+from ninelives.service.leagues.tournaments.repository import Loaded, TournamentRepository
+from ninelives.service.leagues.tournaments.summary import Summary, summary_of
 from ninelives.service.refusals import Code, Refusal
 
 MAX_OPEN_TOURNAMENTS, MAX_OPEN_TOURNAMENTS_OF_AN_APP = 50, 1_000
@@ -25,9 +32,9 @@ def public_list(app_id: str | None) -> str:
 
 
 class TournamentLists:
-    def __init__(self, store: Store, chains: Chains, clock: Clock) -> None:
+    def __init__(self, store: Store, repository: TournamentRepository, clock: Clock) -> None:
         self._store = store
-        self._chains = chains
+        self._repository = repository
         self._clock = clock
         self.open = BoundedSets(store, "open-tournaments")
 
@@ -39,39 +46,63 @@ class TournamentLists:
         self._hold(player_id, loaded.state.id, MAX_OPEN_TOURNAMENTS)
         self._store.write("ZADD", _key(player_id), 0, by_time(loaded.state.created_ms, loaded.state.id))
 
-    def list_everywhere(self, loaded: Loaded) -> None:
+    def update(self, loaded: Loaded) -> None:
+        """Lists a tournament for all its owners. One that is over frees their places, and is summarised."""
         state, terms = loaded.state, loaded.state.terms
-        public = public_list(terms.app_id) if terms.visibility is Visibility.PUBLIC else None
-        owners = filter(None, {EVERY, public, terms.app_id, terms.organiser_id, *state.players})
-        self._store.batch([("ZADD", _key(each), 0, by_time(state.created_ms, state.id)) for each in owners])
+        member, people = by_time(state.created_ms, state.id), {terms.organiser_id, *state.players}
+        owners = filter(None, {EVERY, terms.app_id, *people})
+        commands: list[Command] = [("ZADD", _key(each), 0, member) for each in owners]
+        if terms.visibility is Visibility.PUBLIC:
+            public = _key(public_list(terms.app_id))
+            commands.append(("ZREM", public, member) if state.cancelled else ("ZADD", public, 0, member))
+        if state.over:
+            commands += [("ZREM", self.open.key(each), state.id) for each in people]
+            packed = orjson.dumps(tuple(summary_of(loaded)))
+            commands.append(("HSET", _summaries_key(state.id), state.id, packed))
+        self._store.batch(commands)
 
-    def page(self, owner: str, paging: Paging) -> Page[Loaded]:
-        """Newest first."""
-        start = f"({paging.cursor}" if paging.cursor else "+"
-        found = self._store.call("ZREVRANGEBYLEX", _key(owner), start, "-", "LIMIT", 0, paging.limit + 1)
-        members = [each.decode() for each in found]
-        loaded = (self.sound(member[TIME_DIGITS:]) for member in members[: paging.limit])
-        return Page(list(filter(None, loaded)), next_cursor(members, paging))
+    def page(self, owner: str, paging: Paging, wanted: Callable[[Summary], bool]) -> Page[Summary]:
+        """Gives a whole page of those that are wanted, newest first. It needs no archive."""
+
+        def found() -> Iterator[tuple[str, Summary]]:
+            for members in batches(self._store, _key(owner), paging, newest_first=True):
+                ids = [member[TIME_DIGITS:] for member in members]
+                stored = self._store.batch([("HGET", _summaries_key(each), each) for each in ids])
+                for member, tournament_id, packed in zip(members, ids, stored, strict=True):
+                    summary = Summary(*orjson.loads(packed)) if packed else self._summary(tournament_id)
+                    if summary and wanted(summary):
+                        yield member, summary
+
+        return whole_page(found(), paging)
 
     def every_one_of(self, owner: str) -> Iterator[Loaded]:
         members = self._store.call("ZRANGE", _key(owner), 0, -1)
         return filter(None, (self.sound(member[TIME_DIGITS:].decode()) for member in members))
 
     def rebuild(self) -> None:
-        """It also has a worker look at each, which sets when it is next due."""
-        for loaded in filter(None, map(self.sound, set(self._chains.ids()))):
+        """Derives the lists afresh, and has a worker look at each tournament, which sets when it is due."""
+        for loaded in filter(None, map(self.sound, set(self._repository.ids()))):
             state = loaded.state
-            self.list_everywhere(loaded)
+            self.update(loaded)
             if not state.over:
                 self.open.hold_for_all([state.terms.organiser_id, *state.active], state.id, state.created_ms)
-            self._chains.wake(state.id)
+            self._repository.wake(loaded)
 
     def sound(self, tournament_id: str) -> Loaded | None:
         try:
-            return self._chains.find(tournament_id)
+            return self._repository.find(tournament_id)
         except Damaged as damage:
             report_damage(damage)
             return None
+
+    def _summary(self, tournament_id: str) -> Summary | None:
+        if (loaded := self.sound(tournament_id)) is None:
+            return None
+        if loaded.state.over:
+            # It has no stored summary yet. One that ended under release 1.1 is on no worker's schedule.
+            with suppress(Unavailable):
+                self._repository.wake(loaded)
+        return summary_of(loaded)
 
     def _hold(self, owner_id: str, tournament_id: str, most: int) -> None:
         now_ms = self._clock.now_ms()
@@ -92,6 +123,11 @@ class TournamentLists:
             return asked_ms_ago > _UNTAKEN_MS
         state = loaded.state
         return state.over or not (state.is_active(owner_id) or owner_id == state.terms.organiser_id)
+
+
+def _summaries_key(tournament_id: str) -> str:
+    """Tournament id to summary, for a partition's tournaments that are over."""
+    return f"nl:{{p{keys.partition_of(tournament_id)}}}:tournament-summaries"
 
 
 def _key(owner: str) -> str:

@@ -4,29 +4,29 @@ Every step reads what is to be done from the chain, so it is safe early, late or
 feeds process, away from the timers.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ninelives.events.game import CancelReason
 from ninelives.events.store import keys
 from ninelives.events.store.clock import Clock
-from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.events.store.errors import Damaged
 from ninelives.events.store.schedule import Schedule
 from ninelives.projections.state import State, Status
 from ninelives.projections.stored.ended_tables import EndedTables
 from ninelives.service.accounts.accounts import Accounts
-from ninelives.service.games.failures import report_damage, report_failure
+from ninelives.service.games.batches import for_each_game
+from ninelives.service.games.failures import report_damage
 from ninelives.service.games.seating import Seating
 from ninelives.service.leagues.tournaments import events as ev
 from ninelives.service.leagues.tournaments import rules
-from ninelives.service.leagues.tournaments.announcing import Announcer
-from ninelives.service.leagues.tournaments.chains import Chains, Loaded
+from ninelives.service.leagues.tournaments.announcer import Announcer
 from ninelives.service.leagues.tournaments.lists import TournamentLists
+from ninelives.service.leagues.tournaments.repository import REMOVED, Loaded, TournamentRepository
 from ninelives.service.leagues.tournaments.state import Tournament
-from ninelives.service.logs import log
 from ninelives.service.refusals import Refusal
 from ninelives.service.rules import commands as do
 
@@ -35,7 +35,7 @@ IDLE_STEP_MS = 1_000
 # A round that has had no news for this long has its tables looked at, in case one is damaged or lost.
 QUIET_MS = 60_000
 _BUSY_STEP_MS = 100
-_TOURNAMENTS_A_STEP = 16
+_TOURNAMENTS_A_STEP = 64
 _TABLES_A_STEP = 500
 _ACCOUNTS_AT_ONCE = 100
 # Appends that wait together share one sync of Redis's disk.
@@ -44,7 +44,7 @@ _TABLES_AT_ONCE = 4
 
 @dataclass
 class Rounds:
-    chains: Chains
+    repository: TournamentRepository
     lists: TournamentLists
     schedule: Schedule
     ended_tables: EndedTables
@@ -54,61 +54,67 @@ class Rounds:
     clock: Clock
 
     def step(self) -> int:
-        """A worker's pass. Gives how long to wait before the next."""
-        busy = False
-        for tournament_id, items in self.ended_tables.waiting(_TABLES_A_STEP).items():
-            with _alone(tournament_id):
-                with suppress(Refusal), _if_sound():
-                    self._take_results(tournament_id, {item.partition(" ")[0] for item in items}, 0)
-                self.ended_tables.taken(tournament_id, items)
-                busy = True
-        now_ms = self.clock.now_ms()
-        for tournament_id in self.schedule.claim(
-            self.schedule.earliest(), now_ms, LEASE_MS, _TOURNAMENTS_A_STEP
-        ):
-            with _alone(tournament_id):
-                next_ms: int | None = now_ms + QUIET_MS
-                with _if_sound():
-                    loaded = self.chains.find(tournament_id)
-                    next_ms = self._tend(loaded) if loaded else None
-                self.chains.release(tournament_id, now_ms + LEASE_MS, next_ms)
-                busy = True
-        return _BUSY_STEP_MS if busy else IDLE_STEP_MS
+        """Does what is due, as one pass of a worker. Gives how long to wait before the next."""
+        earliest, now_ms = self.schedule.earliest(), self.clock.now_ms()
+        ended = self.ended_tables.waiting(_TABLES_A_STEP)
+
+        def take_ended(tournament_id: str) -> None:
+            with suppress(Refusal), _if_sound():
+                self._take_results(tournament_id, {item.partition(" ")[0] for item in ended[tournament_id]})
+            self.ended_tables.taken(tournament_id, ended[tournament_id])
+
+        due = self.schedule.claim(earliest, now_ms, LEASE_MS, _TOURNAMENTS_A_STEP)
+        for_each_game(due, self._advance, self.schedule, self.clock)
+        for_each_game(list(ended), take_ended, self.schedule, self.clock)
+        if due or ended:
+            # A backlog is worked off with no rest. One crowd's entries are left to gather for a moment.
+            return 0 if len(due) > 1 else _BUSY_STEP_MS
+        return max(min([IDLE_STEP_MS, *(at_ms - now_ms for at_ms in earliest.values())]), _BUSY_STEP_MS)
 
     def start(self, tournament_id: str) -> Loaded:
-        """In the request, so that its reply has the tables. A worker finishes it after a crash."""
+        """Seats the first round in the request, whose reply has the tables. After a crash, a worker does."""
 
         def decide(state: Tournament) -> rules.Events:
             unfit = set() if state.rounds else self._unfit(state)
             rules.check_can_start(state, unfit)
             return [] if state.rounds else self._seat(state, unfit)
 
-        return self._open(self.chains.run(tournament_id, decide, LEASE_MS), 0)
+        return self._open(self.repository.run(tournament_id, decide, LEASE_MS), 0)
 
-    def _tend(self, loaded: Loaded) -> int | None:
-        """Gives when to look next."""
-        tournament_id = loaded.state.id
+    def unseat(self, state: Tournament) -> None:
+        """Takes those who have withdrawn from tables that are not dealt, and forfeits the removed."""
+        for table in state.unended:
+            for player_id in table.player_ids:
+                if not state.is_active(player_id):
+                    self._unseat(state, table.game_id, player_id)
+
+    def _advance(self, tournament_id: str) -> None:
+        if (loaded := self.repository.find(tournament_id)) is None:
+            self.repository.retire(tournament_id, None)
+            return
         if not loaded.stored.told:
             # The request that created it may have died before this.
-            self.lists.list_everywhere(loaded)
-        loaded = self._open(self.chains.run(tournament_id, self._what_is_due, None), None)
-        state = loaded.state
-        unended = state.rounds[-1].unended if state.rounds else []
-        if state.cancelled:
-            for table in unended:
-                self._send(table.game_id, do.Cancel(CancelReason.TOURNAMENT, state.cancelled.by_id or ""))
-        for entry in loaded.stored.events[loaded.stored.told :]:
-            if entry["type"] == ev.PlayerWithdrew.TYPE and not state.is_active(entry["data"]["player_id"]):
-                self._unseat(entry["data"]["player_id"], unended)
-        if unended and (state.cancelled or self.clock.now_ms() - state.at_ms >= QUIET_MS):
-            loaded = self._take_results(tournament_id, {table.game_id for table in unended}, None)
+            self.lists.update(loaded)
+        if not loaded.state.over:
+            loaded = self._open(self.repository.run(tournament_id, self._what_is_due, LEASE_MS), LEASE_MS)
+        state, now_ms = loaded.state, self.clock.now_ms()
+        self._cancel_tables(state)
+        self.unseat(state)
+        if state.unended and (state.cancelled or now_ms - state.at_ms >= QUIET_MS):
+            # Like any other append from here on, this brings the tournament round again at once.
+            self._take_results(tournament_id, {table.game_id for table in state.unended})
         self.announcer.announce(loaded)
-        state = loaded.state
         if state.over:
-            return None
-        if rules.close_round(state):
-            return self.clock.now_ms()
-        return rules.next_round_ms(state) or rules.lapse_ms(state) or self.clock.now_ms() + QUIET_MS
+            self.lists.update(loaded)
+            if loaded.stored.removed:
+                self.repository.erase_notes(tournament_id, {REMOVED + each for each in loaded.stored.removed})
+            self.repository.retire(tournament_id, loaded)
+        elif rules.close_round(state):
+            self.repository.wake(loaded)
+        else:
+            self.repository.wake(
+                loaded, rules.next_round_ms(state) or rules.lapse_ms(state) or now_ms + QUIET_MS
+            )
 
     def _what_is_due(self, state: Tournament) -> rules.Events:
         now_ms, round_ms, lapse_ms = self.clock.now_ms(), rules.next_round_ms(state), rules.lapse_ms(state)
@@ -119,7 +125,7 @@ class Rounds:
         return rules.close_round(state)
 
     def _unfit(self, state: Tournament) -> set[str]:
-        """A few at a time, so that a web process goes on serving moves meanwhile."""
+        """Finds the erased and the suspended, a few at a time, so that a web process goes on serving."""
         active, size = state.active, _ACCOUNTS_AT_ONCE
         return set().union(
             *(self.accounts.barred(active[at : at + size]) for at in range(0, len(active), size))
@@ -131,7 +137,7 @@ class Rounds:
         blocked = self.seating.blocks.among(staying, rules.blocks_each(len(staying), state.terms.table_size))
         return rules.seat_round(state, unfit, blocked, game_id_from)
 
-    def _open(self, loaded: Loaded, wake_in_ms: int | None) -> Loaded:
+    def _open(self, loaded: Loaded, wake_in_ms: int) -> Loaded:
         """Make the games of a round that is seated and not yet open."""
         state = loaded.state
         if state.over or (number := len(state.rounds)) == state.opened:
@@ -145,18 +151,20 @@ class Rounds:
 
         with ThreadPoolExecutor(_TABLES_AT_ONCE) as pool:
             list(pool.map(make, state.rounds[-1].tables.values()))
-        loaded = self.chains.run(state.id, lambda now: rules.open_round(now, number), wake_in_ms)
+        loaded = self.repository.run(state.id, lambda now: rules.open_round(now, number), wake_in_ms)
         if loaded.state.cancelled:
             # It was cancelled meanwhile, and some of these tables did not exist then.
-            self.chains.wake(state.id)
+            self._cancel_tables(replace(state, cancelled=loaded.state.cancelled))
         return loaded
 
-    def _take_results(self, tournament_id: str, game_ids: set[str], wake_in_ms: int | None) -> Loaded:
+    def _take_results(self, tournament_id: str, game_ids: set[str]) -> None:
         tables = [
-            table for table, _ in self.chains.get(tournament_id).state.tables() if table.game_id in game_ids
+            table
+            for table, _ in self.repository.get(tournament_id).state.tables()
+            if table.game_id in game_ids
         ]
         results = list(filter(None, map(self._result, tables)))
-        return self.chains.run(tournament_id, lambda state: rules.record(state, results), wake_in_ms)
+        self.repository.run(tournament_id, lambda state: rules.record(state, results))
 
     def _result(self, table: ev.Table) -> ev.TableEnded | None:
         with _if_sound():
@@ -168,21 +176,29 @@ class Rounds:
                 )
         return ev.TableEnded(table.game_id, ev.Ending.DAMAGED, (), None)
 
-    def _unseat(self, player_id: str, tables: Iterable[ev.Table]) -> None:
-        """So that nobody waits for them to check in. A game that has been dealt is theirs to finish."""
+    def _unseat(self, state: Tournament, game_id: str, player_id: str) -> None:
+        referee_id = state.terms.organiser_id
 
-        def intent(state: State) -> do.Command | None:
-            seat = state.seat_of(player_id)
-            return do.Leave(seat) if seat is not None and state.status is Status.LOBBY else None
+        def intent(game: State) -> do.Command | None:
+            if (seat := game.seat_of(player_id)) is None or game.over or not game.players[seat].alive:
+                return None
+            if game.status is Status.LOBBY:
+                return do.Leave(seat)
+            if not state.is_removed(player_id):
+                return None
+            # Like any referee's forfeit, it first ends a pause.
+            return do.Resume(referee_id) if game.status is Status.PAUSED else do.Forfeit(seat, referee_id)
 
-        for table in tables:
-            if player_id in table.player_ids:
-                with suppress(Refusal), _if_sound():
-                    self.seating.games.run(table.game_id, intent, self.clock.now_ms())
-
-    def _send(self, game_id: str, command: do.Command) -> None:
         with suppress(Refusal), _if_sound():
-            self.seating.games.run(game_id, lambda _: command, self.clock.now_ms())
+            if intent(self.seating.games.run(game_id, intent, self.clock.now_ms()).state):
+                self.seating.games.run(game_id, intent, self.clock.now_ms())
+
+    def _cancel_tables(self, state: Tournament) -> None:
+        if state.cancelled:
+            command = do.Cancel(CancelReason.TOURNAMENT, state.cancelled.by_id or "")
+            for table in state.unended:
+                with suppress(Refusal), _if_sound():
+                    self.seating.games.run(table.game_id, lambda _: command, self.clock.now_ms())
 
 
 @contextmanager
@@ -191,14 +207,3 @@ def _if_sound() -> Iterator[None]:
         yield
     except Damaged as damage:
         report_damage(damage)
-
-
-@contextmanager
-def _alone(tournament_id: str) -> Iterator[None]:
-    """One tournament's trouble holds up no other, and its work comes round again."""
-    try:
-        yield
-    except Unavailable as error:
-        log.warning("unavailable", tournament_id=tournament_id, cause=str(error))
-    except Exception as error:
-        report_failure(tournament_id, error)

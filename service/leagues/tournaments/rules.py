@@ -21,6 +21,7 @@ MIN_ENTRANTS, MAX_ENTRANTS = 2, 1_000
 # Counting those who have withdrawn.
 MAX_EVER_ENTERED = 2_000
 MAX_ENTRIES_EACH = 5
+MAX_AMENDMENTS = 50
 MAX_ROUNDS = 20
 MAX_PAIRS_APART = 5_000
 _DAY_MS = 24 * 3_600_000
@@ -44,18 +45,40 @@ def create(terms: ev.Terms, seed: str, now_ms: int) -> ev.TournamentCreated:
         raise invalid("/rated", detail) if terms.rated else invalid("/label", "Only an app gives labels.")
     # Terms that no table could have are refused now, and not when a round is due.
     check_terms(table_terms("any", terms, 1, [str(seat) for seat in range(terms.table_size)]))
-    if terms.starts_at_ms is not None and not now_ms < terms.starts_at_ms <= now_ms + MAX_START_AHEAD_MS:
+    _check_start(terms.starts_at_ms, now_ms)
+    return ev.TournamentCreated(terms, commitment_to(seed), seed, ev.NEWEST_METHOD, v=ev.TournamentCreated.V)
+
+
+def amend(state: Tournament, renamed: bool, starts_at_ms: int | None, now_ms: int) -> Events:
+    """With no `starts_at_ms`, the start stays as it is."""
+    moved = starts_at_ms not in (None, state.terms.starts_at_ms)
+    if not renamed and not moved:
+        return []
+    if state.status is not Status.OPEN:
+        raise Refusal(Code.NOT_IN_LOBBY, f"The tournament is {state.status}, and can no longer be changed.")
+    if state.times_amended >= MAX_AMENDMENTS:
+        raise Refusal(Code.LIMIT_REACHED, f"A tournament may be changed {MAX_AMENDMENTS} times.")
+    if moved:
+        _check_start(starts_at_ms, now_ms)
+    return [ev.TournamentAmended(starts_at_ms if moved else state.terms.starts_at_ms)]
+
+
+def _check_start(starts_at_ms: int | None, now_ms: int) -> None:
+    if starts_at_ms is not None and not now_ms < starts_at_ms <= now_ms + MAX_START_AHEAD_MS:
         days = MAX_START_AHEAD_MS // _DAY_MS
         raise invalid("/starts_at_ms", f"Must be within {days} days after now, which is {now_ms}.")
-    return ev.TournamentCreated(terms, commitment_to(seed), seed)
+
+
+def you_were_removed() -> Refusal:
+    return Refusal(Code.FORBIDDEN, "The organiser removed you from this tournament.")
 
 
 def enter(state: Tournament, player_id: str, by: ev.By) -> Events:
     if state.is_active(player_id):
         return []
     player = state.players.get(player_id)
-    if player and player.withdrawn_by is ev.By.ORGANISER and by is not ev.By.ORGANISER:
-        raise Refusal(Code.FORBIDDEN, "The organiser removed you from this tournament.")
+    if state.is_removed(player_id) and by is not ev.By.ORGANISER:
+        raise you_were_removed()
     if state.over or len(state.rounds) == state.terms.rounds:
         raise Refusal(Code.NOT_IN_LOBBY, "This tournament has no round left to join.")
     if len(state.active) >= MAX_ENTRANTS or (not player and len(state.players) >= MAX_EVER_ENTERED):
@@ -114,7 +137,7 @@ def seat_round(
     staying = set(state.active).difference(unfit)
     if len(staying) < MIN_ENTRANTS:
         too_few = ev.TournamentCancelled(ev.CancelReason.TOO_FEW_PLAYERS, None)
-        return [*events, ev.TournamentFinished() if state.rounds else too_few]
+        return [*events, _ending(state) if state.rounds else too_few]
     number = len(state.rounds) + 1
     pairs = sorted(tuple(sorted(pair)) for pair in blocked if staying.issuperset(pair))
     # A few who block many must not use up the bound.
@@ -134,7 +157,9 @@ def next_tables(
 ) -> list[tuple[str, ...]]:
     points = {each.player_id: each.points for each in standings(state) if each.player_id in player_ids}
     costs = seating.costs_of((table.player_ids for table, _ in state.tables()), apart)
-    return seating.seat(state.seed, len(state.rounds) + 1, points, state.terms.table_size, costs)
+    exact = state.method >= 2 and len(points) <= seating.SEATED_EXACTLY_UP_TO
+    seat = seating.seat_exactly if exact else seating.seat_by_swaps
+    return seat(state.seed, len(state.rounds) + 1, points, state.terms.table_size, costs)
 
 
 def result_of(table: ev.Table, game: State, voided: bool, last: Entry) -> ev.TableEnded:
@@ -174,7 +199,15 @@ def close_round(state: Tournament) -> Events:
     number, last = len(state.rounds), state.rounds[-1]
     if not last.opened or last.closed_ms is not None or last.unended:
         return []
-    return [ev.RoundClosed(number), *[ev.TournamentFinished()] * (number == state.terms.rounds)]
+    return [ev.RoundClosed(number), *[_ending(state)] * (number == state.terms.rounds)]
+
+
+def _ending(state: Tournament) -> ev.TournamentEvent:
+    """A tournament that nobody came to is cancelled, so that no lot can make a winner."""
+    endings = {result.ending for _, result in state.tables() if result}
+    if endings & {ev.Ending.FINISHED, ev.Ending.VOIDED}:
+        return ev.TournamentFinished()
+    return ev.TournamentCancelled(ev.CancelReason.NO_GAMES_PLAYED, None)
 
 
 def cancel(state: Tournament, reason: ev.CancelReason, by_id: str | None) -> Events:

@@ -3,8 +3,8 @@
 import hmac
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import accumulate, pairwise, permutations
+from functools import cache, lru_cache
+from itertools import accumulate, combinations, pairwise, permutations
 
 from ninelives.events.canonical import canonical
 
@@ -12,9 +12,11 @@ from ninelives.events.canonical import canonical
 BLOCK_COST = 1_000
 MAX_DRAWS = 10
 MAX_TRIALS = 200_000
+SEATED_EXACTLY_UP_TO = 12
 
 # For each player, the cost of sitting with each other.
 Costs = Mapping[str, Counter[str]]
+Tables = list[tuple[str, ...]]
 
 
 @lru_cache(maxsize=10_000)
@@ -38,23 +40,42 @@ def costs_of(earlier_tables: Iterable[Sequence[str]], apart: Iterable[Sequence[s
     return costs
 
 
-def seat(
-    seed: str, number: int, points: Mapping[str, int], table_size: int, costs: Costs
-) -> list[tuple[str, ...]]:
-    """The tables of round `number` for the players in `points`, from the leaders' down."""
+def seat_exactly(seed: str, number: int, points: Mapping[str, int], table_size: int, costs: Costs) -> Tables:
+    """Tries every seating of the players in `points`, and gives the first with the least cost."""
+
+    @cache
+    def best(line: tuple[str, ...], sizes: tuple[int, ...]) -> tuple[int, Tables]:
+        choices = []
+        for size in dict.fromkeys(sizes):
+            sizes_left = sizes[: sizes.index(size)] + sizes[sizes.index(size) + 1 :]
+            for others in combinations(line[1:], size - 1):
+                table = (line[0], *others)
+                cost, tables = best(tuple(each for each in line if each not in table), sizes_left)
+                cost += sum(costs[one][other] for one, other in combinations(table, 2))
+                choices.append((cost, [table, *tables]))
+        return min(choices, key=lambda choice: choice[0], default=(0, []))
+
+    return best(tuple(_lined_up(seed, number, 0, points)), tuple(table_sizes(len(points), table_size)))[1]
+
+
+def seat_by_swaps(seed: str, number: int, points: Mapping[str, int], table_size: int, costs: Costs) -> Tables:
+    """Cuts the players in `points` into tables, from the leaders' down, and swaps them to lower the cost."""
     bounds = pairwise(accumulate(table_sizes(len(points), table_size), initial=0))
     tables = [range(start, end) for start, end in bounds]
     trials_left = MAX_TRIALS
     lines: list[_Line] = []
     # Swaps can end in a dead end, which another draw avoids.
     for draw in range(MAX_DRAWS):
-        order = sorted(points, key=lambda each: (-points[each], lot(seed, "seat", number, draw, each)))
-        lines.append(line := _Line(order, tables, costs))
+        lines.append(line := _Line(_lined_up(seed, number, draw, points), tables, costs))
         trials_left = line.improve(trials_left)
         if not line.cost() or not trials_left:
             break
     best = min(lines, key=_Line.cost)
     return [tuple(best.order[table.start : table.stop]) for table in tables]
+
+
+def _lined_up(seed: str, number: int, draw: int, points: Mapping[str, int]) -> list[str]:
+    return sorted(points, key=lambda each: (-points[each], lot(seed, "seat", number, draw, each)))
 
 
 class _Line:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ninelives.events.chain import Entry
-from ninelives.events.codec import Undecodable
+from ninelives.events.codec import TooNew, Undecodable
 from ninelives.service.leagues.tournaments import events as ev
 
 
@@ -40,9 +40,11 @@ class Tournament:
     id: str
     terms: ev.Terms
     seed: str = field(repr=False)
+    method: int
     created_ms: int
     at_ms: int
     status: Status = Status.OPEN
+    times_amended: int = 0
     # Everyone who has ever entered.
     players: Mapping[str, Player] = field(default_factory=dict)
     rounds: tuple[Round, ...] = ()
@@ -58,6 +60,13 @@ class Tournament:
 
     def is_active(self, player_id: str) -> bool:
         return player_id in self.players and self.players[player_id].withdrawn_by is None
+
+    def is_removed(self, player_id: str) -> bool:
+        return player_id in self.players and self.players[player_id].withdrawn_by is ev.By.ORGANISER
+
+    @property
+    def unended(self) -> list[ev.Table]:
+        return self.rounds[-1].unended if self.rounds else []
 
     @property
     def opened(self) -> int:
@@ -85,7 +94,9 @@ def fold(tournament_id: str, entries: Iterable[Entry], state: Tournament | None 
 def begin(tournament_id: str, event: ev.TournamentEvent, at_ms: int) -> Tournament:
     if not isinstance(event, ev.TournamentCreated):
         raise Undecodable(f"a tournament cannot begin with {event.TYPE}")
-    return Tournament(tournament_id, event.terms, event.seed, at_ms, at_ms)
+    if event.method > ev.NEWEST_METHOD:
+        raise TooNew(f"its method is {event.method}, and this release knows none after {ev.NEWEST_METHOD}")
+    return Tournament(tournament_id, event.terms, event.seed, event.method, at_ms, at_ms)
 
 
 def evolve(state: Tournament, event: ev.TournamentEvent, at_ms: int) -> Tournament:
@@ -93,6 +104,9 @@ def evolve(state: Tournament, event: ev.TournamentEvent, at_ms: int) -> Tourname
     match event:
         case ev.TournamentCreated():
             raise Undecodable("a tournament is created once")
+        case ev.TournamentAmended(starts_at_ms):
+            terms = replace(state.terms, starts_at_ms=starts_at_ms)
+            return replace(state, terms=terms, times_amended=state.times_amended + 1)
         case ev.PlayerEntered(player_id):
             times = state.players.get(player_id, Player(0)).times_entered
             return replace(state, players={**state.players, player_id: Player(times + 1)})

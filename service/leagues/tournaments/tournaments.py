@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ninelives.events.canonical import digest
 from ninelives.events.sealing import Entropy
 from ninelives.events.seeds import SEED_BYTES
 from ninelives.events.terms import Visibility
@@ -14,16 +15,23 @@ from ninelives.service.games.seating import Seating
 from ninelives.service.idempotency import Reservation
 from ninelives.service.leagues.tournaments import events as ev
 from ninelives.service.leagues.tournaments import rules
-from ninelives.service.leagues.tournaments.chains import Chains, Loaded, no_such_tournament
 from ninelives.service.leagues.tournaments.lists import EVERY, TournamentLists, public_list
+from ninelives.service.leagues.tournaments.repository import (
+    NAME,
+    REMOVED,
+    Loaded,
+    TournamentRepository,
+    no_such_tournament,
+)
 from ninelives.service.leagues.tournaments.rounds import Rounds
 from ninelives.service.leagues.tournaments.state import Status, Tournament
+from ninelives.service.leagues.tournaments.summary import Summary
 from ninelives.service.refusals import Code, Refusal, invalid
 
 
 @dataclass
 class Tournaments:
-    chains: Chains
+    repository: TournamentRepository
     lists: TournamentLists
     rounds: Rounds
     players: Players
@@ -32,33 +40,45 @@ class Tournaments:
 
     def create(self, name: str, terms: ev.Terms, reservation: Reservation) -> Loaded:
         tournament_id = reservation.id(self.seating.new_game_id())
-        if (loaded := self.chains.find(tournament_id)) is None:
+        if (loaded := self.repository.find(tournament_id)) is None:
             created = rules.create(terms, self.entropy(SEED_BYTES).hex(), self.seating.clock.now_ms())
             self.lists.hold_for_organiser(tournament_id, terms)
-            loaded = self.chains.create(tournament_id, name, created)
-        self.lists.list_everywhere(loaded)
+            loaded = self.repository.create(tournament_id, name, created)
+        self.lists.update(loaded)
         return loaded
+
+    def amend(self, who: Account, tournament_id: str, name: str | None, starts_at_ms: int | None) -> Loaded:
+        """Corrects a tournament before its start. Either may be None, to leave it as it is."""
+        state, stored = self.read(who, tournament_id)
+        _require_organiser(who, state)
+        renamed = name not in (None, stored.name)
+
+        def decide(now: Tournament) -> rules.Events:
+            return rules.amend(now, renamed, starts_at_ms, self.seating.clock.now_ms())
+
+        # The name goes first, so that whoever is told of the event finds it.
+        if decide(state) and name:
+            self.repository.note(tournament_id, NAME, name)
+        return self.repository.run(tournament_id, decide)
 
     def read(self, who: Account | None, tournament_id: str) -> Loaded:
         """A private one is not listed, and its id is the invitation: any player of its app may look."""
-        loaded = self.chains.get(tournament_id)
+        loaded = self.repository.get(tournament_id)
         terms = loaded.state.terms
         insider = who and (who.app_id == terms.app_id or who.is_staff_for(terms.app_id))
         if not insider and terms.visibility is not Visibility.PUBLIC:
             raise no_such_tournament()
         return loaded
 
-    def listed(self, who: Account, mine: bool, paging: Paging) -> Page[Loaded]:
+    def listed(self, who: Account, mine: bool, paging: Paging) -> Page[Summary]:
         if who.role is not Role.PLAYER:
-            return self.lists.page(who.app_id or EVERY, paging)
-        page = self.lists.page(who.id if mine else public_list(who.app_id), paging)
-        if mine:
-            items = [
-                each for each in page.items if who.id in each.state.players or organises(who, each.state)
-            ]
-        else:
-            items = [each for each in page.items if not each.state.cancelled]
-        return page._replace(items=items)
+            return self.lists.page(who.app_id or EVERY, paging, lambda _: True)
+        if not mine:
+            return self.lists.page(public_list(who.app_id), paging, lambda each: not each.cancel_reason)
+        # A player's list also has those that they asked to join and were refused by.
+        return self.lists.page(
+            who.id, paging, lambda each: who.id in each.withdrawn_by or who.id == each.terms["organiser_id"]
+        )
 
     def join(self, who: Account, tournament_id: str, player_id: str | None) -> Loaded:
         loaded = self.read(who, tournament_id)
@@ -75,11 +95,13 @@ class Tournaments:
             raise Refusal(Code.FORBIDDEN, "An app's players play only with each other.")
         else:
             player, by = who, ev.By.PLAYER
+            if who.id not in loaded.state.players and _mark_of(who, tournament_id) in loaded.stored.removed:
+                raise rules.you_were_removed()
         if rules.enter(loaded.state, player.id, by):
             if self.seating.blocks.has_blocked(terms.organiser_id, player.id):
                 raise Refusal(Code.FORBIDDEN, "This tournament is not open to you.")
             self.lists.add_player(loaded, player.id)
-        return self.chains.run(tournament_id, lambda state: rules.enter(state, player.id, by))
+        return self.repository.run(tournament_id, lambda state: rules.enter(state, player.id, by))
 
     def withdraw(self, who: Account, tournament_id: str, player_id: str | None) -> Loaded:
         state = self.read(who, tournament_id).state
@@ -92,7 +114,14 @@ class Tournaments:
             if _share_a_table(state, who.id, player_id):
                 raise Refusal(Code.FORBIDDEN, "An organiser cannot remove a player at their own table.")
             leaver_id, by = player_id, ev.By.ORGANISER
-        return self.chains.run(tournament_id, lambda state: rules.withdraw(state, leaver_id, by))
+            player = self.players.accounts.fresh(player_id)
+            if player and player.external_id is not None and not state.over:
+                self.repository.note(tournament_id, REMOVED + _mark_of(player, tournament_id), "")
+        loaded = self.repository.run(tournament_id, lambda state: rules.withdraw(state, leaver_id, by))
+        if by is ev.By.ORGANISER:
+            # A worker would do it too, but they must not make another move meanwhile.
+            self.rounds.unseat(loaded.state)
+        return loaded
 
     def start(self, who: Account, tournament_id: str) -> Loaded:
         _require_organiser(who, self.read(who, tournament_id).state)
@@ -100,7 +129,7 @@ class Tournaments:
 
     def cancel(self, who: Account, tournament_id: str) -> Loaded:
         state = self.read(who, tournament_id).state
-        if organises(who, state):
+        if organises(who, state.terms.organiser_id):
             reason = ev.CancelReason.ORGANISER
         elif who.is_app(state.terms.app_id):
             reason = ev.CancelReason.APP
@@ -110,12 +139,12 @@ class Tournaments:
             raise Refusal(
                 Code.FORBIDDEN, "Only its organiser, its app or an operator may cancel a tournament."
             )
-        return self.chains.run(tournament_id, lambda state: rules.cancel(state, reason, who.id))
+        return self.repository.run(tournament_id, lambda state: rules.cancel(state, reason, who.id))
 
     def require_referee(self, who: Account, tournament_id: str) -> set[str]:
         """Gives the games that they do not referee, since they were seated there."""
         state = self.read(who, tournament_id).state
-        if not who.is_staff_for(state.terms.app_id):
+        if not who.is_staff_for(state.terms.app_id) and not who.is_app(state.terms.app_id):
             _require_organiser(who, state)
         return {table.game_id for table, _ in state.tables() if who.id in table.player_ids}
 
@@ -123,17 +152,18 @@ class Tournaments:
         for tournament_id in self.lists.open.held(player_id):
             if self.lists.sound(tournament_id):
                 with suppress(Refusal):
-                    self.chains.run(
+                    self.repository.run(
                         tournament_id, lambda state: rules.withdraw(state, player_id, ev.By.SERVICE)
                     )
 
     def erase(self, player_id: str) -> Iterator[str]:
         """Gives the games that they refereed. Their tournaments lose their names, and go on if begun."""
         self.withdraw_everywhere(player_id)
-        for state, _ in self.lists.every_one_of(player_id):
+        for state, stored in self.lists.every_one_of(player_id):
             if state.terms.organiser_id == player_id:
-                self.chains.note(state.id, "name", "")
-                self.chains.run(state.id, lambda now: _cancel_unstarted(now, player_id))
+                self.repository.erase_notes(state.id, {NAME})
+                self.lists.update(Loaded(state, stored._replace(name="")))
+                self.repository.run(state.id, lambda now: _cancel_unstarted(now, player_id))
                 yield from (table.game_id for table, _ in state.tables())
 
     def _named(self, app: Account, player_id: str | None) -> Account:
@@ -143,18 +173,22 @@ class Tournaments:
             raise invalid("/player_id", "Must be one of this app's players.") from None
 
 
-def organises(who: Account, state: Tournament) -> bool:
-    return who.id == state.terms.organiser_id or who.is_app(state.terms.organiser_id)
+def organises(who: Account, organiser_id: str) -> bool:
+    return who.id == organiser_id or who.is_app(organiser_id)
+
+
+def _mark_of(player: Account, tournament_id: str) -> str:
+    """Stands for an app's user in one tournament, so that erasing their player does not undo a removal."""
+    return digest([tournament_id, player.external_id])
 
 
 def _require_organiser(who: Account, state: Tournament) -> None:
-    if not organises(who, state):
+    if not organises(who, state.terms.organiser_id):
         raise Refusal(Code.FORBIDDEN, "Only the tournament's organiser may do this.")
 
 
 def _share_a_table(state: Tournament, *player_ids: str) -> bool:
-    unended = state.rounds[-1].unended if state.rounds else []
-    return any(set(player_ids) <= set(table.player_ids) for table in unended)
+    return any(set(player_ids) <= set(table.player_ids) for table in state.unended)
 
 
 def _cancel_unstarted(state: Tournament, organiser_id: str) -> rules.Events:

@@ -8,7 +8,7 @@ from ninelives.events.chain import Json
 from ninelives.projections.stored.inboxes import Inboxes, Notice
 from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.leagues.tournaments import events as ev
-from ninelives.service.leagues.tournaments.chains import Chains, Loaded
+from ninelives.service.leagues.tournaments.repository import TOLD, Loaded, TournamentRepository
 from ninelives.service.leagues.tournaments.standings import standings
 from ninelives.service.leagues.tournaments.state import Tournament
 from ninelives.service.webhooks.news import Item
@@ -20,7 +20,7 @@ _ENDING_STANDS_MS = 24 * 3_600_000
 
 @dataclass
 class Announcer:
-    chains: Chains
+    repository: TournamentRepository
     inboxes: Inboxes
     outbox: Outbox
     accounts: Accounts
@@ -41,10 +41,12 @@ class Announcer:
                     data = {"tournament_id": state.id, "version": entry["seq"], **news[1]}
                     items.append(Item(f"{state.id}_{entry['seq']}", news[0], entry["at_ms"], data))
             self.outbox.send(app_id, items)
-        self.chains.note(state.id, "told", len(stored.events))
+        self.repository.note(state.id, TOLD, str(len(stored.events)))
 
     def _news(self, state: Tournament, event: ev.TournamentEvent) -> tuple[Topic, Json] | None:
         match event:
+            case ev.TournamentAmended(starts_at_ms):
+                return Topic.TOURNAMENT_CHANGED, {"starts_at_ms": starts_at_ms}
             case ev.PlayerEntered(player_id):
                 return Topic.TOURNAMENT_PLAYER_ENTERED, self._player(player_id)
             case ev.PlayerWithdrew(player_id):
@@ -80,10 +82,14 @@ class _Notices:
     def of(self, event: ev.TournamentEvent) -> Iterator[tuple[str, Notice]]:
         state = self.state
         match event:
+            case ev.TournamentAmended(starts_at_ms):
+                notice = self._notice("changed", {"starts_at_ms": starts_at_ms}, _ENDING_STANDS_MS)
+                yield from ((each, notice) for each in state.active)
             case ev.PlayerEntered(player_id):
                 yield player_id, self._notice("entered", {})
-            case ev.PlayerWithdrew(player_id):
-                yield player_id, self._notice("withdrawn", {})
+            case ev.PlayerWithdrew(player_id, by):
+                stands_ms = _ENDING_STANDS_MS if by is ev.By.ORGANISER else 0
+                yield player_id, self._notice("withdrawn", {"by": by}, stands_ms)
             case ev.RoundOpened(number):
                 for table in state.rounds[number - 1].tables.values():
                     fields = {"round": number, "game_id": table.game_id}
@@ -93,7 +99,7 @@ class _Notices:
                 for each in state.rounds[(state.round_of(game_id) or 0) - 1].tables[game_id].player_ids:
                     notice = self._notice("corrected", {"game_id": game_id, **self._scores[each]})
                     # It must not replace a round's notice that still stands.
-                    yield each, notice._replace(about=f"voided {game_id}", stands_ms=_ENDING_STANDS_MS)
+                    yield each, notice._replace(about=f"corrected {game_id}", stands_ms=_ENDING_STANDS_MS)
             case ev.RoundClosed(number):
                 for each in state.active:
                     yield each, self._notice("round_closed", {"round": number, **self._scores[each]})

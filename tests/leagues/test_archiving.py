@@ -1,0 +1,170 @@
+"""Tournaments that are over leave Redis, and hold up neither lists nor starts."""
+
+import gzip
+import json
+
+import pytest
+
+from ninelives.events.annex import Outcome
+from ninelives.events.store import keys
+from ninelives.events.store.errors import Unavailable
+from ninelives.events.terms import Visibility
+from ninelives.projections.stored.model import Paging
+from ninelives.service.leagues.tournaments import rounds
+from ninelives.service.leagues.tournaments.audit import audit
+from tests.leagues.in_process import created, entered, restored, worked
+from tests.storage import world, world_1_1
+from tests.support.waiting import wait_until
+
+PAGE = Paging(None, 20)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "archive"
+
+
+@pytest.fixture
+def wired(redis, stack, folder):
+    return world.context(stack, redis.url, archive_url=folder)
+
+
+def archive_what_is_over(wired):
+    """What the archiver does once its hour has passed."""
+    schedule = wired.archiver.schedule
+    wired.archiver.archive_all(schedule.claim(schedule.earliest(), wired.clock.now_ms(), 0, 10_000))
+
+
+def played(wired, **terms):
+    organiser, players, tournament_id = entered(wired, 2, **terms)
+    (table,) = wired.tournaments.start(organiser, tournament_id).state.unended
+    world_1_1.play(wired, table)
+    assert worked(wired, tournament_id).status == "finished"
+    return organiser, players, tournament_id, table
+
+
+def own_keys(wired, tournament_id):
+    return list(wired.store.scan(f"nl:{{p*{tournament_id}*"))
+
+
+def seen(wired, who, tournament_id):
+    views, loaded = wired.tournament_views, wired.tournaments.read(who, tournament_id)
+    listed = [views.summary(who, each) for each in wired.tournaments.listed(who, True, PAGE).items]
+    return views.whole(who, loaded), views.rounds(loaded), views.record(who, loaded), listed
+
+
+def files_in(folder):
+    return [json.loads(gzip.decompress(each.read_bytes())) for each in folder.glob("tournaments/*/*/*")]
+
+
+def test_it_reads_the_same_from_the_archive_and_after_a_restore(wired, redis, stack, folder):
+    _, (player, _), tournament_id, _ = played(wired)
+    before = seen(wired, player, tournament_id)
+    archive_what_is_over(wired)
+    assert (own_keys(wired, tournament_id), wired.tournaments.lists.open.held(player.id)) == ([], {})
+    assert seen(wired, player, tournament_id) == before
+    assert seen(world.context(stack, redis.url, archive_url=folder), player, tournament_id) == before
+    (file,) = files_in(folder)
+    assert audit(file, wired.keyring.public_keys()).state.status == "finished"
+
+    copy = restored(wired, stack, redis.url, archive_url=folder)
+    assert (own_keys(copy, tournament_id), copy.rounds.schedule.earliest()) == ([], {})
+    assert seen(copy, player, tournament_id) == before
+
+
+def test_a_voiding_brings_it_back_and_erasure_reaches_every_edition(wired, folder):
+    organiser, (player, _), tournament_id, table = played(wired, name="My own words")
+    archive_what_is_over(wired)
+    dispute = wired.disputes.open_dispute(organiser, table.game_id, 1, "Collusion.", world.unkeyed(wired))
+    wired.disputes.rule(organiser, table.game_id, dispute["id"], Outcome.UPHELD, "Void.", True)
+    worked(wired, tournament_id)
+    archive_what_is_over(wired)
+    whole, _, _, (listed,) = seen(wired, player, tournament_id)
+    assert (whole["tables"][0]["ending"], whole["winner_id"]) == ("voided", None)
+    assert (listed["version"], own_keys(wired, tournament_id)) == (whole["version"], [])
+    assert [each["texts"]["name"] for each in files_in(folder)] == ["My own words"] * 2
+
+    wired.erasure.erase(organiser)
+    wired.erasure.work_off()
+    assert [each["texts"].get("name") for each in files_in(folder)] == [None] * 2
+    assert [each.name for each in wired.tournaments.listed(player, True, PAGE).items] == [""]
+
+
+def test_it_stays_until_its_players_have_been_told(wired):
+    organiser, _, tournament_id = entered(wired, 1)
+    wired.tournaments.cancel(organiser, tournament_id)
+    assert not wired.archiver.archive_game(tournament_id)
+    worked(wired, tournament_id)
+    assert wired.archiver.archive_game(tournament_id)
+
+
+def test_one_that_is_announced_and_not_over_is_never_archived(wired):
+    *_, tournament_id = entered(wired, 1)
+    worked(wired, tournament_id)
+    assert not wired.archiver.archive_game(tournament_id)
+
+
+def test_lists_need_no_archive_and_nothing_is_written_where_it_is_not_mounted(wired, redis, stack, folder):
+    organiser, _, tournament_id = entered(wired, 0)
+    wired.tournaments.cancel(organiser, tournament_id)
+    worked(wired, tournament_id)
+    archive_what_is_over(wired)
+    bare = world.context(stack, redis.url, archive_url=folder.with_name("unmounted"))
+    assert [each.id for each in bare.tournaments.listed(organiser, True, PAGE).items] == [tournament_id]
+    with pytest.raises(Unavailable):
+        bare.archiver.archive_game(world.conceded(bare, world.sign_up(bare, 2)))
+
+
+def test_a_flood_of_cancelled_ones_hides_no_other_and_is_cleared_with_no_rest(wired):
+    _, (player, _), real = entered(wired, 2, visibility=Visibility.PUBLIC)
+    (pest,) = world.sign_up(wired, 1)
+    for _ in range(150):
+        wired.tournaments.cancel(pest, created(wired, pest, visibility=Visibility.PUBLIC))
+
+    def first_page():
+        page = wired.tournaments.listed(player, False, PAGE)
+        return [each.id for each in page.items], page.next_cursor
+
+    assert first_page() == ([real], None)
+    while wired.rounds.step() == 0:
+        pass
+    wired.rounds.step()
+    assert list(wired.rounds.schedule.coming(wired.rounds.schedule.earliest(), 2**53, 200)) == [real]
+    archive_what_is_over(wired)
+    assert [key.rpartition(":")[2] for key in wired.store.scan("*:tournament:*")] == [real]
+    assert first_page() == ([real], None)
+
+
+def test_one_that_was_left_on_no_schedule_is_archived_once_it_is_listed(wired):
+    """As release 1.1 left those that were over."""
+    organiser, _, tournament_id = entered(wired, 0)
+    wired.tournaments.cancel(organiser, tournament_id)
+    wired.store.call("DEL", keys.TOURNAMENTS.deadlines(keys.partition_of(tournament_id)))
+    wired.tournaments.listed(organiser, True, PAGE)
+    worked(wired, tournament_id)
+    archive_what_is_over(wired)
+    assert own_keys(wired, tournament_id) == []
+
+
+def test_a_worker_rests_no_longer_than_until_the_next_start(wired, monkeypatch):
+    monkeypatch.setattr(rounds, "IDLE_STEP_MS", 3_600_000)
+    organiser, _, tournament_id = entered(wired, 2, starts_at_ms=wired.clock.now_ms() + 600_000)
+    worked(wired, tournament_id)
+    assert 500_000 < wired.rounds.step() <= 600_000
+    wired.tournaments.amend(organiser, tournament_id, None, wired.clock.now_ms() + 500)
+    wait_until(lambda: worked(wired, tournament_id).opened)
+
+
+def test_a_complainant_is_erased_before_the_first_game_is_archived(wired, redis, stack, folder):
+    players = world.sign_up(wired, 2)
+    game_id = world.conceded(wired, players)
+    wired.disputes.open_dispute(players[1], game_id, 2, "My own words.", world.unkeyed(wired))
+    wired.erasure.erase(players[1])
+    # The backup is taken before a worker has deleted the words.
+    copy = restored(wired, stack, redis.url, archive_url=folder)
+    assert copy.log.load(game_id).texts == {}
+
+    copy.disputes.open_dispute(players[0], game_id, 2, "And mine.", world.unkeyed(copy))
+    copy.erasure.erase(players[0])
+    copy.erasure.work_off()
+    assert (copy.log.load(game_id).texts, copy.projector.rebuild()[1]) == ({}, [])
