@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import unquote, urlsplit
@@ -18,8 +18,10 @@ import orjson
 from ninelives.events.canonical import digest
 from ninelives.events.chain import EMPTY, Head
 from ninelives.events.game import GameCancelled, GameFinished
+from ninelives.events.signing import ReceiptKind
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.store.stored_game import MISSHAPEN, StoredGame, head_of, stored_game_from
+from ninelives.events.tournament_record import TOURNAMENT_ENDINGS
 
 if TYPE_CHECKING:
     from obstore.store import S3Config
@@ -101,31 +103,35 @@ class Archive:
 
     def write(self, dossier: StoredGame) -> str:
         """Store a game, read it back, and give its edition."""
-        edition = _edition_of(dossier)
+        edition, kind = _edition_of(dossier), dossier.receipt["kind"]
         self.put_file(
-            _name(dossier.game_id, edition), gzip.compress(orjson.dumps(dossier.to_json()), mtime=0)
+            _name(dossier.game_id, edition, kind), gzip.compress(orjson.dumps(dossier.to_json()), mtime=0)
         )
         with suppress(Damaged):
-            if self.read(dossier.game_id, edition) == dossier._replace(edition=edition):
+            if self.read(dossier.game_id, edition, kind) == dossier._replace(edition=edition):
                 return edition
         raise Unavailable("the archive gave back something other than what was written")
 
-    def read(self, game_id: str, edition: str) -> StoredGame:
-        if (content := self.get_file(_name(game_id, edition))) is None:
+    def read(self, game_id: str, edition: str, kind: str = ReceiptKind.GAME) -> StoredGame:
+        name = _name(game_id, edition, kind)
+        if (content := self.get_file(name)) is None:
             if self.is_blank():
                 raise Unavailable(BLANK)
-            raise Damaged(game_id, f"{_name(game_id, edition)} is missing from the archive")
+            raise Damaged(game_id, f"{name} is missing from the archive")
         try:
             dossier = stored_game_from(game_id, orjson.loads(gzip.decompress(content)), edition)
             # An earlier edition is validly signed too, and lacks the latest dispute or ruling.
             if _edition_of(dossier) == edition:
                 return dossier
         except (OSError, EOFError, zlib.error, *MISSHAPEN):
-            raise Damaged(game_id, f"{_name(game_id, edition)} in the archive cannot be read") from None
-        raise Damaged(game_id, f"{_name(game_id, edition)} in the archive is not the copy that was written")
+            raise Damaged(game_id, f"{name} in the archive cannot be read") from None
+        raise Damaged(game_id, f"{name} in the archive is not the copy that was written")
 
     def editions_of(self, game: StoredGame) -> list[str]:
-        """Each edition that a game may have been archived as, oldest first."""
+        """Each edition that a game or a tournament may have been archived as, oldest first."""
+        if game.receipt["kind"] == ReceiptKind.TOURNAMENT:
+            since_over = dropwhile(lambda entry: entry["type"] not in TOURNAMENT_ENDINGS, game.events)
+            return [_edition(entry["hash"], EMPTY) for entry in since_over]
         if game.events[-1]["type"] not in (GameFinished.TYPE, GameCancelled.TYPE):
             return []
         annex = game.annex["events"]
@@ -175,8 +181,9 @@ def _edition(game_hash: str, annex: Head) -> str:
     return f"{annex.seq}-{digest([game_hash, annex.hash])[:10]}"
 
 
-def _name(game_id: str, edition: str) -> str:
-    return f"{game_id[:3]}/{game_id[3:5]}/{game_id}-{edition}.json.gz"
+def _name(game_id: str, edition: str, kind: str = ReceiptKind.GAME) -> str:
+    folder = "tournaments/" if kind == ReceiptKind.TOURNAMENT else ""
+    return f"{folder}{game_id[:3]}/{game_id[3:5]}/{game_id}-{edition}.json.gz"
 
 
 class Folder:

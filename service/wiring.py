@@ -24,6 +24,7 @@ from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.accounts.blocks import Blocks
 from ninelives.service.accounts.players import Players
 from ninelives.service.accounts.rates import Rates
+from ninelives.service.accounts.sanctions import Sanctions
 from ninelives.service.accounts.sign_in_codes import SignInCodes
 from ninelives.service.accounts.tickets import Tickets
 from ninelives.service.backup.backup import Backup
@@ -36,7 +37,7 @@ from ninelives.service.deadlines.timers import Timers
 from ninelives.service.deadlines.uptime import Availability, Uptime
 from ninelives.service.disputes.disputes import Disputes
 from ninelives.service.disputes.evidence import Evidence
-from ninelives.service.disputes.texts import Texts
+from ninelives.service.disputes.texts import DisputeTexts
 from ninelives.service.erasure import Erasure, erasures_key
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.archiving import Archiver
@@ -52,12 +53,12 @@ from ninelives.service.games.seating import Seating
 from ninelives.service.games.updates import Updates
 from ninelives.service.leagues.ratings.projector import RatingsProjector
 from ninelives.service.leagues.ratings.ratings import Ratings
-from ninelives.service.leagues.tournaments import chains
-from ninelives.service.leagues.tournaments.announcing import Announcer
+from ninelives.service.leagues.tournaments import repository
+from ninelives.service.leagues.tournaments.announcer import Announcer
 from ninelives.service.leagues.tournaments.lists import TournamentLists
 from ninelives.service.leagues.tournaments.rounds import Rounds
-from ninelives.service.leagues.tournaments.showing import Showing
 from ninelives.service.leagues.tournaments.tournaments import Tournaments
+from ninelives.service.leagues.tournaments.views import TournamentViews
 from ninelives.service.ledger.finder import Finder
 from ninelives.service.ledger.ownership import Ownership
 from ninelives.service.ledger.reading import LedgerReading
@@ -72,6 +73,7 @@ from ninelives.service.lobbies.rematches import Rematches
 from ninelives.service.lobbies.waits import Waits
 from ninelives.service.moderation.moderation import Moderation
 from ninelives.service.moderation.reports import Reports
+from ninelives.service.moderation.suspended import SuspendedPlayers
 from ninelives.service.overload.admission import Admission
 from ninelives.service.overload.heavy_reads import HeavyReads
 from ninelives.service.settings import Settings
@@ -105,11 +107,13 @@ class Services:
         self.signer = Signer(settings.signing_key) if settings.signing_key else None
         archive = archive or (open_archive(settings.archive_url) if settings.archive_url else None)
         self.log = log = Log(store, self.keyring, archive)
+        tournament_log = Log(store, self.keyring, archive, keys.TOURNAMENTS)
         self.reservations = Claims(store, "reservation")
         appender = Appender(self.signer, entropy)
 
         self.accounts = accounts = Accounts(store, clock)
-        self.players = Players(accounts, Claims(store, "app-user"), clock, entropy, settings.open_signup)
+        app_users, sanctions = Claims(store, "app-user"), Sanctions(store, clock)
+        self.players = Players(accounts, app_users, clock, entropy, settings.open_signup, sanctions)
         self.blocks = Blocks(store)
         self.sign_in_codes = SignInCodes(store, self.players)
         self.tickets = Tickets(Claims(store, "ticket"), accounts, clock, entropy)
@@ -124,7 +128,7 @@ class Services:
         rankings = self.standings, RatingsProjector(store, accounts)
         read_models = self.game_lists, self.inboxes, *rankings, self.dispute_lists, ended_tables
 
-        texts = Texts(log, accounts)
+        texts = DisputeTexts(log, accounts)
         self.uptime = Uptime(store, meta, clock)
         timeouts = Timeouts(availability or self.uptime, Backlogs(store, clock), clock, settings.bot_delay_ms)
         self.games = games = Games(log, appender, clock, timeouts, settings.cached_games)
@@ -148,7 +152,8 @@ class Services:
         self.projector = Projector(
             store, meta, read_models, log, timeouts, self.seating, texts.erase_orphans_in
         )
-        self.archiver = Archiver(log, meta, self.seating, Schedule(store, meta, keys.ended), clock)
+        ended = Schedule(store, meta, keys.ended)
+        self.archiver = Archiver(log, meta, self.seating, ended, clock, tournament_log, repository.is_settled)
 
         self.ticks = Ticks(games, log, self.playing, self.matchmaker, timeouts, clock, entropy)
         self.timers = Timers(Schedule(store, meta, keys.deadlines), games, self.ticks, clock)
@@ -176,16 +181,17 @@ class Services:
         self._ledger_begun = False
 
         self.ratings = Ratings(store, self.players, self.projector)
-        stored = chains.Chains(store, self.keyring, appender, clock)
+        stored = repository.TournamentRepository(tournament_log, meta, appender, clock)
         lists, announcer = (
             TournamentLists(store, stored, clock),
             Announcer(stored, self.inboxes, self.outbox, accounts),
         )
-        due = Schedule(store, meta, chains.due_key)
+        due = Schedule(store, meta, keys.TOURNAMENTS.deadlines)
         self.rounds = Rounds(stored, lists, due, ended_tables, self.seating, accounts, announcer, clock)
         self.tournaments = Tournaments(stored, lists, self.rounds, self.players, self.seating, entropy)
-        self.tournament_views = Showing(accounts)
-        self.projector.after_rebuild += [lists.rebuild]
+        self.tournament_views = TournamentViews(accounts, self.keyring)
+        self.suspended_players = SuspendedPlayers(store, accounts, clock)
+        self.projector.after_rebuild += [lists.rebuild, self.suspended_players.rebuild]
 
         self.moderation = Moderation(store, accounts, clock)
         self.reports = Reports(store, self.players, self.seating, clock)
@@ -200,6 +206,7 @@ class Services:
             self.ratings,
             self.tournaments,
             clock,
+            self.suspended_players,
         )
         self.erasure = Erasure(
             store,
@@ -216,7 +223,9 @@ class Services:
             self.tournaments,
         )
 
-        leagues = Leagues(stored, self.blocks, self.moderation, self.reports, self.suspensions)
+        leagues = Leagues(
+            stored, self.blocks, self.moderation, self.reports, self.suspensions, sanctions, self.archiver
+        )
         self.backup = Backup(
             log, meta, self.keyring, accounts, self.webhooks, self.outbox, clock, self.ledger, leagues
         )

@@ -1,8 +1,10 @@
 """Game ids, and the names of the log's keys. A partition's keys share a hash tag, and so a cluster slot."""
 
 import re
+from typing import NamedTuple
 
 from ninelives.events.sealing import Entropy
+from ninelives.events.signing import ReceiptKind
 
 MAX_PARTITIONS = 1_024
 GAME_ID = re.compile(r"[0-3][0-9a-f]{19}")
@@ -24,22 +26,8 @@ def partition_of(game_id: str) -> int:
     return int(game_id[:3], 16)
 
 
-def game(game_id: str) -> str:
-    """The game's stream, and also the channel of its wake-ups."""
-    return f"nl:{{p{partition_of(game_id)}}}:game:{game_id}"
-
-
 def annex(game_id: str) -> str:
     return f"nl:{{p{partition_of(game_id)}}}:annex:{game_id}"
-
-
-def texts(game_id: str) -> str:
-    return f"nl:{{p{partition_of(game_id)}}}:texts:{game_id}"
-
-
-def deadlines(partition: int) -> str:
-    """Game ids, by when a worker should next look at them."""
-    return f"nl:{{p{partition}}}:deadlines"
 
 
 def feed(partition: int) -> str:
@@ -47,13 +35,40 @@ def feed(partition: int) -> str:
 
 
 def ended(partition: int) -> str:
-    """Ids of the games that are over and still in Redis, by when they ended."""
+    """Ids of the games and tournaments that are over and still in Redis, by when they ended."""
     return f"nl:{{p{partition}}}:ended"
 
 
-def archived(partition: int) -> str:
-    """Game id to the edition of its archived copy."""
-    return f"nl:{{p{partition}}}:archived"
+class Layout(NamedTuple):
+    """Where one kind of chain is kept. All kinds wait for the archive in `ended`."""
+
+    kind: ReceiptKind
+    log_name: str
+    texts_name: str
+    deadlines_name: str
+    archived_name: str
+
+    def log(self, chain_id: str) -> str:
+        return f"nl:{{p{partition_of(chain_id)}}}:{self.log_name}:{chain_id}"
+
+    def texts(self, chain_id: str) -> str:
+        return f"nl:{{p{partition_of(chain_id)}}}:{self.texts_name}:{chain_id}"
+
+    def deadlines(self, partition: int) -> str:
+        return f"nl:{{p{partition}}}:{self.deadlines_name}"
+
+    def archived(self, partition: int) -> str:
+        return f"nl:{{p{partition}}}:{self.archived_name}"
+
+
+GAMES = Layout(ReceiptKind.GAME, "game", "texts", "deadlines", "archived")
+TOURNAMENTS = Layout(
+    ReceiptKind.TOURNAMENT, "tournament", "tournament-notes", "tournaments-due", "tournaments-archived"
+)
+# A game's stream, which is also the channel of its wake-ups; and the free text of its disputes.
+game, texts = GAMES.log, GAMES.texts
+# Game ids, by when a worker should next look at them; and game id to the edition of its archived copy.
+deadlines, archived = GAMES.deadlines, GAMES.archived
 
 
 def beat(partition: int) -> str:

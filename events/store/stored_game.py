@@ -1,4 +1,4 @@
-"""Everything that is kept of one game, and its form in archives and backups."""
+"""Everything that is kept of one game or tournament, and its form in archives and backups."""
 
 import re
 from collections.abc import Callable
@@ -8,10 +8,12 @@ from ninelives.events.chain import EMPTY, BrokenChain, Entry, Head, Json, follow
 from ninelives.events.record import RECORD_FORMAT, Chain, Record, record_of
 from ninelives.events.signing import Receipt, ReceiptKind
 from ninelives.events.store.errors import Damaged, FromLaterRelease
+from ninelives.events.tournament_record import TOURNAMENT_FORMAT, tournament_record_of
 
 # What parsing and walking stored JSON of the wrong shape can raise.
 MISSHAPEN = (ValueError, KeyError, TypeError, IndexError, AttributeError)
 Vouch = Callable[[Receipt], bool]
+NO_ANNEX: Chain = {"events": [], "receipt": None}
 
 
 class StoredGame(NamedTuple):
@@ -30,17 +32,20 @@ class StoredGame(NamedTuple):
 
     def to_json(self) -> Json:
         """A record with one more field, so that `ninelives verify` reads archived games as they are."""
+        if self.receipt["kind"] == ReceiptKind.TOURNAMENT:
+            return {**tournament_record_of(self.events, self.receipt), "texts": self.texts}
         return {**self.record, "texts": self.texts}
 
 
 def stored_game_from(game_id: str, stored: Any, edition: str | None = None) -> StoredGame:
     try:
-        if stored["format"] != RECORD_FORMAT:
-            if re.fullmatch(r"ninelives-record/[0-9]+", stored["format"]):
+        if stored["format"] not in (RECORD_FORMAT, TOURNAMENT_FORMAT):
+            if re.fullmatch(r"ninelives-(record|tournament)/[0-9]+", stored["format"]):
                 raise FromLaterRelease(game_id)
             raise Damaged(game_id, "its record is of an unknown format")
         texts = {str(name): str(text) for name, text in stored["texts"].items()}
-        return StoredGame(game_id, stored["events"], stored["receipt"], stored["annex"], texts, edition)
+        annex = stored["annex"] if stored["format"] == RECORD_FORMAT else NO_ANNEX
+        return StoredGame(game_id, stored["events"], stored["receipt"], annex, texts, edition)
     except MISSHAPEN:
         raise Damaged(game_id, "its record cannot be read") from None
 
@@ -49,15 +54,9 @@ def head_of(receipt: Receipt | None) -> Head:
     return Head(receipt["seq"], receipt["hash"]) if receipt else EMPTY
 
 
-def check_stored_game(stored: StoredGame, vouch: Vouch) -> StoredGame:
-    check_chain(
-        stored.game_id,
-        ReceiptKind.GAME,
-        EMPTY,
-        {"events": stored.events, "receipt": stored.receipt},
-        vouch,
-    )
-    if stored.annex != {"events": [], "receipt": None}:
+def check_stored_game(stored: StoredGame, vouch: Vouch, kind: ReceiptKind = ReceiptKind.GAME) -> StoredGame:
+    check_chain(stored.game_id, kind, EMPTY, {"events": stored.events, "receipt": stored.receipt}, vouch)
+    if stored.annex != NO_ANNEX:
         check_chain(stored.game_id, ReceiptKind.ANNEX, EMPTY, stored.annex, vouch)
     return stored
 

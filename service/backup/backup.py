@@ -76,6 +76,8 @@ class Backup:
                 if isinstance(account, Account) and account.role is Role.PLAYER:
                     yield from self._moderation(account_id)
         yield from self._reports()
+        # After the accounts, so that a suspended player who is erased meanwhile is in one or the other.
+        yield from self._sanctions()
         for app_id in sorted(app_ids):
             yield from self._webhooks(app_id)
         # Last, so that no game in the backup is ahead of its messages.
@@ -101,9 +103,9 @@ class Backup:
             yield Omitted("ledger", "entries", str(error))
         yield from new_keys()
         # Before the games too. A tournament that is behind its games catches up with them.
-        for tournament_id in sorted(set(self.leagues.chains.ids())):
+        for tournament_id in sorted(set(self.leagues.repository.ids())):
             try:
-                if loaded := self.leagues.chains.find(tournament_id):
+                if loaded := self.leagues.repository.find(tournament_id):
                     yield from new_keys() if loaded.stored.receipt["key_id"] not in written else ()
                     yield loaded.stored
             except Damaged as damage:
@@ -141,6 +143,14 @@ class Backup:
             return list(map(_restorable, self.leagues.of_player(player_id)))
         except _UNREADABLE:
             return [_unreadable("moderation", player_id)]
+
+    def _sanctions(self) -> Iterator[Item]:
+        for sanction_id in sorted(set(self.leagues.sanctions.ids())):
+            try:
+                if sanction := self.leagues.sanctions.get(sanction_id):
+                    yield _restorable(sanction)
+            except _UNREADABLE:
+                yield _unreadable("sanction", sanction_id)
 
     def _reports(self) -> Iterator[Item]:
         for report_id, packed in self.leagues.reports.every():

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from ninelives.events.store.bounded_sets import UNBOUNDED
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.accounts.blocks import Blocks
-from ninelives.service.leagues.tournaments.chains import Chains, StoredTournament
+from ninelives.service.accounts.sanctions import Sanction, Sanctions
+from ninelives.service.games.archiving import Archiver
+from ninelives.service.leagues.tournaments.repository import StoredTournament, TournamentRepository
 from ninelives.service.moderation.moderation import Action, Moderation
 from ninelives.service.moderation.reports import Report, Reports
 from ninelives.service.suspensions import Suspensions
@@ -24,16 +26,18 @@ class PlayerActions(NamedTuple):
     actions: list[Action]
 
 
-LeagueItem = StoredTournament | PlayerBlocks | PlayerActions | Report
+LeagueItem = StoredTournament | PlayerBlocks | PlayerActions | Report | Sanction
 
 
 @dataclass
 class Leagues:
-    chains: Chains
+    repository: TournamentRepository
     blocks: Blocks
     moderation: Moderation
     reports: Reports
     suspensions: Suspensions
+    sanctions: Sanctions
+    archiver: Archiver
 
     def of_player(self, player_id: str) -> Iterator[PlayerBlocks | PlayerActions]:
         if blocked := self.blocks.held(player_id):
@@ -44,7 +48,12 @@ class Leagues:
     def put_back(self, item: LeagueItem | Account) -> None:
         match item:
             case StoredTournament():
-                self.chains.install(item)
+                self.repository.put_back(item)
+                # Redis need not hold all of history, so one that is over goes straight on to the archive.
+                if self.archiver.log.archive:
+                    self.archiver.archive_game(item.id)
+            case Sanction():
+                self.sanctions.put(item)
             case PlayerBlocks(player_id, blocked):
                 for other_id, at_ms in blocked.items():
                     self.blocks.hold(player_id, other_id, at_ms, UNBOUNDED)

@@ -11,6 +11,7 @@ from ninelives.events.signing import key_id_of
 from ninelives.events.store import keys
 from ninelives.events.store.stored_game import StoredGame, stored_game_from
 from ninelives.service.accounts.accounts import ACCOUNT_ID, MAX_TOKENS, Account, Role, Token
+from ninelives.service.accounts.sanctions import Sanction
 from ninelives.service.accounts.suspension import Suspension
 from ninelives.service.audit.faults import quoted
 from ninelives.service.audit.ledger_entries import entry_from
@@ -19,7 +20,7 @@ from ninelives.service.audit.shapes import Shape, is_hex, misfit
 from ninelives.service.audit.tiles import WIDTH
 from ninelives.service.backup.league_lines import LeagueItem, PlayerActions, PlayerBlocks
 from ninelives.service.backup.ledger_lines import LedgerEntries
-from ninelives.service.leagues.tournaments.chains import StoredTournament
+from ninelives.service.leagues.tournaments.repository import StoredTournament
 from ninelives.service.moderation.moderation import Action
 from ninelives.service.moderation.reports import Report
 from ninelives.service.webhooks.outbox import Message
@@ -110,7 +111,11 @@ def line_of(item: Item) -> Json:
             fields = {name: getattr(message, name) for name in _MESSAGE}
             return {"type": "webhook_message", "id": message_id, **fields}
         case StoredTournament():
-            return {"type": "tournament", **_fields(item, _SHAPES["tournament"])}
+            removed = {"removed": list(item.removed)} if item.removed else {}
+            return {"type": "tournament", **_fields(item, _SHAPES["tournament"]), **removed}
+        case Sanction(sanction_id, suspension, name_locked):
+            kept = {"suspension": _fields(suspension, _SUSPENSION)} if suspension else {}
+            return {"type": "sanction", "id": sanction_id, "name_locked": name_locked, **kept}
         case PlayerBlocks(player_id, blocked):
             return {"type": "blocks", "player_id": player_id, "blocked": blocked}
         case PlayerActions(player_id, actions):
@@ -120,7 +125,7 @@ def line_of(item: Item) -> Json:
                 "actions": [_fields(each, _ACTION) for each in actions],
             }
         case Report():
-            return {"type": "report", **_fields(item, _SHAPES["report"])}
+            return {"type": "report", **_fields(item, _SHAPES["report"]), **_if_set(item, _IF_SET["report"])}
         case Omitted(kind, item_id, reason):
             return {"type": "omitted", "kind": kind, "id": item_id, "reason": reason}
 
@@ -170,7 +175,13 @@ def item_from(line: Json) -> Item:
         case "webhook_message":
             return PendingMessage(line["id"], Message(**{name: line[name] for name in _MESSAGE}))
         case "tournament":
-            return StoredTournament(**{name: line[name] for name in _SHAPES[kind]})
+            stored = StoredTournament(**{name: line[name] for name in _SHAPES[kind]})
+            return stored._replace(removed=tuple(line.get("removed", ())))
+        case "sanction":
+            if "suspension" in line:
+                _require(line["suspension"], _SUSPENSION, "its suspension")
+            suspension = Suspension(**line["suspension"]) if "suspension" in line else None
+            return Sanction(line["id"], suspension, line["name_locked"])
         case "blocks":
             return PlayerBlocks(line["player_id"], line["blocked"])
         case "moderation":
@@ -178,7 +189,7 @@ def item_from(line: Json) -> Item:
                 _require(action, _ACTION, "an action")
             return PlayerActions(line["player_id"], [Action(**each) for each in line["actions"]])
         case "report":
-            return Report(**{name: line[name] for name in _SHAPES[kind]})
+            return Report(**{name: value for name, value in line.items() if name in Report._fields})
         case _:
             return Omitted(line["kind"], line["id"], line["reason"])
 
@@ -250,7 +261,13 @@ _WEBHOOK_IF_SET: Shape = {
     "unanswered_after_ms": _TIME,
     "when_disconnected": _FLAG,
 }
-_IF_SET = {"webhook": _WEBHOOK_IF_SET, "account": {"name_locked": _FLAG, "suspension": _OBJECT}}
+_IF_SET: dict[str, Shape] = {
+    "webhook": _WEBHOOK_IF_SET,
+    "account": {"name_locked": _FLAG, "suspension": _OBJECT},
+    "sanction": {"suspension": _OBJECT},
+    "tournament": {"removed": _TEXTS},
+    "report": {"reported_name": _TEXT},
+}
 _SHAPES: dict[str, Shape] = {
     "signing_key": {"key_id": _TEXT, "public_key": _HEX},
     "ledger_entries": {
@@ -298,6 +315,7 @@ _SHAPES: dict[str, Shape] = {
         ),
     },
     "moderation": {"player_id": _ID, "actions": _LIST},
+    "sanction": {"id": _HEX, "name_locked": _FLAG},
     "report": {
         "id": _GAME_ID,
         "app_id": _ID_OR_NULL,

@@ -35,7 +35,7 @@ from ninelives.service.deadlines.uptime import Uptime
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.games import folded_or_damaged, game_from
 from ninelives.service.games.projecting import Projector
-from ninelives.service.leagues.tournaments.chains import StoredTournament, check_tournament
+from ninelives.service.leagues.tournaments.repository import StoredTournament, check_tournament
 from ninelives.service.ledger.recovery import Recovery
 from ninelives.service.settings import Settings
 from ninelives.service.webhooks.outbox import Outbox

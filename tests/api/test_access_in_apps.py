@@ -21,6 +21,7 @@ INSIDERS =                                 "401 200  200  403  200  200  200  40
 NOBODY =                                   "401 403  403  403  403  403  403  404  404"
 REFEREES =                                 "401 403  200  403  200  200  403  404  404"
 MODERATORS =                               "401 403  403  403  403  200  200  404  404"
+ARBITERS =                                 "401 403  200  403  200  200  200  404  404"
 REVIEWERS =                                "401 403  403  403  200  200  200  404  404"
 READERS =                                  "404 200  200  403  200  200  200  404  404"
 
@@ -32,21 +33,23 @@ TABLE = [
     ("GET", G + "/events?seat=1", None, NOBODY, INSIDERS),
     ("GET", G + "/record", None, NOBODY, INSIDERS),
     ("GET", G + "/annex", None,            "401 200  403  403  403  403  403  404  404", INSIDERS),
-    ("GET", G + "/disputes", None,         "401 200  200  403  200  200  403  404  404", INSIDERS),
-    ("GET", DISPUTE, None,                 "401 200  200  403  200  200  403  404  404", INSIDERS),
+    ("GET", G + "/disputes", None, INSIDERS, INSIDERS),
+    ("GET", DISPUTE, None, INSIDERS, INSIDERS),
+    ("GET", T + "/rounds", None, READERS, READERS),
     ("GET", T, None, READERS, READERS),
     ("GET", T + "/standings.csv", None, READERS, READERS),
     ("GET", T + "/record", None, READERS, READERS),
-    ("GET", T + "/disputes", None, REFEREES, REFEREES),
+    ("GET", T + "/disputes", None, ARBITERS, ARBITERS),
     ("GET", P + "/rating/history", None,   "401 200  403  403  200  200  200  404  404", None),
     ("GET", P + "/moderation", None, REVIEWERS, None),
     ("GET", "/metrics", None,              "401 403  403  403  403  403  403  403  403", None),
     ("POST", G + "/pause", None, REFEREES, None),
     ("POST", G + "/resume", None, REFEREES, None),
     ("POST", G + "/bots", None, NOBODY, None),
-    ("POST", G + "/disputes", {"seq": 1, "reason": "r"}, "401 201 201 403 201 201 403 404 404", None),
-    ("POST", DISPUTE + "/ruling", {"outcome": "rejected", "note": "n"}, REFEREES, None),
-    ("POST", G + "/forfeit", {"seat": 2},  "401 403  200  403  200  200  200  404  404", None),
+    ("POST", G + "/disputes", {"seq": 1, "reason": "r"}, "401 201 201 403 201 201 201 404 404", None),
+    ("POST", DISPUTE + "/ruling", {"outcome": "rejected", "note": "n"}, ARBITERS, None),
+    ("POST", G + "/forfeit", {"seat": 2}, ARBITERS, None),
+    ("PATCH", T, {"name": "Night"},        "401 403  200  403  403  403  403  404  404", None),
     ("PUT", "/v1/me/blocks/{other_id}", None,    "401 204 204 403 403 403 403 403 403", None),
     ("DELETE", "/v1/me/blocks/{other_id}", None, "401 204 204 403 403 403 403 403 403", None),
     ("POST", "/v1/reports", {"player_id": "0", "reason": "r"}, "401 404 404 403 403 403 403 403 403", None),

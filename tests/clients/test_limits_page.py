@@ -38,7 +38,7 @@ from ninelives.service.disputes import disputes
 from ninelives.service.games import annex, filtered_standings, games, seating
 from ninelives.service.games.connections import AFTER_A_POLL_MS, AFTER_A_STREAM_MS, LEASE_MS
 from ninelives.service.leagues.ratings import skills
-from ninelives.service.leagues.tournaments import chains, lists, rounds, rules
+from ninelives.service.leagues.tournaments import lists, repository, rounds, rules
 from ninelives.service.leagues.tournaments.seating import MAX_DRAWS, MAX_TRIALS
 from ninelives.service.ledger import reading, upkeep, witnesses
 from ninelives.service.lobbies import matchmaker, queues, quick_match, rematches
@@ -125,6 +125,7 @@ IN_CODE = {
     "Players in a tournament at once": rules.MAX_ENTRANTS,
     "The same, with those who have withdrawn": rules.MAX_EVER_ENTERED,
     "Times that one player may enter one tournament": rules.MAX_ENTRIES_EACH,
+    "Changes to a tournament's name or start": rules.MAX_AMENDMENTS,
     "Tournaments that a player organises or is in at once": lists.MAX_OPEN_TOURNAMENTS,
     "Tournaments that an app organises at once": lists.MAX_OPEN_TOURNAMENTS_OF_AN_APP,
     "Shortest `check_in_ms`": stakes.MIN_CHECK_IN_MS,
@@ -137,7 +138,7 @@ IN_CODE = {
     "Swaps tried for one round's seating": MAX_TRIALS,
     "Delay of a round whose worker died": rounds.LEASE_MS,
     "Round with no news": rounds.QUIET_MS,
-    "Tournaments cached in one process": chains.CACHED_TOURNAMENTS,
+    "Tournaments cached in one process": repository.CACHED_TOURNAMENTS,
     "Blocks of one player": blocks.MAX_BLOCKS,
     "Open reports by one player": reports.MAX_OPEN_REPORTS_EACH,
     "Suspension that has an end": suspension.MAX_SUSPENSION_MS,

@@ -150,7 +150,7 @@ def kept(wired, made):
         "histories": [wired.ratings.history(app, each.id, ALL).items for each in accounts],
         "tournaments": [[each.stored.name, each.stored.receipt["hash"]] for each in chains],
         "standings": [wired.tournament_views.whole(None, each)["standings"] for each in chains],
-        "listed": [each.state.id for each in wired.tournaments.listed(accounts[0], True, ALL).items],
+        "listed": [each.id for each in wired.tournaments.listed(accounts[0], True, ALL).items],
         "heads": [wired.log.load(each).receipt["hash"] for each in made["games"]],
         "ledger": [
             checkpoint.origin,
@@ -182,8 +182,8 @@ def assert_holds(wired, made, public_keys):
     # The check-in had its time again, since nobody could come meanwhile, and the tournament goes on.
     wired.uptime.beat()
     running = made["tournaments"][-1]
-    play(wired, wired.tournaments.chains.get(running).state.rounds[0].unended[0])
+    play(wired, wired.tournaments.repository.get(running).state.rounds[0].unended[0])
     wired.projector.catch_up()
     for _ in range(5):
         wired.rounds.step()
-    assert wired.tournaments.chains.get(running).state.opened == 2
+    assert wired.tournaments.repository.get(running).state.opened == 2

@@ -132,20 +132,15 @@ class DisputesQuery(PageQuery):
     status = _word(["open", "ruled"], "Which disputes to list.", load_default="open")
 
 
-class WhoseDisputes(Request):
+class GameDisputesQuery(Request):
     with_staff = fields.Boolean(
-        metadata={"description": "Also list those that referees opened, which have no complainant."}
+        load_default=True,
+        metadata={"description": "False leaves out those that referees opened, which have no complainant."},
     )
 
 
-class AllDisputesQuery(DisputesQuery, WhoseDisputes):
+class AllDisputesQuery(DisputesQuery, GameDisputesQuery):
     pass
-
-
-class GameDisputesQuery(WhoseDisputes):
-    class Meta:
-        # Release 1.0 ignored this route's query.
-        unknown = EXCLUDE
 
 
 class GamesFilter(_Period):

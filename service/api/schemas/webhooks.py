@@ -176,6 +176,16 @@ class CancellationNews(TournamentNews):
     reason = open_enum(CancelReason)
 
 
+class ChangeNews(TournamentNews):
+    starts_at_ms = millis(null=True)
+
+
+class TableDisputeNews(Reply):
+    tournament_id = string()
+    game_id = string()
+    dispute_id = string()
+
+
 class ReportNews(Reply):
     report_id = string()
     player_id = string("Who is reported.")
@@ -277,6 +287,18 @@ class TournamentCancelledMessage(_Message):
     data = nested(CancellationNews)
 
 
+class TournamentChangedMessage(_Message):
+    """A tournament's name or starting time was corrected."""
+
+    data = nested(ChangeNews)
+
+
+class TournamentDisputeMessage(_Message):
+    """A dispute was opened in a tournament that the app organises. It comes at once, even during play."""
+
+    data = nested(TableDisputeNews)
+
+
 class ReportOpenedMessage(_Message):
     """One of the app's players has reported another."""
 
@@ -299,5 +321,7 @@ MESSAGES = {
     Topic.TOURNAMENT_CORRECTED: TournamentCorrectedMessage,
     Topic.TOURNAMENT_FINISHED: TournamentFinishedMessage,
     Topic.TOURNAMENT_CANCELLED: TournamentCancelledMessage,
+    Topic.TOURNAMENT_CHANGED: TournamentChangedMessage,
+    Topic.TOURNAMENT_DISPUTE: TournamentDisputeMessage,
     Topic.REPORT_OPENED: ReportOpenedMessage,
 }
