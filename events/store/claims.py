@@ -1,10 +1,10 @@
 """Names that the first to ask gets: invite codes, idempotency keys, stream tickets, quick-match tables."""
 
 from ninelives.events.canonical import digest
-from ninelives.events.store.client import Script, Store
+from ninelives.events.store.client import Store
+from ninelives.events.store.write_if import write_if
 
 REPLAYABLE_MS = 24 * 3_600_000
-_SWAP_CLAIM = Script(__package__, "swap_claim")
 
 
 class Claims:
@@ -25,8 +25,11 @@ class Claims:
         return None if earlier is None else earlier.decode()
 
     def swap(self, name: str, old: str, new: str, for_ms: int) -> str:
-        standing: bytes = self._store.write(*_SWAP_CLAIM([self._key(name)], old, new, for_ms))
-        return standing.decode()
+        """Replaces a claim if it is still `old`, or has lapsed. Gives the value that stands."""
+        key = self._key(name)
+        if write_if(self._store, [(("GET", key), old)], [("SET", key, new, "PX", for_ms)]):
+            return new
+        return self.claim(name, new, for_ms)
 
     def get(self, name: str) -> str | None:
         found: bytes | None = self._store.call("GET", self._key(name))

@@ -1,6 +1,7 @@
 """Sends commands to whichever server holds their key, and turns every failure into Unavailable."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from typing import Any, ClassVar
@@ -20,6 +21,7 @@ _MAX_REDIRECTS = 3
 _KEY_ERRORS = ("WRONGTYPE", "equal or smaller than the target stream")
 # Redis refuses a script with this first line whenever it would refuse a write.
 _WRITE_NOTHING = ("EVAL", "#!lua\nreturn 1", 0)
+_INCLUDE = re.compile(r"^--include (\S+)$", re.MULTILINE)
 
 
 class BadKey(Exception):
@@ -27,11 +29,20 @@ class BadKey(Exception):
 
 
 class Script:
+    """A Lua file in a package. Calling it gives the command that runs it.
+
+    Redis's scripts cannot load each other, so a line `--include NAME.lua` is replaced by that file.
+    """
+
     sources: ClassVar[dict[Arg, str]] = {}
 
-    def __init__(self, package: str | None, name: str) -> None:
+    def __init__(self, package: str | None, name: str, flags: str = "") -> None:
         assert package
-        source = files(package).joinpath(f"{name}.lua").read_text()
+        folder = files(package)
+        source = folder.joinpath(f"{name}.lua").read_text()
+        source = _INCLUDE.sub(lambda line: folder.joinpath(line[1]).read_text(), source)
+        if flags:
+            source = source.replace("#!lua", f"#!lua flags={flags}", 1)
         self._sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
         self.sources[self._sha] = source
 
