@@ -8,7 +8,7 @@ import orjson
 
 from ninelives.events.store import keys
 from ninelives.events.store.client import Script, Store
-from ninelives.events.store.write_if import write_if
+from ninelives.events.store.write_if import field_is, write_if
 
 STORE_FORMAT = 1
 _META = Script(__package__, "meta")
@@ -56,7 +56,7 @@ class Meta:
     def begin_restore(self, sha256: str) -> str | None:
         """Makes this a new store, and a copy. Gives the checksum that stands: this one, or an earlier."""
         fields = [_RESTORING, sha256, _ID, _new_id(), _COPY, _packed(CopyState(Stage.RESTORED))]
-        write_if(self._store, keys.META, _RESTORING, "", [["HSET", keys.META, *fields]])
+        write_if(self._store, [field_is(keys.META, _RESTORING, None)], [["HSET", keys.META, *fields]])
         return self.restoring()
 
     def end_restore(self) -> None:
@@ -81,7 +81,7 @@ class Meta:
     def move_on(self, old: CopyState | None, new: CopyState) -> None:
         """Changes the copy's state, unless another process has."""
         was = _packed(old) if old else ""
-        write_if(self._store, keys.META, _COPY, was, [["HSET", keys.META, _COPY, _packed(new)]])
+        write_if(self._store, [field_is(keys.META, _COPY, was)], [["HSET", keys.META, _COPY, _packed(new)]])
 
     def end_copy(self) -> None:
         self._store.write("HDEL", keys.META, _COPY)

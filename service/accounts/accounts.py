@@ -17,7 +17,7 @@ from ninelives.events.store.client import BadKey, Script, Store, pairs
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.stored_game import MISSHAPEN
-from ninelives.events.store.write_if import write_if
+from ninelives.events.store.write_if import field_is, write_if
 from ninelives.service import metrics
 from ninelives.service.accounts.changes import CACHE_S, Changes
 from ninelives.service.accounts.suspension import Suspension
@@ -35,7 +35,6 @@ _EXPIRIES = "nl:{token-expiries}"
 _BATCH = 200
 _PREFIX = "nl:account:"
 _TOKEN_FIELD = "token:"
-_CREATE_ACCOUNT = Script(__package__, "create_account")
 _NOTE_USE = Script(__package__, "note_use")
 
 
@@ -172,16 +171,11 @@ class Accounts:
             name: getattr(account, name) for name in ("role", "created_ms", "app_id", "external_id", "live")
         }
         tokens = [part for token in account.tokens for part in _stored(token)]
-        command = _CREATE_ACCOUNT(
-            [_key(account.id), _erased(account.id)],
-            "profile",
-            orjson.dumps(profile),
-            "name",
-            account.name or "",
-            *tokens,
-            *(part for pair in _restraints(account).items() for part in pair),
-        )
-        created = bool(self._store.write(*command))
+        restraints = [part for pair in _restraints(account).items() for part in pair]
+        key, name = _key(account.id), account.name or ""
+        write = ("HSET", key, "profile", orjson.dumps(profile), "name", name, *tokens, *restraints)
+        is_new = ("EXISTS", key, _erased(account.id)), 0
+        created = write_if(self._store, [is_new], [write]) is not None
         for token in account.tokens:
             self._schedule_expiry(account.id, token)
         self.forget(account.id)
@@ -199,7 +193,8 @@ class Accounts:
             writes.append(["HSET", key, "name", after.name or ""])
         profile = self._store.call("HGET", key, "profile")
         with self._changing(before.id):
-            return profile is not None and write_if(self._store, key, "profile", profile, writes + also)
+            unchanged = field_is(key, "profile", profile)
+            return profile is not None and write_if(self._store, [unchanged], writes + also) is not None
 
     def add_token(self, account_id: str, token: Token) -> FieldSet:
         if (result := self._set_field(account_id, *_stored(token))) is FieldSet.OK:

@@ -10,7 +10,7 @@ from ninelives.events.chain import Json
 from ninelives.events.store.bounded_hash import unpacked
 from ninelives.events.store.client import Store, pairs
 from ninelives.events.store.clock import Clock
-from ninelives.events.store.write_if import write_if
+from ninelives.events.store.write_if import field_is, write_if
 from ninelives.projections.stored.generation import TIME_DIGITS, by_time
 from ninelives.projections.stored.model import Page, Paging, Write
 from ninelives.projections.stored.pages import batches, whole_page
@@ -144,7 +144,7 @@ class Reports:
         writes: list[Write] = [["HSET", REPORTS, report.id, orjson.dumps(report._asdict()).decode()]]
         writes += [["ZREM", index, member] for index in waiting]
         writes += [["ZADD", index, "0", member] for index in (*listed, *people)]
-        write_if(self.store, REPORTS, report.id, was, writes)
+        write_if(self.store, [field_is(REPORTS, report.id, was)], writes)
 
     def _ids(self, index: str, player_id: str) -> list[str]:
         return [
