@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from bench.tables import SEATS, choose
-from ninelives.events.actions import Action
+from ninelives.events.actions import Action, Answer
 from ninelives.events.chain import EMPTY
 from ninelives.events.sealing import seal
 from ninelives.events.signing import ReceiptKind
@@ -13,7 +13,7 @@ from ninelives.events.store.stored_game import StoredGame
 from ninelives.events.terms import Entrant, Options
 from ninelives.projections.state import PromptKind, State
 from ninelives.service.deadlines.due import due_of
-from ninelives.service.rules.commands import Answer, Create
+from ninelives.service.rules.commands import Act, Create
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.lobby import create
 from ninelives.service.rules.offers import offered_actions
@@ -44,7 +44,7 @@ def next_answer(state, rng):
     """A seat that the prompt waits for, and its action, as JSON and as the rules take it."""
     seat = rng.choice(state.prompt.waiting_for)
     body = choose({"you": {"actions": offered_actions(state, seat)}}, rng)
-    return body, Answer(seat, Action(**body))
+    return body, Act(seat, Answer(Action(**body)))
 
 
 def stock(service, count, moves, due_ms=None, options=HOUR_EACH):

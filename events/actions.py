@@ -15,6 +15,15 @@ class ActionType(StrEnum):
     PLACE_KITTEN = "place_kitten"
 
 
+# The fields that each type of action needs, and those that it may have besides.
+NEEDED_FIELDS = {ActionType.PLAY: {"cards"}, ActionType.GIVE: {"card"}, ActionType.PLACE_KITTEN: {"position"}}
+OPTIONAL_FIELDS = {ActionType.PLAY: {"target", "named"}}
+
+
+def fields_of(kind: ActionType) -> set[str]:
+    return NEEDED_FIELDS.get(kind, set()) | OPTIONAL_FIELDS.get(kind, set())
+
+
 @dataclass(frozen=True, slots=True)
 class Action:
     type: ActionType
@@ -33,3 +42,12 @@ class Signed:
     seq: int
     public_key: str
     signature: str
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """An action and what was sent with it. Two answers with the same action are repeats of each other."""
+
+    action: Action
+    think_ms: int | None = None
+    signed: Signed | None = None

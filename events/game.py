@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import ClassVar
 
-from ninelives.events.actions import Signed
+from ninelives.events.actions import ActionType, Signed
 from ninelives.events.base import Event, SeatEvent, added
 from ninelives.events.cards import Card, Cards
 from ninelives.events.terms import Entrant, Options, Visibility
@@ -25,11 +26,19 @@ class CancelReason(StrEnum):
     REQUEUE = "requeue"
 
 
+class OpensPrompt:
+    """Marks an event that opens a prompt, whose id is the event's `seq`. It has a `deadline_ms`."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Answered(SeatEvent):
     """A seat's answer to a prompt, or the server's in its place. `think_ms` is the client's word."""
 
     V, CHANGES = 2, (added(think_ms=None),)
+    # The action that leads to it. The event has that action's fields, under the same names.
+    ACTION: ClassVar[ActionType]
     prompt: int
     by: By
     think_ms: int | None = field(default=None, kw_only=True)
@@ -262,7 +271,7 @@ class PileDealt(Event):
 
 
 @dataclass(frozen=True, slots=True)
-class TurnOpened(SeatEvent):
+class TurnOpened(SeatEvent, OpensPrompt):
     """Opens a `turn` prompt: at the start of a turn, and again after each play."""
 
     TYPE = "turn_opened"
@@ -275,14 +284,14 @@ class TurnOpened(SeatEvent):
 class CardsPlayed(Answered):
     """A card or a combination was laid. It has no effect until its Nope window closes."""
 
-    TYPE = "cards_played"
+    TYPE, ACTION = "cards_played", ActionType.PLAY
     cards: Cards
     target: int | None
     named: Card | None
 
 
 @dataclass(frozen=True, slots=True)
-class NopeWindowOpened(Event):
+class NopeWindowOpened(Event, OpensPrompt):
     """Opens a `nope` prompt on the card last laid."""
 
     TYPE = "nope_window_opened"
@@ -294,14 +303,14 @@ class NopeWindowOpened(Event):
 class NopePlayed(Answered):
     """A seat laid a Nope."""
 
-    TYPE = "nope_played"
+    TYPE, ACTION = "nope_played", ActionType.NOPE
 
 
 @dataclass(frozen=True, slots=True)
 class PlayAllowed(Answered):
     """A seat will not Nope in this window."""
 
-    TYPE = "play_allowed"
+    TYPE, ACTION = "play_allowed", ActionType.ALLOW
 
 
 @dataclass(frozen=True, slots=True)
@@ -336,7 +345,7 @@ class FutureSeen(SeatEvent):
 
 
 @dataclass(frozen=True, slots=True)
-class FavorAsked(SeatEvent):
+class FavorAsked(SeatEvent, OpensPrompt):
     """Opens a `favor` prompt: `target` must give `seat` a card."""
 
     TYPE = "favor_asked"
@@ -348,7 +357,7 @@ class FavorAsked(SeatEvent):
 class CardGiven(Answered):
     """A seat answered a Favor."""
 
-    TYPE = "card_given"
+    TYPE, ACTION = "card_given", ActionType.GIVE
     SECRET = ("card",)
     to: int
     card: Card
@@ -394,13 +403,13 @@ class PlayFizzled(SeatEvent):
 class CardDrawn(Answered):
     """A seat drew the top card."""
 
-    TYPE = "card_drawn"
+    TYPE, ACTION = "card_drawn", ActionType.DRAW
     SECRET = ("card",)
     card: Card
 
 
 @dataclass(frozen=True, slots=True)
-class KittenDefused(SeatEvent):
+class KittenDefused(SeatEvent, OpensPrompt):
     """The card drawn was a Kitten, and a Defuse was spent. Opens a `place_kitten` prompt."""
 
     TYPE = "kitten_defused"
@@ -411,7 +420,7 @@ class KittenDefused(SeatEvent):
 class KittenPlaced(Answered):
     """The Kitten went back into the draw pile. Position 0 is the top."""
 
-    TYPE = "kitten_placed"
+    TYPE, ACTION = "kitten_placed", ActionType.PLACE_KITTEN
     SECRET = ("position",)
     position: int
 

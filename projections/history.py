@@ -4,16 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ninelives.events import game as ev
-from ninelives.events.actions import Action, ActionType
-from ninelives.events.cards import Card
+from ninelives.events.actions import Action, Answer, fields_of
 from ninelives.events.chain import Entry
 from ninelives.events.codec import GAME
 from ninelives.projections.reducer import fold
 from ninelives.projections.state import State
 
-_OPENS_A_PROMPT = {
-    kind.TYPE for kind in (ev.TurnOpened, ev.NopeWindowOpened, ev.FavorAsked, ev.KittenDefused)
-}
 _ENDED_BY_THE_RULES = (ev.CancelReason.EMPTY, ev.CancelReason.NOT_READY, ev.CancelReason.NO_OPPONENT)
 _CAUSES = (
     ev.GameCreated
@@ -72,33 +68,20 @@ def state_before(game_id: str, log: Sequence[Entry], seq: int) -> State:
     return state_at(game_id, log, max(seq - 1, 1))
 
 
-def action_of(event: ev.GameEvent) -> Action | None:
-    """The action that a player sent, if this event is a player's answer."""
+def answer_behind(event: ev.GameEvent) -> Answer | None:
+    """The answer that a player sent, less its signature, if that is what this event records."""
     if not isinstance(event, ev.Answered) or event.by is not ev.By.PLAYER:
         return None
-    cards, target, named, position = None, None, None, None
-    card: Card | None = None
-    match event:
-        case ev.CardsPlayed():
-            kind, cards, target, named = ActionType.PLAY, event.cards, event.target, event.named
-        case ev.CardDrawn():
-            kind = ActionType.DRAW
-        case ev.NopePlayed():
-            kind = ActionType.NOPE
-        case ev.PlayAllowed():
-            kind = ActionType.ALLOW
-        case ev.CardGiven():
-            kind, card = ActionType.GIVE, event.card
-        case ev.KittenPlaced():
-            kind, position = ActionType.PLACE_KITTEN, event.position
-    return Action(kind, event.prompt, cards, target, named, card, position)
+    chosen = {name: getattr(event, name) for name in fields_of(event.ACTION)}
+    return Answer(Action(event.ACTION, event.prompt, **chosen), event.think_ms)
 
 
-def answer_of(seat: int, prompt: int, entries: Sequence[Entry]) -> Action | None:
-    """How the seat itself answered that prompt, if it did."""
+def action_taken(seat: int, prompt: int, entries: Sequence[Entry]) -> Action | None:
+    """The action with which the seat itself answered that prompt, if it did."""
     for entry in entries:
         if entry["data"].get("prompt") == prompt and entry["data"].get("seat") == seat:
-            return action_of(GAME.decode(entry))
+            answer = answer_behind(GAME.decode(entry))
+            return answer.action if answer else None
     return None
 
 
@@ -107,7 +90,7 @@ def clock_changes(entries: Iterable[Entry]) -> Iterator[tuple[int, int, TimeAllo
     prompt = length_ms = 0
     for entry in entries:
         kind, seq = entry["type"], entry["seq"]
-        if kind in _OPENS_A_PROMPT:
+        if issubclass(GAME.types.get(kind, object), ev.OpensPrompt):
             prompt = seq
         if prompt and kind == ev.GamePaused.TYPE:
             yield seq, prompt, None
@@ -122,11 +105,6 @@ def time_allowed(prompt: int, entries: Sequence[Entry]) -> TimeAllowed | None:
     """A prompt's last deadline and length. None if `entries` opens no such prompt, or it is paused."""
     found = [allowed for _, each, allowed in clock_changes(entries) if each == prompt]
     return found[-1] if found else None
-
-
-def deadline_of(prompt: int, entries: Sequence[Entry]) -> int | None:
-    allowed = time_allowed(prompt, entries)
-    return allowed and allowed.deadline_ms
 
 
 def is_over(log: Sequence[Entry]) -> bool:

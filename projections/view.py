@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from ninelives.events.chain import Json
 from ninelives.events.codec import plain
 from ninelives.projections.state import State
-from ninelives.projections.visibility import Sight, shown_cards, shown_own
+from ninelives.projections.visibility import Viewer, shown_cards, shown_own
 
 # A seat's legal actions, as the API shows them. The rules sit above this layer, so they are passed in.
 Offers = Callable[[State, int], list[Json]]
@@ -62,8 +62,8 @@ def public_view(state: State, names: Mapping[str, str | None], voided: bool) -> 
     }
 
 
-def view(public: Json, state: State, sight: Sight, offers: Offers, now_ms: int) -> Json:
-    own, revealed = shown_own(state, sight), shown_cards(state, sight)
+def view(public: Json, state: State, viewer: Viewer, offers: Offers, now_ms: int) -> Json:
+    own, revealed = shown_own(state, viewer), shown_cards(state, viewer)
     return {
         **public,
         "server_time_ms": now_ms,

@@ -10,15 +10,15 @@ from ninelives.events.game import GameCreated
 from ninelives.projections.state import State
 
 
-class Sight(NamedTuple):
-    """Whose eyes a game is seen through. The default is a spectator's."""
+class Viewer(NamedTuple):
+    """Whose cards someone is shown: one seat's, or all. By default none, as for a spectator."""
 
     seat: int | None = None
     all_cards: bool = False
 
 
-SPECTATOR = Sight()
-ALL_CARDS = Sight(all_cards=True)
+SPECTATOR = Viewer()
+ALL_CARDS = Viewer(all_cards=True)
 
 
 class Own(NamedTuple):
@@ -35,37 +35,37 @@ class Revealed(NamedTuple):
     draw_pile: Cards
 
 
-def shown_entries(entries: Iterable[Entry], sight: Sight, over: bool) -> list[Entry]:
+def shown_entries(entries: Iterable[Entry], viewer: Viewer, over: bool) -> list[Entry]:
     return [
-        entry if entry["secret"] is None or _sees(sight, entry, over) else {**entry, "secret": None}
+        entry if entry["secret"] is None or _sees(viewer, entry, over) else {**entry, "secret": None}
         for entry in entries
     ]
 
 
-def shown_own(state: State, sight: Sight) -> Own | None:
-    if sight.seat is None:
+def shown_own(state: State, viewer: Viewer) -> Own | None:
+    if viewer.seat is None:
         return None
-    player = state.players[sight.seat]
-    return Own(sight.seat, player.hand, player.known, state.invite_code)
+    player = state.players[viewer.seat]
+    return Own(viewer.seat, player.hand, player.known, state.invite_code)
 
 
-def shown_cards(state: State, sight: Sight) -> Revealed | None:
-    if not sight.all_cards:
+def shown_cards(state: State, viewer: Viewer) -> Revealed | None:
+    if not viewer.all_cards:
         return None
     return Revealed(tuple(player.hand for player in state.players), state.draw_pile)
 
 
-def shown_annex(entries: Iterable[Entry], sight: Sight, over: bool) -> list[Entry]:
+def shown_annex(entries: Iterable[Entry], viewer: Viewer, over: bool) -> list[Entry]:
     """Until the end a seat sees only its own entries, since even that a Nope came late shows a card.
 
     They come without their place in the chain, whose gaps would count the entries left out.
     """
-    if over or sight.all_cards:
+    if over or viewer.all_cards:
         return list(entries)
     shown: list[Entry] = []
     disputes = set()
     for entry in entries:
-        own = sight.seat is not None and entry["data"].get("seat") == sight.seat
+        own = viewer.seat is not None and entry["data"].get("seat") == viewer.seat
         if own and entry["type"] == DisputeOpened.TYPE:
             disputes.add(entry["data"]["dispute_id"])
         ruling = entry["type"] == DisputeRuled.TYPE and entry["data"]["dispute_id"] in disputes
@@ -74,8 +74,8 @@ def shown_annex(entries: Iterable[Entry], sight: Sight, over: bool) -> list[Entr
     return shown
 
 
-def _sees(sight: Sight, entry: Entry, over: bool) -> bool:
-    if sight.all_cards:
+def _sees(viewer: Viewer, entry: Entry, over: bool) -> bool:
+    if viewer.all_cards:
         # The server's seed foretells every Shuffle and steal, so not even staff have it before the end.
         return over or entry["type"] != GameCreated.TYPE
-    return entry["secret"] is not None and sight.seat in entry["secret"]["seen_by"]
+    return entry["secret"] is not None and viewer.seat in entry["secret"]["seen_by"]

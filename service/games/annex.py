@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ninelives.events.actions import ActionType
+from ninelives.events.actions import ActionType, Answer
 from ninelives.events.annex import ActionRefused, AnnexEvent, DisputeRuled, Opening, SecretsRead
 from ninelives.events.chain import Entry, Json
 from ninelives.events.codec import ANNEX
@@ -15,11 +15,10 @@ from ninelives.events.store.log import Appended, Due, Log
 from ninelives.events.store.stored_game import head_of
 from ninelives.projections.state import State
 from ninelives.projections.summary import facts_of, pack_facts
-from ninelives.projections.visibility import Sight, shown_annex
+from ninelives.projections.visibility import Viewer, shown_annex
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.audit.annex_receipts import annex_receipt
 from ninelives.service.refusals import Code, Refusal
-from ninelives.service.rules.commands import Answer
 from ninelives.service.rules.lateness import refused_event
 
 # For each seat. Nopes are counted apart, so that stale `allow`s cannot crowd out the one that matters.
@@ -66,9 +65,11 @@ class Annexes:
 
         return self.appender.run(lambda: self.log.annex(state.id)[0], decide)
 
-    def keep_refusal(self, state: State, answer: Answer, refusal: Refusal, received_ms: int) -> Json | None:
+    def keep_refusal(
+        self, state: State, seat: int, answer: Answer, refusal: Refusal, received_ms: int
+    ) -> Json | None:
         """Gives its receipt, if it is kept. A stray request is no reason to bring back an archived game."""
-        seat, action = answer.seat, answer.action
+        action = answer.action
 
         def refusals(entries: list[Entry]) -> list[tuple[Entry, ActionRefused]]:
             own = ((entry, ANNEX.decode(entry)) for entry in entries if entry["data"].get("seat") == seat)
@@ -88,7 +89,7 @@ class Annexes:
                 MAX_REFUSED_NOPES if nope else MAX_OTHER_REFUSALS
             ):
                 return None
-            return refused_event(state, answer, refusal, received_ms)
+            return refused_event(state, seat, answer, refusal, received_ms)
 
         if state.over and not self.log.holds(state.id):
             return None
@@ -104,9 +105,9 @@ class Annexes:
         entries = (entry for entry in annex["events"] if entry["data"].get("dispute_id") == dispute_id)
         return [self.receipt(game_id, entry) for entry in entries]
 
-    def own_receipts(self, game_id: str, annex: Chain, sight: Sight) -> list[Json]:
+    def own_receipts(self, game_id: str, annex: Chain, viewer: Viewer) -> list[Json]:
         """For the events that a seat is shown during play."""
-        return [self.receipt(game_id, entry) for entry in shown_annex(annex["events"], sight, over=False)]
+        return [self.receipt(game_id, entry) for entry in shown_annex(annex["events"], viewer, over=False)]
 
     def note_staff_read(self, who: Account, state: State, seq: int, seat: int | None) -> None:
         """Comes before the secrets are shown: a read that cannot be noted does not happen."""

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
-from ninelives.events.actions import Signed
+from ninelives.events.actions import Answer, Signed
 from ninelives.events.chain import EMPTY, Entry
 from ninelives.events.codec import TooNew, Undecodable
 from ninelives.events.record import is_voided
@@ -145,8 +145,10 @@ class Games:
             state, deadline_ms = game.state, game.state.deadline_ms
             try:
                 command = intent(state)
-                if isinstance(command, do.Answer | do.Concede) and command.signed:
-                    self._check_signature(game, command, command.signed)
+                if isinstance(command, do.Act) and command.answer.signed:
+                    self._check_signature(game, command.answer.signed, command.answer)
+                elif isinstance(command, do.Concede) and command.signed:
+                    self._check_signature(game, command.signed, None)
                 at_ms = received_ms
                 if command and deadline_ms is not None and received_ms > deadline_ms:
                     if received_ms >= self.timeouts.held_until_ms(state):
@@ -168,15 +170,14 @@ class Games:
         outcome = self._appender.write(self._append_of(game, draft, not_before_ms))
         return outcome and outcome.game
 
-    def _check_signature(self, game: Game, move: do.Answer | do.Concede, signed: Signed) -> None:
+    def _check_signature(self, game: Game, signed: Signed, answer: Answer | None) -> None:
         """Checks it against the very history that the move is decided on, which a failover can change."""
-        action, think_ms = (move.action, move.think_ms) if isinstance(move, do.Answer) else (None, None)
         if signed.seq > game.state.version:
             raise invalid("/signed", f"It names event {signed.seq}, and the game has {game.state.version}.")
-        if signed.seq < oldest_signable(action):
+        if signed.seq < oldest_signable(answer):
             raise invalid("/signed", f"It names event {signed.seq}, which is older than the prompt.")
         head = self.entries_after(game, signed.seq - 1)[0]["hash"]
-        if not signs_move(signed, game.state.id, head, action, think_ms):
+        if not signs_move(signed, game.state.id, head, answer):
             raise invalid("/signed", f"It is not that key's signature on this move after event {signed.seq}.")
 
     def _append_of(self, game: Game | None, draft: Draft, not_before_ms: int = 0) -> Append[Outcome]:

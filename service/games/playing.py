@@ -1,15 +1,15 @@
 """What is done to a game once it has started: by its players, and by referees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ninelives.events.actions import Action, Signed
+from ninelives.events.actions import Answer, Signed
 from ninelives.events.chain import Json
 from ninelives.events.game import CancelReason
-from ninelives.projections.history import answer_of
+from ninelives.projections.history import action_taken
 from ninelives.projections.state import State, Status
 from ninelives.service.accounts.accounts import Account, Role
-from ninelives.service.games.access import is_its_app, is_referee, own_seat, own_sight, require_referee
+from ninelives.service.games.access import is_its_app, is_referee, own_seat, require_referee, viewer_of
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.games import Game, Games
 from ninelives.service.games.updates import Updates
@@ -32,17 +32,10 @@ class Playing:
     updates: Updates
     annexes: Annexes
 
-    def act(
-        self,
-        who: Account,
-        game_id: str,
-        action: Action,
-        received_ms: int,
-        think_ms: int | None = None,
-        signed: Signed | None = None,
-    ) -> Acted:
+    def act(self, who: Account, game_id: str, answer: Answer, received_ms: int) -> Acted:
+        action = answer.action
         game, refusal, _ = self.games.attempt(
-            game_id, lambda state: do.Answer(own_seat(who, state), action, think_ms, signed), received_ms
+            game_id, lambda state: do.Act(own_seat(who, state), answer), received_ms
         )
         if refusal is None:
             return Acted(self.updates.update_for(who, game, action.prompt), replayed=False)
@@ -52,16 +45,17 @@ class Playing:
             raise refusal
         seat = own_seat(who, game.state)
         since_prompt = self.games.entries_after(game, action.prompt - 1) if action.prompt else []
-        if answer_of(seat, action.prompt, since_prompt) == action:
+        if action_taken(seat, action.prompt, since_prompt) == action:
             self.games.replicate(game_id)
             return Acted(self.updates.update_for(who, game, action.prompt), replayed=True)
-        answer = do.Answer(seat, action, think_ms, signed if keeps_signatures(game.state) else None)
+        if not keeps_signatures(game.state):
+            answer = replace(answer, signed=None)
         if late_ms := missed_by(game.state, answer, received_ms, since_prompt):
             refusal = too_late(late_ms)
         # Seats are not final in a lobby, and there is no prompt to have missed.
         if game.state.started_ms is not None:
             refusal.extras["annex_receipt"] = self.annexes.keep_refusal(
-                game.state, answer, refusal, received_ms
+                game.state, seat, answer, refusal, received_ms
             )
         if refusal.code in (Code.TOO_LATE, Code.STALE_PROMPT):
             refusal.extras["update"] = self.updates.update_for(who, game, action.prompt)
@@ -81,7 +75,7 @@ class Playing:
         return self.games.run(game_id, intent, received_ms)
 
     def forfeit(self, who: Account, game_id: str, seat: int, received_ms: int) -> Game:
-        """It also ends a pause, since a referee pauses in order to decide."""
+        """Puts a seat out, and ends any pause, since a referee pauses in order to decide."""
 
         def intent(state: State) -> do.Command:
             if not is_its_app(who, state):
@@ -97,7 +91,7 @@ class Playing:
 
     def cancel(self, who: Account, game_id: str, received_ms: int) -> Game:
         def intent(state: State) -> do.Command:
-            own_sight(who, state)
+            viewer_of(who, state)
             if is_its_app(who, state):
                 return do.Cancel(CancelReason.APP, who.id)
             if who.role is Role.OPERATOR:

@@ -20,6 +20,7 @@ from ninelives.service.rules import commands as do
 from ninelives.service.rules import lobby
 from ninelives.service.rules.hosting import check_admission
 from ninelives.service.rules.rule_sets import RULE_SETS
+from ninelives.service.rules.terms import check_terms
 from ninelives.service.rules.timing import is_slow
 from ninelives.service.settings import Settings
 
@@ -53,7 +54,7 @@ class Seating:
             return game
         idle_ms = _idle_ms(terms, self.settings.lobby_idle_ms)
         terms = replace(terms, lobby_idle_ms=idle_ms, rules_version=terms.rules_version or self.newest_rules)
-        lobby.check_terms(terms)
+        check_terms(terms)
         self._require_switched_on(terms)
         people = [each.player_id for each in terms.players if not each.bot]
         if terms.stakes.tournament_id:

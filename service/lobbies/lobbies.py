@@ -10,7 +10,7 @@ from ninelives.projections.state import State
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.accounts.names import BOT_PREFIX, bot_name
 from ninelives.service.accounts.players import Players
-from ninelives.service.games.access import own_seat, own_sight, require_host
+from ninelives.service.games.access import own_seat, require_host, viewer_of
 from ninelives.service.games.games import Game, Games
 from ninelives.service.games.seating import Seating
 from ninelives.service.idempotency import Reservation
@@ -48,7 +48,7 @@ class Lobbies:
             invited = _is_code_of(state, invite_code) or state.seated_by_app(who.id)
             invited = invited or state.seated_by_tournament(who.id)
             if who.role is not Role.PLAYER or not invited:
-                own_sight(who, state)
+                viewer_of(who, state)
             if who.role is not Role.PLAYER:
                 raise Refusal(Code.FORBIDDEN, "Only a player may take a seat.")
             if who.app_id != state.terms.app_id:
@@ -90,7 +90,7 @@ class Lobbies:
             # A private game is hidden from someone who has left it, yet their retry must succeed.
             if seat is None and who.id in state.former:
                 return None
-            own_sight(who, state)
+            viewer_of(who, state)
             command = None if seat is None and who.role is Role.PLAYER else do.Leave(own_seat(who, state))
             require_lobby(state)
             return command
@@ -152,7 +152,7 @@ def new_bot_id(state: State, entropy: Entropy) -> str:
 def _require_host(who: Account, state: State) -> None:
     """Not even its app runs a quick match."""
     if state.quick_match:
-        own_sight(who, state)
+        viewer_of(who, state)
         raise Refusal(Code.FORBIDDEN, "A quick match has no host. It starts when it is full.")
     require_host(who, state)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ninelives.events.actions import Action, Signed
+from ninelives.events.actions import Answer, Signed
 from ninelives.events.game import NO_STAKES, CancelReason, StakesSet
 from ninelives.events.terms import Entrant, Options, Visibility
 
@@ -90,12 +90,9 @@ class Start:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class Act:
     seat: int
-    action: Action
-    # Kept out of the action, so that a repeat that differs only in this is the same action.
-    think_ms: int | None = None
-    signed: Signed | None = None
+    answer: Answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +139,7 @@ class Cancel:
 
 
 Command = (
-    Answer
+    Act
     | Expire
     | Extend
     | Join

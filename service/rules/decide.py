@@ -1,37 +1,38 @@
-"""The rules' one door: a state and a command give events, or a refusal."""
+"""The entry to the rules: a state and a command give events, or a refusal."""
 
 from ninelives.events import game as ev
-from ninelives.events.actions import Action, ActionType, Signed
+from ninelives.events.actions import Action, Answer, Signed
 from ninelives.projections.history import TimeAllowed
 from ninelives.projections.state import State, Status
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
-from ninelives.service.rules import lobby, online, plays, quick_tables, starting, turns
+from ninelives.service.rules import lobby, online, quick_tables, starting
 from ninelives.service.rules.draft import Draft
 from ninelives.service.rules.lateness import late_by
-from ninelives.service.rules.objections import objection
 from ninelives.service.rules.offers import offers
+from ninelives.service.rules.prompts import PROMPTS
+from ninelives.service.rules.refusal_reasons import refusal_reason
 from ninelives.service.rules.rule_sets import keeps_signatures
 
 _BY_THE_CLOCK = (do.Expire, do.Extend)
 
 
 def decide(state: State, command: do.Command, received_ms: int, now_ms: int) -> Draft:
-    """No events means that there is nothing to do: it has been done, or a deadline has not come."""
+    """Gives a command's events, or raises a Refusal. None follow if it has been done, or is not yet due."""
     draft = Draft(state, received_ms, now_ms)
     deadline_ms = state.deadline_ms
     if isinstance(command, _BY_THE_CLOCK):
         if deadline_ms is None or draft.received_ms < deadline_ms:
             return draft
-    elif isinstance(command, do.Answer) and (late_ms := _answer_late_by(state, command, received_ms)):
+    elif isinstance(command, do.Act) and (late_ms := _answer_late_by(state, command.answer, received_ms)):
         raise too_late(late_ms)
     elif deadline_ms is not None and draft.received_ms > deadline_ms:
         raise too_late(draft.received_ms - deadline_ms)
 
     match command:
-        case do.Answer(seat, action, think_ms, signed):
-            draft.think_ms, draft.signature = think_ms, _signature(state, seat, signed)
-            _answer(draft, seat, action)
+        case do.Act(seat, answer):
+            draft.think_ms, draft.signature = answer.think_ms, _signature(state, seat, answer.signed)
+            _answer(draft, seat, answer.action)
         case do.Expire():
             online.expire(draft)
         case do.Extend():
@@ -82,8 +83,8 @@ def _signature(state: State, seat: int, signed: Signed | None) -> ev.MoveSigned 
     return ev.MoveSigned(seat, signed) if signed and keeps_signatures(state) else None
 
 
-def _answer_late_by(state: State, answer: do.Answer, received_ms: int) -> int | None:
-    """By its own arrival: another seat's answer in the grace may have been stored ahead of a timely one."""
+def _answer_late_by(state: State, answer: Answer, received_ms: int) -> int | None:
+    """Judges an answer by its own arrival, since one in the grace may be stored ahead of a timely one."""
     prompt = state.prompt
     if prompt is None or prompt.id != answer.action.prompt or state.status is not Status.PLAYING:
         return None
@@ -99,21 +100,5 @@ def _answer(draft: Draft, seat: int, action: Action) -> None:
         raise Refusal(Code.STALE_PROMPT, "You have allowed this play, and an allow is final for its window.")
     online.require_playing(state)
     if not any(offer.admits(action) for offer in offers(state, seat)):
-        raise Refusal(Code.ILLEGAL_ACTION, objection(state, seat, action))
-
-    match action.type:
-        case ActionType.PLAY:
-            assert action.cards
-            plays.play(draft, action.cards, action.target, action.named)
-        case ActionType.DRAW:
-            turns.draw(draft, ev.By.PLAYER)
-        case ActionType.NOPE:
-            plays.nope(draft, seat)
-        case ActionType.ALLOW:
-            plays.allow(draft, seat)
-        case ActionType.GIVE:
-            assert action.card
-            plays.give(draft, action.card, ev.By.PLAYER)
-        case ActionType.PLACE_KITTEN:
-            assert action.position is not None
-            turns.place_kitten(draft, action.position, ev.By.PLAYER)
+        raise Refusal(Code.ILLEGAL_ACTION, refusal_reason(state, seat, action))
+    PROMPTS[state.prompt.kind].steps[action.type](draft, seat, action)

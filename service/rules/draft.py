@@ -1,15 +1,18 @@
 """The events of one decision, and the state they lead to, as the rules write them."""
 
-from ninelives.events.game import GameEvent, MoveSigned
+from dataclasses import replace
+
+from ninelives.events.game import Answered, GameEvent, MoveSigned
 from ninelives.projections.reducer import evolve
 from ninelives.projections.state import Play, Prompt, State, Turn
 from ninelives.service.rules.chance import Chance, Purpose
 
 
 class Draft:
-    """The first event bears the time its request arrived, which is what a deadline judges.
+    """Collects the events of one decision, and applies each to the state.
 
-    Its consequences bear the time of the decision, so that a slow request never shortens the next prompt.
+    The first event bears the time its request arrived, which is what a deadline judges. Its consequences
+    bear the time of the decision, so that a slow request never shortens the next prompt.
     """
 
     __slots__ = ("events", "now_ms", "received_ms", "signature", "state", "think_ms")
@@ -24,6 +27,8 @@ class Draft:
         self.signature: MoveSigned | None = None
 
     def emit(self, event: GameEvent) -> None:
+        if self.think_ms is not None and isinstance(event, Answered):
+            event = replace(event, think_ms=self.think_ms)
         event = self.state.shapes.written(event)
         self.events.append((at_ms := self.at_ms, event))
         self.state = evolve(self.state, event, at_ms)

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
+from ninelives.events.actions import Answer
 from ninelives.events.annex import ActionRefused
 from ninelives.events.chain import Entry
 from ninelives.projections.history import TimeAllowed, time_allowed
 from ninelives.projections.state import State
 from ninelives.service.refusals import Refusal
-from ninelives.service.rules.commands import Answer
 from ninelives.service.rules.rule_sets import rules_of
 
 
 def late_by(state: State, allowed: TimeAllowed, received_ms: int, think_ms: int | None) -> int | None:
-    """None if it is in time. Lateness counts from the deadline itself, and not from the end of the grace."""
+    """How long after the deadline itself an action came. None if it is in time, or the grace excuses it."""
     late_ms = received_ms - allowed.deadline_ms
     if late_ms <= 0:
         return None
@@ -26,11 +26,13 @@ def missed_by(state: State, answer: Answer, received_ms: int, since_prompt: Sequ
     return allowed and late_by(state, allowed, received_ms, answer.think_ms)
 
 
-def refused_event(state: State, answer: Answer, refusal: Refusal, received_ms: int) -> ActionRefused:
+def refused_event(
+    state: State, seat: int, answer: Answer, refusal: Refusal, received_ms: int
+) -> ActionRefused:
     action, late_by_ms = answer.action, refusal.extras.get("late_by_ms")
     return state.shapes.written(
         ActionRefused(
-            answer.seat,
+            seat,
             state.version,
             action.prompt,
             refusal.code.value,

@@ -4,9 +4,9 @@ from ninelives.events import game as ev
 from ninelives.events.cards import Card, Cards
 from ninelives.projections.state import PromptKind, State, Status
 from ninelives.service.refusals import Code, Refusal, invalid
-from ninelives.service.rules import lobby, plays, ready, starting, turns
-from ninelives.service.rules.chance import Purpose
+from ninelives.service.rules import lobby, ready, starting, turns
 from ninelives.service.rules.draft import Draft
+from ninelives.service.rules.prompts import PROMPTS
 from ninelives.service.rules.rule_sets import rules_of
 from ninelives.service.rules.timing import deadline_for
 
@@ -25,21 +25,7 @@ def expire(draft: Draft) -> None:
     elif state.status is Status.PAUSED:
         resume(draft, staff_id=None)
     else:
-        _answer_in_their_place(draft)
-
-
-def _answer_in_their_place(draft: Draft) -> None:
-    match draft.prompt.kind:
-        case PromptKind.TURN:
-            turns.draw(draft, ev.By.DEADLINE)
-        case PromptKind.NOPE:
-            plays.close_window(draft, ev.By.DEADLINE)
-        case PromptKind.FAVOR:
-            hand = draft.state.players[draft.prompt.waiting_for[0]].hand
-            plays.give(draft, draft.chance(Purpose.GIFT).pick(hand), ev.By.DEADLINE)
-        case PromptKind.PLACE_KITTEN:
-            position = draft.chance(Purpose.PLACEMENT).below(len(draft.state.draw_pile) + 1)
-            turns.place_kitten(draft, position, ev.By.DEADLINE)
+        PROMPTS[draft.prompt.kind].time_out(draft)
 
 
 def can_extend(state: State) -> bool:
@@ -107,11 +93,8 @@ def _go_out(draft: Draft, event: ev.PlayerConceded | ev.PlayerForfeited) -> None
     draft.emit(event)
     if draft.turn.seat == seat or len(draft.state.living) == 1:
         turns.go_on_without(draft, seat)
-    elif draft.prompt.kind is PromptKind.FAVOR and not draft.prompt.waiting_for:
-        draft.emit(ev.PlayFizzled(draft.turn.seat, target=seat))
-        turns.go_on(draft)
-    elif draft.prompt.kind is PromptKind.NOPE:
-        plays.close_window_if_settled(draft)
+    else:
+        PROMPTS[draft.prompt.kind].seat_gone(draft, seat)
 
 
 def come_back(draft: Draft, seat: int) -> None:

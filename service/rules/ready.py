@@ -88,7 +88,7 @@ def _is_repeat(state: State, command: Reveal) -> bool:
     # A null stands for whichever hash was sent, until a check waits for the seat again.
     hashes = [each.next_seed_hash for each in state.withholdings if each.player_id == player_id]
     if check and command.seat in check.waiting_for:
-        return command.next_seed_hash in filter(None, hashes)
+        return command.next_seed_hash is not None and command.next_seed_hash in hashes
     return command.next_seed_hash in hashes or None in hashes
 
 

@@ -1,10 +1,8 @@
 """How long prompts last, and who is away."""
 
-from dataclasses import replace
-
 from ninelives.events import game as ev
 from ninelives.events.terms import Options
-from ninelives.projections.state import PromptKind, State
+from ninelives.projections.state import PromptKind
 from ninelives.service.rules.draft import Draft
 
 TIMEOUTS_TO_BE_AWAY = 3
@@ -17,21 +15,17 @@ def is_slow(options: Options) -> bool:
     return options.turn_ms >= SLOW_TURN_MS
 
 
-def time_for(state: State, kind: PromptKind, seat: int) -> int:
-    """The length of a turn, Favor or placement prompt for this seat."""
-    options = state.terms.options
-    full_ms = options.turn_ms if kind is PromptKind.TURN else options.choice_ms
-    return min(full_ms, AWAY_MS) if state.players[seat].away else full_ms
-
-
 def deadline_for(draft: Draft, kind: PromptKind, seat: int) -> int:
-    return draft.at_ms + time_for(draft.state, kind, seat)
+    """The deadline of a prompt that opens now for this seat. A Nope window has a clock of its own."""
+    options = draft.state.terms.options
+    full_ms = options.turn_ms if kind is PromptKind.TURN else options.choice_ms
+    return draft.at_ms + (min(full_ms, AWAY_MS) if draft.state.players[seat].away else full_ms)
 
 
 def record_answer(draft: Draft, answer: ev.GameEvent) -> None:
     """Emit an answer, and what it shows of the seat's presence."""
     assert isinstance(answer, ev.Answered)
-    draft.emit(answer if draft.think_ms is None else replace(answer, think_ms=draft.think_ms))
+    draft.emit(answer)
     player = draft.state.players[answer.seat]
     if player.away and answer.by is ev.By.PLAYER:
         draft.emit(ev.PlayerReturned(answer.seat, acted=True))

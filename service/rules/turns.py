@@ -1,8 +1,10 @@
 """Turns, draws and Kittens."""
 
 from ninelives.events import game as ev
+from ninelives.events.actions import Action
 from ninelives.events.cards import Card
 from ninelives.projections.state import PromptKind, State
+from ninelives.service.rules.chance import Purpose
 from ninelives.service.rules.draft import Draft
 from ninelives.service.rules.timing import deadline_for, record_answer
 
@@ -12,7 +14,7 @@ def open_turn(draft: Draft, seat: int, turns_left: int = 1, under_attack: bool =
 
 
 def go_on(draft: Draft) -> None:
-    """The same player owes the same turns, with a fresh clock."""
+    """Asks the same player again, for the same turns and with a fresh clock."""
     open_turn(draft, *draft.turn)
 
 
@@ -30,7 +32,15 @@ def attack(draft: Draft) -> None:
     open_turn(draft, next_seat(draft.state, seat), passed_on + 2, under_attack=True)
 
 
-def draw(draft: Draft, by: ev.By) -> None:
+def draw(draft: Draft, seat: int, action: Action) -> None:
+    _draw(draft, ev.By.PLAYER)
+
+
+def draw_at_deadline(draft: Draft) -> None:
+    _draw(draft, ev.By.DEADLINE)
+
+
+def _draw(draft: Draft, by: ev.By) -> None:
     seat, card = draft.turn.seat, draft.state.draw_pile[0]
     record_answer(draft, ev.CardDrawn(seat, draft.prompt.id, by, card))
     hand = draft.state.players[seat].hand
@@ -43,7 +53,17 @@ def draw(draft: Draft, by: ev.By) -> None:
         go_on_without(draft, seat)
 
 
-def place_kitten(draft: Draft, position: int, by: ev.By) -> None:
+def place_kitten(draft: Draft, seat: int, action: Action) -> None:
+    assert action.position is not None
+    _place_kitten(draft, action.position, ev.By.PLAYER)
+
+
+def place_kitten_at_random(draft: Draft) -> None:
+    position = draft.chance(Purpose.PLACEMENT).below(len(draft.state.draw_pile) + 1)
+    _place_kitten(draft, position, ev.By.DEADLINE)
+
+
+def _place_kitten(draft: Draft, position: int, by: ev.By) -> None:
     record_answer(draft, ev.KittenPlaced(draft.turn.seat, draft.prompt.id, by, position))
     end_one_turn(draft)
 

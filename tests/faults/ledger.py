@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from ninelives.events.codec import GAME
-from ninelives.projections.history import action_of, begins_append
+from ninelives.projections.history import answer_behind, begins_append
 from ninelives.service.audit.verifier import verify
 from ninelives.service.deadlines.uptime import FRESH_MS, STALL_MS
 
@@ -94,7 +94,7 @@ def deeds_in(record):
         elif kind == "player_conceded":
             deeds["concede", seats[data["seat"]]] += 1
         elif data.get("by") == "player" and "seat" in data and seats[data["seat"]] not in bots:
-            deeds["answer", seats[data["seat"]], action_of(GAME.decode(entry))] += 1
+            deeds["answer", seats[data["seat"]], answer_behind(GAME.decode(entry)).action] += 1
     return deeds
 
 

@@ -2,7 +2,7 @@
 
 import time
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.terms import Entrant, Options
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.deadlines.uptime import Service
@@ -32,7 +32,7 @@ def move(wired, state):
     placing = state.kitten_out
     kind = ActionType.PLACE_KITTEN if placing else ActionType.DRAW
     action = Action(kind, state.prompt.id, position=len(state.draw_pile) if placing else None)
-    wired.playing.act(PLAYERS[state.turn.seat], state.id, action, wired.clock.now_ms())
+    wired.playing.act(PLAYERS[state.turn.seat], state.id, Answer(action), wired.clock.now_ms())
     return wired.games.cached(state.id).state
 
 

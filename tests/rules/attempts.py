@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from itertools import product
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.cards import Card
 from ninelives.service.refusals import Refusal
 from ninelives.service.rules import commands as do
@@ -48,7 +48,7 @@ def near_misses(rng, state):
 
 def refusal_of(state, seat, action):
     try:
-        decide(state, do.Answer(seat, action, think_ms=0), state.at_ms, state.at_ms)
+        decide(state, do.Act(seat, Answer(action, think_ms=0)), state.at_ms, state.at_ms)
     except Refusal as refusal:
         return refusal.code, refusal.detail, refusal.extras
     return None

@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 
+from ninelives.events.actions import Answer
 from ninelives.events.terms import Options
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.bot import choose
@@ -25,7 +26,7 @@ def duel(seed):
     game.send(do.Start(first_seat=seed // 2 % 2))
     while not game.state.over:
         (seat,) = game.prompt.waiting_for
-        game.send(do.Answer(seat, (bot if seat == bot_seat else at_random)(rng, game, seat)))
+        game.send(do.Act(seat, Answer((bot if seat == bot_seat else at_random)(rng, game, seat))))
     return game.state.winner == bot_seat
 
 
@@ -57,7 +58,7 @@ def test_at_any_table_it_answers_when_awaited_only_legally_and_alike_from_parsed
                 continue
             seat, action = rng.choice(answers)
             # Some random moves, to lead it into positions that it would not make for itself.
-            game.send(do.Answer(seat, at_random(rng, game, seat) if rng.random() < 0.2 else action))
+            game.send(do.Act(seat, Answer(at_random(rng, game, seat) if rng.random() < 0.2 else action)))
 
 
 def move(table, seat=0):

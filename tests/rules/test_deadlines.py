@@ -1,5 +1,5 @@
 from ninelives.events import game as ev
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.service.refusals import Code
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
@@ -74,7 +74,7 @@ def test_an_action_after_the_deadline_is_too_late_though_the_timeout_has_not_run
 
 def test_an_action_is_judged_by_its_arrival_and_the_next_prompt_counts_from_the_decision():
     table = Table("", "")
-    draw = do.Answer(0, Action(ActionType.DRAW, table.prompt.id))
+    draw = do.Act(0, Answer(Action(ActionType.DRAW, table.prompt.id)))
     draft = decide(table.state, draw, received_ms=START_MS + 59_000, now_ms=START_MS + 61_000)
     assert [at_ms - START_MS for at_ms, _ in draft.events] == [59_000, 61_000]
     assert draft.state.deadline_ms == START_MS + 121_000
@@ -97,7 +97,7 @@ def test_timeouts_never_cascade():
 def test_an_answer_to_an_earlier_prompt_is_stale_so_a_retry_never_draws_twice():
     table = Table("attack", "")
     table.resolve(0, "attack")
-    draw = do.Answer(1, Action(ActionType.DRAW, table.prompt.id))
+    draw = do.Act(1, Answer(Action(ActionType.DRAW, table.prompt.id)))
     table.send(draw)
     with refused(Code.STALE_PROMPT):
         table.send(draw)
@@ -107,9 +107,9 @@ def test_a_slow_nope_never_lands_on_another_nope():
     table = Table("skip", "nope", "nope")
     table.play(0, "skip")
     nope = Action(ActionType.NOPE, table.prompt.id)
-    table.send(do.Answer(1, nope))
+    table.send(do.Act(1, Answer(nope)))
     with refused(Code.STALE_PROMPT):
-        table.send(do.Answer(2, nope))
+        table.send(do.Act(2, Answer(nope)))
 
 
 def test_a_prompt_whose_deadline_fell_in_an_outage_gets_its_whole_time_again():

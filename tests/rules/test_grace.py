@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from ninelives.events import game as ev
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.terms import Options
-from ninelives.projections.history import answer_of
+from ninelives.projections.history import action_taken
 from ninelives.service.audit.verifier import verify
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
@@ -36,7 +36,7 @@ def dealt(grace_ms=GRACE_MS, rules_version=None):
 
 
 def answer(game, think_ms, seat=0, kind=ActionType.DRAW):
-    return do.Answer(seat, Action(kind, game.prompt.id), think_ms)
+    return do.Act(seat, Answer(Action(kind, game.prompt.id), think_ms))
 
 
 def record_of(game):
@@ -49,7 +49,7 @@ def test_an_action_in_the_grace_counts_if_it_was_chosen_in_time(past_ms, think_m
     game = dealt()
     draw = answer(game, think_ms)
     game.wait(TURN_MS + past_ms)
-    assert missed_by(game.state, draw, game.now_ms, game.log) == late_ms
+    assert missed_by(game.state, draw.answer, game.now_ms, game.log) == late_ms
     if late_ms:
         with refused(Code.TOO_LATE) as caught:
             game.send(draw)
@@ -57,7 +57,7 @@ def test_an_action_in_the_grace_counts_if_it_was_chosen_in_time(past_ms, think_m
     else:
         game.send(draw)
         assert game.shown(None, ev.CardDrawn)["data"]["think_ms"] == think_ms
-        assert answer_of(0, draw.action.prompt, game.log) == draw.action
+        assert action_taken(0, draw.answer.action.prompt, game.log) == draw.answer.action
         assert verify(record_of(game), KEYS).sound
 
 
@@ -101,7 +101,7 @@ def test_a_pause_keeps_the_rest_of_the_grace_and_the_prompts_length():
     game.send(do.Resume("staff"))
     assert game.ms_left == GRACE_MS - 100
     game.wait(1)
-    assert missed_by(game.state, answer(game, TURN_MS + 1), game.now_ms, game.log) == 101
+    assert missed_by(game.state, answer(game, TURN_MS + 1).answer, game.now_ms, game.log) == 101
     game.send(answer(game, TURN_MS))
     assert verify(record_of(game), KEYS).sound
 
@@ -118,7 +118,7 @@ def test_version_1_ignores_think_ms_in_both_chains():
         game = dealt(grace_ms=0, rules_version=1)
         draw = answer(game, think_ms)
         game.send(draw)
-        kept = refused_event(game.state, draw, too_late(9), game.now_ms + TURN_MS + 9)
+        kept = refused_event(game.state, draw.seat, draw.answer, too_late(9), game.now_ms + TURN_MS + 9)
         records.append(with_annex(record_of(game), [kept]))
     assert records[0] == records[1]
     assert "think_ms" not in str(records[1])
@@ -150,7 +150,7 @@ def test_a_refusal_is_sound_only_with_its_true_lateness(past_ms, think_ms, late_
     state, record = game.state, record_of(game)
     for claimed_ms in (None, past_ms, 40):
         refusal = Refusal(Code.STALE_PROMPT, "") if claimed_ms is None else too_late(claimed_ms)
-        annexed = with_annex(record, [refused_event(state, nope, refusal, received_ms)])
+        annexed = with_annex(record, [refused_event(state, nope.seat, nope.answer, refusal, received_ms)])
         assert annexed["annex"]["events"][0]["data"]["think_ms"] == think_ms
         if claimed_ms == late_ms:
             assert verify(annexed, KEYS).sound
@@ -162,7 +162,7 @@ def test_a_refusal_is_judged_by_the_deadline_that_its_prompt_had_at_the_time():
     game = dealt(grace_ms=0)
     draw, received_ms = answer(game, None), game.prompt.deadline_ms + 7
     game.now_ms = received_ms
-    late = refused_event(game.state, draw, too_late(7), received_ms)
+    late = refused_event(game.state, draw.seat, draw.answer, too_late(7), received_ms)
     game.send(do.Extend())
     record = record_of(game)
     assert verify(with_annex(record, [late]), KEYS).sound

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from ninelives.events import game as ev
-from ninelives.projections.history import answer_of, begins_append, deadline_of, state_at, state_before
+from ninelives.projections.history import action_taken, begins_append, state_at, state_before, time_allowed
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
 from tests.rules import played
@@ -59,7 +59,12 @@ def test_the_first_append_has_no_state_before_it_but_its_own():
         assert state_before("game", game.log, seq) == state_at("game", game.log, seq) == game.state
 
 
-def test_deadline_of_gives_the_open_prompts_deadline_then_and_its_last_one_ever_after():
+def deadline_of(prompt, entries):
+    allowed = time_allowed(prompt, entries)
+    return allowed and allowed.deadline_ms
+
+
+def test_time_allowed_gives_the_open_prompts_deadline_then_and_its_last_one_ever_after():
     for seed in range(30):
         log, last = played.log(seed), {}
         for state in (draft.state for draft in played.game(seed) if draft.state.prompt):
@@ -71,7 +76,7 @@ def test_deadline_of_gives_the_open_prompts_deadline_then_and_its_last_one_ever_
                 assert deadline_of(seq, log) == last.get(seq)
 
 
-def test_deadline_of_is_none_in_entries_that_begin_after_the_prompt():
+def test_time_allowed_is_none_in_entries_that_begin_after_the_prompt():
     table = Table("", "")
     old = table.prompt.id
     table.draw(0)
@@ -80,17 +85,19 @@ def test_deadline_of_is_none_in_entries_that_begin_after_the_prompt():
     assert deadline_of(old, table.log[-1:]) is None
 
 
-def test_answer_of_gives_what_the_seat_sent_and_nothing_for_timeouts_or_silence(monkeypatch):
+def test_action_taken_gives_what_the_seat_sent_and_nothing_for_timeouts_or_silence(monkeypatch):
     sent = {}
 
     def decide_and_note(state, command, *times):
-        if isinstance(command, do.Answer):
-            sent[command.seat, command.action.prompt] = command.action
+        if isinstance(command, do.Act):
+            sent[command.seat, command.answer.action.prompt] = command.answer.action
         return decide(state, command, *times)
 
     monkeypatch.setattr(pure_games, "decide", decide_and_note)
     for seed in range(8):
         sent.clear()
         log = pure_games.random_record(seed)["events"]
-        found = {(seat, seq): answer_of(seat, seq, log[seq:]) for seq in range(len(log)) for seat in range(5)}
+        found = {
+            (seat, seq): action_taken(seat, seq, log[seq:]) for seq in range(len(log)) for seat in range(5)
+        }
         assert {key: action for key, action in found.items() if action} == sent != {}

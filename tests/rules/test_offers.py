@@ -2,8 +2,8 @@
 
 import random
 
-from ninelives.events.actions import ActionType
-from ninelives.projections.history import action_of
+from ninelives.events.actions import ActionType, Answer
+from ninelives.projections.history import answer_behind
 from ninelives.service.refusals import Code
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
@@ -17,9 +17,9 @@ def test_every_offered_action_is_accepted_and_recorded_as_it_was_sent():
     for state, _ in played.steps(range(15)):
         for seat in range(len(state.players)):
             for action in on_offer(state, seat):
-                draft = decide(state, do.Answer(seat, action, think_ms=0), state.at_ms, state.at_ms)
+                draft = decide(state, do.Act(seat, Answer(action, think_ms=0)), state.at_ms, state.at_ms)
                 _, answer = draft.events[0]
-                assert (answer.seat, action_of(answer)) == (seat, action)
+                assert (answer.seat, answer_behind(answer).action) == (seat, action)
                 check_invariants(draft.state)
                 kinds.add(action.type)
     assert kinds == set(ActionType)

@@ -10,11 +10,12 @@ from dataclasses import replace
 import pytest
 
 from ninelives.events import game as ev
+from ninelives.events.actions import Answer
 from ninelives.events.cards import Card
 from ninelives.events.chain import EMPTY
 from ninelives.events.sealing import seal
-from ninelives.projections.history import action_of
-from ninelives.projections.visibility import Sight, shown_entries
+from ninelives.projections.history import answer_behind
+from ninelives.projections.visibility import Viewer, shown_entries
 from ninelives.service.refusals import Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules import decide as door
@@ -50,12 +51,13 @@ def twin_of(rng, state, seat):
 
 def twin_command(rng, event, twin, seat):
     """The command behind `event`, with another choice wherever `seat` does not see the choice."""
-    if action := action_of(event):
+    if answer := answer_behind(event):
+        action = answer.action
         if isinstance(event, ev.KittenPlaced) and seat != event.seat:
             action = replace(action, position=rng.randint(0, len(twin.draw_pile)))
         if isinstance(event, ev.CardGiven) and seat not in (event.seat, event.to):
             action = replace(action, card=rng.choice(twin.players[event.seat].hand))
-        return do.Answer(event.seat, action, event.think_ms)
+        return do.Act(event.seat, Answer(action, event.think_ms))
     match event:
         case ev.PlayerConceded():
             return do.Concede(event.seat)
@@ -91,7 +93,7 @@ def lawfully_learned(draft, seat):
 
 
 def shown(timed, seat):
-    entries = shown_entries(seal("game", EMPTY, timed, bytes), Sight(seat), over=False)
+    entries = shown_entries(seal("game", EMPTY, timed, bytes), Viewer(seat), over=False)
     return [entry | {"hash": None, "sealed": bool(entry["sealed"])} for entry in entries]
 
 
@@ -170,6 +172,6 @@ def test_the_comparison_catches_a_window_that_waits_only_for_those_who_hold_a_no
 
 
 def test_the_comparison_catches_a_refusal_that_tells_the_top_card(monkeypatch):
-    monkeypatch.setattr(door, "objection", lambda state, seat, action: f"Draw {state.draw_pile[:1]}.")
+    monkeypatch.setattr(door, "refusal_reason", lambda state, seat, action: f"Draw {state.draw_pile[:1]}.")
     with pytest.raises(AssertionError, match="the refusals differ"):
         compare_twins([0])

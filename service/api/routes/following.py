@@ -13,7 +13,7 @@ from ninelives.service.api.schemas import queries
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.following import Presence
 from ninelives.service.api.schemas.games import GameSummary, Ticket
-from ninelives.service.games.access import own_sight
+from ninelives.service.games.access import viewer_of
 from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Refusal, invalid
 
@@ -58,7 +58,7 @@ def create_my_stream_ticket() -> Json:
 def get_presence(game_id: str) -> Json:
     """See which seats are connected, on any web process. It is not in the log, and proves nothing."""
     state = services.games.get(game_id).state
-    own_sight(g.who, state)
+    viewer_of(g.who, state)
     return {"connected": services.presence.connected_seats(state)}
 
 

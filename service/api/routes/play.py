@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from flask import Blueprint, g, request
 from flask.typing import ResponseReturnValue
 
-from ninelives.events.actions import Action, Signed
+from ninelives.events.actions import Action, Answer, Signed
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
 from ninelives.service.api import parsing
@@ -17,7 +17,7 @@ from ninelives.service.api.routes.shapes import unless_held, update_for
 from ninelives.service.api.schemas import queries, requests
 from ninelives.service.api.schemas.games import Ticket, Update, View
 from ninelives.service.games import reading
-from ninelives.service.games.access import own_sight
+from ninelives.service.games.access import viewer_of
 from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code, Refusal, invalid
 
@@ -30,6 +30,12 @@ def _cards_asked(query: Json) -> reading.CardsAsked:
 
 def _take_signature(body: Json) -> Signed | None:
     return Signed(**body.pop("signed")) if "signed" in body else None
+
+
+def _answer_in(body: Json) -> Answer:
+    body["cards"] = tuple(body.get("cards", ())) or None
+    think_ms, signed = body.pop("think_ms", None), _take_signature(body)
+    return Answer(Action(**body), think_ms, signed)
 
 
 @bp.post("/v1/games/<game_id>/actions")
@@ -46,12 +52,11 @@ def act(game_id: str, body: Json) -> ResponseReturnValue:
     The reply holds every event after the prompt's id. Sending the same answer again, however much later,
     appends nothing and succeeds.
     """
-    body["cards"] = tuple(body.get("cards", ())) or None
-    think_ms, signed = body.pop("think_ms", None), _take_signature(body)
-    action, known = Action(**body), services.games.cached(game_id)
+    answer = _answer_in(body)
+    action, known = answer.action, services.games.cached(game_id)
     is_past = known and (known.state.prompt is None or action.prompt < known.state.prompt.id)
     with reading_after(known, action.prompt) if known and is_past else nullcontext():
-        update, replayed = services.playing.act(g.who, game_id, action, g.received_ms, think_ms, signed)
+        update, replayed = services.playing.act(g.who, game_id, answer, g.received_ms)
     return (update, {REPLAYED: "true"}) if replayed else update
 
 
@@ -154,5 +159,5 @@ def stream_game(game_id: str, query: Json) -> ResponseReturnValue:
 @Operation(Ticket, status=201, priority=Priority.FOLLOWING)
 def create_stream_ticket(game_id: str) -> Json:
     """Get a ticket that opens this game's stream for the next minute, with no header."""
-    own_sight(g.who, services.games.get(game_id).state)
+    viewer_of(g.who, services.games.get(game_id).state)
     return services.tickets.issue_ticket(g.caller, game_id)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from operator import attrgetter
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.terms import Deal, Options
 from ninelives.projections.state import Status
@@ -163,7 +163,7 @@ class Clients:
             actions.append(rng.choice([random_action(rng, state, seat), *wrong]))
         for each in actions:
             deed = ("answer", who.id, each)
-            self._ask(who, "playing.act", each, extra=(think_ms,), deed=deed, after_ms=after_ms)
+            self._ask(who, "playing.act", Answer(each, think_ms), deed=deed, after_ms=after_ms)
 
     def _meddle(self, who, seat):
         state, luck = self._state, self._rng.random()
@@ -193,7 +193,7 @@ class Clients:
             return attrgetter(use_case)(wired)(who, self._state.id, *arguments, received_ms, *extra)
 
         note = (lambda outcome: self.ledger.note(deed, outcome)) if deed else None
-        action = arguments[0] if use_case == "playing.act" else None
+        action = arguments[0].action if use_case == "playing.act" else None
         self._send(who, call, note=note, action=action, **options)
 
     def _send(self, who, call, note=None, action=None, then=None, after_ms=None, copies=None):

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 from ninelives.events.store import keys
-from ninelives.projections.history import deadline_of
+from ninelives.projections.history import time_allowed
 from ninelives.projections.stored.generation import BUILDING
 from ninelives.service.deadlines.uptime import RECONNECT_MS
 from ninelives.service.settings import Settings
@@ -92,7 +92,7 @@ class Simulation:
 
 def _answers_in_the_grace(log):
     answers = [entry for entry in log if entry["data"].get("by") == "player" and "seat" in entry["data"]]
-    return sum(entry["at_ms"] > deadline_of(entry["data"]["prompt"], log) for entry in answers)
+    return sum(entry["at_ms"] > time_allowed(entry["data"]["prompt"], log).deadline_ms for entry in answers)
 
 
 def _check_keyed(outcomes_by_key, made):

@@ -1,16 +1,11 @@
 """Words for why an action is not on offer. They decide nothing, and use only what the seat may know."""
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, fields_of
 from ninelives.events.cards import Cards
-from ninelives.projections.state import PromptKind, State
-from ninelives.service.rules.offers import CHOICES, Offer, offers
+from ninelives.projections.state import State
+from ninelives.service.rules.offers import offers
+from ninelives.service.rules.prompts import CHOICES, PROMPTS, Offer
 
-_ANSWERS = {
-    PromptKind.TURN: (ActionType.PLAY, ActionType.DRAW),
-    PromptKind.NOPE: (ActionType.NOPE, ActionType.ALLOW),
-    PromptKind.FAVOR: (ActionType.GIVE,),
-    PromptKind.PLACE_KITTEN: (ActionType.PLACE_KITTEN,),
-}
 _RULES = {
     "target": "A Favor, pair or triple names a living opponent",
     "named": "A triple names any card but the Kitten",
@@ -19,14 +14,14 @@ _RULES = {
 }
 
 
-def objection(state: State, seat: int, action: Action) -> str:
+def refusal_reason(state: State, seat: int, action: Action) -> str:
     prompt = state.prompt
     assert prompt
     if not state.players[seat].alive:
         return "You are out of the game."
-    if action.type not in _ANSWERS[prompt.kind]:
-        return f"A {prompt.kind} prompt is answered with {' or '.join(_ANSWERS[prompt.kind])}."
-    if action.cards is not None and action.type is not ActionType.PLAY:
+    if action.type not in (answers := PROMPTS[prompt.kind].steps):
+        return f"A {prompt.kind} prompt is answered with {' or '.join(answers)}."
+    if action.cards is not None and "cards" not in fields_of(action.type):
         return "This action takes no `cards`."
     for offer in offers(state, seat):
         if (offer.type, offer.cards) == (action.type, action.cards):
@@ -37,6 +32,8 @@ def objection(state: State, seat: int, action: Action) -> str:
         return "Only the seats that a Nope window is waiting for may allow."
     if seat not in prompt.waiting_for:
         return f"This {prompt.kind} prompt is for seat {prompt.waiting_for[0]}."
+    if action.type is not ActionType.PLAY:
+        return "These `cards` are not among your offers."
     return _wrong_cards(state.players[seat].hand, action.cards or ())
 
 
