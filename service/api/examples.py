@@ -3,16 +3,16 @@
 import random
 from functools import cache
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.chain import EMPTY, Json
 from ninelives.events.sealing import seal
 from ninelives.events.signing import ReceiptKind, Signer
 from ninelives.events.terms import Entrant
 from ninelives.projections.view import public_view, view
-from ninelives.projections.visibility import Sight, shown_entries
+from ninelives.projections.visibility import Viewer, shown_entries
 from ninelives.service.api.problems import KINDS, problem
 from ninelives.service.refusals import Code, Refusal, invalid
-from ninelives.service.rules.commands import Answer, Create
+from ninelives.service.rules.commands import Act, Create
 from ninelives.service.rules.decide import decide, too_late
 from ninelives.service.rules.lobby import create
 from ninelives.service.rules.offers import offered_actions
@@ -48,12 +48,12 @@ def _update() -> Json:
     """The reply to a first draw."""
     dealt = create(_GAME_ID, "5a" * 32, Create(tuple(map(Entrant, _NAMES)), 2, auto_start=True), _AT_MS)
     seat, prompt, at_ms = dealt.turn.seat, dealt.prompt.id, _AT_MS + 2_150
-    drawn = decide(dealt.state, Answer(seat, Action(ActionType.DRAW, prompt)), at_ms, at_ms)
+    drawn = decide(dealt.state, Act(seat, Answer(Action(ActionType.DRAW, prompt))), at_ms, at_ms)
     entries = seal(_GAME_ID, EMPTY, dealt.events + drawn.events, random.Random(0).randbytes)
     return {
-        "events": shown_entries(entries[prompt:], Sight(seat), over=False),
+        "events": shown_entries(entries[prompt:], Viewer(seat), over=False),
         "view": view(
-            public_view(drawn.state, _NAMES, False), drawn.state, Sight(seat), offered_actions, at_ms
+            public_view(drawn.state, _NAMES, False), drawn.state, Viewer(seat), offered_actions, at_ms
         ),
         "receipt": Signer("00" * 32).sign(ReceiptKind.GAME, _GAME_ID, entries[-1]),
     }

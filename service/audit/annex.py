@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 
+from ninelives.events.actions import Answer
 from ninelives.events.annex import (
     ActionRefused,
     AnnexEvent,
@@ -96,7 +97,7 @@ def _missigned(refused: ActionRefused, game: State, log: list[Entry]) -> str | N
     if refused.signed is None:
         return None
     return signature_objection(
-        refused.signed, game.id, log[: refused.game_seq], refused.action, refused.think_ms
+        refused.signed, game.id, log[: refused.game_seq], Answer(refused.action, refused.think_ms)
     )
 
 

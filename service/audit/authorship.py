@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any, TypedDict
 
 from ninelives.events import game as ev
-from ninelives.events.actions import Action, Signed
+from ninelives.events.actions import Answer, Signed
 from ninelives.events.canonical import canonical
 from ninelives.events.chain import Entry
 from ninelives.events.codec import GAME
@@ -66,14 +66,14 @@ class KeyClaim(TypedDict):
 
 
 def signature_objection(
-    signed: Signed, game_id: str, seen: Sequence[Entry], action: Action | None, think_ms: int | None
+    signed: Signed, game_id: str, seen: Sequence[Entry], answer: Answer | None
 ) -> str | None:
     """Says why this is no signature on that move after part of the history `seen`, if it is not."""
     if not is_hex(signed.public_key, 64) or not is_hex(signed.signature, 128):
         return "its signature or that signature's key is not in lower-case hex of the right length"
-    if not oldest_signable(action) <= signed.seq <= len(seen):
+    if not oldest_signable(answer) <= signed.seq <= len(seen):
         return f"its signature is for event {signed.seq}, which the move cannot have been made on"
-    if not signs_move(signed, game_id, seen[signed.seq - 1]["hash"], action, think_ms):
+    if not signs_move(signed, game_id, seen[signed.seq - 1]["hash"], answer):
         return "its signature is not for this move, in this game, after this history"
     return None
 

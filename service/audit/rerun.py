@@ -10,7 +10,7 @@ from ninelives.events.base import SeatEvent
 from ninelives.events.chain import Entry
 from ninelives.events.codec import GAME, TooNew, Undecodable
 from ninelives.events.seeds import SEED_BYTES
-from ninelives.projections.history import action_of, begins_append
+from ninelives.projections.history import answer_behind, begins_append
 from ninelives.projections.state import State
 from ninelives.service.audit.authorship import signature_objection
 from ninelives.service.audit.chains import unknown_type
@@ -105,11 +105,12 @@ def _decide(state: State, entry: Entry, decided_ms: int, log: list[Entry]) -> Dr
     if state.deadline_ms is None:
         raise _Wrong("it comes after the end of the game")
     command = _command_behind(GAME.decode(entry), state)
-    if isinstance(command, do.Answer | do.Concede) and (signed := _signature_in(log[entry["seq"] :])):
-        move = (command.action, command.think_ms) if isinstance(command, do.Answer) else (None, None)
-        if reason := signature_objection(signed, state.id, log[: entry["seq"] - 1], *move):
+    if isinstance(command, do.Act | do.Concede) and (signed := _signature_in(log[entry["seq"] :])):
+        answer = command.answer if isinstance(command, do.Act) else None
+        if reason := signature_objection(signed, state.id, log[: entry["seq"] - 1], answer):
             raise _Wrong(reason)
-        command = replace(command, signed=signed)
+        seat = command.seat
+        command = do.Act(seat, replace(answer, signed=signed)) if answer else do.Concede(seat, signed)
     # A request that was overtaken bears the time of the event before it, so it may have come any earlier.
     received_ms = entry["at_ms"] if entry["at_ms"] > state.at_ms else 0
     draft = decide(state, command, received_ms, decided_ms)
@@ -131,8 +132,8 @@ def _command_behind(cause: ev.GameEvent, state: State) -> do.Command:
         raise _Wrong(f"nobody sits at seat {cause.seat}")
     match cause:
         case ev.Answered():
-            action = action_of(cause)
-            return do.Answer(cause.seat, action, cause.think_ms) if action else do.Expire()
+            answer = answer_behind(cause)
+            return do.Act(cause.seat, answer) if answer else do.Expire()
         case (
             ev.NopeWindowClosed()
             | ev.ReadyCheckFailed()

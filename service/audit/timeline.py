@@ -7,7 +7,7 @@ from ninelives.events.annex import ActionRefused, DisputeOpened, DisputeOpenedBy
 from ninelives.events.chain import Entry
 from ninelives.events.game import MoveSigned
 from ninelives.projections.state import State, Status
-from ninelives.projections.visibility import Sight, shown_annex, shown_cards, shown_entries, shown_own
+from ninelives.projections.visibility import Viewer, shown_annex, shown_cards, shown_entries, shown_own
 from ninelives.service.audit.authorship import Move, SignedBy, moves_in
 from ninelives.service.audit.findings import counted, day_and_time, short_key
 from ninelives.service.audit.sentences import card_name, duration, grouped, in_order, play, seats, sentence
@@ -24,19 +24,19 @@ _SIGNERS = {
 
 
 def timeline(
-    state: State, log: list[Entry], annex: list[Entry], sight: Sight, texts: Mapping[str, object]
+    state: State, log: list[Entry], annex: list[Entry], viewer: Viewer, texts: Mapping[str, object]
 ) -> Iterator[str]:
     """Verified entries up to `state`, with each of the annex's after the event that it followed."""
-    eyes = "with every card shown" if sight.seat is None else f"as seat {sight.seat} saw it"
+    eyes = "with every card shown" if viewer.seat is None else f"as seat {viewer.seat} saw it"
     yield f"Game {state.id}, {eyes}. Times are UTC."
     for seat, player in enumerate(state.players):
         yield f"  Seat {seat}: {player.id}{' (a bot)' * player.bot}"
 
     asides = defaultdict(list)
-    for entry in shown_entries(shown_annex(annex, sight, state.over), sight, state.over):
+    for entry in shown_entries(shown_annex(annex, viewer, state.over), viewer, state.over):
         asides[entry["data"]["game_seq"]].append(entry)
     last_day = None
-    shown = shown_entries(log, sight, state.over)
+    shown = shown_entries(log, viewer, state.over)
     moves = moves_in(shown)
     usual_keys = {
         move["seat"]: move["public_key"] for move in moves if move["signed_by"] is SignedBy.USUAL_KEY
@@ -59,7 +59,7 @@ def timeline(
             yield f"{number:>5}  {time}  {sentence(entry)}{_thought(entry)}{author}"
             yield from _free_text(entry, texts)
     yield ""
-    yield from _table(state, sight)
+    yield from _table(state, viewer)
 
 
 def _thought(entry: Entry) -> str:
@@ -89,7 +89,7 @@ def _free_text(entry: Entry, texts: Mapping[str, object]) -> Iterator[str]:
             yield f"{'':21}Unverified {part}: {text[:_TEXT_CHARS]}{'...' * (len(text) > _TEXT_CHARS)}"
 
 
-def _table(state: State, sight: Sight) -> Iterator[str]:
+def _table(state: State, viewer: Viewer) -> Iterator[str]:
     result = state.status if state.winner is None else f"won by seat {state.winner}"
     yield f"The table after event {state.version}: {result}"
     if check := state.ready_check:
@@ -100,7 +100,7 @@ def _table(state: State, sight: Sight) -> Iterator[str]:
         yield f"  The check-in is open, waiting for {seats(check_in.waiting_for)}, until {until}"
     if state.started_ms is None:
         return
-    own, revealed = shown_own(state, sight), shown_cards(state, sight)
+    own, revealed = shown_own(state, viewer), shown_cards(state, viewer)
     hands = dict(enumerate(revealed.hands)) if revealed else {own.seat: own.hand} if own else {}
     for seat, player in enumerate(state.players):
         if not player.alive:

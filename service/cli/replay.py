@@ -7,7 +7,7 @@ import click
 from ninelives.events.chain import Entry
 from ninelives.events.record import Record
 from ninelives.projections.history import state_at
-from ninelives.projections.visibility import ALL_CARDS, Sight
+from ninelives.projections.visibility import ALL_CARDS, Viewer
 from ninelives.service.audit.documents import Unreadable
 from ninelives.service.audit.evidence import records_in
 from ninelives.service.audit.findings import brought_keys, finding
@@ -82,10 +82,10 @@ def _tell(record: Record, verdict: Verdict, seat: int | None, at: int | None) ->
     state = state_at(record["game_id"], log, min(at or len(log), len(log)))
     if seat is not None and seat >= len(state.players):
         _stop(f"Nobody sits at seat {seat} after event {state.version}. Seats are numbered from 0.")
-    sight = ALL_CARDS if seat is None else Sight(seat)
+    viewer = ALL_CARDS if seat is None else Viewer(seat)
     texts = record.get("texts")
     annex = record["annex"]["events"] if verdict.faultless else []
-    for line in timeline(state, log, annex, sight, texts if isinstance(texts, dict) else {}):
+    for line in timeline(state, log, annex, viewer, texts if isinstance(texts, dict) else {}):
         click.echo(printable(line))
 
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ninelives.events.actions import Answer
 from ninelives.events.sealing import Entropy
 from ninelives.events.store import keys
 from ninelives.events.store.clock import Clock
@@ -11,7 +12,7 @@ from ninelives.events.store.log import Due, Log
 from ninelives.events.store.stored_game import head_of
 from ninelives.projections.state import State, Status
 from ninelives.projections.view import public_view, view
-from ninelives.projections.visibility import Sight
+from ninelives.projections.visibility import Viewer
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.deadlines.due import bots_due_ms, bots_to_ask
 from ninelives.service.deadlines.timeouts import Timeouts
@@ -75,7 +76,7 @@ class Ticks:
                 bot = Account(game.state.players[seat].id, Role.PLAYER, None, 0)
                 # A refusal means that someone got in first, and their append has set when the game is due.
                 with suppress(Refusal):
-                    self.playing.act(bot, game.state.id, action, self.clock.now_ms(), think_ms=0)
+                    self.playing.act(bot, game.state.id, Answer(action, think_ms=0), self.clock.now_ms())
                 return
         self._look_again(game, deadline_ms)
 
@@ -84,4 +85,4 @@ class Ticks:
 
 
 def _seen_by(state: State, seat: int, now_ms: int) -> dict[str, object]:
-    return view(public_view(state, {}, voided=False), state, Sight(seat), offered_actions, now_ms)
+    return view(public_view(state, {}, voided=False), state, Viewer(seat), offered_actions, now_ms)

@@ -26,7 +26,7 @@ from ninelives.projections.stored.pages import whole_page
 from ninelives.projections.visibility import shown_annex
 from ninelives.service.accounts.accounts import Account, Accounts
 from ninelives.service.accounts.names import names_of
-from ninelives.service.games.access import is_arbiter, own_seat, own_sight, require_all_cards, require_referee
+from ninelives.service.games.access import is_arbiter, own_seat, require_all_cards, require_referee, viewer_of
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.failures import report_damage
 from ninelives.service.games.games import Games
@@ -214,12 +214,12 @@ class Disputes:
 
 def visible_disputes(who: Account, state: State, annex: Chain) -> dict[str, Dispute]:
     """Gives the disputes that the caller may read. Whoever rules on them sees all: they hold no secret."""
-    sight = own_sight(who, state)
+    viewer = viewer_of(who, state)
     if is_arbiter(who, state):
         return disputes_in(annex["events"])
-    if sight.seat is None:
+    if viewer.seat is None:
         require_all_cards(who, state)
-    return disputes_in(shown_annex(annex["events"], sight, state.over))
+    return disputes_in(shown_annex(annex["events"], viewer, state.over))
 
 
 def author_of(opening: Opening) -> str:

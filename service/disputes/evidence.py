@@ -6,14 +6,14 @@ from ninelives.events.annex import ActionRefused
 from ninelives.events.chain import Json
 from ninelives.projections.history import state_at, state_before
 from ninelives.projections.state import PromptKind, State
-from ninelives.projections.visibility import SPECTATOR, Sight, shown_annex, shown_entries
+from ninelives.projections.visibility import SPECTATOR, Viewer, shown_annex, shown_entries
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.disputes.disputes import Disputes, found_dispute, visible_disputes
 from ninelives.service.disputes.prompts import PromptTimes, times_of_prompts
-from ninelives.service.games.access import may_see_all, own_sight
+from ninelives.service.games.access import may_see_all, viewer_of
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.games import game_from
-from ninelives.service.games.reading import Reading, sight_then
+from ninelives.service.games.reading import Reading, viewer_then
 from ninelives.service.games.updates import Updates
 
 # Refusals of other prompts are listed apart, if they came within this many events.
@@ -32,29 +32,29 @@ class Evidence:
         state, log = game_from(stored).state, stored.events
         dispute = found_dispute(visible_disputes(who, state, stored.annex), dispute_id)
         seat, seq = dispute.opened.seat, dispute.opened.seq
-        sight = Sight(seat)
-        if seat is not None and own_sight(who, state) != sight:
+        viewer = Viewer(seat)
+        if seat is not None and viewer_of(who, state) != viewer:
             if may_see_all(who, state):
                 self.annexes.note_staff_read(who, state, seq, seat)
             else:
-                sight = SPECTATOR
+                viewer = SPECTATOR
 
         def seen(then: State) -> Json:
-            return self.updates.view_of(then, sight_then(sight, state, then))
+            return self.updates.view_of(then, viewer_then(viewer, state, then))
 
         before, after = seen(state_before(game_id, log, seq)), seen(state_at(game_id, log, seq))
-        verdict = self.reading.verdict_on(stored.record, state.over, sight)
+        verdict = self.reading.verdict_on(stored.record, state.over, viewer)
         times = times_of_prompts(log)
         open_then = [view["prompt"] for view in (before, after) if view["prompt"]]
         ids = _in_question(times, {each["id"] for each in open_then})
         refusals = [
             entry
-            for entry in shown_annex(stored.annex["events"], sight, state.over)
+            for entry in shown_annex(stored.annex["events"], viewer, state.over)
             if entry["type"] == ActionRefused.TYPE and seat in (None, entry["data"]["seat"])
         ]
         about = [each for each in refusals if each["data"]["prompt"] in ids]
         nearby = [each for each in refusals if abs(each["data"]["game_seq"] - seq) <= NEARBY_EVENTS]
-        withheld = sight == SPECTATOR and not (seat is None and state.over and may_see_all(who, state))
+        withheld = viewer == SPECTATOR and not (seat is None and state.over and may_see_all(who, state))
 
         def history(prompt_id: int) -> Json:
             own, then = times[prompt_id], seen(state_at(game_id, log, prompt_id))
@@ -80,14 +80,14 @@ class Evidence:
                 "offers": None
                 if withheld
                 else [each for each in offers if each["body"]["prompt"] == prompt_id],
-                "answer": next(iter(shown_entries(answers, sight, state.over)), None),
+                "answer": next(iter(shown_entries(answers, viewer, state.over)), None),
             }
 
         return {
             "dispute": self.disputes.shown_dispute(game_id, dispute, stored.annex, stored.texts),
             "verdict": verdict,
             "move": next((each for each in verdict["moves"] if before["version"] < each["seq"] <= seq), None),
-            "event": shown_entries([log[seq - 1]], sight, state.over)[0],
+            "event": shown_entries([log[seq - 1]], viewer, state.over)[0],
             "view_before": before,
             "view": after,
             "prompt": _disputed_prompt(open_then, seq, times),

@@ -2,25 +2,25 @@
 
 from ninelives.events.terms import Visibility
 from ninelives.projections.state import State
-from ninelives.projections.visibility import Sight
+from ninelives.projections.visibility import Viewer
 from ninelives.service.accounts.accounts import STAFF, Account, Role
 from ninelives.service.games.games import no_such_game
 from ninelives.service.refusals import Code, Refusal
 
 
-def own_sight(who: Account, state: State) -> Sight:
-    """Their seat's, or else a spectator's. To anyone who may not see the game, it does not exist."""
+def viewer_of(who: Account, state: State) -> Viewer:
+    """Views the game from their seat, or else as a spectator. To anyone else it does not exist."""
     if who.role is Role.PLAYER:
         seat = state.seat_of(who.id)
         if seat is not None or state.terms.visibility is Visibility.PUBLIC or organises(who, state):
-            return Sight(seat)
+            return Viewer(seat)
     elif who.is_staff_for(state.terms.app_id) or is_its_app(who, state):
-        return Sight()
+        return Viewer()
     raise no_such_game()
 
 
 def own_seat(who: Account, state: State) -> int:
-    if (seat := own_sight(who, state).seat) is None:
+    if (seat := viewer_of(who, state).seat) is None:
         raise Refusal(Code.FORBIDDEN, "Only a player seated in this game may do this.")
     return seat
 
@@ -47,20 +47,20 @@ def is_arbiter(who: Account, state: State) -> bool:
 
 
 def require_host(who: Account, state: State) -> None:
-    seat = own_sight(who, state).seat
+    seat = viewer_of(who, state).seat
     if not is_its_app(who, state) and (seat is None or seat != state.host):
         raise Refusal(Code.FORBIDDEN, "Only the host may do this.")
 
 
 def require_referee(who: Account, state: State) -> None:
-    own_sight(who, state)
+    viewer_of(who, state)
     if not is_referee(who, state):
         organiser = ", or its organiser if they do not play at it" * bool(state.stakes.tournament_id)
         raise Refusal(Code.FORBIDDEN, f"This needs an auditor's or an operator's key{organiser}.")
 
 
 def may_see_all(who: Account, state: State) -> bool:
-    seated = own_sight(who, state).seat is not None
+    seated = viewer_of(who, state).seat is not None
     if state.over:
         return seated or who.role is not Role.PLAYER or organises(who, state)
     return who.role in STAFF and who.live
@@ -77,7 +77,7 @@ def require_all_cards(who: Account, state: State) -> None:
 
 
 def require_over(who: Account, state: State) -> None:
-    own_sight(who, state)
+    viewer_of(who, state)
     if not state.over:
         raise Refusal(
             Code.FORBIDDEN, "This holds the server's seed, so nobody gets it until the game is over."

@@ -17,7 +17,7 @@ from ninelives.projections.stored.pages import batches, whole_page
 from ninelives.service.accounts.accounts import Account
 from ninelives.service.accounts.names import names_of
 from ninelives.service.accounts.players import Players
-from ninelives.service.games.access import own_sight
+from ninelives.service.games.access import viewer_of
 from ninelives.service.games.seating import Seating
 from ninelives.service.idempotency import Reservation
 from ninelives.service.refusals import Code, Refusal, invalid
@@ -57,7 +57,7 @@ class Reports:
             raise invalid("/player_id", "Must be another player.")
         if game_id is not None:
             state = self.seating.games.get(game_id).state
-            own_sight(who, state)
+            viewer_of(who, state)
             if state.seat_of(player_id) is None and player_id not in state.former:
                 raise invalid("/game_id", "Must be a game in which that player had a seat.")
         # Like a game's id it names a partition, whose outbox takes its webhook messages.

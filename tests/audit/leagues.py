@@ -3,7 +3,7 @@
 import random
 from typing import NamedTuple
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.cards import Card
 from ninelives.events.terms import Entrant
 from ninelives.projections.state import PromptKind
@@ -95,7 +95,7 @@ def _command(rng, state, seat, style, friends):
             asked = [other for other in others if other in friends and action.cards == (Card.FAVOR,)]
             target = (asked or (others if style.bully else [action.target]))[0]
             action = Action(action.type, prompt.id, action.cards, target, action.named)
-    return do.Answer(seat, action)
+    return do.Act(seat, Answer(action))
 
 
 def _away(state):

@@ -3,12 +3,19 @@
 import random
 from dataclasses import replace
 
-from ninelives.events.actions import Action, ActionType, Signed
+from ninelives.events.actions import Action, ActionType, Answer, Signed
 from ninelives.events.codec import plain
 from ninelives.service.rules import commands as do
 from tests.support.devices import Device
 from tests.support.pure_games import random_action, record_from
 from tests.support.table import Game
+
+
+def changed(move, **fields):
+    """A concession with other fields, or a move whose answer has them."""
+    if isinstance(move, do.Act):
+        return do.Act(move.seat, replace(move.answer, **fields))
+    return replace(move, **fields)
 
 
 class SignedGame(Game):
@@ -24,18 +31,18 @@ class SignedGame(Game):
     def signed(self, move, device=None, **other):
         """The move with a signature, made on the latest receipt but for any `other` fields."""
         sent = {"type": "concede"}
-        if isinstance(move, do.Answer):
-            fields = plain(move.action) | {"think_ms": move.think_ms}
+        if isinstance(move, do.Act):
+            fields = plain(move.answer.action) | {"think_ms": move.answer.think_ms}
             sent = {name: value for name, value in fields.items() if value is not None}
         signature = (device or self.devices[move.seat]).signature(self.record["receipt"] | other, sent)
-        return replace(move, signed=Signed(**signature))
+        return changed(move, signed=Signed(**signature))
 
     def next_move(self):
         seat = self.prompt.waiting_for[0]
-        return do.Answer(seat, random_action(self._rng, self.state, seat), think_ms=700)
+        return do.Act(seat, Answer(random_action(self._rng, self.state, seat), think_ms=700))
 
     def a_draw(self):
-        return do.Answer(self.state.turn.seat, Action(ActionType.DRAW, self.prompt.id))
+        return do.Act(self.state.turn.seat, Answer(Action(ActionType.DRAW, self.prompt.id)))
 
     def make(self, move):
         """Gives the move's `seq`."""

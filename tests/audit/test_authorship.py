@@ -14,7 +14,7 @@ from ninelives.service.cli.report import report
 from ninelives.service.cli.verify import verify as verify_command
 from ninelives.service.rules import commands as do
 from tests.audit.records import assert_unsound, run, with_annex
-from tests.audit.signed_games import SignedGame
+from tests.audit.signed_games import SignedGame, changed
 from tests.support.devices import Device
 from tests.support.pure_games import SIGNER, record_from
 
@@ -55,26 +55,28 @@ def an_earlier_signature(game):
     """The seat's own, on a draw that it could have made at its first turn."""
     earlier = SignedGame()
     earlier.devices = game.devices
-    return earlier.signed(earlier.a_draw()).signed
+    return earlier.signed(earlier.a_draw()).answer.signed
 
 
 FORGERIES = {
     "invented in the key's name": lambda game, move: replace(
-        game.signed(move, Device()).signed, public_key=game.devices[0].public_key
+        game.signed(move, Device()).answer.signed, public_key=game.devices[0].public_key
     ),
     "from another prompt": lambda game, move: an_earlier_signature(game),
     "from another prompt, renumbered": lambda game, move: replace(
         an_earlier_signature(game), seq=game.state.version
     ),
-    "from another game": lambda game, move: game.signed(move, game_id="other").signed,
-    "from another history": lambda game, move: game.signed(move, hash="ab" * 32).signed,
-    "on what had not happened yet": lambda game, move: game.signed(move, seq=game.state.version + 1).signed,
-    "with another think_ms": lambda game, move: game.signed(replace(move, think_ms=1)).signed,
+    "from another game": lambda game, move: game.signed(move, game_id="other").answer.signed,
+    "from another history": lambda game, move: game.signed(move, hash="ab" * 32).answer.signed,
+    "on what had not happened yet": lambda game, move: (
+        game.signed(move, seq=game.state.version + 1).answer.signed
+    ),
+    "with another think_ms": lambda game, move: game.signed(changed(move, think_ms=1)).answer.signed,
     "by a key that anyone can sign for": lambda game, move: replace(
-        game.signed(move).signed, public_key="01" + "00" * 31, signature="01" + "00" * 63
+        game.signed(move).answer.signed, public_key="01" + "00" * 31, signature="01" + "00" * 63
     ),
     "by the key spelt another way": lambda game, move: replace(
-        game.signed(move).signed, public_key=game.devices[0].public_key.upper()
+        game.signed(move).answer.signed, public_key=game.devices[0].public_key.upper()
     ),
 }
 
@@ -83,19 +85,19 @@ FORGERIES = {
 def test_a_wrong_signature_is_unsound_at_its_move(game, forgery):
     game.a_later_turn()
     move = game.a_draw()
-    seq = game.make(replace(move, signed=FORGERIES[forgery](game, move)))
+    seq = game.make(changed(move, signed=FORGERIES[forgery](game, move)))
     assert_unsound(game.ended(), seq, "its signature")
 
 
 def test_a_changed_target_is_unsound(game):
-    move = game.signed(game.play_until(lambda move: move.action.target is not None))
-    [other] = {*game.state.living} - {move.seat, move.action.target}
-    seq = game.make(replace(move, action=replace(move.action, target=other)))
+    move = game.signed(game.play_until(lambda move: move.answer.action.target is not None))
+    [other] = {*game.state.living} - {move.seat, move.answer.action.target}
+    seq = game.make(changed(move, action=replace(move.answer.action, target=other)))
     assert_unsound(game.ended(), seq, "its signature is not for this move")
 
 
 def test_a_move_made_into_a_concession_is_unsound(game):
-    seq = game.make(do.Concede(0, game.signed(game.a_draw()).signed))
+    seq = game.make(do.Concede(0, game.signed(game.a_draw()).answer.signed))
     assert_unsound(game.ended(), seq, "its signature is not for this move")
 
 
@@ -159,7 +161,7 @@ def test_a_concession_that_was_held_back_is_on_the_servers_word(game):
 
 
 def test_a_refused_actions_signature_is_checked_and_told(game):
-    late, deadline_ms = game.signed(replace(game.a_draw(), think_ms=61_000)), game.prompt.deadline_ms
+    late, deadline_ms = game.signed(changed(game.a_draw(), think_ms=61_000)).answer, game.prompt.deadline_ms
     game.time_out()
     game.a_later_turn()
     record = game.ended()

@@ -5,10 +5,11 @@ from functools import partial
 
 import pytest
 
+from ninelives.events.actions import Answer
 from ninelives.events.terms import Entrant
 from ninelives.projections.stored.daily_cap import MAX_SAME_TABLE_A_DAY
 from ninelives.projections.view import public_view, view
-from ninelives.projections.visibility import Sight
+from ninelives.projections.visibility import Viewer
 from ninelives.service.leagues.ratings.skills import Skill, after_game
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.bot import choose
@@ -148,9 +149,9 @@ def bots_game(rng, blunders):
             action = random_action(rng, state, seat)
         else:
             action = choose(
-                view(public_view(state, {}, False), state, Sight(seat), offered_actions, 0), rng.randrange
+                view(public_view(state, {}, False), state, Viewer(seat), offered_actions, 0), rng.randrange
             )
-        state = decide(state, do.Answer(seat, action), 0, 0).state
+        state = decide(state, do.Act(seat, Answer(action)), 0, 0).state
     return [player.place for player in state.players]
 
 

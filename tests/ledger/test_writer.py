@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.signing import Signer
 from ninelives.events.store import keys
 from ninelives.events.store.errors import Unavailable
@@ -34,7 +34,7 @@ def wired(new_store, tmp_path):
 
 def refuse(wired, player, game_id, prompt=1):
     with suppress(Refusal):
-        wired.playing.act(player, game_id, Action(ActionType.NOPE, prompt), wired.clock.now_ms())
+        wired.playing.act(player, game_id, Answer(Action(ActionType.NOPE, prompt)), wired.clock.now_ms())
 
 
 def trim_all(wired):
@@ -50,7 +50,7 @@ def test_each_step_of_a_game_is_entered_once_and_moves_read_no_game(wired, monke
     wired.lobbies.start(players[0], game_id, 0, wired.clock.now_ms())
     settle(wired)
     prompt = wired.games.get(game_id).state.prompt.id
-    wired.playing.act(players[0], game_id, Action(ActionType.DRAW, prompt), wired.clock.now_ms())
+    wired.playing.act(players[0], game_id, Answer(Action(ActionType.DRAW, prompt)), wired.clock.now_ms())
     read = []
     with monkeypatch.context() as patched:
         patched.setattr(finder.Finder, "_chains", lambda _, *game: read.append(game))

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.game import NO_STAKES
 from ninelives.events.seeds import hash_of_seed
 from ninelives.events.terms import Options, Visibility
@@ -107,7 +107,7 @@ def _play_until(wired, game_id, kind):
         if moves >= 2 and view["prompt"]["kind"] == kind:
             return True
         action = choose(view, random.randrange) or Action(ActionType.ALLOW, game.state.prompt.id)
-        wired.playing.act(player, game_id, action, wired.clock.now_ms())
+        wired.playing.act(player, game_id, Answer(action), wired.clock.now_ms())
         moves += 1
     return False
 

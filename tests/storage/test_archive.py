@@ -13,7 +13,7 @@ from itertools import count
 import pytest
 
 from ninelives.events import archive
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.archive import Archive, Folder
 from ninelives.events.store import keys, log
 from ninelives.events.store.errors import Damaged, Unavailable
@@ -238,5 +238,5 @@ def test_a_stale_action_leaves_an_archived_game_as_it_is(wired):
     wired.archiver.archive_game(game_id)
     before = wired.log.load(game_id)
     with pytest.raises(Refusal, match="not the open prompt"):
-        wired.playing.act(players[0], game_id, Action(ActionType.DRAW, 3), wired.clock.now_ms())
+        wired.playing.act(players[0], game_id, Answer(Action(ActionType.DRAW, 3)), wired.clock.now_ms())
     assert not world.in_redis(wired, game_id) and wired.log.load(game_id) == before

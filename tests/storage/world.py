@@ -3,7 +3,7 @@
 import os
 import random
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.annex import Outcome
 from ninelives.events.store import keys
 from ninelives.events.terms import Options
@@ -69,7 +69,7 @@ def play_out(wired, game_id):
         player = wired.accounts.get(game.state.players[game.state.prompt.waiting_for[0]].id)
         view = wired.updates.update_for(player, game, game.state.version)["view"]
         action = choose(view, random.randrange) or Action(ActionType.ALLOW, game.state.prompt.id)
-        wired.playing.act(player, game_id, action, wired.clock.now_ms())
+        wired.playing.act(player, game_id, Answer(action), wired.clock.now_ms())
     return game_id
 
 
@@ -118,7 +118,7 @@ def populate(wired):
     wired.playing.cancel(operator, games["cancelled"], wired.clock.now_ms())
     for game_id in (games["disputed"], games["running"]):
         try:
-            wired.playing.act(bo, game_id, Action(ActionType.DRAW, 1), wired.clock.now_ms())
+            wired.playing.act(bo, game_id, Answer(Action(ActionType.DRAW, 1)), wired.clock.now_ms())
         except Refusal:
             dispute(wired, bo, game_id)
     play_out(wired, games["disputed"])

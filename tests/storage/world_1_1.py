@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.annex import Outcome
 from ninelives.events.game import NO_STAKES
 from ninelives.events.seeds import hash_of_seed
@@ -63,7 +63,7 @@ def populate(wired):
     wired.lobbies.start(app, sealed, None, now_ms())
     state = wired.lobbies.reveal(cy, sealed, "a" * 32, "b" * 64, now_ms()).state
     wired.playing.act(
-        (cy, flo)[state.turn.seat], sealed, Action(ActionType.DRAW, state.prompt.id), now_ms(), 700
+        (cy, flo)[state.turn.seat], sealed, Answer(Action(ActionType.DRAW, state.prompt.id), 700), now_ms()
     )
     wired.playing.forfeit(referee, sealed, 1, now_ms())
 

@@ -1,9 +1,8 @@
 """Whole games played through the pure rules, with no Redis."""
 
 import random
-from dataclasses import replace
 
-from ninelives.events.actions import Action
+from ninelives.events.actions import Action, Answer
 from ninelives.events.chain import EMPTY
 from ninelives.events.game import StakesSet
 from ninelives.events.record import record_of, with_public_keys
@@ -45,7 +44,7 @@ def random_command(rng, state):
     if luck < 0.2 or not able:
         return do.Expire()
     seat = rng.choice(able)
-    return do.Answer(seat, random_action(rng, state, seat))
+    return do.Act(seat, Answer(random_action(rng, state, seat)))
 
 
 def random_game(seed, seats=None):
@@ -162,11 +161,13 @@ def _played_out(rng, sealed, terms, lobby_command):
         received_ms = min(state.at_ms + rng.randint(0, 900), state.deadline_ms)
         if isinstance(command, do.Expire | do.Extend):
             received_ms = state.deadline_ms + rng.randint(0, 50)
-        elif isinstance(command, do.Answer):
+        elif isinstance(command, do.Act):
             if rng.random() < 0.2:
                 received_ms = max(received_ms, state.deadline_ms - rng.randint(0, terms.options.grace_ms))
             if received_ms > state.prompt.deadline_ms or rng.random() < 0.5:
-                command = replace(command, think_ms=rng.randint(0, state.prompt.length_ms))
+                command = do.Act(
+                    command.seat, Answer(command.answer.action, rng.randint(0, state.prompt.length_ms))
+                )
         drafts.append(decide(state, command, received_ms, received_ms + rng.randint(0, 2)))
     return drafts
 

@@ -14,13 +14,13 @@ from contextlib import contextmanager
 import pytest
 
 from ninelives.events import game as ev
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.cards import Card
 from ninelives.events.chain import EMPTY
 from ninelives.events.sealing import seal
 from ninelives.events.terms import Entrant, Options
 from ninelives.projections.view import public_view, view
-from ninelives.projections.visibility import Sight, shown_entries
+from ninelives.projections.visibility import Viewer, shown_entries
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
@@ -45,7 +45,7 @@ def words(some_cards):
 
 def view_of(state, seat):
     """The API's View for a seat, or with None for a spectator."""
-    return view(public_view(state, {}, voided=False), state, Sight(seat), offered_actions, state.at_ms)
+    return view(public_view(state, {}, voided=False), state, Viewer(seat), offered_actions, state.at_ms)
 
 
 @contextmanager
@@ -78,7 +78,7 @@ class Game:
         return self._keep(decide(self.state, command, self.now_ms, self.now_ms))
 
     def answer(self, seat, kind, **fields):
-        return self.send(do.Answer(seat, Action(ActionType(kind), self.prompt.id, **fields)))
+        return self.send(do.Act(seat, Answer(Action(ActionType(kind), self.prompt.id, **fields))))
 
     def play(self, seat, played, target=None, named=None):
         """Lay cards, and leave their Nope window open."""
@@ -166,7 +166,7 @@ class Game:
 
     def shown(self, seat, kind):
         """The latest event of that class, as a seat (or with None, a spectator) is shown it."""
-        entries = shown_entries(self.log, Sight(seat), self.state.over)
+        entries = shown_entries(self.log, Viewer(seat), self.state.over)
         return next(entry for entry in reversed(entries) if entry["type"] == kind.TYPE)
 
     def who_sees(self, kind):

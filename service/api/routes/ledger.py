@@ -11,7 +11,7 @@ from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import unless_held
 from ninelives.service.api.schemas.ledger import Bundle, Ledger, Proofs
 from ninelives.service.audit.tiles import tile_at
-from ninelives.service.games.access import own_sight, require_over
+from ninelives.service.games.access import require_over, viewer_of
 from ninelives.service.refusals import Code, Refusal
 
 bp = Blueprint("ledger", __name__)
@@ -59,7 +59,7 @@ def get_proof(game_id: str) -> Json:
     For anyone who may see the game. It waits a moment for what has only just happened.
     """
     state = services.games.get(game_id).state
-    own_sight(g.who, state)
+    viewer_of(g.who, state)
     if not state.over:
         raise Refusal(Code.NOT_OVER, "The game has no ending to prove yet.")
     if proofs := _proofs(game_id):
@@ -80,11 +80,11 @@ def get_bundle(game_id: str) -> Json:
     # Read last, since the proof may be of an annex that grew during the wait.
     with heavy_read():
         record = services.reading.read_record(g.who, game_id)
-    sight = own_sight(g.who, state)
+    viewer = viewer_of(g.who, state)
     return {
         **record,
         "proof": proofs,
-        "receipts": services.annexes.own_receipts(game_id, record["annex"], sight),
+        "receipts": services.annexes.own_receipts(game_id, record["annex"], viewer),
     }
 
 

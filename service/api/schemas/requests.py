@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import ValidationError, fields, validate, validates_schema
 
-from ninelives.events.actions import ActionType
+from ninelives.events.actions import NEEDED_FIELDS, ActionType, fields_of
 from ninelives.events.annex import Outcome
 from ninelives.events.cards import DECK, Card
 from ninelives.events.terms import Deal, Options, Visibility
@@ -28,12 +28,6 @@ from ninelives.service.rules.stakes import LABEL, LABEL_WORDS
 MAX_INVITE_CHARS = 64
 MAX_EXTERNAL_ID_CHARS = 200
 _IN_ANY_ACTION = {"type", "prompt", "think_ms", "signed"}
-# The fields that each type of action needs, and those that it may have besides.
-_ACTION_FIELDS: dict[ActionType, tuple[set[str], set[str]]] = {
-    ActionType.PLAY: ({"cards"}, {"target", "named"}),
-    ActionType.GIVE: ({"card"}, set()),
-    ActionType.PLACE_KITTEN: ({"position"}, set()),
-}
 
 
 def _duration(name: str, what: str) -> fields.Integer:
@@ -232,12 +226,10 @@ class Action(Request):
 
     @validates_schema
     def _fits_its_type(self, data: dict[str, Any], **_: Any) -> None:
-        needed, allowed = _ACTION_FIELDS.get(data["type"], (set(), set()))
+        needed, allowed = NEEDED_FIELDS.get(data["type"], set()), fields_of(data["type"])
         present = {name for name, value in data.items() if value not in (None, [])} - _IN_ANY_ACTION
         errors = {name: [f"A {data['type']} action needs this field."] for name in needed - present}
-        errors |= {
-            name: [f"A {data['type']} action takes no such field."] for name in present - needed - allowed
-        }
+        errors |= {name: [f"A {data['type']} action takes no such field."] for name in present - allowed}
         if errors:
             raise ValidationError(errors)
 
