@@ -5,14 +5,34 @@ no round trip. Another process therefore learns of a caller's requests up to two
 """
 
 from collections import Counter
+from enum import Enum
 
 from ninelives.events.store.client import Script, Store
 from ninelives.events.store.clock import Clock
+from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.refusals import Code, Refusal
 
 WINDOW_MS = 60_000
 _BATCH = 500
 _ADD_COUNTS = Script(__package__, "add_counts")
+
+
+class Stored(Enum):
+    """What a request stores, and how many may be made in a minute: by a player, and by a crowd.
+
+    A crowd is an app's key, a staff key, or all the players at one address who signed up by themselves.
+    """
+
+    GAMES = "new games", 600, 6_000
+    QUICK_MATCHES = "quick matches", 600, 30_000
+    TOURNAMENTS = "new tournaments", 60, 600
+    COMPLAINTS = "reports and disputes", 60, 600
+    TOKENS = "new tokens", 120, 30_000
+    ANNEX_ENTRIES = "entries in annexes", 1_200, 12_000
+    CHANGES = "changes", 2_400, 48_000
+
+    def __init__(self, what: str, by_a_player: int, by_a_crowd: int) -> None:
+        self.what, self.by_a_player, self.by_a_crowd = what, by_a_player, by_a_crowd
 
 
 class Rates:
@@ -28,6 +48,17 @@ class Rates:
         self.check(counter, limit, what)
         self.count(counter, 1)
 
+    def spend_on_storing(self, kind: Stored, who: Account, address: str | None = None) -> None:
+        is_player = who.role is Role.PLAYER
+        limits = [(who.id, kind.by_a_player if is_player else kind.by_a_crowd, kind.what)]
+        # Signing up again must not bring a fresh allowance without end. An app answers for its own players.
+        if is_player and address and not who.app_id:
+            limits.append((address, kind.by_a_crowd, f"{kind.what} from one address"))
+        for name, limit, what in limits:
+            self.check(f"{kind.name} {name}", limit, what)
+        for name, *_ in limits:
+            self.count(f"{kind.name} {name}", 1)
+
     def check(self, counter: str, limit: int, what: str) -> None:
         if not self._enabled:
             return
@@ -39,7 +70,7 @@ class Rates:
             )
 
     def count(self, counter: str, amount: int) -> None:
-        """A count of 0 only asks for the shared total at the next settling."""
+        """Adds to a counter. A count of 0 only asks for the shared total at the next settling."""
         if self._enabled:
             self._totals[counter] += amount
             self._unshared[counter] += amount

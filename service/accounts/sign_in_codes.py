@@ -15,7 +15,8 @@ CODE_MS = 300_000
 # 50 bits, since a right guess takes over an account.
 CODE_LETTERS = 10
 MAX_CODES_A_MINUTE = 10
-MAX_WRONG_CODES_A_MINUTE = 10
+# From one address: past the first, a wrong code is refused as too many; past the second, so is a right one.
+MAX_WRONG_CODES_A_MINUTE, MAX_GUESSES_A_MINUTE = 10, 300
 
 
 @dataclass

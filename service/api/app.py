@@ -9,7 +9,6 @@ from flask import Flask
 from flask.json.provider import JSONProvider
 
 from ninelives.service.api import errors, hooks
-from ninelives.service.api.operations import JSON
 from ninelives.service.api.routes import (
     apps,
     audit,
@@ -42,9 +41,6 @@ class OrjsonProvider(JSONProvider):
     def loads(self, s: str | bytes, **_: Any) -> Any:
         return orjson.loads(s)
 
-    def response(self, *args: Any, **kwargs: Any) -> Response:
-        return Response(orjson.dumps(self._prepare_response_obj(args, kwargs)), content_type=JSON)
-
 
 def create_app(services: Services | None) -> Flask:
     """With no services it can be described, and not served."""
@@ -57,6 +53,8 @@ def create_app(services: Services | None) -> Flask:
     app.ensure_sync = lru_cache(maxsize=1_024)(app.ensure_sync)  # type: ignore[method-assign]
     app.config["PROVIDE_AUTOMATIC_OPTIONS"] = False
 
+    if services and services.settings.cors_origins:
+        hooks.allow_origins(app, services.settings.cors_origins)
     app.before_request(hooks.receive)
     app.after_request(hooks.finish)
     app.register_blueprint(errors.bp)

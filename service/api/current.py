@@ -1,6 +1,6 @@
 """What a view can reach, beside its arguments.
 
-`flask.g` has the `request_id` and the request's `turn`. On a route that needs a token it also has
+`flask.g` has the `request_id` and the request's `slot`. On a route that needs a token it also has
 `received_ms`, the `caller`, their account as `who` and, if the route creates something, its `reservation`.
 """
 

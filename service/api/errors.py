@@ -5,7 +5,7 @@ from flask import Blueprint, current_app, g, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
-from ninelives.service.api import callers, problems
+from ninelives.service.api import admitting, callers, problems
 from ninelives.service.api.operations import operation_of
 from ninelives.service.refusals import Code, Refusal
 
@@ -30,19 +30,24 @@ def not_ours(error: HTTPException) -> ResponseReturnValue:
 
 @bp.app_errorhandler(NotFound)
 def no_such_route(_: NotFound) -> ResponseReturnValue:
-    return refuse(Refusal(Code.NOT_FOUND, "There is no such route. /docs lists them."))
+    try:
+        with admitting.unrouted():
+            return refuse(Refusal(Code.NOT_FOUND, "There is no such route. /docs lists them."))
+    except Refusal as earlier:
+        return refuse(earlier)
 
 
 @bp.app_errorhandler(MethodNotAllowed)
 def no_such_method(error: MethodNotAllowed) -> ResponseReturnValue:
     methods = sorted(error.valid_methods or ())
     allow = ", ".join(methods)
-    if request.method == "OPTIONS":
-        return b"", 204, {"Allow": allow}
-    endpoint, _ = current_app.url_map.bind("").match(request.path, methods[0])
     try:
-        if (operation := operation_of(current_app.view_functions[endpoint])) and operation.roles:
-            callers.sign_in()
+        with admitting.unrouted():
+            if request.method == "OPTIONS":
+                return b"", 204, {"Allow": allow}
+            endpoint, _ = current_app.url_map.bind("").match(request.path, methods[0])
+            if (operation := operation_of(current_app.view_functions[endpoint])) and operation.roles:
+                callers.sign_in()
     except Exception as earlier:
         return refuse(earlier)
     return refuse(Refusal(Code.METHOD_NOT_ALLOWED, f"This route takes {allow}.", allow=allow))

@@ -6,7 +6,7 @@ from flask import g
 
 from ninelives.events.chain import Json
 from ninelives.events.store.errors import Unavailable
-from ninelives.service.api.admitting import step_aside
+from ninelives.service.api.admitting import release_slot
 from ninelives.service.api.current import services
 from ninelives.service.api.event_stream import EventStream, frame, lent_socket, still_signed_in
 from ninelives.service.games.games import Game
@@ -18,7 +18,7 @@ def wait_for_news(game: Game, wait_ms: int) -> Game:
     followers, caller = services.followers, g.caller
     until_ms, known = g.received_ms + min(wait_ms, services.settings.max_wait_ms), game.receipt["hash"]
     waiter, watch = followers.join(caller.account, game, lent_socket(), stream=False)
-    step_aside()
+    release_slot()
     try:
         while True:
             game = followers.latest(watch)

@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable
 from functools import cache
 
-from flask import Response, g, request
+from flask import Flask, Response, g, request
+from flask_cors import CORS
 
 from ninelives.service import metrics
 from ninelives.service.api import parsing
@@ -36,8 +37,6 @@ def finish(response: Response) -> Response:
     headers.add("X-Request-Id", g.request_id)
     headers.add("X-Content-Type-Options", "nosniff")
     headers.add("Vary", "Accept-Encoding, Origin" if settings.cors_origins else "Accept-Encoding")
-    if settings.cors_origins:
-        headers.update(_cors_headers(settings.cors_origins))
     if response.is_sequence and len(body := response.get_data()) >= GZIP_FROM_BYTES and parsing.takes_gzip():
         response.set_data(gzip.compress(body, compresslevel=3, mtime=0))
         response.content_encoding = "gzip"
@@ -51,18 +50,16 @@ def finish(response: Response) -> Response:
     return response
 
 
-def _cors_headers(origins: frozenset[str]) -> dict[str, str]:
-    origin = request.origin
-    if not origin or not (origin.lower() in origins or "*" in origins):
-        return {}
-    allowed = {"Access-Control-Allow-Origin": "*" if "*" in origins else origin}
-    if request.method != "OPTIONS":
-        return allowed | {"Access-Control-Expose-Headers": _EXPOSED}
-    return allowed | {
-        "Access-Control-Allow-Methods": "GET, POST, PUT, PATCH, DELETE",
-        "Access-Control-Allow-Headers": _ACCEPTED,
-        "Access-Control-Max-Age": "7200",
-    }
+def allow_origins(app: Flask, origins: frozenset[str]) -> None:
+    CORS(
+        app,
+        # It would take an origin with brackets, as an IPv6 one has, for a pattern.
+        origins="*" if "*" in origins else [re.compile(f"{re.escape(each)}$", re.I) for each in origins],
+        send_wildcard="*" in origins,
+        allow_headers=_ACCEPTED.split(", "),
+        expose_headers=_EXPOSED.split(", "),
+        max_age=7_200,
+    )
 
 
 @cache

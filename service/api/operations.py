@@ -3,6 +3,7 @@
 Refusals come in the order that docs/api.md lists.
 """
 
+import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
@@ -13,11 +14,14 @@ from flask import Response, g, make_response, request
 from marshmallow import Schema
 
 from ninelives.service.accounts.accounts import Role
-from ninelives.service.api import callers, parsing
+from ninelives.service.accounts.rates import Stored
+from ninelives.service.api import admitting, callers, parsing
 from ninelives.service.api.current import current_services
 from ninelives.service.api.schemas.requests import Nothing
-from ninelives.service.overload.admission import Priority
+from ninelives.service.games.games import Game
+from ninelives.service.overload.admission import Priority, Slot
 from ninelives.service.refusals import Code, Refusal
+from ninelives.service.wiring import Services
 
 JSON = "application/json"
 REPLAYED = "Idempotent-Replayed"
@@ -45,6 +49,8 @@ class Operation:
     token_optional: bool = False
     # Open to a suspended player.
     if_suspended: bool = False
+    # The rate that it counts against, if it is a POST, PUT or PATCH other than an answer.
+    stores: Stored = Stored.CHANGES
     # Called to refuse a request before its body is looked at.
     limit: Callable[[], None] | None = None
     request_headers: Mapping[str, str] = field(default_factory=dict)
@@ -52,31 +58,43 @@ class Operation:
     # Other successes: the status, what it means, and whether it has the usual body.
     also: Sequence[tuple[int, str, bool]] = ()
     documented: bool = True
-    # Its rank under load. None is never made to wait.
+    # Its rank under load. None waits only if its caller is past their share.
     priority: Priority | None = Priority.ORDINARY
 
     def __call__(self, view: View) -> View:
         @wraps(view)
         def checked(**path: str) -> Response:
-            services, game_id, environ = current_services(), path.get("game_id"), request.environ
-            has_body = environ["REQUEST_METHOD"] not in ("GET", "HEAD")
+            services, game_id = current_services(), path.get("game_id")
+            has_body = request.environ["REQUEST_METHOD"] not in ("GET", "HEAD")
             raw = parsing.read_body() if has_body else b""
             # Stamped once the body is in, so that nobody buys time by sending the headers early.
-            unread_ms = environ.get("ninelives.unread_ms") if self.priority is Priority.ANSWER else None
-            waited_ms = unread_ms() if unread_ms else 0
-            # An open route has no deadline to meet, and must answer even if Redis's clock was never reached.
-            if self.roles:
-                g.received_ms = services.clock.now_ms() - waited_ms
-            if self.priority is None:
-                return self._reply(view(**path, **self._arguments(game_id, has_body, raw)))
-            g.turn = turn = services.admission.enter(self.priority, game_id, waited_ms / 1_000)
+            slot = g.slot = self._slot(services, game_id)
+            before = services.games.cached(game_id) if game_id else None
+            slot.seated = admitting.is_seated(slot.share, before) if game_id else False
+            services.admission.enter(slot)
+            after = None
             try:
-                return self._reply(view(**path, **self._arguments(game_id, has_body, raw)))
+                reply = self._reply(view(**path, **self._arguments(game_id, has_body, raw)))
+                after = services.games.cached(slot.game_id)
+                return reply
             finally:
-                services.admission.leave(turn)
+                services.admission.leave(slot)
+                if self.priority is Priority.ANSWER:
+                    slot.share.note_answer(moved=_version(after) > _version(before))
 
         vars(checked)["operation"] = self
         return checked
+
+    def _slot(self, services: Services, game_id: str | None) -> Slot:
+        unread_ms = admitting.unread_ms()
+        arrived_s = time.monotonic() - unread_ms / 1_000
+        if not self.roles:
+            # It has no deadline to meet, and must answer even if Redis's clock was never reached.
+            kind = "probes" if self.priority is None else "requests" if self.documented else "files"
+            return Slot(self.priority, admitting.share_of_anyone(kind), arrived_s)
+        g.received_ms = services.clock.now_ms() - (unread_ms if self.priority is Priority.ANSWER else 0)
+        share = admitting.share_of_token(callers.credential(self.ticket))
+        return Slot(self.priority, share, arrived_s, game_id or "", received_ms=g.received_ms)
 
     def _reply(self, result: Any) -> Response:
         # A view that gives a bare JSON value, or nothing, has its usual status.
@@ -104,7 +122,14 @@ class Operation:
             g.reservation = callers.reservation_for(body)
         if self.roles and role not in self.roles:
             raise Refusal(Code.FORBIDDEN, f"This is for the role {' or '.join(sorted(self.roles))}.")
+        # An answer must never be lost to a rate, nor a deletion. Both are bounded by what was made before.
+        if self.roles and has_body and self.priority is not Priority.ANSWER and request.method != "DELETE":
+            current_services().rates.spend_on_storing(self.stores, g.who, callers.address())
         return arguments
+
+
+def _version(game: Game | None) -> int:
+    return game.state.version if game else 0
 
 
 def operation_of(view: View) -> Operation | None:

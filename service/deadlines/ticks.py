@@ -26,12 +26,10 @@ from ninelives.service.rules.offers import offered_actions
 
 # How soon to look again at a timeout that could not be applied: longer the longer it has waited.
 _LEAST_WAIT_MS, _MOST_WAIT_MS = 25, 1_000
-# Behind a backlog, looking sooner would only take time from the process that has it.
-_MOST_BEHIND_MS = 5_000
 
 
 @dataclass
-class Ticks:
+class DueGameHandler:
     games: Games
     log: Log
     playing: Playing
@@ -40,10 +38,11 @@ class Ticks:
     clock: Clock
     entropy: Entropy
 
-    def tick(self, game_id: str, loaded: Game | None = None) -> None:
-        """Safe to run early, late or twice: the log says what is due, not the job.
+    def tick(self, game_id: str, loaded: Game | None = None, drained: bool | None = None) -> None:
+        """Does what the log says is due, so it is safe to run early, late or twice.
 
         `loaded` must have been read since the game was claimed. Any later append has set when it is next due.
+        `drained` is what the web processes said of its pending answers, if they have been asked.
         """
         game = loaded or self.games.find(game_id)
         if game is None or game.state.deadline_ms is None:
@@ -54,9 +53,8 @@ class Ticks:
             return
         state, deadline_ms, now_ms = game.state, game.state.deadline_ms, self.clock.now_ms()
         if now_ms >= deadline_ms:
-            if not self.timeouts.apply(self.games, game):
-                wait_ms = min(max((now_ms - deadline_ms) // 4, _LEAST_WAIT_MS), _MOST_WAIT_MS)
-                wait_ms = max(wait_ms, min(self.timeouts.backlogs.behind_ms(deadline_ms), _MOST_BEHIND_MS))
+            if drained is False or not self.timeouts.apply(self.games, game, bool(drained)):
+                wait_ms = min(max((now_ms - deadline_ms) // 2, _LEAST_WAIT_MS), _MOST_WAIT_MS)
                 self._look_again(game, max(now_ms + wait_ms, self.timeouts.held_until_ms(state)))
         elif bots_to_ask(state) and now_ms >= bots_due_ms(state, self.timeouts.bot_delay_ms):
             self._ask_bots(game, deadline_ms)

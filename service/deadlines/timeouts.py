@@ -1,24 +1,28 @@
 """Applying a timeout, whoever finds it due: a worker, a late request or a read."""
 
+import time
 from dataclasses import dataclass
 
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.log import Due
 from ninelives.projections.state import State, Status
 from ninelives.service import metrics
-from ninelives.service.deadlines.backlogs import Backlogs
 from ninelives.service.deadlines.due import due_of
+from ninelives.service.deadlines.pending_answers import PendingAnswers
 from ninelives.service.deadlines.uptime import Availability, Service
 from ninelives.service.games.games import Game, Games
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.online import can_extend
 
+# How long a request waits for the web processes to reply, and then for an answer that one of them has.
+_PATIENCE_S, _PAUSE_S = 0.1, 0.01
+
 
 @dataclass
 class Timeouts:
     availability: Availability
-    backlogs: Backlogs
+    pending_answers: PendingAnswers
     clock: Clock
     bot_delay_ms: int
 
@@ -26,7 +30,7 @@ class Timeouts:
         return due_of(state, self.bot_delay_ms)
 
     def held_until_ms(self, state: State) -> int:
-        """A version 1 lobby has no event for an extension. After an outage it is simply not cancelled yet.
+        """Gives how long a version 1 lobby, which has no event for an extension, is kept after an outage.
 
         Its rules take nothing after the deadline, so a command meanwhile is dated at the deadline.
         """
@@ -39,11 +43,15 @@ class Timeouts:
         assert state.deadline_ms is not None
         return self.availability.back_up_ms(state.id, state.deadline_ms) + state.terms.lobby_idle_ms
 
-    def apply(self, games: Games, game: Game) -> Game | None:
-        """Apply the timeout that is due, or give the time again if we were down. None if it must wait."""
+    def apply(self, games: Games, game: Game, drained: bool = False) -> Game | None:
+        """Applies the timeout that is due, or gives the time again if we were down. None if it must wait.
+
+        It asks about pending answers, unless those are known to be `drained`.
+        """
         state, deadline_ms = game.state, game.state.deadline_ms
         assert deadline_ms is not None
-        if not self.backlogs.are_past(state.id, deadline_ms):
+        if not drained and not self.pending_answers.drained({state.id: deadline_ms}, _PATIENCE_S):
+            time.sleep(_PAUSE_S)
             return None
         service = self._service(state)
         if service is Service.UNKNOWN or self.clock.now_ms() < self.held_until_ms(state):

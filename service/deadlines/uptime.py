@@ -1,6 +1,7 @@
 """When players could reach the service. Web processes beat, and a gap between beats is an outage."""
 
 import time
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import Protocol
 
@@ -14,6 +15,8 @@ BEAT_MS = 250
 FRESH_MS = 400
 # A busy process may beat late. A gap this long is an outage even if no beat failed.
 STALL_MS = 1_500
+# Reading thousands of one caller's requests can take longer, and that caller must not gain an outage by it.
+_FLOODED_STALL_MS = 6_000
 # Clients need a moment to reconnect, so an outage also covers the deadlines just after it.
 RECONNECT_MS = 1_000
 # Outages that take this share of the time allowed count, even if they are over by the deadline.
@@ -37,7 +40,8 @@ class Availability(Protocol):
 
 
 class Uptime:
-    def __init__(self, store: Store, meta: Meta, clock: Clock) -> None:
+    def __init__(self, store: Store, meta: Meta, clock: Clock, is_flooded: Callable[[], bool]) -> None:
+        self._is_flooded = is_flooded
         self._clock = clock
         self._store = store
         self._meta = meta
@@ -49,7 +53,7 @@ class Uptime:
         self._known: dict[int, tuple[int, list[tuple[int, int]]]] = {}
 
     def beat(self, overloaded_since_s: float | None = None) -> None:
-        """Only a process that serves players may call this. Its overload counts as an outage."""
+        """Records that this process, which must serve players, is up. Its overload counts as an outage."""
         self._beating = True
         if overloaded_since_s is not None:
             now_ms = self._clock.now_ms()
@@ -106,10 +110,11 @@ class Uptime:
         return list(self._meta.partitions) if self._by_partition else [0]
 
     def _beat(self, partitions: list[int]) -> None:
+        stall_ms = _FLOODED_STALL_MS if self._is_flooded() else STALL_MS
         commands = [
             _BEAT(
                 [keys.beat(each), keys.outages(each)],
-                STALL_MS if each in self._steady else FRESH_MS,
+                stall_ms if each in self._steady else FRESH_MS,
                 OUTAGES_KEPT,
                 self._clock.lead_ms(),
                 self._clock.now_ms() + STEP_MS,

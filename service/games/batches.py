@@ -47,5 +47,5 @@ def for_each_game(
             if time.monotonic() - started_s > _SLOW_FAILURE_S:
                 hung.add(server)
 
-    for _ in _THREADS.map(one, game_ids):
+    for _ in _THREADS.map(one, game_ids) if len(game_ids) > 1 else map(one, game_ids):
         pass

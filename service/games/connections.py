@@ -34,7 +34,7 @@ class Connections:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
-        self._process = secrets.token_hex(6)
+        self.process_id = secrets.token_hex(6)
         self._lock = threading.Lock()
         self._open: Counter[Mark] = Counter()
         self._lingering: dict[Mark, int] = {}
@@ -78,7 +78,7 @@ class Connections:
         now_ms = self._clock.now_ms()
         is_new, _, alive = self._store.batch(
             [
-                ("ZADD", LEASES, now_ms + LEASE_MS, self._process),
+                ("ZADD", LEASES, now_ms + LEASE_MS, self.process_id),
                 ("ZREMRANGEBYSCORE", LEASES, "-inf", now_ms - MARK_KEPT_MS),
                 ("ZRANGEBYSCORE", LEASES, f"({now_ms}", "+inf"),
             ]
@@ -136,4 +136,4 @@ class Connections:
         return mark in self._open or mark in self._lingering
 
     def _open_mark(self, player_id: str, place: str) -> Mark:
-        return Mark(player_id, f"{OPEN} {place} {self._process}")
+        return Mark(player_id, f"{OPEN} {place} {self.process_id}")

@@ -31,6 +31,7 @@ class Followers:
     def __init__(
         self,
         store: Store,
+        wakeups: Wakeups,
         games: Games,
         accounts: Accounts,
         clock: Clock,
@@ -51,7 +52,7 @@ class Followers:
         self._crowds = Crowds()
         self._moved: set[str] = set()
         self._processes: frozenset[bytes] = frozenset()
-        self.wakeups = Wakeups(store)
+        self.wakeups = wakeups
         self.closing = False
         self._joining, self._reads = threading.RLock(), threading.Semaphore(_READS_AT_ONCE)
         games.on_append = self._appended

@@ -1,18 +1,21 @@
-"""Admission by priority. Few requests run at once, so the rest wait where they are seen and can be ranked."""
+"""Admission by priority and share. Few requests run at once, so the rest wait where they can be ranked."""
 
+import heapq
 import threading
 import time
-from collections import deque
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
 from ninelives.service import metrics
-from ninelives.service.logs import log
+from ninelives.service.overload.outages import OverloadMonitor
+from ninelives.service.overload.pacing import RefusalPace, SlowLanePace
+from ninelives.service.overload.shares import Share
 from ninelives.service.refusals import Code, Refusal
 
 
 class Priority(IntEnum):
-    """A request gives way to those of an earlier priority that are waiting, though not for ever."""
+    """Each has a lane. A request gives way to those that wait in an earlier lane, though not for ever."""
 
     # What a running game waits for, against a deadline.
     ANSWER = 0
@@ -20,153 +23,226 @@ class Priority(IntEnum):
     FOLLOWING = 1
     # New games, and all else.
     ORDINARY = 2
+    # Reads of a whole history, and whatever a caller asks for past their share.
+    SLOW = 3
 
 
-# Enough to share Redis's syncs, and few enough that a turn of the event loop stays short.
-_AT_ONCE = {Priority.ANSWER: 32, Priority.FOLLOWING: 8, Priority.ORDINARY: 16}
-# One that has run for longer is waiting on something slow, and no longer takes a place.
-_PLACE_KEPT_S = 0.25
+class Lane(NamedTuple):
+    at_once: int
+    # One that has run for longer is waiting on something slow, and no longer takes a place.
+    place_kept_s: float
+    max_queued_s: float
+    # A request of this priority is turned away at once while answers are waiting this long.
+    turned_away_from_s: float
+
+
+# Enough at once to share Redis's syncs, and few enough that a turn of the event loop stays short.
+LANES = {
+    # Within a router's 30 s. Refusing an answer costs half as much as serving it, and it comes back.
+    Priority.ANSWER: Lane(32, 0.25, 25, 25),
+    Priority.FOLLOWING: Lane(8, 0.25, 5, 2),
+    Priority.ORDINARY: Lane(16, 0.25, 5, 0.25),
+    Priority.SLOW: Lane(2, 1, 8, 0.25),
+}
 _GIVES_WAY_S = 0.25
-MAX_QUEUED_S = 5
-# Longer, though within a router's 30 s: refusing one costs half as much as serving it, and it comes back.
-MAX_ANSWER_QUEUED_S = 25
-# A request is turned away at once while answers are waiting this long.
-TURNED_AWAY_FROM_S = {Priority.ANSWER: MAX_ANSWER_QUEUED_S, Priority.FOLLOWING: 2, Priority.ORDINARY: 0.25}
-# An answer that waits this long makes an outage, as does what a player needs in order to answer.
-OUTAGE_FROM_S = 1
+# A request is ranked as if it came this much later: for a full share used, and for not being a seat's.
+_USED_SHARE_S, _NO_SEAT_S = 5, 1
+# Running is charged to a share between these bounds. A request that takes longer is waiting for Redis.
+_LEAST_CHARGE_S, _MOST_CHARGE_S = 0.0005, 0.25
+# Timeouts are held back this long at an outage's start, until the beats have told everyone of it.
 _OUTAGE_KNOWN_S = 0.75
-_CALM_AFTER_S = 2
 
 
-class Turn:
-    __slots__ = ("arrived_s", "game_id", "priority", "signal")
+@dataclass(slots=True, eq=False)
+class Slot:
+    """One request's claim on the process."""
 
-    def __init__(self, priority: Priority, game_id: str | None, arrived_s: float) -> None:
-        self.priority = priority
-        self.game_id = game_id
-        self.arrived_s = arrived_s
-        self.signal: threading.Lock | None = None
+    # None waits for nothing, unless its caller is past their share.
+    priority: Priority | None
+    share: Share
+    arrived_s: float
+    game_id: str = ""
+    # Whether the caller has a living seat in that game. None if this process cannot tell yet.
+    seated: bool | None = False
+    received_ms: int = 0
+    # It is never refused.
+    patient: bool = False
 
+    lane: Priority | None = field(default=None, init=False)
+    holds_timeout: bool = field(default=False, init=False)
+    is_open: bool = field(default=False, init=False)
+    started_s: float | None = field(default=None, init=False)
+    rank_s: float = field(default=0, init=False)
+    # What it waits on, for as long as it does.
+    signal: "threading.Lock | None" = field(default=None, init=False)
 
-class _Outage(NamedTuple):
-    began_s: float
-    first_seen_s: float
-    last_seen_s: float
+    def __lt__(self, other: "Slot") -> bool:
+        return self.rank_s < other.rank_s
 
 
 class Admission:
     """Its times are `time.monotonic`'s, so it works while Redis is away."""
 
     def __init__(self) -> None:
+        self.monitor = OverloadMonitor()
         self._lock = threading.Lock()
-        self._waiting: list[deque[Turn]] = [deque() for _ in Priority]
+        # Heaps. A request that gave up stays in its heap until it comes to the top.
+        self._waiting: list[list[Slot]] = [[] for _ in Priority]
         # When each took its place, oldest first.
-        self._places: list[dict[Turn, float]] = [{} for _ in Priority]
-        self._answering: set[Turn] = set()
-        self._overloaded_s: float | None = None
-        self._turned_away = 0
-        self._outage: _Outage | None = None
+        self._places: list[dict[Slot, float]] = [{} for _ in Priority]
+        self._answers: set[Slot] = set()
+        self._slow_lane, self._refusals = SlowLanePace(), RefusalPace()
 
-    def enter(self, priority: Priority, game_id: str | None, waited_s: float) -> Turn:
-        """Returns when it is the request's turn. `waited_s` is how long an answer lay unread."""
-        now_s = time.monotonic()
-        turn = Turn(priority, game_id, now_s - waited_s)
-        with self._lock:
-            if waited_s >= OUTAGE_FROM_S:
-                self._note_outage(turn, now_s)
-            if not any(self._waiting) and len(self._places[priority]) < _AT_ONCE[priority]:
-                self._start(turn, now_s)
-                return turn
-            self.require_room(priority)
-            turn.signal = signal = threading.Lock()
-            signal.acquire()
-            self._waiting[priority].append(turn)
-            self._start_waiting(now_s)
-        if not signal.acquire(timeout=MAX_ANSWER_QUEUED_S if priority is Priority.ANSWER else MAX_QUEUED_S):
+    def enter(self, slot: Slot) -> None:
+        """Returns when it is the request's turn, or raises a Refusal."""
+        try:
             with self._lock:
-                if signal.locked():
-                    self._waiting[priority].remove(turn)
-                    raise self._refusal(priority)
-        return turn
+                signal = self._join(slot, time.monotonic())
+            if signal:
+                self._wait(slot, signal)
+        except Refusal:
+            self.leave(slot)
+            if slot.share.usage(time.monotonic()) > 1:
+                time.sleep(self._refusals.delay_s())
+            raise
+        if slot.lane is Priority.SLOW:
+            self._slow_lane.start()
+        else:
+            self._slow_lane.discount_other_request()
+        slot.started_s = time.monotonic()
 
-    def leave(self, turn: Turn) -> None:
-        """May be called twice: a request that goes on to wait for something else leaves early."""
+    def leave(self, slot: Slot) -> None:
+        """Gives up the slot. It may be called twice: a request that waits for something else leaves early."""
         with self._lock:
-            self._places[turn.priority].pop(turn, None)
-            self._answering.discard(turn)
+            if not slot.is_open:
+                return
+            now_s, slot.is_open = time.monotonic(), False
+            self._charge(slot, now_s)
+            if slot.holds_timeout:
+                slot.share.answering.remove(slot.game_id)
+                self._answers.remove(slot)
+            else:
+                slot.share.open -= 1
+            if slot.lane is not None:
+                self._places[slot.lane].pop(slot, None)
+            if slot.lane is Priority.SLOW and slot.started_s is not None:
+                self._slow_lane.finish()
             if any(self._waiting):
-                self._start_waiting(time.monotonic())
-
-    def require_room(self, priority: Priority) -> None:
-        answers = self._waiting[Priority.ANSWER]
-        if answers and time.monotonic() - answers[0].arrived_s >= TURNED_AWAY_FROM_S[priority]:
-            raise self._refusal(priority)
+                self._start_waiting(now_s)
 
     def is_behind(self) -> bool:
         """Whether players are being held up, so that work which can be put off should be."""
-        return self._outage is not None
+        return self.monitor.outage is not None
 
-    def unanswered(self) -> tuple[float | None, list[tuple[str | None, float]]]:
-        """When the oldest waiting answer arrived; and the game and arrival of each that has started."""
+    def held_games(self, deadlines_ms: dict[str, int]) -> set[str]:
+        """Gives those of these games whose timeouts must wait for this process."""
         with self._lock:
-            arrivals = [turn.arrived_s for turn in self._waiting[Priority.ANSWER]]
-            # Timeouts are held back until the beats have told everyone of an outage.
-            if self._outage and time.monotonic() - self._outage.first_seen_s < _OUTAGE_KNOWN_S:
-                arrivals.append(self._outage.began_s)
-            return min(arrivals, default=None), [(turn.game_id, turn.arrived_s) for turn in self._answering]
+            if (outage := self.monitor.outage) and time.monotonic() - outage.first_seen_s < _OUTAGE_KNOWN_S:
+                return set(deadlines_ms)
+            timely = (
+                each for each in self._answers if each.received_ms <= deadlines_ms.get(each.game_id, -1)
+            )
+            return {each.game_id for each in timely}
 
-    def review(self) -> float | None:
-        """Done at each beat. While players are being held up, gives when that began."""
-        now_s = time.monotonic()
+    def review(self) -> None:
+        """Moves the queues on past requests that hang, and notes any outage. It is done at each beat."""
         with self._lock:
-            self._start_waiting(now_s)
-            for waiting in self._waiting[: Priority.ORDINARY]:
-                if waiting and now_s - waiting[0].arrived_s >= OUTAGE_FROM_S:
-                    self._note_outage(waiting[0], now_s)
-            if self._overloaded_s is not None and now_s - self._overloaded_s > _CALM_AFTER_S:
-                log.info("overload_over", turned_away=self._turned_away)
-                metrics.OVERLOADED.set(0)
-                self._overloaded_s, self._turned_away = None, 0
-            if self._outage and now_s - self._outage.last_seen_s > OUTAGE_FROM_S:
-                self._outage = None
-            return self._outage.began_s if self._outage else None
+            self._start_waiting(now_s := time.monotonic())
+            for waiting in self._waiting:
+                if waiting:
+                    self._note_wait(waiting[0], now_s)
+            self.monitor.expire(now_s)
 
-    def _start(self, turn: Turn, now_s: float) -> None:
-        self._places[turn.priority][turn] = now_s
-        if turn.priority is Priority.ANSWER:
-            self._answering.add(turn)
+    def _join(self, slot: Slot, now_s: float) -> "threading.Lock | None":
+        """Counts the request against its share, and starts it or gives the signal that it is to wait for."""
+        share, usage = slot.share, slot.share.usage(now_s)
+        self.monitor.note_arrival(bool(share.open or share.answering or not share.account_id), now_s)
+        if slot.priority is Priority.ANSWER and share.may_hold_timeout(slot.game_id, slot.seated):
+            slot.lane = Priority.ANSWER if share.answers_first() else Priority.SLOW
+            slot.holds_timeout = True
+            share.answering.append(slot.game_id)
+            self._answers.add(slot)
+        elif share.open < share.size.max_open or slot.patient:
+            if slot.priority is Priority.ANSWER:
+                slot.priority = Priority.FOLLOWING
+            slot.lane = Priority.SLOW if usage > 1 else slot.priority
+            share.open += 1
+        else:
+            raise _past_share(share)
+        slot.is_open = True
+        self._note_wait(slot, now_s)
+        if slot.lane is None:
+            return None
+        if not any(self._waiting) and len(self._places[slot.lane]) < LANES[slot.lane].at_once:
+            self._places[slot.lane][slot] = now_s
+            return None
+        answers, patience = self._waiting[Priority.ANSWER], _patience_of(slot)
+        if answers and now_s - answers[0].arrived_s >= patience.turned_away_from_s and not slot.patient:
+            raise self._refusal(slot)
+        slot.rank_s = slot.arrived_s
+        if slot.lane is not Priority.ANSWER:
+            slot.rank_s += usage * _USED_SHARE_S + (0 if slot.seated else _NO_SEAT_S)
+        slot.signal = signal = threading.Lock()
+        signal.acquire()
+        heapq.heappush(self._waiting[slot.lane], slot)
+        self._start_waiting(now_s)
+        return signal
+
+    def _wait(self, slot: Slot, signal: "threading.Lock") -> None:
+        assert slot.lane is not None
+        most_s = max(LANES[slot.lane].max_queued_s, _patience_of(slot).max_queued_s)
+        if not signal.acquire(timeout=-1 if slot.patient else most_s):
+            with self._lock:
+                if slot.signal:
+                    slot.signal = None
+                    raise self._refusal(slot)
 
     def _start_waiting(self, now_s: float) -> None:
         giving_way = False
-        for waiting, places, most in zip(self._waiting, self._places, _AT_ONCE.values(), strict=True):
-            while waiting and not (giving_way and now_s - waiting[0].arrived_s < _GIVES_WAY_S):
-                if len(places) >= most:
-                    oldest = next(iter(places))
-                    if now_s - places[oldest] < _PLACE_KEPT_S:
+        for waiting, places, lane in zip(self._waiting, self._places, LANES.values(), strict=True):
+            while waiting:
+                if signal := (slot := waiting[0]).signal:
+                    if giving_way and now_s - slot.arrived_s < _GIVES_WAY_S:
                         break
-                    del places[oldest]
-                self._start(turn := waiting.popleft(), now_s)
-                assert turn.signal
-                turn.signal.release()
+                    if len(places) >= lane.at_once:
+                        oldest = next(iter(places))
+                        if now_s - places[oldest] < lane.place_kept_s:
+                            break
+                        del places[oldest]
+                    places[slot], slot.signal = now_s, None
+                    signal.release()
+                heapq.heappop(waiting)
             giving_way |= bool(waiting)
 
-    def _note_outage(self, turn: Turn, now_s: float) -> None:
-        self._outage = (self._outage or _Outage(turn.arrived_s, now_s, now_s))._replace(last_seen_s=now_s)
-        self._note_overload()
+    def _note_wait(self, slot: Slot, now_s: float) -> None:
+        if slot.lane is Priority.ANSWER or (slot.lane is Priority.FOLLOWING and slot.seated):
+            self.monitor.note_seats_wait(slot.arrived_s, now_s)
 
-    def _note_overload(self) -> None:
-        if self._overloaded_s is None:
-            log.warning("overloaded", advice="this web process has more requests than it can serve")
-            metrics.OVERLOADED.set(1)
-        self._overloaded_s = time.monotonic()
+    def _charge(self, slot: Slot, now_s: float) -> None:
+        """Adds the request to its caller's load. Playing is free, and so is waiting through an outage."""
+        if slot.lane is not Priority.ANSWER and not self.monitor.outage:
+            started_s = slot.started_s or now_s
+            ran_s = min(max(now_s - started_s, _LEAST_CHARGE_S), _MOST_CHARGE_S)
+            slot.share.spent_s.add(started_s - slot.arrived_s + ran_s, now_s)
 
-    def _refusal(self, priority: Priority) -> Refusal:
-        self._note_overload()
-        self._turned_away += 1
-        metrics.TURNED_AWAY.labels(priority.name.lower()).inc()
-        return overloaded(retry_after_s=2 if priority is Priority.ORDINARY else 1)
+    def _refusal(self, slot: Slot) -> Refusal:
+        assert slot.lane is not None
+        if slot.share.usage(now_s := time.monotonic()) > 1:
+            return _past_share(slot.share)
+        self.monitor.note_turned_away(now_s)
+        metrics.TURNED_AWAY.labels("heavy" if slot.lane is Priority.SLOW else slot.lane.name.lower()).inc()
+        detail = "The server is overloaded, and has not acted on this. Send it again unchanged."
+        return Refusal(Code.UNAVAILABLE, detail, retry_after_s=2 if slot.lane >= Priority.ORDINARY else 1)
 
 
-def overloaded(retry_after_s: int) -> Refusal:
-    detail = "The server is overloaded, and has not acted on this. Send it again unchanged."
-    return Refusal(Code.UNAVAILABLE, detail, retry_after_s=retry_after_s)
+def _patience_of(slot: Slot) -> Lane:
+    """A request in the slow lane is refused no sooner than it would be in its own."""
+    return LANES[Priority.SLOW if slot.priority is None else slot.priority]
+
+
+def _past_share(share: Share) -> Refusal:
+    metrics.TURNED_AWAY.labels("share").inc()
+    detail = (
+        f"This caller is past its share of the server. Keep well under {share.size.max_open} requests open."
+    )
+    return Refusal(Code.RATE_LIMITED, detail)

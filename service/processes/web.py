@@ -18,7 +18,6 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 from gunicorn.http import wsgi
 from gunicorn.http.errors import NoMoreData
-from gunicorn.http.message import Request
 from gunicorn.http.parser import RequestParser
 from gunicorn.util import http_date
 from gunicorn.workers.ggevent import GeventWorker
@@ -65,16 +64,6 @@ class _Response(wsgi.Response):  # type: ignore[misc]
             self.sock.sendall(data[sent:])
 
 
-class _Request(Request):  # type: ignore[misc]
-    def _peer_is_trusted_proxy(self) -> bool:
-        """`api/callers.py` deals with proxies, so gunicorn need not parse the address at each request."""
-        return False
-
-
-class _Parser(RequestParser):  # type: ignore[misc]
-    mesg_class = _Request
-
-
 _http_date = lru_cache(maxsize=1)(http_date)
 
 
@@ -103,7 +92,7 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
     def handle(self, listener: Any, client: Any, address: Any) -> None:
         """Unlike gunicorn's own, never reads a long body to its end in order to reach the next request."""
         reader, here = Reader(client), listener.getsockname()
-        parser = _Parser(self.cfg, reader, address)
+        parser = RequestParser(self.cfg, reader, address)
         try:
             reader.allow(KEEP_ALIVE_S)
             for request in parser:

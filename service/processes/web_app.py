@@ -9,7 +9,7 @@ from flask import Flask
 from ninelives.events.archive import open_archive
 from ninelives.events.store.errors import Unavailable
 from ninelives.service.api.app import create_app
-from ninelives.service.deadlines.backlogs import Reporter
+from ninelives.service.deadlines.pending_answers import PendingAnswersReporter
 from ninelives.service.deadlines.uptime import BEAT_MS
 from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat
 from ninelives.service.settings import Settings
@@ -26,23 +26,25 @@ def start_app(settings: Settings, read_what_has_arrived: Callable[[], None]) -> 
     services = Services(settings, archive=archive)
     app, followers = create_app(services), services.followers
     followers.start()
-    reporter = Reporter(
-        services.store, services.clock, services.admission, followers.wakeups, read_what_has_arrived
+    admission, process_id = services.admission, followers.connections.process_id
+    reporter = PendingAnswersReporter(
+        services.store, services.clock, admission, followers.wakeups, process_id, read_what_has_arrived
     )
     with suppress(Unavailable):
         services.check_in()
-        # Before any answer can arrive. It is first asked when its subscription is confirmed.
-        reporter.report_when_asked()
+        # Timeouts wait only for a process that has a lease, so it takes one before any answer can arrive.
+        followers.check_connections()
         services.uptime.beat()
     keep_in_touch(services, "web")
 
     def beat() -> None:
-        overloaded_since_s = services.admission.review()
+        admission.review()
         if not followers.closing:
-            services.uptime.beat(overloaded_since_s)
+            outage = admission.monitor.outage
+            services.uptime.beat(outage.began_s if outage else None)
 
     repeat("beat", beat, BEAT_MS)
-    repeat("backlog", reporter.report_when_asked)
+    repeat("pending-answers", reporter.reply_when_asked)
     repeat("rates", services.rates.settle, 1_000)
     repeat("accounts", services.accounts.tend, 1_000)
     repeat("subscriptions", followers.wakeups.follow_topology, 1_000)

@@ -7,7 +7,7 @@ from rq import Queue
 
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.schedule import Schedule
-from ninelives.service.deadlines.timers import POLL_MS, TIMER_LEASE_MS, Timers
+from ninelives.service.deadlines.timers import JOB_MS, POLL_MS, TIMER_LEASE_MS, DeadlineScheduler
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.webhooks.deliveries import Deliveries
 from ninelives.service.workers import jobs
@@ -16,19 +16,22 @@ from ninelives.service.workers.queues import enqueue, is_full
 
 WEBHOOKS_A_JOB = 64
 _UNWATCHED_MS = 30_000
-_ARCHIVED_A_JOB = 32
+# With a job at each dispatch, this is well above the rate at which one caller may make games.
+_ARCHIVED_A_JOB = 100
 _ARCHIVE_JOB_MS = 20_000
-_TIMER_JOB_MS = 30_000
+_LAST_BATCH_MS = 20_000
 # Only a restore or a rebuild brings a deadline forward with no append.
 _SILENT_TIMERS_MS = 3_000
 
 
-def dispatch_timers(timers: Timers, queue: Queue, activity: Activity) -> int:
-    wait_ms = timers.dispatch(
-        # A job costs RQ more than a few timeouts do, so behind a busy worker jobs grow and do not queue.
-        queue.is_empty,
-        lambda due: enqueue(queue, jobs.tick_games, due, _TIMER_JOB_MS),
-    )
+def dispatch_timers(timers: DeadlineScheduler, queue: Queue, activity: Activity) -> int:
+    """Sees that a job is at work whenever a game is about to be due. The job claims the games itself."""
+    if timers.claiming:
+        return POLL_MS
+    if (wait_ms := timers.ms_until_work()) <= 0:
+        if queue.is_empty():
+            enqueue(queue, jobs.handle_due_games, longest_ms=JOB_MS + _LAST_BATCH_MS)
+        return POLL_MS
     # What is due soon may be a lease, which its job can cut short with no append.
     if wait_ms <= 2 * TIMER_LEASE_MS:
         return min(wait_ms, POLL_MS)
@@ -74,4 +77,4 @@ def dispatch_slow_jobs(kinds: list[SlowJob], queue: Queue, clock: Clock) -> None
         if full and kind.if_full:
             kind.if_full(kind.schedule.claim(*lease))
         elif not full and not busy and (due := kind.schedule.claim(*lease)):
-            enqueue(queue, kind.job, due, kind.longest_ms)
+            enqueue(queue, kind.job, due, longest_ms=kind.longest_ms)

@@ -1,7 +1,4 @@
-"""The RQ jobs. Each takes a batch, since RQ's own work for a job costs more than a timeout does.
-
-Workers of two releases share the queues during an upgrade, so these keep their names and arguments.
-"""
+"""The RQ jobs. Each takes a batch, since RQ's own work for a job costs more than a timeout does."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,10 +14,12 @@ class WiredJob(Job):
     """A job's arguments are JSON alone, so its worker hands it the process's services here."""
 
     services: Callable[[], Services]
+    told_to_stop: Callable[[], bool]
 
 
-def tick_games(game_ids: list[str]) -> None:
-    _services().timers.run(game_ids)
+def handle_due_games() -> None:
+    job = _current_job()
+    job.services().timers.work(job.told_to_stop)
 
 
 def archive_games(game_ids: list[str]) -> None:
@@ -36,7 +35,7 @@ def deliver_webhooks(message_ids: list[str]) -> None:
 @contextmanager
 def _forked() -> Iterator[Services]:
     """For a job that has a process to itself."""
-    services = _services()
+    services = _current_job().services()
     try:
         with metrics.JOB_FAILURES.count_exceptions():
             yield services
@@ -44,7 +43,7 @@ def _forked() -> Iterator[Services]:
         metrics.add_job_counts(services.store)
 
 
-def _services() -> Services:
+def _current_job() -> WiredJob:
     job = get_current_job()
     assert isinstance(job, WiredJob)
-    return job.services()
+    return job

@@ -32,7 +32,7 @@ class QueueWorker(BaseWorker):
 
     def perform_job(self, job: Job, *args: Any, **options: Any) -> bool:
         assert isinstance(job, WiredJob)
-        job.services = self.services
+        job.services, job.told_to_stop = self.services, lambda: self.told_to_stop
         return super().perform_job(job, *args, **options)
 
     def subscribe(self) -> None:
@@ -106,11 +106,11 @@ def is_full(queue: Queue) -> bool:
     return False
 
 
-def enqueue(queue: Queue, job: Callable[[list[str]], None], items: list[str], longest_ms: int) -> None:
-    """A job that is lost or fails is not retried: its items' leases run out, and they are claimed again."""
+def enqueue(queue: Queue, job: Callable[..., None], *arguments: list[str], longest_ms: int) -> None:
+    """Enqueues a job with no retry: if it is lost, its items' leases run out and they are claimed again."""
     queue.enqueue_call(
         job,
-        args=(items,),
+        args=arguments,
         timeout=longest_ms // 1_000 + 1,
         result_ttl=0,
         failure_ttl=_FAILURE_TTL_S,

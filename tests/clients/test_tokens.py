@@ -194,4 +194,6 @@ def test_codes_and_wrong_guesses_are_rate_limited(new_service, monkeypatch):
     assert [guess(ask(ann).json["code"]) for _ in range(10)] == [201] * 10
     assert ask(ann).status_code == 429
     assert [guess("AAAAA-AAAAA") for _ in range(11)] == [401] * 10 + [429]
+    assert guess(ask(bob).json["code"]) == 201, "one client's slips shut out nobody at its address"
+    assert {guess("AAAAA-AAAAA") for _ in range(289)} == {429}
     assert guess(ask(bob).json["code"]) == 429

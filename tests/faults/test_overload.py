@@ -3,6 +3,7 @@
 import signal
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
@@ -13,12 +14,13 @@ import orjson
 import pytest
 from structlog.testing import capture_logs
 
-from ninelives.events.store import keys
 from ninelives.service.api.app import create_app
-from ninelives.service.deadlines import backlogs
+from ninelives.service.deadlines.pending_answers import PendingAnswersReporter
+from ninelives.service.games.presence import LEASES
 from ninelives.service.games.waiters import Watch
-from ninelives.service.overload import admission
-from ninelives.service.overload.admission import Admission, Priority
+from ninelives.service.overload import admission, outages
+from ninelives.service.overload.admission import LANES, Admission, Priority, Slot
+from ninelives.service.overload.shares import PLAYER, Share
 from ninelives.service.refusals import Refusal
 from tests.faults.staging import AlwaysUp, started
 from tests.support.http_games import Match, types_of
@@ -83,7 +85,7 @@ def test_an_answer_that_lies_unread_is_not_overtaken_and_the_wait_counts_as_an_o
 @pytest.mark.slow
 def test_nor_is_one_whose_connection_is_yet_to_be_accepted(two_webs):
     players, web = [two_webs.player(), two_webs.player()], two_webs.add_web(web_processes=2)
-    wait_until(lambda: two_webs.wired.store.call("HLEN", "nl:{backlogs}") >= 4, "their first reports")
+    wait_until(lambda: two_webs.wired.store.call("ZCARD", LEASES) >= 4, "their leases")
     match = Match.started(players, turn_ms=1_000)
     prompt = match.view()["prompt"]
     wait_past(two_webs, prompt["deadline_ms"] - 600)
@@ -112,15 +114,16 @@ def test_a_request_that_waited_behind_its_own_connections_poll_makes_no_outage(t
 
 @pytest.mark.slow
 def test_a_web_process_that_was_killed_is_not_waited_for(two_webs):
-    store, clock = two_webs.wired.store, two_webs.wired.clock
-    before, web = set(store.call("HKEYS", "nl:{backlogs}")), two_webs.add_web()
-    (name,) = set(store.call("HKEYS", "nl:{backlogs}")) - before
+    wired = two_webs.wired
+    before, web = set(wired.store.call("ZRANGE", LEASES, 0, -1)), two_webs.add_web()
+    (name,) = set(wired.store.call("ZRANGE", LEASES, 0, -1)) - before
+    asker, deadlines_ms = wired.timers.pending_answers, {"game": wired.clock.now_ms() - 1}
+    wait_until(lambda: asker.drained(deadlines_ms, 1))
     with stopped(web):
-        deadline_ms = clock.now_ms()
-        assert not backlogs.Backlogs(store, clock).are_past("game", deadline_ms)
+        assert not asker.drained(deadlines_ms, 0.3)
         web.kill()
-    wait_until(lambda: backlogs.Backlogs(store, clock).are_past("game", deadline_ms))
-    assert store.call("HEXISTS", "nl:{backlogs}", name), "it was the closed connection that told"
+    assert asker.drained(deadlines_ms, 2)
+    assert wired.store.call("ZSCORE", LEASES, name), "it was the closed connection that told"
 
 
 @pytest.mark.slow
@@ -132,51 +135,44 @@ def test_nor_is_one_that_has_hung(two_webs):
     assert drawn["data"]["by"] == "deadline"
 
 
-def test_an_answer_being_written_holds_back_its_own_games_timeout_and_no_other(new_process):
-    wired = new_process(availability=AlwaysUp())
-    reporter = backlogs.Reporter(
-        wired.store, wired.clock, wired.admission, wired.followers.wakeups, lambda: None
-    )
-    done = threading.Event()
+def slot(priority, waited_s=0, game_id="game", received_ms=0):
+    """A seat's, with a share that nothing else draws on."""
+    return Slot(priority, Share(PLAYER, "ana"), time.monotonic() - waited_s, game_id, True, received_ms)
 
-    def report():
-        while not done.is_set():
-            reporter.report_when_asked()
 
-    held, free = (started(wired, turn_ms=100) for _ in range(2))
-    turn = wired.admission.enter(Priority.ANSWER, held.id, waited_s=0.5)
+def entered(gate, *arguments, **options):
+    gate.enter(made := slot(*arguments, **options))
+    return made
 
-    def times_out(state):
-        return wired.games.timeouts.apply(wired.games, wired.games.get(state.id))
 
+def test_a_timely_answer_holds_back_its_own_games_timeout_and_no_other(new_process, one_at_a_time):
+    web, worker = new_process(), new_process(availability=AlwaysUp())
+    process_id = web.followers.connections.process_id
+    parts = web.store, web.clock, web.admission, web.followers.wakeups, process_id, lambda: None
+    reporter = PendingAnswersReporter(*parts)
+    threading.Thread(target=lambda: [*iter(reporter.reply_when_asked, 0)], daemon=True).start()
+    states = running, queued, late, silent = [started(web, turn_ms=100) for _ in range(4)]
+
+    def timed_out():
+        web.followers.check_connections()
+        worker.timers.run([each.id for each in states])
+        return [each for each in states if worker.games.get(each.id).state.version > each.version]
+
+    first = entered(web.admission, Priority.ANSWER, game_id=running.id, received_ms=running.deadline_ms)
     with ThreadPoolExecutor() as pool:
-        pool.submit(report)
-        try:
-            wait_until(lambda: wired.store.call("HLEN", "nl:{backlogs}"))
-            wait_until(lambda: times_out(free))
-            assert not times_out(held)
-            wired.admission.leave(turn)
-            wait_until(lambda: times_out(held))
-        finally:
-            done.set()
-
-
-def test_a_process_that_is_far_behind_is_not_pressed_and_its_games_are_looked_at_later(new_process):
-    wired = new_process(availability=AlwaysUp())
-    state, behind_ms = started(wired, turn_ms=100), 3_000
-    now_ms = state.deadline_ms + 1
-    report = backlogs.Report(now_ms, state.deadline_ms - behind_ms, {})
-    wired.store.call("HSET", "nl:{backlogs}", "slow", orjson.dumps(tuple(report)))
-    asker, heard = wired.games.timeouts.backlogs, []
-    wired.followers.wakeups.subscribe("nl:{backlogs}:slow", lambda _, message: heard.append(message))
-    wait_until(lambda: heard, "the subscription")
-    with patch.object(wired.clock, "now_ms", lambda: now_ms):
-        assert not asker.are_past(state.id, state.deadline_ms)
-        with patch.object(wired.store, "batch", side_effect=AssertionError("it was asked again")):
-            assert not asker.are_past(state.id, state.deadline_ms)
-        wired.ticks.tick(state.id)
-    due_ms = wired.store.call("ZSCORE", keys.deadlines(keys.partition_of(state.id)), state.id)
-    assert int(due_ms) == now_ms + behind_ms
+        behind = [
+            queue_up(pool, web.admission, Priority.ANSWER, game_id=each.id, received_ms=at_ms)
+            for each, at_ms in ((queued, queued.deadline_ms), (late, late.deadline_ms + 1))
+        ]
+        wait_until(lambda: web.clock.now_ms() > silent.deadline_ms + 5)
+        web.followers.check_connections()
+        wait_until(lambda: not worker.timers.pending_answers.drained({running.id: running.deadline_ms}, 1))
+        assert timed_out() == [late, silent]
+        web.admission.leave(first)
+        assert timed_out() == [running, late, silent]
+        for each in behind:
+            web.admission.leave(each.result())
+    assert timed_out() == states
 
 
 def test_streams_do_not_ask_for_overdue_timeouts_while_their_process_is_behind(new_process):
@@ -192,55 +188,58 @@ def test_streams_do_not_ask_for_overdue_timeouts_while_their_process_is_behind(n
             wired.followers.latest(watch)
         return read.call_count
 
-    wired.admission.leave(wired.admission.enter(Priority.ANSWER, "game", admission.OUTAGE_FROM_S))
+    wired.admission.leave(entered(wired.admission, Priority.ANSWER, outages.OUTAGE_FROM_S))
     assert reads() == 0
-    with patch.object(admission, "OUTAGE_FROM_S", -1):
-        assert wired.admission.review() is None
+    with patch.object(outages, "OUTAGE_FROM_S", -1):
+        wired.admission.review()
     assert reads() == 1
+
+
+def alter_lanes(monkeypatch, *priorities, **changes):
+    for each in priorities or Priority:
+        monkeypatch.setitem(LANES, each, LANES[each]._replace(**changes))
 
 
 @pytest.fixture
 def one_at_a_time(monkeypatch):
-    monkeypatch.setattr(admission, "_AT_ONCE", dict.fromkeys(Priority, 1))
-    monkeypatch.setattr(admission, "_PLACE_KEPT_S", 1_000)
+    alter_lanes(monkeypatch, at_once=1, place_kept_s=1_000)
     monkeypatch.setattr(admission, "_GIVES_WAY_S", 1_000)
 
 
-def queue_up(pool, gate, priority, waited_s=0):
+def queue_up(pool, gate, priority, **options):
     before = len(gate._waiting[priority])
-    entered = pool.submit(gate.enter, priority, "game", waited_s)
+    waiting = pool.submit(entered, gate, priority, **options)
     wait_until(lambda: len(gate._waiting[priority]) > before)
-    return entered
+    return waiting
 
 
 def test_nothing_starts_while_something_more_urgent_waits(one_at_a_time, monkeypatch):
-    monkeypatch.setattr(admission, "TURNED_AWAY_FROM_S", dict.fromkeys(Priority, 1_000))
+    alter_lanes(monkeypatch, turned_away_from_s=1_000)
     gate = Admission()
-    answer, following = (gate.enter(each, "game", 0) for each in (Priority.ANSWER, Priority.FOLLOWING))
+    answer, following = entered(gate, Priority.ANSWER), entered(gate, Priority.FOLLOWING)
     with ThreadPoolExecutor() as pool:
-        second_following = queue_up(pool, gate, Priority.FOLLOWING)
-        new_game = queue_up(pool, gate, Priority.ORDINARY)
-        second_answer = queue_up(pool, gate, Priority.ANSWER)
+        order = Priority.FOLLOWING, Priority.ORDINARY, Priority.SLOW, Priority.ANSWER
+        waiting = [queue_up(pool, gate, each) for each in order]
         gate.leave(following)
-        assert list(map(len, gate._waiting)) == [1, 1, 1]
+        assert list(map(len, gate._waiting)) == [1, 1, 1, 1]
         gate.leave(answer)
-        assert [each.result().priority for each in (second_answer, second_following, new_game)] == list(
-            Priority
-        )
+        assert tuple(each.result().lane for each in waiting) == order
 
 
 def test_a_poll_is_not_starved_by_answers_and_its_long_wait_is_an_outage(one_at_a_time, monkeypatch):
-    monkeypatch.setattr(admission, "TURNED_AWAY_FROM_S", dict.fromkeys(Priority, 1_000))
+    alter_lanes(monkeypatch, turned_away_from_s=1_000)
     gate = Admission()
-    answer = gate.enter(Priority.ANSWER, "game", 0)
+    answer = entered(gate, Priority.ANSWER)
     with ThreadPoolExecutor() as pool:
         queue_up(pool, gate, Priority.ANSWER)
         first, second = (queue_up(pool, gate, Priority.FOLLOWING) for _ in range(2))
         monkeypatch.setattr(admission, "_GIVES_WAY_S", 0)
-        assert gate.review() is None and first.result()
+        gate.review()
+        assert first.result() and not gate.is_behind()
         gate.leave(answer)
-        monkeypatch.setattr(admission, "OUTAGE_FROM_S", 0)
-        assert gate.review() is not None
+        monkeypatch.setattr(outages, "OUTAGE_FROM_S", 0)
+        gate.review()
+        assert gate.is_behind()
         gate.leave(first.result())
         assert second.result()
 
@@ -248,23 +247,22 @@ def test_a_poll_is_not_starved_by_answers_and_its_long_wait_is_an_outage(one_at_
 def test_a_request_that_hangs_gives_up_its_place_and_one_that_waits_too_long_is_refused(
     one_at_a_time, monkeypatch
 ):
-    monkeypatch.setattr(admission, "MAX_QUEUED_S", 0.01)
+    alter_lanes(monkeypatch, max_queued_s=0.01)
     gate = Admission()
-    gate.enter(Priority.ORDINARY, None, 0)
+    entered(gate, Priority.ORDINARY)
     with pytest.raises(Refusal, match="overloaded"):
-        gate.enter(Priority.ORDINARY, None, 0)
-    monkeypatch.setattr(admission, "_PLACE_KEPT_S", 0)
-    assert gate.enter(Priority.ORDINARY, None, 0)
+        entered(gate, Priority.ORDINARY)
+    alter_lanes(monkeypatch, place_kept_s=0)
+    assert entered(gate, Priority.ORDINARY).started_s
 
 
-def test_an_answer_is_held_when_other_requests_would_be_refused(one_at_a_time, monkeypatch):
-    monkeypatch.setattr(admission, "MAX_QUEUED_S", 0)
+def test_an_answer_is_held_when_other_requests_would_be_refused(one_at_a_time):
     gate = Admission()
-    running = gate.enter(Priority.ANSWER, "game", 0)
+    running = entered(gate, Priority.ANSWER)
     with ThreadPoolExecutor() as pool:
         held = [queue_up(pool, gate, Priority.ANSWER, waited_s=10) for _ in range(2)]
         with pytest.raises(Refusal, match="overloaded"):
-            gate.enter(Priority.FOLLOWING, "game", 0)
+            entered(gate, Priority.FOLLOWING)
         for each in held:
             gate.leave(running)
             running = each.result()
@@ -280,7 +278,7 @@ def test_while_answers_wait_new_games_are_refused_at_once_and_it_is_said_once(on
             wired.players.create_key("operator", None, False, None),
         )
     )
-    running = gate.enter(Priority.ANSWER, "game", 0)
+    running = entered(gate, Priority.ANSWER)
     with ThreadPoolExecutor() as pool, capture_logs() as logs:
         queue_up(pool, gate, Priority.ANSWER, waited_s=0.3)
         for method, path in [("POST", "/v1/games"), ("POST", "/v1/players"), ("GET", "/v1/games/x/verdict")]:

@@ -17,8 +17,7 @@ from ninelives.service.api.app import create_app
 from ninelives.service.deadlines import timers
 from ninelives.service.games import reading
 from ninelives.service.games.waiters import Crowds, Waiter, Watch
-from ninelives.service.overload import heavy_reads
-from ninelives.service.refusals import Refusal
+from ninelives.service.overload.admission import Priority
 from ninelives.service.workers.activity import Activity
 from tests.faults.staging import PLAYERS, move, started
 from tests.storage import world
@@ -55,32 +54,15 @@ def test_every_way_to_a_long_history_is_a_heavy_read(new_process):
     http, headers = create_app(wired).test_client(), {"Authorization": f"Bearer {token}"}
 
     def is_heavy(method, route, body=None):
-        with patch.object(wired.heavy_reads, "turn", side_effect=wired.heavy_reads.turn) as turn:
+        with patch.object(wired.admission, "enter", side_effect=wired.admission.enter) as enter:
             assert http.open(path + route, method=method, json=body, headers=headers).status_code < 500
-        return turn.called
+        return any(each.args[0].priority is Priority.SLOW for each in enter.call_args_list)
 
     with patch.object(admitting, "MAX_LIGHT_EVENTS", 3):
         assert not any(is_heavy("GET", route) for route in ("", "/events?after=6"))
         reads = "?at=2", "/events", f"/stream?after=1&after_hash={'0' * 64}", "/annex", "/record", "/verdict"
         assert all(is_heavy("GET", route) for route in reads)
         assert is_heavy("POST", "/back") and is_heavy("POST", "/actions", {"type": "draw", "prompt": 1})
-
-
-def test_a_callers_heavy_reads_wait_behind_their_own_and_not_in_front_of_others(monkeypatch):
-    monkeypatch.setattr(heavy_reads, "MAX_QUEUED_S", 0.01)
-    reads = heavy_reads.HeavyReads()
-
-    def refusal_of(caller):
-        with pytest.raises(Refusal) as caught, reads.turn(caller):
-            pass
-        return caught.value.code
-
-    with reads.turn("ana"):
-        assert refusal_of("ana") == "rate_limited"
-        with reads.turn("bo"):
-            assert refusal_of("cy") == "unavailable"
-    with reads.turn("ana"), reads.turn("cy"):
-        pass
 
 
 def test_seats_are_woken_before_a_crowd(new_process):
@@ -152,7 +134,7 @@ def test_games_that_fall_due_in_a_crowd_are_loaded_beforehand(new_process, monke
     with patch.object(web.clock, "now_ms", lambda: now_ms):
         crowd, alone = [started(web, turn_ms=5_000) for _ in range(3)], started(web, turn_ms=4_000)
     with patch.object(worker.clock, "now_ms", lambda: now_ms):
-        worker.timers.dispatch(lambda: True, pytest.fail)
+        worker.timers.ms_until_work()
         worker.timers.load_crowds()
     assert all(worker.games.cached(each.id) for each in crowd) and not worker.games.cached(alone.id)
 

@@ -4,7 +4,12 @@ from flask import Blueprint, g
 
 from ninelives.events.chain import Json
 from ninelives.service.accounts.accounts import PLAYERS
-from ninelives.service.accounts.sign_in_codes import MAX_CODES_A_MINUTE, MAX_WRONG_CODES_A_MINUTE
+from ninelives.service.accounts.rates import Stored
+from ninelives.service.accounts.sign_in_codes import (
+    MAX_CODES_A_MINUTE,
+    MAX_GUESSES_A_MINUTE,
+    MAX_WRONG_CODES_A_MINUTE,
+)
 from ninelives.service.api import callers
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
@@ -13,7 +18,7 @@ from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.token_requests import NewSignInCode, NewToken, SignIn
 from ninelives.service.overload.admission import Priority
-from ninelives.service.refusals import Code
+from ninelives.service.refusals import Code, Refusal
 
 bp = Blueprint("players", __name__)
 
@@ -80,6 +85,7 @@ def list_my_tokens() -> Json:
     body=NewToken,
     roles=PLAYERS,
     creates=True,
+    stores=Stored.TOKENS,
     errors=[Code.NOT_FOUND, Code.LIMIT_REACHED],
 )
 def issue_my_token(body: Json) -> Json:
@@ -114,8 +120,8 @@ def _guesses() -> str:
 
 
 def _count_a_guess() -> None:
-    """Counted before the code is looked up, so that guesses sent at once cannot pass the limit."""
-    services.rates.spend(_guesses(), MAX_WRONG_CODES_A_MINUTE, "wrong sign-in codes from one address")
+    """Counts it before the code is looked up, so that guesses sent at once cannot pass the limit."""
+    services.rates.spend(_guesses(), MAX_GUESSES_A_MINUTE, "sign-in attempts from one address")
 
 
 @bp.post("/v1/sign-in")
@@ -132,7 +138,13 @@ def sign_in(body: Json) -> Json:
 
     After a lost reply, ask for a new code on the first device.
     """
-    player, token, text = services.sign_in_codes.redeem(body["code"], body.get("name"))
+    try:
+        player, token, text = services.sign_in_codes.redeem(body["code"], body.get("name"))
+    except Refusal:
+        # This tells a client that loops to stop, long before it could shut out others at its address.
+        limit, what = MAX_WRONG_CODES_A_MINUTE, "wrong sign-in codes from one address"
+        services.rates.spend(f"wrong {_guesses()}", limit, what)
+        raise
     services.rates.count(_guesses(), -1)
     return {
         "id": player.id,
