@@ -9,6 +9,7 @@ import click
 from bench import (
     against,
     bad_link,
+    floods,
     following,
     footprint,
     ledger,
@@ -31,6 +32,7 @@ PARTS = {
         timers.nope_windows,
         timers.deadline_burst,
         overload.surges,
+        floods.floods,
         overload.heavy_readers,
         overload.spectators,
         one_slot.one_slot,

@@ -123,7 +123,7 @@ class Settings:
     requests_per_minute: int = _setting(60_000, _whole(1, 10**9))
     signups_per_minute: int = _setting(600, _whole(1, 10**9))
     invite_misses_per_minute: int = _setting(30, _whole(1, 10**9))
-    trusted_proxies: int = _setting(0, _whole(0, 10))
+    trusted_proxies: int | None = _setting(None, _whole(0, 10))
     cors_origins: frozenset[str] = _setting(frozenset(), _origins)
     webhooks_allow_private: bool = _setting(False, _switch)
     webhook_timeout_ms: int = _setting(5_000, _whole(100, 30_000))

@@ -15,6 +15,7 @@ from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
 from ninelives.events.store.schedule import Schedule
 from ninelives.events.store.url import parse_url
+from ninelives.events.store.wakeups import Wakeups
 from ninelives.projections.stored.dispute_lists import DisputeLists
 from ninelives.projections.stored.ended_tables import EndedTables
 from ninelives.projections.stored.game_lists import GameLists
@@ -30,10 +31,10 @@ from ninelives.service.accounts.tickets import Tickets
 from ninelives.service.backup.backup import Backup
 from ninelives.service.backup.league_lines import Leagues
 from ninelives.service.backup.restore import Restore
-from ninelives.service.deadlines.backlogs import Backlogs
-from ninelives.service.deadlines.ticks import Ticks
+from ninelives.service.deadlines.pending_answers import PendingAnswers
+from ninelives.service.deadlines.ticks import DueGameHandler
 from ninelives.service.deadlines.timeouts import Timeouts
-from ninelives.service.deadlines.timers import Timers
+from ninelives.service.deadlines.timers import DeadlineScheduler
 from ninelives.service.deadlines.uptime import Availability, Uptime
 from ninelives.service.disputes.disputes import Disputes
 from ninelives.service.disputes.evidence import Evidence
@@ -75,7 +76,7 @@ from ninelives.service.moderation.moderation import Moderation
 from ninelives.service.moderation.reports import Reports
 from ninelives.service.moderation.suspended import SuspendedPlayers
 from ninelives.service.overload.admission import Admission
-from ninelives.service.overload.heavy_reads import HeavyReads
+from ninelives.service.overload.shares import Shares
 from ninelives.service.settings import Settings
 from ninelives.service.suspensions import Suspensions, reviews_key
 from ninelives.service.webhooks.deliveries import Deliveries
@@ -117,7 +118,7 @@ class Services:
         self.blocks = Blocks(store)
         self.sign_in_codes = SignInCodes(store, self.players)
         self.tickets = Tickets(Claims(store, "ticket"), accounts, clock, entropy)
-        self.admission, self.heavy_reads = Admission(), HeavyReads()
+        self.admission, self.shares = Admission(), Shares()
         self.rates = Rates(store, clock, settings.rate_limits)
 
         self.game_lists = GameLists(store)
@@ -129,10 +130,12 @@ class Services:
         read_models = self.game_lists, self.inboxes, *rankings, self.dispute_lists, ended_tables
 
         texts = DisputeTexts(log, accounts)
-        self.uptime = Uptime(store, meta, clock)
-        timeouts = Timeouts(availability or self.uptime, Backlogs(store, clock), clock, settings.bot_delay_ms)
+        self.uptime = Uptime(store, meta, clock, self.admission.monitor.is_flooded)
+        wakeups = Wakeups(store)
+        pending_answers = PendingAnswers(store, clock, wakeups)
+        timeouts = Timeouts(availability or self.uptime, pending_answers, clock, settings.bot_delay_ms)
         self.games = games = Games(log, appender, clock, timeouts, settings.cached_games)
-        self.annexes = Annexes(log, appender, clock, self.signer)
+        self.annexes = Annexes(log, appender, clock, self.signer, self.rates)
         self.updates = Updates(games, accounts, clock)
         self.seating = Seating(
             games, OpenGames(store), Claims(store, "invite"), clock, entropy, settings, self.blocks
@@ -148,15 +151,16 @@ class Services:
         self.playing = Playing(games, self.updates, self.annexes)
         self.reading = Reading(games, log, self.updates, self.annexes, accounts, self.keyring)
         self.listing = Listing(self.game_lists, self.standings, self.players, log)
-        self.followers = Followers(store, games, accounts, clock, settings, self.admission.is_behind)
+        self.followers = Followers(store, wakeups, games, accounts, clock, settings, self.admission.is_behind)
         self.projector = Projector(
             store, meta, read_models, log, timeouts, self.seating, texts.erase_orphans_in
         )
         ended = Schedule(store, meta, keys.ended)
         self.archiver = Archiver(log, meta, self.seating, ended, clock, tournament_log, repository.is_settled)
 
-        self.ticks = Ticks(games, log, self.playing, self.matchmaker, timeouts, clock, entropy)
-        self.timers = Timers(Schedule(store, meta, keys.deadlines), games, self.ticks, clock)
+        self.ticks = DueGameHandler(games, log, self.playing, self.matchmaker, timeouts, clock, entropy)
+        deadlines = Schedule(store, meta, keys.deadlines)
+        self.timers = DeadlineScheduler(deadlines, games, self.ticks, pending_answers, clock)
 
         self.disputes = Disputes(
             games, log, self.annexes, self.dispute_lists, accounts, self.inboxes, self.listing, entropy

@@ -16,7 +16,8 @@ from ninelives.events.store.stored_game import head_of
 from ninelives.projections.state import State
 from ninelives.projections.summary import facts_of, pack_facts
 from ninelives.projections.visibility import Viewer, shown_annex
-from ninelives.service.accounts.accounts import Account
+from ninelives.service.accounts.accounts import Account, Role
+from ninelives.service.accounts.rates import Rates, Stored
 from ninelives.service.audit.annex_receipts import annex_receipt
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules.lateness import refused_event
@@ -36,6 +37,7 @@ class Annexes:
     appender: Appender
     clock: Clock
     signer: Signer | None
+    rates: Rates
 
     def add_to_annex(
         self, state: State, addition: Addition, text: tuple[str, str] | None = None
@@ -70,6 +72,7 @@ class Annexes:
     ) -> Json | None:
         """Gives its receipt, if it is kept. A stray request is no reason to bring back an archived game."""
         action = answer.action
+        player = Account(state.players[seat].id, Role.PLAYER, None, 0)
 
         def refusals(entries: list[Entry]) -> list[tuple[Entry, ActionRefused]]:
             own = ((entry, ANNEX.decode(entry)) for entry in entries if entry["data"].get("seat") == seat)
@@ -88,6 +91,10 @@ class Annexes:
             if sum((each.action.type is ActionType.NOPE) == nope for each in kept) >= (
                 MAX_REFUSED_NOPES if nope else MAX_OTHER_REFUSALS
             ):
+                return None
+            try:
+                self.rates.spend_on_storing(Stored.ANNEX_ENTRIES, player)
+            except Refusal:
                 return None
             return refused_event(state, seat, answer, refusal, received_ms)
 
@@ -121,4 +128,5 @@ class Annexes:
             return SecretsRead(state.version, who.id, seq, seat)
 
         if not state.over:
+            self.rates.spend_on_storing(Stored.ANNEX_ENTRIES, who)
             self.add_to_annex(state, addition)

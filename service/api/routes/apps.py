@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from ninelives.events.chain import Json
 from ninelives.service.accounts.accounts import Role
+from ninelives.service.accounts.rates import Stored
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import (
@@ -72,7 +73,7 @@ def erase_app_player(player_id: str) -> None:
 
 
 @bp.post("/v1/app/players/<player_id>/tokens")
-@for_apps(people.IssuedToken, status=201, body=NewToken, creates=True, errors=_BOUNDED)
+@for_apps(people.IssuedToken, status=201, body=NewToken, creates=True, stores=Stored.TOKENS, errors=_BOUNDED)
 def issue_app_player_token(player_id: str, body: Json) -> Json:
     """Issue a token for one of a player's devices."""
     return issued_token(services.players.own_player(g.who, player_id), body)
@@ -98,6 +99,7 @@ def revoke_app_player_token(player_id: str, token_id: str) -> None:
     Update,
     status=201,
     body=requests.NewAppGame,
+    stores=Stored.GAMES,
     creates=True,
     errors=[Code.NOT_IN_LOBBY, Code.NOT_ENOUGH_PLAYERS, Code.LIMIT_REACHED],
 )

@@ -80,7 +80,7 @@ def _lines(wanted: GameFilter) -> Iterator[bytes]:
         records, public_keys = services.listing.records(wanted), services.keyring.public_keys().values()
         while True:
             # A turn for each, and none held while the client reads. Once begun, it is not turned away.
-            with services.heavy_reads.turn(g.who.id, patient=True):
+            with heavy_read(patient=True):
                 if (each := next(records, None)) is None:
                     return
                 line = (

@@ -6,6 +6,7 @@ from flask import Blueprint, g
 
 from ninelives.events.chain import Json
 from ninelives.service.accounts.accounts import STAFF, Role
+from ninelives.service.accounts.rates import Stored
 from ninelives.service.api.admitting import heavy_read
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
@@ -22,7 +23,12 @@ bp = Blueprint("disputes", __name__)
 
 @bp.post("/v1/games/<game_id>/disputes")
 @Operation(
-    Dispute, status=201, body=requests.NewDispute, creates=True, errors=[Code.NOT_PLAYING, Code.LIMIT_REACHED]
+    Dispute,
+    status=201,
+    body=requests.NewDispute,
+    creates=True,
+    stores=Stored.COMPLAINTS,
+    errors=[Code.NOT_PLAYING, Code.LIMIT_REACHED],
 )
 def open_dispute(game_id: str, body: Json) -> Json:
     """Dispute an event of my game, during it or afterwards.

@@ -5,7 +5,7 @@ import hashlib
 from flask import Blueprint, Response, g
 
 from ninelives.events.chain import Json
-from ninelives.service.api.admitting import heavy_read, step_aside
+from ninelives.service.api.admitting import heavy_read, release_slot
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import unless_held
@@ -90,5 +90,5 @@ def get_bundle(game_id: str) -> Json:
 
 def _proofs(game_id: str) -> Json | None:
     annex_length = len(services.log.annex(game_id)[0]["events"])
-    step_aside()
+    release_slot()
     return services.ledger.proofs(game_id, annex_length)

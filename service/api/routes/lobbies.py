@@ -1,12 +1,10 @@
 """Getting to a table."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from flask import Blueprint, g
 
 from ninelives.events.chain import Json
 from ninelives.service.accounts.accounts import PLAYERS
+from ninelives.service.accounts.rates import Stored
 from ninelives.service.api import callers
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
@@ -14,34 +12,11 @@ from ninelives.service.api.routes.shapes import join_of, terms_of, update_for
 from ninelives.service.api.schemas import requests
 from ninelives.service.api.schemas.games import GameSummary, Update
 from ninelives.service.overload.admission import Priority
-from ninelives.service.refusals import Code, Refusal
+from ninelives.service.refusals import Code
 from ninelives.service.rules.lobby import MAX_PLAYERS, MIN_PLAYERS
 
 bp = Blueprint("lobbies", __name__)
 _SEATING = [Code.NOT_IN_LOBBY, Code.GAME_FULL, Code.LIMIT_REACHED]
-
-
-@contextmanager
-def _guessing(body: Json, read_only: bool = False) -> Iterator[None]:
-    """Only wrong invite codes count. At the limit right ones are refused too, or the limit would tell.
-
-    Guesses sent at once all pass the first check, so an answer that changed nothing is checked again.
-    """
-    settings, rates = services.settings, services.rates
-    if not body.get("invite_code"):
-        yield
-        return
-    counter = f"invite {callers.address()}"
-    limit, what = settings.invite_misses_per_minute, "wrong invite codes from one address"
-    rates.check(counter, limit, what)
-    try:
-        yield
-    except Refusal as refusal:
-        rates.check(counter, limit, what)
-        rates.count(counter, int(refusal.code is Code.NOT_FOUND))
-        raise
-    if read_only:
-        rates.check(counter, limit, what)
 
 
 @bp.post("/v1/games")
@@ -49,6 +24,7 @@ def _guessing(body: Json, read_only: bool = False) -> Iterator[None]:
     Update,
     status=201,
     body=requests.NewGame,
+    stores=Stored.GAMES,
     roles=PLAYERS,
     creates=True,
     errors=[Code.NOT_FOUND, Code.LIMIT_REACHED],
@@ -65,13 +41,20 @@ def find_game_by_invite(body: Json) -> Json:
 
     It changes nothing. It is a POST so that the code stays out of URLs and their logs.
     """
-    with _guessing(body, read_only=True):
+    with callers.guessing_invites(body, read_only=True):
         game = services.lobbies.find_by_invite(g.who, body["invite_code"])
     return services.listing.summary_of(g.who, game)
 
 
 @bp.post("/v1/quick-match")
-@Operation(Update, body=requests.QuickMatch, roles=PLAYERS, creates=True, errors=[Code.LIMIT_REACHED])
+@Operation(
+    Update,
+    body=requests.QuickMatch,
+    roles=PLAYERS,
+    creates=True,
+    stores=Stored.QUICK_MATCHES,
+    errors=[Code.LIMIT_REACHED],
+)
 def quick_match(body: Json) -> Json:
     """Sit with strangers who want a table of this size and these options.
 
@@ -94,7 +77,7 @@ def join_game(game_id: str, body: Json) -> Json:
     At a table that an app seated, only those players may sit, and they need no code to come back. At a
     tournament's table, this checks the player in.
     """
-    with _guessing(body):
+    with callers.guessing_invites(body):
         game = services.lobbies.join(g.who, game_id, body.get("invite_code"), g.received_ms, join_of(body))
     return update_for(services.matchmaker.advance(game))
 
@@ -156,7 +139,9 @@ def start_game(game_id: str, body: Json) -> Json:
 
 
 @bp.post("/v1/games/<game_id>/rematch")
-@Operation(Update, body=requests.Rematch, errors=[Code.NOT_OVER, *_SEATING, Code.ALREADY_SEEDED])
+@Operation(
+    Update, body=requests.Rematch, stores=Stored.GAMES, errors=[Code.NOT_OVER, *_SEATING, Code.ALREADY_SEEDED]
+)
 def rematch(game_id: str, body: Json) -> Json:
     """Sit down to play this game's players again.
 

@@ -9,6 +9,7 @@ from ninelives.projections.stored.generation import by_time
 from ninelives.projections.stored.model import Page, next_cursor
 from ninelives.service.accounts.accounts import PLAYERS, STAFF, Account, Role
 from ninelives.service.accounts.names import names_of
+from ninelives.service.accounts.rates import Stored
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import paging_of
@@ -66,6 +67,7 @@ def list_my_blocks(query: Json) -> Json:
     Report,
     status=201,
     body=moderation.NewReport,
+    stores=Stored.COMPLAINTS,
     roles=PLAYERS,
     creates=True,
     errors=[Code.NOT_FOUND, Code.LIMIT_REACHED, Code.GAME_DAMAGED],

@@ -8,8 +8,9 @@ from ninelives.events.chain import Json
 from ninelives.events.terms import Visibility
 from ninelives.projections.stored.model import Page
 from ninelives.service.accounts.accounts import Account, Role
+from ninelives.service.accounts.rates import Stored
 from ninelives.service.api import callers
-from ninelives.service.api.admitting import heavy_read, step_aside
+from ninelives.service.api.admitting import heavy_read, release_slot
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import one_page, paging_of
@@ -41,6 +42,7 @@ def _read(tournament_id: str) -> tuple[Account | None, Loaded]:
     Tournament,
     status=201,
     body=tournaments.NewTournament,
+    stores=Stored.TOURNAMENTS,
     roles=[Role.PLAYER, Role.APP],
     creates=True,
     errors=[Code.LIMIT_REACHED],
@@ -141,7 +143,7 @@ def withdraw_from_tournament(tournament_id: str, body: Json) -> Json:
 @Operation(Tournament, errors=[Code.NOT_IN_LOBBY, Code.NOT_ENOUGH_PLAYERS])
 def start_tournament(tournament_id: str) -> Json:
     """Seat the first round now. The others follow by themselves. For the organiser."""
-    step_aside()
+    release_slot()
     return _shown(services.tournaments.start(g.who, tournament_id))
 
 
