@@ -1,4 +1,4 @@
-"""Erasing a player from every feature that knows of them.
+"""Erases a player from every feature that knows of them.
 
 The account goes at once. The rest is tried at once too, and then by a worker until nothing is left: a
 paused game cannot be conceded yet, and a request or an archiving job may be under way meanwhile.
@@ -69,7 +69,7 @@ class Erasure:
                 self.store.call("ZREM", erasures_key(0), member)
 
     def _sweep(self, player_id: str, app_id: str | None) -> bool:
-        """Whether to look again."""
+        """Erases whatever is left of a player. Gives whether to look again."""
         found = self._leave_games(player_id)
         self.projector.catch_up()
         found |= not self.projector.write(
@@ -88,5 +88,5 @@ class Erasure:
         return found or self.players.accounts.erased_within(player_id, RECHECK_MS)
 
     def _leave_games(self, player_id: str) -> bool:
-        """Whether one of them must wait."""
+        """Concedes their games. Gives whether one of them must wait."""
         return leave_games(self.seating, player_id, lambda _, seat: do.Concede(seat))

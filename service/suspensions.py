@@ -1,11 +1,12 @@
-"""Suspending a player from every feature that knows of them, and letting them back.
+"""Suspends a player from every feature that knows of them, and lets them back.
 
-The account changes at once. The rest is tried at once too, and again by a worker: a paused game takes no
-forfeit yet, and a request to join a table may be under way meanwhile.
+The account changes at once. The rest is tried at once too, and again by a worker, since a request to join
+a table may be under way meanwhile.
 """
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 from ninelives.events.game import CancelReason
 from ninelives.events.store.client import Store
@@ -63,6 +64,15 @@ class Suspensions:
         with suppress(Unavailable):
             self._review(player.id)
 
+    def rebuild(self) -> None:
+        """Lists every suspended player again, and plans their reviews."""
+        account_ids = self.accounts.ids()
+        while some := list(islice(account_ids, 1_000)):
+            for player in filter(None, self.accounts.many(some).values()):
+                if suspension := player.suspension_at(self.clock.now_ms()):
+                    self.suspended_players.add(player)
+                    self.plan_reviews(player.id, suspension.until_ms)
+
     def plan_reviews(self, player_id: str, until_ms: int | None) -> None:
         for at_ms in filter(None, (self.clock.now_ms() + REVIEW_MS, until_ms)):
             self.store.write("ZADD", reviews_key(0), at_ms, f"{player_id} {at_ms}")
@@ -74,7 +84,7 @@ class Suspensions:
                 self.store.call("ZREM", reviews_key(0), member)
 
     def _review(self, player_id: str) -> bool:
-        """Bring everything into line with the account as it is now. Gives whether to look again."""
+        """Brings everything into line with the account as it is now. Gives whether to look again."""
         if (player := self.accounts.fresh(player_id)) is None:
             return False
         self.suspended_players.add(player)

@@ -96,17 +96,17 @@ class Caller(NamedTuple):
 
 
 class UnreadableAccount(ValueError):
-    """Its hash was changed in Redis."""
+    """An account cannot be read, because its hash was changed in Redis."""
 
 
-class _Read(NamedTuple):
+class _CachedAccount(NamedTuple):
     read_s: float
     account: Account | None
     readable: bool = True
 
 
 def token_text(account_id: str, secret: bytes) -> str:
-    """The account's id is in the token, so that finding it takes no index."""
+    """Makes a token. The account's id is in it, so that finding the account takes no index."""
     return f"nl_{account_id}_{secret[:24].hex()}"
 
 
@@ -119,7 +119,7 @@ class Accounts:
         self._store = store
         self._clock = clock
         self._uses: dict[tuple[str, str], int] = {}
-        self._cache: Cache[_Read] = Cache(CACHED_ACCOUNTS)
+        self._cache: Cache[_CachedAccount] = Cache(CACHED_ACCOUNTS)
         self._used_ms: Cache[int] = Cache(CACHED_ACCOUNTS)
         self.changes = Changes(store, clock)
         self.forget = self._cache.drop
@@ -131,7 +131,7 @@ class Accounts:
         return self._caller(match[1], lambda held: hmac.compare_digest(held.hash, token_hash))
 
     def holding(self, account_id: str, token_id: str) -> Caller | None:
-        """The caller, if that token has been neither revoked nor outlived. Refuses one who is suspended."""
+        """Gives the caller, if that token of theirs still stands. Refuses one who is suspended."""
         if caller := self._caller(account_id, lambda held: held.id == token_id):
             self.require_unsuspended(caller.account)
         return caller
@@ -151,7 +151,7 @@ class Accounts:
         return self.get(account_id) if ACCOUNT_ID.fullmatch(account_id) else None
 
     def many(self, account_ids: Iterable[str]) -> dict[str, Account | None]:
-        """Reads accounts in one round trip, at most CACHE_S out of date. One that cannot be read is None."""
+        """Reads accounts, at most CACHE_S out of date. One that cannot be read is None."""
         found: dict[str, Account | None] = {}
         missing = []
         for account_id in account_ids:
@@ -171,7 +171,7 @@ class Accounts:
             name: getattr(account, name) for name in ("role", "created_ms", "app_id", "external_id", "live")
         }
         tokens = [part for token in account.tokens for part in _stored(token)]
-        restraints = [part for pair in _restraints(account).items() for part in pair]
+        restraints = [part for pair in _moderated_fields(account).items() for part in pair]
         key, name = _key(account.id), account.name or ""
         write = ("HSET", key, "profile", orjson.dumps(profile), "name", name, *tokens, *restraints)
         is_new = ("EXISTS", key, _erased(account.id)), 0
@@ -185,8 +185,8 @@ class Accounts:
         return self._set_field(account_id, "name", name)
 
     def amend(self, before: Account, after: Account, also: list[list[str]]) -> bool:
-        """Store what a moderator has changed, together with writes to the same slot. False if it is gone."""
-        key, old, new = _key(before.id), _restraints(before), _restraints(after)
+        """Stores what a moderator has changed, with writes to the same slot. False if it is gone."""
+        key, old, new = _key(before.id), _moderated_fields(before), _moderated_fields(after)
         writes = [["HDEL", key, field] for field in old.keys() - new.keys()]
         writes += [["HSET", key, field, value] for field, value in new.items() - old.items()]
         if (before.name, before.name_locked) != (after.name, after.name_locked):
@@ -247,17 +247,17 @@ class Accounts:
         return {key for key, account in found.items() if account and account.suspension_at(now_ms)}
 
     def barred(self, account_ids: list[str]) -> set[str]:
-        """Those who are erased or suspended, read afresh."""
+        """Gives those who are erased or suspended, read afresh."""
         return self.missing(account_ids) | self.suspended(account_ids)
 
     def key_accounts(self) -> list[Account]:
-        """Staff and app keys, revoked ones too, oldest first."""
+        """Lists staff and app keys, revoked ones too, oldest first."""
         key_ids = [each.decode() for each in self._store.call("SMEMBERS", _KEY_IDS)]
         found = (read.account for read in self._load(key_ids).values())
         return sorted(filter(None, found), key=lambda account: account.created_ms)
 
     def ids(self) -> Iterator[str]:
-        """Every account, some perhaps twice."""
+        """Lists every account, some perhaps twice."""
         return (key[len(_PREFIX) + 1 : -1] for key in self._store.scan(_key("*")))
 
     def _caller(self, account_id: str, is_theirs: Callable[[Token], bool]) -> Caller | None:
@@ -286,41 +286,41 @@ class Accounts:
                 self.revoke_token(account_id, token_id)
             self._store.call("ZREM", _EXPIRIES, member)
 
-    def _trusted(self, account_id: str) -> _Read | None:
+    def _trusted(self, account_id: str) -> _CachedAccount | None:
         cached, now_s = self._cache.get(account_id), time.monotonic()
         if cached is None or cached.read_s > now_s - CACHE_S:
             return cached
         # The making of an account is not listed as a change.
         return cached if cached.account and cached.read_s > self.changes.trusted_from_s(now_s) else None
 
-    def _load(self, account_ids: list[str]) -> dict[str, _Read]:
-        read_s, found = time.monotonic(), {}
-        try:
-            replies = self._store.batch([("HGETALL", _key(account_id)) for account_id in account_ids])
-        except BadKey:
-            # They are asked for one by one, to find which it is.
-            replies = [None] * len(account_ids)
+    def _load(self, account_ids: list[str]) -> dict[str, _CachedAccount]:
+        read_s, found, replies = time.monotonic(), {}, []
+        # A few at a time, so that a web process goes on serving.
+        for start in range(0, len(account_ids), _BATCH):
+            commands = [("HGETALL", _key(each)) for each in account_ids[start : start + _BATCH]]
+            replies += self._store.batch(commands, partial=True)
         for account_id, reply in zip(account_ids, replies, strict=True):
             try:
+                # One that failed is asked for alone, to learn why.
                 stored = self._store.call("HGETALL", _key(account_id)) if reply is None else reply
-                found[account_id] = _Read(read_s, _parsed(account_id, pairs(stored)))
+                found[account_id] = _CachedAccount(read_s, _parsed(account_id, pairs(stored)))
             except (BadKey, *MISSHAPEN):
                 metrics.UNREADABLE_ACCOUNTS.inc()
                 log.error("account_unreadable", account_id=account_id)
-                found[account_id] = _Read(read_s, None, readable=False)
+                found[account_id] = _CachedAccount(read_s, None, readable=False)
             self._cache.put(account_id, found[account_id])
         return found
 
     def _set_field(self, account_id: str, field: str, value: str | bytes) -> FieldSet:
-        # Beside its tokens, the hash holds the profile, the name and any restraints.
+        # Beside its tokens, the hash holds the profile, the name and what moderators have set.
         account = self.many([account_id])[account_id]
-        most = MAX_TOKENS + 2 + len(_restraints(account) if account else ())
+        most = MAX_TOKENS + 2 + len(_moderated_fields(account) if account else ())
         with self._changing(account_id):
             return set_field(self._store, _key(account_id), field, value, most, must_exist=True)
 
     @contextmanager
     def _changing(self, account_id: str) -> Iterator[None]:
-        """Announced beforehand too, in case this process dies before it can say that the change is made."""
+        """Announces a change, also beforehand, in case this process dies just after making it."""
         self.changes.announce(account_id)
         try:
             yield
@@ -343,8 +343,8 @@ def _stored(token: Token) -> tuple[str, bytes]:
     return _TOKEN_FIELD + token.id, orjson.dumps(fields)
 
 
-def _restraints(account: Account) -> dict[str, str]:
-    """A locked name has a field of its own, so that no rename that was under way can replace it."""
+def _moderated_fields(account: Account) -> dict[str, str]:
+    """Gives the fields that moderators set. A locked name has its own, which no rename can replace."""
     fields = {"locked_name": account.name or ""} if account.name_locked else {}
     if account.suspension:
         fields["suspension"] = orjson.dumps(account.suspension._asdict()).decode()

@@ -1,4 +1,4 @@
-"""Names are in no event, so they are looked up when shown. An erased player has none."""
+"""Looks up names when they are shown, since they are in no event. An erased player has none."""
 
 from collections.abc import Iterable
 from zlib import crc32

@@ -49,7 +49,7 @@ class Players:
         app_id: str | None = None,
         lifetime_ms: int | None = None,
     ) -> tuple[Account, str]:
-        """An app's first key founds the app. Further keys name its id, as does a confined staff key."""
+        """Makes a key. An app's first founds the app; a further one, or a confined staff key, names it."""
         if role is Role.APP:
             app_id = app_id or new_id(self.entropy, "app")
         return self._enrol(
@@ -58,7 +58,7 @@ class Players:
         )
 
     def revoke_key(self, key: Account) -> None:
-        """The account stays, so that annexes can still name who looked and who ruled."""
+        """Ends a key's tokens. Its account stays, so that annexes can still name who looked and ruled."""
         for token in key.tokens:
             self.accounts.revoke_token(key.id, token.id)
 
@@ -85,7 +85,7 @@ class Players:
         reservation: Reservation | None = None,
         expires_ms: int | None = None,
     ) -> tuple[Token, str]:
-        """Tokens are stored hashed, so a keyed request derives its token, as its replay will."""
+        """Adds a token. They are stored hashed, so a keyed request derives its token, as its replay will."""
         token_id = reservation.id(new_id(self.entropy)) if reservation else new_id(self.entropy)
         # The key is part of it, so that the bearer and the listed id do not give the new token away.
         keyed = (
@@ -114,14 +114,14 @@ class Players:
         return sorted(standing, key=lambda token: (token.created_ms, token.id))
 
     def expiry(self, lifetime_ms: int | None, issuer: Caller) -> int | None:
-        """No token outlives the one that issues it. Otherwise its holder could undo any lifetime."""
+        """Gives a new token's end. It never outlives its issuer, whose holder could otherwise undo that."""
         ends = (lifetime_ms and self.clock.now_ms() + lifetime_ms, issuer.expires_ms)
         return min(filter(None, ends), default=None)
 
     def create_for_app(
         self, app: Account, external_id: str, name: str, reservation: Reservation
     ) -> tuple[Account, bool]:
-        """The player for this user of the app, and whether they are new."""
+        """Gives the player for this user of the app, and whether they are new."""
         reserved = reservation.id(new_id(self.entropy))
         player = Account(reserved, Role.PLAYER, name, self.clock.now_ms(), app.app_id, external_id)
         player = player._replace(id=self.app_users.claim(app_user(player), player.id, for_ms=None))
@@ -136,7 +136,7 @@ class Players:
         return player
 
     def known_to(self, who: Account, player_id: str) -> Account:
-        """A player of the caller's own app or of none, or one for whom they are staff."""
+        """Gives a player of the caller's own app or of none, or one for whom they are staff."""
         player = self.accounts.fresh(player_id)
         if (
             player
@@ -166,7 +166,7 @@ class Players:
 
 
 def app_user(player: Account) -> str:
-    """The name under which an app's own id for a user is claimed."""
+    """Gives the name under which an app's own id for a user is claimed."""
     return f"{player.app_id} {player.external_id}"
 
 

@@ -19,13 +19,13 @@ class Tickets:
     entropy: Entropy
 
     def issue_ticket(self, caller: Caller, game_id: str | None) -> Json:
-        """With no game, it is for the player's own stream."""
+        """Makes a ticket for a game's stream, or with no game for the player's own."""
         ticket, now_ms = self.entropy(24).hex(), self.clock.now_ms()
         self.claims.claim(_name(game_id, ticket), f"{caller.account.id} {caller.token_id}", TICKET_MS)
         return {"ticket": ticket, "expires_ms": now_ms + TICKET_MS}
 
     def caller_with_ticket(self, ticket: str, game_id: str | None) -> Caller | None:
-        """A ticket stands for the token that asked for it, and ends with that token."""
+        """Gives the caller who asked for a ticket. A ticket ends with their token."""
         holder = self.claims.get(_name(game_id, ticket)) if ticket else None
         return self.accounts.holding(*holder.split(" ")) if holder else None
 

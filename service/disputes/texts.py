@@ -20,7 +20,7 @@ class DisputeTexts:
         return stored is not None and self.erase_orphans_in(stored)
 
     def erase_orphans_in(self, stored: StoredGame) -> bool:
-        """Erase the texts whose authors have been erased. Gives whether there were any."""
+        """Erases the texts whose authors have been erased. Gives whether there were any."""
         names = {
             name
             for name, author_id in _players_texts(stored)
@@ -32,7 +32,7 @@ class DisputeTexts:
 
 
 def _players_texts(stored: StoredGame) -> Iterator[tuple[str, str]]:
-    """The name of each text that a player may have written, and who that was."""
+    """Gives the name of each text that a player may have written, and who that was."""
     organiser_ids = {entry["data"].get("organiser_id") for entry in stored.events[:2]}
     for dispute_id, (opened, _, ruling, _) in disputes_in(stored.annex["events"]).items():
         if opened.seat is not None or author_of(opened) in organiser_ids:

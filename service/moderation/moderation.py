@@ -39,7 +39,7 @@ class Action(NamedTuple):
 
 @dataclass
 class Moderation:
-    """Each change is stored together with its record, and one that changes nothing is not recorded."""
+    """Changes accounts, and stores each change together with its record."""
 
     store: Store
     accounts: Accounts
@@ -66,7 +66,7 @@ class Moderation:
     def rename(
         self, who: Account, player: Account, name: str | None, locked: bool | None, reason: str | None = None
     ) -> Account:
-        """Either may be None, to leave it as it is."""
+        """Sets a player's name and its lock. Either may be None, to leave it as it is."""
         after = player._replace(
             name=name or player.name, name_locked=player.name_locked if locked is None else locked
         )
@@ -97,7 +97,7 @@ class Moderation:
         }
 
     def actions_on(self, player_id: str) -> list[Action]:
-        """Oldest first."""
+        """Lists what moderators have done to a player, oldest first."""
         return [unpacked(Action, each) for each in self.store.call("LRANGE", _key(player_id), 0, -1)]
 
     def put_back(self, player_id: str, actions: list[Action]) -> None:

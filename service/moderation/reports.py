@@ -128,7 +128,7 @@ class Reports:
                 self.put(found[0]._replace(reported_name=None), found[1])
 
     def every(self) -> Iterator[tuple[str, bytes]]:
-        """By id, as stored, some perhaps twice."""
+        """Lists every report by id, as stored, some perhaps twice."""
         cursor = None
         while cursor != b"0":
             cursor, found = self.store.call("HSCAN", REPORTS, cursor or 0, "COUNT", 1_000)

@@ -12,10 +12,6 @@ from ninelives.projections.stored.pages import batches, whole_page
 from ninelives.service.accounts.accounts import Account, Accounts
 from ninelives.service.accounts.names import names_of
 
-# Set once every account has been looked at. A store of release 1.1 has suspensions and no list.
-_COMPLETE = "nl:{suspended}:complete"
-_ACCOUNTS_AT_ONCE = 500
-
 
 @dataclass
 class SuspendedPlayers:
@@ -31,21 +27,10 @@ class SuspendedPlayers:
 
     def page(self, app_id: str | None, paging: Paging) -> Page[Json]:
         """Gives those of one app, or all, with the latest suspension first."""
-        if not self.store.call("EXISTS", _COMPLETE):
-            self.rebuild()
         return whole_page(self._standing(_index(app_id), paging), paging)
 
-    def rebuild(self) -> None:
-        account_ids = list(self.accounts.ids())
-        for at in range(0, len(account_ids), _ACCOUNTS_AT_ONCE):
-            for account in filter(
-                None, self.accounts.many(account_ids[at : at + _ACCOUNTS_AT_ONCE]).values()
-            ):
-                self.add(account)
-        self.store.call("SET", _COMPLETE, "")
-
     def _standing(self, index: str, paging: Paging) -> Iterator[tuple[str, Json]]:
-        """Drops each member whose suspension has ended, or been replaced."""
+        """Reads the suspensions that stand, and drops each member whose own has ended or been replaced."""
         for members in batches(self.store, index, paging, newest_first=True):
             players = self.accounts.many_fresh([member[TIME_DIGITS:] for member in members])
             for member in members:

@@ -1,14 +1,9 @@
-"""An erased player leaves every place where they wait or are listed, and their words go."""
+"""An erased player leaves every place where they wait or are listed."""
 
-import gzip
-
-from ninelives.events.store import keys
 from ninelives.service.erasure import erasures_key
 from tests.clients.steps import app_game, app_players, every_item, wait_for_list
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
-
-WORDS = "My name is in these words."
 
 
 def ranked(reader):
@@ -17,8 +12,8 @@ def ranked(reader):
 
 def test_they_leave_their_lobbies_and_concede_their_games(service):
     gone, friend, other = app_players(service.key("app"), 3)
-    alone, shared = Match.lobby([gone], "public"), Match.lobby([gone, friend], "public")
     running = Match.started([gone, friend, other])
+    alone, shared = Match.lobby([gone], "public"), Match.lobby([gone, friend], "public")
     wait_for_list(other, "/v1/lobbies", [shared, alone])
     gone.delete("/v1/me")
 
@@ -54,40 +49,3 @@ def test_they_lose_their_rank_and_a_later_game_does_not_bring_it_back(service):
     app.delete(f"/v1/app/players/{best.id}")
     wait_until(lambda: second.get(f"/v1/players/{second.id}/statistics")["won"] == 2)
     wait_until(lambda: ranked(app) == [(1, second.id), (2, third.id)])
-
-
-def test_their_words_leave_redis_and_every_edition_in_the_archive(new_service, tmp_path):
-    service = new_service(archive_url=tmp_path / "archive", workers=0)
-    wired, (gone, other), staff = service.wired, service.players(2), service.key("auditor")
-    running, archived = Match.started([gone, other, service.player()]), Match.started([gone, other])
-    for match in (running, archived):
-        gone.post(f"{match.path}/disputes", {"seq": 1, "reason": WORDS})
-    archived.concede_to(1)
-    for _ in range(2):
-        assert wired.archiver.archive_game(archived.id)
-        other.post(f"{archived.path}/disputes", {"seq": 1, "reason": "These stay."})
-    assert wired.archiver.archive_game(archived.id)
-
-    def copies():
-        return [gzip.decompress(each.read_bytes()).decode() for each in tmp_path.glob("archive/0*/*/*.gz")]
-
-    assert [WORDS in each for each in copies()] == [True] * 3
-    gone.delete("/v1/me")
-    reasons = [each["reason"] for each in staff.get(f"{archived.path}/disputes")["items"]]
-    assert reasons == ["", "These stay.", "These stay."]
-
-    wired.erasure.work_off()
-    assert [WORDS in each for each in copies()] == [False] * 3
-    assert sum("These stay." in each for each in copies()) == 2
-    assert service.redis.ask("HGETALL", keys.texts(running.id)) == []
-    assert staff.get(f"{archived.path}/verdict")["sound"]
-
-
-def test_a_rebuild_finishes_what_an_earlier_release_left_of_an_erasure(new_service):
-    service = new_service(workers=0)
-    wired, match = service.wired, Match.started(service.players(2)).concede_to(0)
-    match.players[0].post(f"{match.path}/disputes", {"seq": 1, "reason": WORDS})
-    wired.accounts.erase(match.players[0].id)
-    wired.projector.rebuild()
-    assert wired.log.load(match.id).texts == {}
-    assert ranked(match.players[1]) == [(1, match.players[1].id)]

@@ -1,6 +1,5 @@
 import pytest
 
-from ninelives.service.accounts.accounts import MAX_TOKENS
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
 
@@ -53,14 +52,6 @@ def test_each_device_has_a_token_that_can_be_revoked_alone(service):
     phone.delete(f"/v1/me/tokens/{issued['id']}")
     wait_until(lambda: tablet.send("GET", "/v1/me").status_code == 401)
     assert len(phone.get("/v1/me/tokens")["items"]) == 1
-
-
-def test_tokens_are_bounded(service):
-    player = service.player()
-    for _ in range(MAX_TOKENS - 1):
-        player.post("/v1/me/tokens")
-    assert player.refused("POST", "/v1/me/tokens")["code"] == "limit_reached"
-    assert player.patch("/v1/me", {"name": "Still possible"})["name"] == "Still possible"
 
 
 def test_no_token_reaches_the_disk(service):

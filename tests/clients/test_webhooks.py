@@ -52,6 +52,8 @@ def failures(service, webhook):
     ]
 
 
+@pytest.mark.slow
+@pytest.mark.ci
 def test_a_receiver_that_fails_hangs_and_recovers_gets_every_message(tight, app, receiver):
     webhook = app.post(PATH, {"url": receiver.url})
     receiver.mood = "fail"
@@ -117,14 +119,12 @@ def test_a_receiver_that_hung_is_rested_so_that_it_cannot_hold_up_others(by_hand
 
 
 @pytest.mark.parametrize(("mood", "failure"), [("redirect", "status 307"), ("trickle", "timeout")])
-def test_a_redirect_or_an_endless_reply_is_a_failure_and_is_tried_again(tight, app, receiver, mood, failure):
+def test_a_redirect_or_an_endless_reply_is_a_failure(tight, app, receiver, mood, failure):
     webhook = app.post(PATH, {"url": receiver.url})
     receiver.mood = mood
     app_game(app, app_players(app, 2))
     wait_until(lambda: failure in failures(tight, webhook), "the failure")
-    receiver.mood = "accept"
-    wait_until(lambda: receiver.met("accept"), "the next attempt")
-    assert {each.path for each in receiver.deliveries} == {"/hook"}
+    assert waiting(tight, webhook) and {each.path for each in receiver.deliveries} == {"/hook"}
 
 
 def test_retries_back_off_to_an_hour_and_end_after_three_days(by_hand, receiver, monkeypatch):

@@ -1,4 +1,4 @@
-"""Tournaments that are over leave Redis, and hold up neither lists nor starts."""
+"""Tournaments that are over leave Redis, and hold up neither lists nor starts. Erasure follows them."""
 
 import gzip
 import json
@@ -53,8 +53,8 @@ def seen(wired, who, tournament_id):
     return views.whole(who, loaded), views.rounds(loaded), views.record(who, loaded), listed
 
 
-def files_in(folder):
-    return [json.loads(gzip.decompress(each.read_bytes())) for each in folder.glob("tournaments/*/*/*")]
+def files_in(folder, below="tournaments/*"):
+    return [json.loads(gzip.decompress(each.read_bytes())) for each in folder.glob(f"{below}/*/*")]
 
 
 def test_it_reads_the_same_from_the_archive_and_after_a_restore(wired, redis, stack, folder):
@@ -90,18 +90,14 @@ def test_a_voiding_brings_it_back_and_erasure_reaches_every_edition(wired, folde
     assert [each.name for each in wired.tournaments.listed(player, True, PAGE).items] == [""]
 
 
-def test_it_stays_until_its_players_have_been_told(wired):
+def test_it_stays_until_it_is_over_and_its_players_have_been_told(wired):
     organiser, _, tournament_id = entered(wired, 1)
+    worked(wired, tournament_id)
+    assert not wired.archiver.archive_game(tournament_id)
     wired.tournaments.cancel(organiser, tournament_id)
     assert not wired.archiver.archive_game(tournament_id)
     worked(wired, tournament_id)
     assert wired.archiver.archive_game(tournament_id)
-
-
-def test_one_that_is_announced_and_not_over_is_never_archived(wired):
-    *_, tournament_id = entered(wired, 1)
-    worked(wired, tournament_id)
-    assert not wired.archiver.archive_game(tournament_id)
 
 
 def test_lists_need_no_archive_and_nothing_is_written_where_it_is_not_mounted(wired, redis, stack, folder):
@@ -135,12 +131,12 @@ def test_a_flood_of_cancelled_ones_hides_no_other_and_is_cleared_with_no_rest(wi
     assert first_page() == ([real], None)
 
 
-def test_one_that_was_left_on_no_schedule_is_archived_once_it_is_listed(wired):
-    """As release 1.1 left those that were over."""
+def test_one_that_was_left_on_no_schedule_is_archived_after_a_rebuild(wired):
+    """Release 1.1 left those that were over so, and an upgrade rebuilds."""
     organiser, _, tournament_id = entered(wired, 0)
     wired.tournaments.cancel(organiser, tournament_id)
     wired.store.call("DEL", keys.TOURNAMENTS.deadlines(keys.partition_of(tournament_id)))
-    wired.tournaments.listed(organiser, True, PAGE)
+    wired.projector.rebuild()
     worked(wired, tournament_id)
     archive_what_is_over(wired)
     assert own_keys(wired, tournament_id) == []
@@ -158,13 +154,40 @@ def test_a_worker_rests_no_longer_than_until_the_next_start(wired, monkeypatch):
 def test_a_complainant_is_erased_before_the_first_game_is_archived(wired, redis, stack, folder):
     players = world.sign_up(wired, 2)
     game_id = world.conceded(wired, players)
-    wired.disputes.open_dispute(players[1], game_id, 2, "My own words.", world.unkeyed(wired))
+    world.dispute(wired, players[1], game_id)
     wired.erasure.erase(players[1])
     # The backup is taken before a worker has deleted the words.
     copy = restored(wired, stack, redis.url, archive_url=folder)
     assert copy.log.load(game_id).texts == {}
 
-    copy.disputes.open_dispute(players[0], game_id, 2, "And mine.", world.unkeyed(copy))
+    world.dispute(copy, players[0], game_id)
     copy.erasure.erase(players[0])
     copy.erasure.work_off()
     assert (copy.log.load(game_id).texts, copy.projector.rebuild()[1]) == ({}, [])
+
+
+def test_a_complainants_words_leave_redis_and_every_edition_of_a_game(wired, folder):
+    gone, other = players = world.sign_up(wired, 2)
+    running, archived = (
+        world.started(wired, [*players, *world.sign_up(wired, 1)]),
+        world.conceded(wired, players),
+    )
+    for game_id in (running, archived):
+        world.dispute(wired, gone, game_id)
+    for _ in range(2):
+        assert wired.archiver.archive_game(archived)
+        wired.disputes.open_dispute(other, archived, 1, "These stay.", world.unkeyed(wired))
+    assert wired.archiver.archive_game(archived)
+
+    def texts():
+        return sorted(sorted(each["texts"].values()) for each in files_in(folder, "0*"))
+
+    assert [each.count(world.REASON) for each in texts()] == [1] * 3
+    wired.erasure.erase(gone)
+    assert [each["reason"] for each in wired.disputes.disputes_of(other, archived)] == [
+        "",
+        *["These stay."] * 2,
+    ]
+    wired.erasure.work_off()
+    assert (texts(), wired.log.load(running).texts) == ([[], ["These stay."], ["These stay."] * 2], {})
+    assert wired.reading.read_verdict(other, archived)["sound"]

@@ -9,7 +9,7 @@ from ninelives.events.store.errors import Unavailable
 from ninelives.service.backup.restore import check_backup
 from ninelives.service.leagues.tournaments import rounds, rules
 from ninelives.service.refusals import Code
-from tests.leagues.in_process import entered, worked
+from tests.leagues.in_process import entered, restored, worked
 from tests.storage import world, world_1_1
 from tests.storage.servers import Cluster
 from tests.support.table import refused
@@ -60,6 +60,13 @@ def test_a_table_that_is_lost_holds_up_no_round(wired, monkeypatch):
     )
 
 
+def test_a_game_that_is_ahead_of_its_tournament_in_a_backup_counts_after_the_restore(wired, redis, stack):
+    organiser, _, tournament_id = entered(wired, 2)
+    (table,) = wired.tournaments.start(organiser, tournament_id).state.unended
+    world_1_1.play(wired, table)
+    assert worked(restored(wired, stack, redis.url), tournament_id).status == "finished"
+
+
 def test_one_that_nobody_starts_lapses_and_frees_its_players(wired, monkeypatch):
     monkeypatch.setattr("ninelives.service.leagues.tournaments.lists.MAX_OPEN_TOURNAMENTS", 1)
     _, (player,), first = entered(wired, 1)
@@ -91,6 +98,6 @@ def test_all_of_it_works_on_a_cluster_and_is_restored_from_one(tmp_path, stack, 
     source = world.context(stack, cluster.url, archive_url=tmp_path / "archive", wait_replicas=1)
     made = world_1_1.populate(source)
     source.backup.back_up(file := io.BytesIO())
-    restored = world.context(stack, redis.url)
-    assert restored.restore.restore(file, check_backup(file)) == []
-    assert world_1_1.kept(restored, made) == made["kept"]
+    copy = world.context(stack, redis.url)
+    assert copy.restore.restore(file, check_backup(file)) == []
+    assert world_1_1.kept(copy, made) == made["kept"]

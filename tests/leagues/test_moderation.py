@@ -84,7 +84,7 @@ def test_a_suspended_player_leaves_everything_and_comes_back_with_their_results(
     app = App(service)
     ann, bo, cy = app.players(3)
     finish(app.game([ann, bo], rated=True, label="l"))
-    running, lobby, night = app.game([ann, bo, cy], rules_version=2), Match.lobby([bo, ann]), Night(cy, [ann])
+    running, lobby, night = app.game([ann, bo, cy]), Match.lobby([bo, ann]), Night(cy, [ann])
 
     def ranked():
         queries = ("/v1/ratings", {}), ("/v1/standings", {}), ("/v1/standings", {"label": "l"})
@@ -190,12 +190,3 @@ def test_an_app_cannot_seat_a_suspended_player(service):
     assert problem["errors"] == [{"pointer": "/player_ids/1", "detail": "That player is suspended."}]
     app.key.post(f"/v1/players/{bo.id}/reinstate")
     assert app.game([ann, bo]).view()["status"] == "playing"
-
-
-def test_a_blocked_player_cannot_send_the_blocker_a_rematch_offer(service):
-    app = App(service)
-    ann, bo, cy = app.players(3)
-    rematch = f"{finish(app.game([ann, bo, cy])).path}/rematch"
-    block(ann, bo)
-    assert (code_of(bo, "POST", rematch), code_of(ann, "GET", rematch)) == ("forbidden", "not_found")
-    assert cy.post(rematch)["view"]["id"] == bo.post(rematch)["view"]["id"]

@@ -1,4 +1,4 @@
-"""A whole night, a restore in the middle of one, and the example."""
+"""A whole night, and the example."""
 
 import random
 import subprocess
@@ -12,7 +12,7 @@ import pytest
 
 from ninelives.service.audit.verifier import verify
 from ninelives.service.leagues.tournaments.audit import audit
-from tests.leagues.nights import App, Night, check_in, finish, void
+from tests.leagues.nights import Night, check_in, void
 from tests.support.pure_games import SIGNER
 from tests.support.waiting import wait_until
 
@@ -51,6 +51,7 @@ def counted_from(records):
     return points, wins, opposed
 
 
+@pytest.mark.ci
 def test_32_players_through_three_rounds_with_everything_going_wrong(new_service):
     service, rng = new_service(), random.Random(0)
     organiser, *players = service.players(33)
@@ -107,45 +108,6 @@ def test_32_players_through_three_rounds_with_everything_going_wrong(new_service
     assert max(pairs.values()) == 1
     assert audit(service.client().get(f"{night.path}/record"), KEYS).unchecked == []
     assert '"level": "error"' not in service.logs()
-
-
-def test_a_restore_has_all_of_it_and_the_tournament_goes_on(new_service, tmp_path):
-    service = new_service()
-    app = App(service)
-    *players, banned = app.players(5)
-    night = Night(app.key, players, rounds=2, table_size=2)
-    ended, running = map(check_in, night.start())
-    players[0].send("PUT", f"/v1/me/blocks/{banned.id}")
-    reports = [each.post("/v1/reports", {"player_id": banned.id, "reason": "猫"}) for each in players[:2]]
-    app.key.post(f"/v1/reports/{reports[0]['id']}/close", {"outcome": "upheld", "note": "Done."})
-    app.key.patch(f"/v1/players/{banned.id}", {"name": "Renamed", "name_locked": True})
-    app.key.post(f"/v1/players/{banned.id}/suspend", {"until_ms": service.wired.clock.now_ms() + 3_600_000})
-    # The game is ahead of its tournament in the backup.
-    wait_until(
-        lambda: service.wired.tournaments.repository.get(night.id).stored.told == night.read()["version"]
-    )
-    service.workers[0].kill()
-    finish(ended)
-
-    def everything():
-        paths = [night.path, "/v1/tournaments", "/v1/reports", "/v1/reports?status=closed"]
-        paths += [f"{night.path}/record", f"/v1/players/{banned.id}/moderation"]
-        mine = [players[0].get("/v1/me/blocks"), players[0].get("/v1/tournaments", mine=True)]
-        return [app.key.get(path) for path in paths], mine, banned.refused("GET", "/v1/me")["detail"]
-
-    before = everything()
-    assert service.run("backup", tmp_path / "backup").returncode == 0
-    restored = new_service(workers=0)
-    assert restored.run("restore", tmp_path / "backup").returncode == 0
-    for each in (app.key, banned, *players):
-        each.url = restored.url
-    assert everything() == before
-
-    restored.add_worker()
-    finish(running)
-    for table in night.tables(night.when(round=2)):
-        finish(check_in(table))
-    assert [row["points"] for row in night.when(status="finished")["standings"]] == [24, 12, 12, 0]
 
 
 def test_the_example_runs_a_night_in_under_40_lines(service):

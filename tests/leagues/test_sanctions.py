@@ -4,8 +4,9 @@ import pytest
 
 from ninelives.projections.stored.model import Paging
 from ninelives.service.accounts.accounts import Role
+from ninelives.service.audit.verifier import verify
 from ninelives.service.refusals import Code
-from ninelives.service.rules.commands import Create
+from ninelives.service.rules.commands import Create, Pause
 from tests.leagues.in_process import created, restored, worked
 from tests.storage import world
 from tests.support.table import refused
@@ -83,21 +84,36 @@ def test_a_removal_from_a_tournament_outlasts_erasure_until_the_tournament_is_ov
     assert wired.tournaments.repository.get(tournament_id).stored.removed == ()
 
 
-def test_the_clock_cannot_win_a_game_of_version_1_for_a_suspended_player(wired, app):
-    ann, bo = signed_in(wired, app), signed_in(wired, app, "bo")
-    terms = Create((), 2, rules_version=1)
-    game_id = wired.lobbies.create_for_app(app, [ann.id, bo.id], terms, world.unkeyed(wired)).state.id
+def dealt(wired, app, count, **terms):
+    players = [signed_in(wired, app, str(seat)) for seat in range(count)]
+    player_ids, create = [each.id for each in players], Create((), count, **terms)
+    game_id = wired.lobbies.create_for_app(app, player_ids, create, world.unkeyed(wired)).state.id
     wired.lobbies.start(app, game_id, 0, wired.clock.now_ms())
+    return players[0], game_id
+
+
+@pytest.mark.parametrize("paused", [False, True])
+@pytest.mark.parametrize(("count", "rules_version"), [(2, None), (3, None), (3, 1)])
+def test_the_clock_cannot_win_a_game_for_a_suspended_player(wired, app, count, rules_version, paused):
+    ann, game_id = dealt(wired, app, count, rules_version=rules_version)
+    if paused:
+        wired.games.run(game_id, lambda _: Pause("a referee"), wired.clock.now_ms())
     wired.suspensions.suspend(app, ann, None, None)
-    assert wired.log.load(game_id).events[-1]["data"] == {"reason": "app", "staff_id": app.id}
-    assert wired.reading.read_verdict(app, game_id)["sound"]
+    state = wired.games.get(game_id).state
+    if rules_version == 1:
+        assert wired.log.load(game_id).events[-1]["data"] == {"reason": "app", "staff_id": app.id}
+    else:
+        going_on = "paused" if paused else "playing"
+        assert (state.players[0].forfeited, state.status) == (True, "finished" if count == 2 else going_on)
+    assert verify(wired.log.load(game_id).record, wired.keyring.public_keys(), running=not state.over).sound
 
 
-def test_the_list_of_the_suspended_has_whole_pages_and_is_made_for_a_store_that_lacks_it(wired, app):
+def test_the_list_of_the_suspended_has_whole_pages_and_is_rebuilt(wired, app):
     players = [signed_in(wired, app, str(number)) for number in range(7)]
     for player in (*players, *world.sign_up(wired, 1)):
         wired.suspensions.suspend(app, player, None, None)
     wired.store.call("DEL", *wired.store.scan("nl:{suspended}*"))
+    wired.projector.rebuild()
     assert len(wired.suspended_players.page(None, Paging(None, 20)).items) == 8
 
     for player in players[1:4]:

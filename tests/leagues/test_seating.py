@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from dataclasses import replace
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise, permutations
 
 import pytest
 from hypothesis import given, settings
@@ -87,6 +87,23 @@ def repeats_in_three_rounds(players, table_size, seed, method=ev.NEWEST_METHOD):
 @pytest.mark.parametrize(("players", "table_size"), [(4, 2), (7, 2), (9, 3), (11, 2), (12, 3)])
 def test_a_small_field_has_no_repeat_that_could_be_avoided(players, table_size):
     assert not any(repeats_in_three_rounds(players, table_size, seed) for seed in range(12))
+
+
+@pytest.mark.parametrize(("players", "table_size"), [(5, 3), (6, 2), (7, 2), (7, 4)])
+def test_no_order_of_a_small_field_costs_less_than_its_seating(players, table_size):
+    cup = Cup(players, table_size, rounds=5)
+    bounds = list(pairwise(accumulate(seating.table_sizes(players, table_size), initial=0)))
+    met = Counter()
+
+    def pairs(tables):
+        return [pair for table in tables for pair in combinations(sorted(table), 2)]
+
+    for _ in range(5):
+        orders = ([order[start:end] for start, end in bounds] for order in permutations(cup.state.active))
+        least = min(sum(met[pair] for pair in pairs(tables)) for tables in orders)
+        seated = pairs(cup.play_round())
+        assert sum(met[pair] for pair in seated) == least
+        met.update(seated)
 
 
 def test_a_tournament_of_the_first_method_is_still_seated_by_swaps():

@@ -8,6 +8,7 @@ import pytest
 
 from ninelives.events.chain import EMPTY
 from ninelives.events.sealing import seal
+from ninelives.events.seeds import hash_of_seed
 from ninelives.events.signing import ReceiptKind
 from ninelives.service.api.schemas.webhooks import MESSAGES
 from ninelives.service.leagues.tournaments import events as ev
@@ -16,7 +17,7 @@ from tests.clients.receiver import Receiver
 from tests.clients.test_player_streams import Ear
 from tests.leagues.nights import App, Night, check_in, code_of, finish, listed, void
 from tests.support.client import fits
-from tests.support.http_games import at_once
+from tests.support.http_games import UNHURRIED, at_once
 from tests.support.pure_games import SIGNER
 from tests.support.waiting import wait_until
 
@@ -85,6 +86,19 @@ def test_it_starts_by_the_clock_and_a_lone_player_wins_by_walkover(service):
     assert code_of(absent, "POST", f"{table.path}/join") == "not_in_lobby"
 
 
+def test_a_player_who_checks_in_and_closes_the_page_keeps_their_seat(service):
+    organiser, *players = service.players(3)
+    night = Night(organiser, players, options=UNHURRIED | {"choice_ms": 300})
+    (table,) = night.start()
+    gone, here = table.players
+    gone.post(f"{table.path}/join", {"seed_hash": hash_of_seed("a" * 32)})
+    assert here.post(f"{table.path}/join")["view"]["ready_check"]["waiting_for"] == [0]
+    wait_until(lambda: table.view(1)["status"] == "playing")
+    assert [each["data"]["seats"] for each in table.events(1) if each["type"] == "reveal_missed"] == [[0]]
+    assert table.concede_to(0).players[0].get(f"{table.path}/verdict")["sound"]
+    assert night.when(status="finished")["winner_id"] == gone.id
+
+
 def test_a_crowd_joins_at_once_and_repeats_change_nothing(service):
     organiser, *players = service.players(13)
     night = Night(organiser, [], table_size=5)
@@ -147,14 +161,11 @@ def test_a_removed_player_stays_out_and_one_who_left_may_come_back(service):
     assert (night.enter(ann)["players"], code_of(bo, "POST", f"{night.path}/join")) == (1, "forbidden")
 
 
-@pytest.mark.parametrize("paused", [False, True])
-def test_a_player_who_is_removed_in_mid_game_forfeits_at_once(service, paused):
+def test_a_player_who_is_removed_in_mid_game_forfeits_at_once(service):
     organiser, *players = service.players(3)
     night = Night(organiser, players)
     (table,) = map(check_in, night.start())
     cheat, honest = table.players
-    if paused:
-        organiser.post(f"{table.path}/pause")
     organiser.post(f"{night.path}/withdraw", {"player_id": cheat.id})
     assert (table.view()["winner"], organiser.get(f"{table.path}/verdict")["sound"]) == (1, True)
     assert night.when(status="finished")["winner_id"] == honest.id

@@ -3,6 +3,7 @@
 from marshmallow import fields
 
 from ninelives.events.terms import Visibility
+from ninelives.events.tournament_record import TOURNAMENT_FORMAT
 from ninelives.service.api.schemas import queries, requests
 from ninelives.service.api.schemas.games import Options, Receipt, Secret
 from ninelives.service.api.schemas.kinds import (
@@ -26,7 +27,6 @@ from ninelives.service.api.schemas.kinds import (
     text,
     whole,
 )
-from ninelives.service.leagues.tournaments.audit import RECORD_FORMAT
 from ninelives.service.leagues.tournaments.events import TOURNAMENT, CancelReason, Ending
 from ninelives.service.leagues.tournaments.rules import MAX_BREAK_MS, MAX_ROUNDS
 from ninelives.service.leagues.tournaments.state import Status
@@ -159,7 +159,7 @@ class TournamentEvent(Reply):
 
 
 class TournamentRecord(Reply):
-    format = open_enum([RECORD_FORMAT])
+    format = open_enum([TOURNAMENT_FORMAT])
     tournament_id = string()
     events = list_of(TournamentEvent)
     receipt = nested(Receipt, "Its `game_id` is the tournament's id.")

@@ -8,16 +8,13 @@ from ninelives.events.chain import BrokenChain, Entry, Json, entry_hash
 from ninelives.events.codec import TooNew
 from ninelives.events.seeds import commitment_to
 from ninelives.events.signing import ReceiptKind, is_signed_by
-from ninelives.events.tournament_record import TOURNAMENT_FORMAT
 from ninelives.service.leagues.tournaments import events as ev
 from ninelives.service.leagues.tournaments.rules import next_tables
 from ninelives.service.leagues.tournaments.state import Tournament, begin, evolve
 
-RECORD_FORMAT = TOURNAMENT_FORMAT
-
 
 class CannotCheck(Exception):
-    """Nothing is wrong with the record, as far as can be told."""
+    """The record cannot be checked yet, or by this release. No fault was found in it."""
 
 
 class Audit(NamedTuple):
@@ -27,7 +24,7 @@ class Audit(NamedTuple):
 
 
 def audit(record: Json, public_keys: Mapping[str, str]) -> Audit:
-    """Raises ValueError for a record that is unsound. Nothing is worked out from one that is not signed."""
+    """Checks a record's signature, and then replays it. Raises ValueError for one that is unsound."""
     try:
         _check_chain(record, public_keys)
         return _replayed(record["tournament_id"], record["events"])

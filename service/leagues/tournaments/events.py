@@ -58,7 +58,7 @@ class CancelReason(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class TournamentCreated(Event):
-    """Its name is free text, and is kept outside the chain."""
+    """Begins the chain. The tournament's name is kept beside it, so that it can be erased."""
 
     TYPE = "tournament_created"
     V = 2
@@ -113,7 +113,7 @@ class RoundOpened(Event):
 
 @dataclass(frozen=True, slots=True)
 class TableEnded(Event):
-    """A later one for the same game corrects this."""
+    """The result of one game. A later one for the same game corrects it."""
 
     TYPE = "table_ended"
     game_id: str

@@ -1,7 +1,6 @@
 """Which tournaments each player and app has. All of it is derived from the chains."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 
 import orjson
 
@@ -9,7 +8,7 @@ from ninelives.events.store import keys
 from ninelives.events.store.bounded_sets import BoundedSets
 from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock
-from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.events.store.errors import Damaged
 from ninelives.events.store.node import Command
 from ninelives.events.terms import Visibility
 from ninelives.projections.stored.generation import TIME_DIGITS, by_time
@@ -18,7 +17,7 @@ from ninelives.projections.stored.pages import batches, whole_page
 from ninelives.service.games.failures import report_damage
 from ninelives.service.leagues.tournaments.events import Terms
 from ninelives.service.leagues.tournaments.repository import Loaded, TournamentRepository
-from ninelives.service.leagues.tournaments.summary import Summary, summary_of
+from ninelives.service.leagues.tournaments.summary import TournamentSummary, summary_of
 from ninelives.service.refusals import Code, Refusal
 
 MAX_OPEN_TOURNAMENTS, MAX_OPEN_TOURNAMENTS_OF_AN_APP = 50, 1_000
@@ -61,48 +60,48 @@ class TournamentLists:
             commands.append(("HSET", _summaries_key(state.id), state.id, packed))
         self._store.batch(commands)
 
-    def page(self, owner: str, paging: Paging, wanted: Callable[[Summary], bool]) -> Page[Summary]:
+    def page(
+        self, owner: str, paging: Paging, wanted: Callable[[TournamentSummary], bool]
+    ) -> Page[TournamentSummary]:
         """Gives a whole page of those that are wanted, newest first. It needs no archive."""
 
-        def found() -> Iterator[tuple[str, Summary]]:
+        def found() -> Iterator[tuple[str, TournamentSummary]]:
             for members in batches(self._store, _key(owner), paging, newest_first=True):
                 ids = [member[TIME_DIGITS:] for member in members]
                 stored = self._store.batch([("HGET", _summaries_key(each), each) for each in ids])
                 for member, tournament_id, packed in zip(members, ids, stored, strict=True):
-                    summary = Summary(*orjson.loads(packed)) if packed else self._summary(tournament_id)
+                    summary = (
+                        TournamentSummary(*orjson.loads(packed)) if packed else self._summary(tournament_id)
+                    )
                     if summary and wanted(summary):
                         yield member, summary
 
         return whole_page(found(), paging)
 
-    def every_one_of(self, owner: str) -> Iterator[Loaded]:
+    def all_of(self, owner: str) -> Iterator[Loaded]:
         members = self._store.call("ZRANGE", _key(owner), 0, -1)
-        return filter(None, (self.sound(member[TIME_DIGITS:].decode()) for member in members))
+        return filter(None, (self.find_undamaged(member[TIME_DIGITS:].decode()) for member in members))
 
     def rebuild(self) -> None:
         """Derives the lists afresh, and has a worker look at each tournament, which sets when it is due."""
-        for loaded in filter(None, map(self.sound, set(self._repository.ids()))):
+        for loaded in filter(None, map(self.find_undamaged, set(self._repository.ids()))):
             state = loaded.state
             self.update(loaded)
             if not state.over:
                 self.open.hold_for_all([state.terms.organiser_id, *state.active], state.id, state.created_ms)
             self._repository.wake(loaded)
 
-    def sound(self, tournament_id: str) -> Loaded | None:
+    def find_undamaged(self, tournament_id: str) -> Loaded | None:
+        """Loads a tournament, unless it is damaged: one must not stop a list of many."""
         try:
             return self._repository.find(tournament_id)
         except Damaged as damage:
             report_damage(damage)
             return None
 
-    def _summary(self, tournament_id: str) -> Summary | None:
-        if (loaded := self.sound(tournament_id)) is None:
-            return None
-        if loaded.state.over:
-            # It has no stored summary yet. One that ended under release 1.1 is on no worker's schedule.
-            with suppress(Unavailable):
-                self._repository.wake(loaded)
-        return summary_of(loaded)
+    def _summary(self, tournament_id: str) -> TournamentSummary | None:
+        loaded = self.find_undamaged(tournament_id)
+        return summary_of(loaded) if loaded else None
 
     def _hold(self, owner_id: str, tournament_id: str, most: int) -> None:
         now_ms = self._clock.now_ms()
@@ -118,7 +117,7 @@ class TournamentLists:
             )
 
     def _is_done(self, owner_id: str, tournament_id: str, asked_ms_ago: int) -> bool:
-        loaded = self.sound(tournament_id)
+        loaded = self.find_undamaged(tournament_id)
         if loaded is None or owner_id not in (loaded.state.terms.organiser_id, *loaded.state.players):
             return asked_ms_ago > _UNTAKEN_MS
         state = loaded.state

@@ -15,10 +15,11 @@ from ninelives.events.store import keys
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged
 from ninelives.events.store.schedule import Schedule
-from ninelives.projections.state import State, Status
+from ninelives.projections.state import State
 from ninelives.projections.stored.ended_tables import EndedTables
 from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.games.batches import for_each_game
+from ninelives.service.games.departures import leave_game
 from ninelives.service.games.failures import report_damage
 from ninelives.service.games.seating import Seating
 from ninelives.service.leagues.tournaments import events as ev
@@ -37,7 +38,6 @@ QUIET_MS = 60_000
 _BUSY_STEP_MS = 100
 _TOURNAMENTS_A_STEP = 64
 _TABLES_A_STEP = 500
-_ACCOUNTS_AT_ONCE = 100
 # Appends that wait together share one sync of Redis's disk.
 _TABLES_AT_ONCE = 4
 
@@ -59,7 +59,7 @@ class Rounds:
         ended = self.ended_tables.waiting(_TABLES_A_STEP)
 
         def take_ended(tournament_id: str) -> None:
-            with suppress(Refusal), _if_sound():
+            with suppress(Refusal), _reporting_damage():
                 self._take_results(tournament_id, {item.partition(" ")[0] for item in ended[tournament_id]})
             self.ended_tables.taken(tournament_id, ended[tournament_id])
 
@@ -75,9 +75,9 @@ class Rounds:
         """Seats the first round in the request, whose reply has the tables. After a crash, a worker does."""
 
         def decide(state: Tournament) -> rules.Events:
-            unfit = set() if state.rounds else self._unfit(state)
-            rules.check_can_start(state, unfit)
-            return [] if state.rounds else self._seat(state, unfit)
+            barred = set() if state.rounds else self.accounts.barred(state.active)
+            rules.check_can_start(state, barred)
+            return [] if state.rounds else self._seat(state, barred)
 
         return self._open(self.repository.run(tournament_id, decide, LEASE_MS), 0)
 
@@ -86,7 +86,7 @@ class Rounds:
         for table in state.unended:
             for player_id in table.player_ids:
                 if not state.is_active(player_id):
-                    self._unseat(state, table.game_id, player_id)
+                    leave_game(self.seating, table.game_id, player_id, partial(_forfeit_if_removed, state))
 
     def _advance(self, tournament_id: str) -> None:
         if (loaded := self.repository.find(tournament_id)) is None:
@@ -96,7 +96,7 @@ class Rounds:
             # The request that created it may have died before this.
             self.lists.update(loaded)
         if not loaded.state.over:
-            loaded = self._open(self.repository.run(tournament_id, self._what_is_due, LEASE_MS), LEASE_MS)
+            loaded = self._open(self.repository.run(tournament_id, self._events_due, LEASE_MS), LEASE_MS)
         state, now_ms = loaded.state, self.clock.now_ms()
         self._cancel_tables(state)
         self.unseat(state)
@@ -116,35 +116,28 @@ class Rounds:
                 loaded, rules.next_round_ms(state) or rules.lapse_ms(state) or now_ms + QUIET_MS
             )
 
-    def _what_is_due(self, state: Tournament) -> rules.Events:
+    def _events_due(self, state: Tournament) -> rules.Events:
         now_ms, round_ms, lapse_ms = self.clock.now_ms(), rules.next_round_ms(state), rules.lapse_ms(state)
         if round_ms is not None and round_ms <= now_ms:
-            return self._seat(state, self._unfit(state))
+            return self._seat(state, self.accounts.barred(state.active))
         if lapse_ms is not None and lapse_ms <= now_ms:
             return rules.cancel(state, ev.CancelReason.IDLE, None)
         return rules.close_round(state)
 
-    def _unfit(self, state: Tournament) -> set[str]:
-        """Finds the erased and the suspended, a few at a time, so that a web process goes on serving."""
-        active, size = state.active, _ACCOUNTS_AT_ONCE
-        return set().union(
-            *(self.accounts.barred(active[at : at + size]) for at in range(0, len(active), size))
-        )
-
-    def _seat(self, state: Tournament, unfit: set[str]) -> rules.Events:
+    def _seat(self, state: Tournament, barred: set[str]) -> rules.Events:
         game_id_from = partial(keys.game_id_from, partitions=self.seating.settings.partitions)
-        staying = [each for each in state.active if each not in unfit]
+        staying = [each for each in state.active if each not in barred]
         blocked = self.seating.blocks.among(staying, rules.blocks_each(len(staying), state.terms.table_size))
-        return rules.seat_round(state, unfit, blocked, game_id_from)
+        return rules.seat_round(state, barred, blocked, game_id_from)
 
     def _open(self, loaded: Loaded, wake_in_ms: int) -> Loaded:
-        """Make the games of a round that is seated and not yet open."""
+        """Makes the games of a round that is seated and not yet open."""
         state = loaded.state
         if state.over or (number := len(state.rounds)) == state.opened:
             return loaded
 
         def make(table: ev.Table) -> None:
-            with _if_sound():
+            with _reporting_damage():
                 self.seating.open_game(
                     table.game_id, rules.table_terms(state.id, state.terms, number, table.player_ids)
                 )
@@ -167,7 +160,7 @@ class Rounds:
         self.repository.run(tournament_id, lambda state: rules.record(state, results))
 
     def _result(self, table: ev.Table) -> ev.TableEnded | None:
-        with _if_sound():
+        with _reporting_damage():
             if game := self.seating.games.find(table.game_id):
                 return (
                     rules.result_of(table, game.state, game.voided, game.tail[-1])
@@ -176,33 +169,20 @@ class Rounds:
                 )
         return ev.TableEnded(table.game_id, ev.Ending.DAMAGED, (), None)
 
-    def _unseat(self, state: Tournament, game_id: str, player_id: str) -> None:
-        referee_id = state.terms.organiser_id
-
-        def intent(game: State) -> do.Command | None:
-            if (seat := game.seat_of(player_id)) is None or game.over or not game.players[seat].alive:
-                return None
-            if game.status is Status.LOBBY:
-                return do.Leave(seat)
-            if not state.is_removed(player_id):
-                return None
-            # Like any referee's forfeit, it first ends a pause.
-            return do.Resume(referee_id) if game.status is Status.PAUSED else do.Forfeit(seat, referee_id)
-
-        with suppress(Refusal), _if_sound():
-            if intent(self.seating.games.run(game_id, intent, self.clock.now_ms()).state):
-                self.seating.games.run(game_id, intent, self.clock.now_ms())
-
     def _cancel_tables(self, state: Tournament) -> None:
         if state.cancelled:
             command = do.Cancel(CancelReason.TOURNAMENT, state.cancelled.by_id or "")
             for table in state.unended:
-                with suppress(Refusal), _if_sound():
+                with suppress(Refusal), _reporting_damage():
                     self.seating.games.run(table.game_id, lambda _: command, self.clock.now_ms())
 
 
+def _forfeit_if_removed(state: Tournament, game: State, seat: int) -> do.Forfeit | None:
+    return do.Forfeit(seat, state.terms.organiser_id) if state.is_removed(game.players[seat].id) else None
+
+
 @contextmanager
-def _if_sound() -> Iterator[None]:
+def _reporting_damage() -> Iterator[None]:
     try:
         yield
     except Damaged as damage:

@@ -50,7 +50,7 @@ def create(terms: ev.Terms, seed: str, now_ms: int) -> ev.TournamentCreated:
 
 
 def amend(state: Tournament, renamed: bool, starts_at_ms: int | None, now_ms: int) -> Events:
-    """With no `starts_at_ms`, the start stays as it is."""
+    """Records a correction. With no `starts_at_ms`, the start stays as it is."""
     moved = starts_at_ms not in (None, state.terms.starts_at_ms)
     if not renamed and not moved:
         return []
@@ -99,15 +99,15 @@ def withdraw(state: Tournament, player_id: str, by: ev.By) -> Events:
     return [ev.PlayerWithdrew(player_id, by)]
 
 
-def check_can_start(state: Tournament, unfit: Collection[str]) -> None:
+def check_can_start(state: Tournament, barred: Collection[str]) -> None:
     if state.status is Status.CANCELLED:
         raise Refusal(Code.NOT_IN_LOBBY, "The tournament is cancelled.")
-    if not state.rounds and len(set(state.active).difference(unfit)) < MIN_ENTRANTS:
+    if not state.rounds and len(set(state.active).difference(barred)) < MIN_ENTRANTS:
         raise Refusal(Code.NOT_ENOUGH_PLAYERS, f"A tournament needs at least {MIN_ENTRANTS} players.")
 
 
 def next_round_ms(state: Tournament) -> int | None:
-    """When a round is to be seated by the clock."""
+    """Gives the time at which the next round is seated by itself, if there is one."""
     if state.status is Status.OPEN:
         return state.terms.starts_at_ms
     if state.status is Status.RUNNING and (closed_ms := state.rounds[-1].closed_ms) is not None:
@@ -116,25 +116,25 @@ def next_round_ms(state: Tournament) -> int | None:
 
 
 def lapse_ms(state: Tournament) -> int | None:
-    """When a tournament that nobody starts is cancelled."""
+    """Gives the time at which a tournament that nobody starts is cancelled."""
     idle = state.status is Status.OPEN and state.terms.starts_at_ms is None
     return state.at_ms + MAX_IDLE_MS if idle else None
 
 
 def blocks_each(players: int, table_size: int) -> int:
-    """With no bound, one who blocked the field could pick their table, or sit with whoever blocked them."""
+    """Gives how many of a player's blocks count, so that nobody picks their table by blocking the field."""
     return max(1, min(players // 2, players - 1 - table_size))
 
 
 def seat_round(
     state: Tournament,
-    unfit: Collection[str],
+    barred: Collection[str],
     blocked: Iterable[Collection[str]],
     game_id_from: Callable[[bytes], str],
 ) -> Events:
-    """Withdraw the `unfit` and seat the rest, or end the tournament if too few are left."""
-    events: Events = [ev.PlayerWithdrew(each, ev.By.SERVICE) for each in state.active if each in unfit]
-    staying = set(state.active).difference(unfit)
+    """Withdraws the erased and the suspended, and seats the rest. With too few, it ends the tournament."""
+    events: Events = [ev.PlayerWithdrew(each, ev.By.SERVICE) for each in state.active if each in barred]
+    staying = set(state.active).difference(barred)
     if len(staying) < MIN_ENTRANTS:
         too_few = ev.TournamentCancelled(ev.CancelReason.TOO_FEW_PLAYERS, None)
         return [*events, _ending(state) if state.rounds else too_few]
@@ -163,7 +163,7 @@ def next_tables(
 
 
 def result_of(table: ev.Table, game: State, voided: bool, last: Entry) -> ev.TableEnded:
-    """Of a game that is over, whose last event is `last`."""
+    """Gives the result of a game that is over, whose last event is `last`."""
     placed = {player.id: player.place for player in game.players}
     if last["data"].get("reason") == GameCancelReason.NO_OPPONENT:
         placed = dict.fromkeys(placed, 1)
@@ -181,7 +181,7 @@ def open_round(state: Tournament, number: int) -> Events:
 
 
 def record(state: Tournament, results: Iterable[ev.TableEnded]) -> Events:
-    """It is never too late: a voiding corrects the standings of a tournament that is over."""
+    """Records the results that are new. A voiding corrects even a tournament that is over."""
     events: Events = []
     for result in results:
         if number := state.round_of(result.game_id):
@@ -203,7 +203,7 @@ def close_round(state: Tournament) -> Events:
 
 
 def _ending(state: Tournament) -> ev.TournamentEvent:
-    """A tournament that nobody came to is cancelled, so that no lot can make a winner."""
+    """Finishes a tournament, or cancels one that nobody came to, so that no lot can make a winner."""
     endings = {result.ending for _, result in state.tables() if result}
     if endings & {ev.Ending.FINISHED, ev.Ending.VOIDED}:
         return ev.TournamentFinished()

@@ -25,7 +25,7 @@ def lot(seed: str, *label: object) -> bytes:
 
 
 def table_sizes(players: int, table_size: int) -> list[int]:
-    """At tables of two, an odd player makes one a table of three: nobody sits out."""
+    """Divides the players evenly. Nobody sits out: at tables of two, an odd player makes one of three."""
     tables = min(-(-players // table_size), players // 2)
     least, larger = divmod(players, tables)
     return [least + 1] * larger + [least] * (tables - larger)
@@ -79,7 +79,7 @@ def _lined_up(seed: str, number: int, draw: int, points: Mapping[str, int]) -> l
 
 
 class _Line:
-    """The players in a row, which is cut into tables."""
+    """The players in a line, which is cut into tables."""
 
     def __init__(self, order: list[str], tables: list[range], costs: Costs) -> None:
         self.order = order
@@ -90,7 +90,7 @@ class _Line:
         return sum(self._cost_at(place, player) for place, player in enumerate(self.order))
 
     def improve(self, trials_left: int) -> int:
-        """Swap players until no swap lowers the cost. Gives the trials that are left."""
+        """Swaps players until no swap lowers the cost. Gives the trials that are left."""
         order, swapped = self.order, True
         while swapped:
             swapped = False
@@ -108,12 +108,12 @@ class _Line:
         return trials_left
 
     def _cost_at(self, place: int, player: str) -> int:
-        """Of that player with the others at that place's table."""
+        """Gives the cost of that player with the others at that place's table."""
         costs = self._costs[player]
         return sum(costs.get(self.order[each], 0) for each in self._table_at[place] if each != place)
 
     def _elsewhere(self, place: int) -> Iterator[int]:
-        """The places at other tables, nearest first, so that scores stay alike."""
+        """Gives the places at other tables, nearest first, so that scores stay alike."""
         for distance in range(1, len(self.order)):
             for other in (place + distance, place - distance):
                 if 0 <= other < len(self.order) and other not in self._table_at[place]:

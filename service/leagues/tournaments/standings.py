@@ -24,7 +24,7 @@ class Standing(NamedTuple):
 
 
 def points_for(place: int | None, seats: int) -> int:
-    """The share of the table that the player beat."""
+    """Gives points for the share of the table that the player beat."""
     return 0 if place is None else WIN_POINTS * (seats - place) // (seats - 1)
 
 

@@ -74,7 +74,7 @@ class Tournament:
         return sum(each.opened for each in self.rounds)
 
     def round_of(self, game_id: str) -> int | None:
-        """Counted from 1."""
+        """Gives the number of the round that a game is in, counted from 1."""
         return next((number for number, each in enumerate(self.rounds, 1) if game_id in each.tables), None)
 
     def tables(self) -> Iterator[tuple[ev.Table, ev.TableEnded | None]]:

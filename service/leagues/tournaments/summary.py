@@ -9,7 +9,7 @@ from ninelives.service.leagues.tournaments.repository import Loaded
 from ninelives.service.leagues.tournaments.rules import next_round_ms
 
 
-class Summary(NamedTuple):
+class TournamentSummary(NamedTuple):
     """It is stored as a list, so a new field goes at the end, with a default."""
 
     id: str
@@ -28,10 +28,10 @@ class Summary(NamedTuple):
     game_ids: dict[str, str]
 
 
-def summary_of(loaded: Loaded) -> Summary:
+def summary_of(loaded: Loaded) -> TournamentSummary:
     state, stored = loaded
     unended = state.unended if state.opened == len(state.rounds) else []
-    return Summary(
+    return TournamentSummary(
         state.id,
         stored.name,
         state.status,

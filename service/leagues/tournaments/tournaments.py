@@ -25,7 +25,7 @@ from ninelives.service.leagues.tournaments.repository import (
 )
 from ninelives.service.leagues.tournaments.rounds import Rounds
 from ninelives.service.leagues.tournaments.state import Status, Tournament
-from ninelives.service.leagues.tournaments.summary import Summary
+from ninelives.service.leagues.tournaments.summary import TournamentSummary
 from ninelives.service.refusals import Code, Refusal, invalid
 
 
@@ -62,7 +62,7 @@ class Tournaments:
         return self.repository.run(tournament_id, decide)
 
     def read(self, who: Account | None, tournament_id: str) -> Loaded:
-        """A private one is not listed, and its id is the invitation: any player of its app may look."""
+        """Loads a tournament for a caller. A private one's id is its invitation, within its app."""
         loaded = self.repository.get(tournament_id)
         terms = loaded.state.terms
         insider = who and (who.app_id == terms.app_id or who.is_staff_for(terms.app_id))
@@ -70,7 +70,7 @@ class Tournaments:
             raise no_such_tournament()
         return loaded
 
-    def listed(self, who: Account, mine: bool, paging: Paging) -> Page[Summary]:
+    def listed(self, who: Account, mine: bool, paging: Paging) -> Page[TournamentSummary]:
         if who.role is not Role.PLAYER:
             return self.lists.page(who.app_id or EVERY, paging, lambda _: True)
         if not mine:
@@ -142,7 +142,7 @@ class Tournaments:
         return self.repository.run(tournament_id, lambda state: rules.cancel(state, reason, who.id))
 
     def require_referee(self, who: Account, tournament_id: str) -> set[str]:
-        """Gives the games that they do not referee, since they were seated there."""
+        """Refuses all but its referees and its app. Gives the games that the caller played in instead."""
         state = self.read(who, tournament_id).state
         if not who.is_staff_for(state.terms.app_id) and not who.is_app(state.terms.app_id):
             _require_organiser(who, state)
@@ -150,16 +150,16 @@ class Tournaments:
 
     def withdraw_everywhere(self, player_id: str) -> None:
         for tournament_id in self.lists.open.held(player_id):
-            if self.lists.sound(tournament_id):
+            if self.lists.find_undamaged(tournament_id):
                 with suppress(Refusal):
                     self.repository.run(
                         tournament_id, lambda state: rules.withdraw(state, player_id, ev.By.SERVICE)
                     )
 
     def erase(self, player_id: str) -> Iterator[str]:
-        """Gives the games that they refereed. Their tournaments lose their names, and go on if begun."""
+        """Withdraws an erased player, and erases their tournaments' names. Gives the games they refereed."""
         self.withdraw_everywhere(player_id)
-        for state, stored in self.lists.every_one_of(player_id):
+        for state, stored in self.lists.all_of(player_id):
             if state.terms.organiser_id == player_id:
                 self.repository.erase_notes(state.id, {NAME})
                 self.lists.update(Loaded(state, stored._replace(name="")))

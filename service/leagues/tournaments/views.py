@@ -13,7 +13,7 @@ from ninelives.service.leagues.tournaments import events as ev
 from ninelives.service.leagues.tournaments.repository import Loaded
 from ninelives.service.leagues.tournaments.standings import Standing, points_for, standings, winner_of
 from ninelives.service.leagues.tournaments.state import Round
-from ninelives.service.leagues.tournaments.summary import Summary, summary_of
+from ninelives.service.leagues.tournaments.summary import TournamentSummary, summary_of
 from ninelives.service.leagues.tournaments.tournaments import organises
 from ninelives.service.refusals import invalid
 
@@ -27,7 +27,7 @@ class TournamentViews:
     accounts: Accounts
     keyring: Keyring
 
-    def summary(self, who: Account | None, summary: Summary) -> Json:
+    def summary(self, who: Account | None, summary: TournamentSummary) -> Json:
         shown = summary._asdict()
         shown |= shown.pop("terms")
         withdrawn_by, game_ids = shown.pop("withdrawn_by"), shown.pop("game_ids")
@@ -113,7 +113,7 @@ def _tables(played: Round) -> list[Json]:
 
 
 def _is_shown(entry: Entry, over: bool, moderates: bool) -> bool:
-    """The seed foretells the seating, so it waits for the end. Who blocks whom is for moderators alone."""
+    """Whether a secret is shown: the seed only after the end, and who blocks whom only to moderators."""
     secret = entry["secret"]
     if secret is None or not over:
         return False
