@@ -195,7 +195,6 @@ class Services:
         self.tournaments = Tournaments(stored, lists, self.rounds, self.players, self.seating, entropy)
         self.tournament_views = TournamentViews(accounts, self.keyring)
         self.suspended_players = SuspendedPlayers(store, accounts, clock)
-        self.projector.after_rebuild += [lists.rebuild, self.suspended_players.rebuild]
 
         self.moderation = Moderation(store, accounts, clock)
         self.reports = Reports(store, self.players, self.seating, clock)
@@ -212,6 +211,7 @@ class Services:
             clock,
             self.suspended_players,
         )
+        self.projector.after_rebuild += [lists.rebuild, self.suspensions.rebuild]
         self.erasure = Erasure(
             store,
             Schedule(store, meta, erasures_key),

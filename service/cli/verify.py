@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 
 import click
 
+from ninelives.events.tournament_record import TOURNAMENT_FORMAT
 from ninelives.service.audit.audit import Audit, Result, bad_ledger, described, unreadable
 from ninelives.service.audit.documents import Empty, Unreadable
 from ninelives.service.audit.evidence import files_in, receipts_in, records_for
@@ -14,7 +15,6 @@ from ninelives.service.audit.ledger_sources import checkpoints_in, ledger_at
 from ninelives.service.cli.times import period_of, period_options, require_period
 from ninelives.service.cli.verdicts import Output, json_option, keys_option, quorum_option, witness_option
 from ninelives.service.cli.verify_tournament import judge_tournament
-from ninelives.service.leagues.tournaments.audit import RECORD_FORMAT as TOURNAMENT_FORMAT
 
 
 @click.command()

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from ninelives.events.tournament_record import TOURNAMENT_FORMAT
 from ninelives.service.audit.audit import Result, unreadable
 from ninelives.service.audit.chains import Keys, key_ids_of, keys_brought_by
 from ninelives.service.audit.documents import Unreadable, documents_in
@@ -11,7 +12,7 @@ from ninelives.service.audit.evidence import foreign, replies_in
 from ninelives.service.audit.findings import brought_keys
 from ninelives.service.audit.verifier import SIGNER_UNCHECKED
 from ninelives.service.cli.verdicts import Output, keys_option
-from ninelives.service.leagues.tournaments.audit import RECORD_FORMAT, CannotCheck, audit
+from ninelives.service.leagues.tournaments.audit import CannotCheck, audit
 from ninelives.service.leagues.tournaments.standings import Standing, standings
 
 
@@ -30,14 +31,14 @@ def verify_tournament(file: str, given_keys: tuple[str, ...]) -> None:
     keys = output.keys(given_keys)
     try:
         for document in replies_in(documents_in(file), "tournament's record"):
-            if document.value.get("format") != RECORD_FORMAT:
+            if document.value.get("format") != TOURNAMENT_FORMAT:
                 raise foreign(document, "a tournament's record")
             result, rows = judge_tournament(file, *document, keys)
             output.tell(result)
             for line in () if keys else brought_keys(result.fields["signed_by"]):
                 output.say(line)
             for row in rows:
-                output.say(f"{row.rank:4}  {row.player_id}  {row.points:3} points")
+                output.say(f"{row.rank:4}  {row.player_id}  {row.points:3} points{', removed' * row.removed}")
     except Unreadable as cause:
         output.tell(unreadable(file, cause))
     raise click.exceptions.Exit(output.exit_status())
