@@ -10,8 +10,8 @@ from bench.stock import HOUR_EACH, next_answer
 from bench.tables import SEATS
 from ninelives.events.store import keys
 from ninelives.events.terms import Entrant
+from ninelives.projections.feed_payload import pack_payload, payload_of
 from ninelives.projections.stored.generation import current_generation
-from ninelives.projections.summary import facts_of, pack_facts
 from ninelives.service.rules.commands import Create, Join
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.lobby import create
@@ -33,7 +33,7 @@ def one_slot():
             wired.store.batch([_line(state) for state in states])
             moves += sum(state.started_ms is not None for state in states)
             redis_before_s, before_s = service.redis_cpu_s(), time.thread_time()
-            wired.projector.runner.step(current_generation(wired.store))
+            wired.feeds.step(wired.projector.writer(current_generation(wired.store)))
             writer_s += time.thread_time() - before_s
             redis_s += service.redis_cpu_s() - redis_before_s
         for each in workers:
@@ -57,4 +57,4 @@ def _states(wired, rng):
 
 def _line(state):
     feed = keys.feed(keys.partition_of(state.id))
-    return "XADD", feed, "*", "game", state.id, "facts", pack_facts(facts_of(state))
+    return "XADD", feed, "*", "game", state.id, "facts", pack_payload(payload_of(state))

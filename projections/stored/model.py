@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from ninelives.events.store.client import Store
+from ninelives.projections.feed_payload import DisputeSummary
 from ninelives.projections.stored.generation import Generation, current_generation
-from ninelives.projections.summary import DisputeLine, Summary
+from ninelives.projections.summary import Summary
 
 T = TypeVar("T")
 # A Redis command whose one key comes second.
 Write = list[str]
+EXPECT = "EXPECT"
 
 
 class Change(NamedTuple):
@@ -19,7 +21,7 @@ class Change(NamedTuple):
     game_id: str
     old: Summary | None
     new: Summary
-    disputes: list[DisputeLine]
+    disputes: list[DisputeSummary]
 
 
 def changed(
@@ -80,8 +82,8 @@ def from_current(store: Store, read: Callable[[Generation], Page[T]]) -> Page[T]
 
 
 def expect(key: str, field: str, value: bytes | None) -> Write:
-    """Among writes: none of them is made unless this field of a hash is still as it was read."""
-    return ["EXPECT", key, field, (value or b"").decode()]
+    """Gives a condition to put among writes: none is made unless this field is still as it was read."""
+    return [EXPECT, key, field, (value or b"").decode()]
 
 
 def next_cursor(members: list[str], paging: Paging) -> str | None:

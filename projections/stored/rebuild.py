@@ -4,19 +4,19 @@ import secrets
 import time
 from collections.abc import Iterable, Sequence
 
-from ninelives.events.store.client import Script, Store
+from ninelives.events.store.client import Store
 from ninelives.events.store.feeds import Feeds
 from ninelives.events.store.meta import Meta
+from ninelives.events.store.write_if import write_if
+from ninelives.projections.feed_payload import FeedPayload
 from ninelives.projections.stored.generation import BUILDING, CURRENT, FORMAT, GENERATIONS, Generation
 from ninelives.projections.stored.model import ReadModel
-from ninelives.projections.stored.runner import FactsFromLog, Runner
-from ninelives.projections.summary import Facts
+from ninelives.projections.stored.writer import GenerationWriter, PayloadFromLog
 
 # While this lock is held no feed is trimmed. It lapses, so that a rebuild that dies holds nothing up.
 LOCK_MS = 15_000
 _BATCH = 100
 _BATCH_S = 1.0
-_PROMOTE = Script(__package__, "promote")
 
 
 class RebuildRefused(Exception):
@@ -26,12 +26,14 @@ class RebuildRefused(Exception):
 class Rebuild:
     """A context manager. Entering takes the lock and notes where the feeds end; list the games after that."""
 
-    def __init__(self, store: Store, meta: Meta, models: Sequence[ReadModel], from_log: FactsFromLog) -> None:
+    def __init__(
+        self, store: Store, meta: Meta, models: Sequence[ReadModel], from_log: PayloadFromLog
+    ) -> None:
         self._store = store
         self._meta = meta
         self._from_log = from_log
-        self._runner = Runner(store, meta, models, from_log)
         self._generation = Generation(secrets.token_hex(3))
+        self._writer = GenerationWriter(store, meta, models, from_log, self._generation)
 
     def __enter__(self) -> "Rebuild":
         name = self._generation.name
@@ -57,25 +59,30 @@ class Rebuild:
         return list(unique)
 
     def run(self, game_ids: Iterable[str]) -> None:
-        batch: list[tuple[str, Facts]] = []
+        batch: list[tuple[str, FeedPayload]] = []
         saved_at = time.monotonic()
         for game_id in game_ids:
-            if facts := self._from_log(game_id):
-                batch.append((game_id, facts))
+            if payload := self._from_log(game_id):
+                batch.append((game_id, payload))
             if len(batch) >= _BATCH or time.monotonic() - saved_at > _BATCH_S:
                 self._save(batch)
                 batch, saved_at = [], time.monotonic()
         self._save(batch)
-        self._runner.catch_up(self._generation, lambda: self._hold(done=False))
+        self._writer.catch_up(lambda: self._hold(done=False))
         self._hold(done=True)
+        # The consumer may have taken the latest entries to the old generation, and gone to rest.
+        self._writer.catch_up(lambda: self._hold(done=False))
 
-    def _save(self, batch: list[tuple[str, Facts]]) -> None:
+    def _save(self, batch: list[tuple[str, FeedPayload]]) -> None:
         self._hold(done=False)
         # Nobody else writes to this generation yet, so a refusal only means that the script was sent twice.
-        self._runner.apply(self._generation, batch, [self._runner.unchanged(self._generation)])
+        self._writer.apply(batch, [self._writer.unchanged()])
 
     def _hold(self, done: bool) -> None:
-        if not self._store.call(*_PROMOTE([BUILDING, CURRENT], self._generation.name, LOCK_MS, int(done))):
+        """Renews the lock and, when the rebuild is done, makes its generation the current one."""
+        name = self._generation.name
+        writes = [["PEXPIRE", BUILDING, str(LOCK_MS)], *([["SET", CURRENT, name]] if done else [])]
+        if write_if(self._store, [(("GET", BUILDING), name)], writes, derived=True) is None:
             raise RebuildRefused("the rebuild stalled and lost its lock; run it again")
 
     def _sweep(self) -> None:
@@ -92,7 +99,7 @@ class Rebuild:
             # Ours is spared even after a failure: a switch to it that timed out may yet land.
             if name not in (current, self._generation.name):
                 if name not in swept:
-                    # The state goes first, so that a runner still on that generation can write no more.
+                    # The state goes first, so that a writer still on that generation can write no more.
                     self._store.call("UNLINK", Generation(name).state)
                     swept.add(name)
                 self._store.call("UNLINK", key)

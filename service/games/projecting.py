@@ -10,11 +10,11 @@ from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
 from ninelives.events.store.stored_game import StoredGame, head_of
+from ninelives.projections.feed_payload import FeedPayload, payload_of
 from ninelives.projections.stored.generation import BUILDING, Generation, current_generation, is_outdated
 from ninelives.projections.stored.model import ReadModel, Write
 from ninelives.projections.stored.rebuild import Rebuild, RebuildRefused
-from ninelives.projections.stored.runner import Runner
-from ninelives.projections.summary import Facts, facts_of
+from ninelives.projections.stored.writer import GenerationWriter
 from ninelives.service.games.failures import report_damage, report_failure
 from ninelives.service.games.games import Deadlines, folded_or_damaged, game_from
 from ninelives.service.games.seating import Seating
@@ -36,14 +36,13 @@ class Projector:
     # These derive afresh what later features keep.
     after_rebuild: list[Callable[[], object]] = field(default_factory=list)
 
-    @property
-    def runner(self) -> Runner:
-        return Runner(self.store, self.meta, self.models, self.facts_from_log)
+    def writer(self, generation: Generation) -> GenerationWriter:
+        return GenerationWriter(self.store, self.meta, self.models, self.payload_from_log, generation)
 
-    def facts_from_log(self, game_id: str) -> Facts | None:
+    def payload_from_log(self, game_id: str) -> FeedPayload | None:
         try:
             stored = self.log.load(game_id)
-            return stored and facts_of(game_from(stored).state, stored.annex)
+            return stored and payload_of(game_from(stored).state, stored.annex)
         except Unavailable:
             raise
         except Exception as error:
@@ -52,9 +51,9 @@ class Projector:
             return None
 
     def catch_up(self) -> None:
-        """For an export, which must hold every game that had ended when it began, with or without workers."""
+        """Brings the read models up to date with no worker, as an export must before it lists games."""
         if generation := self._upgraded():
-            self.runner.catch_up(generation)
+            self.writer(generation).catch_up()
             return
         try:
             self.rebuild()
@@ -62,9 +61,13 @@ class Projector:
             raise Unavailable(f"the list of games is not ready: {refusal}") from None
 
     def do_deferred(self) -> bool:
-        """A worker's step of what must not hold up the feeds. Gives whether there may be more."""
-        generation = self._upgraded()
-        return generation is not None and self.runner.do_deferred(generation)
+        """Does a step of what must not hold up the feeds. Gives whether there may be more."""
+        if generation := self._upgraded():
+            return self.writer(generation).do_deferred()
+        # A new store, or one whose read models were thrown away.
+        with suppress(RebuildRefused):
+            self.rebuild()
+        return False
 
     def write(self, writes: Callable[[Generation], Iterable[Write]]) -> bool:
         """Change the read models for something that is in no feed. False if it must be done again later."""
@@ -72,7 +75,7 @@ class Projector:
             rebuilding = self.store.call("EXISTS", BUILDING)
             if (generation := current_generation(self.store)) is None:
                 break
-            if self.runner.edit(generation, writes):
+            if self.writer(generation).edit(writes):
                 return not rebuilding
         return False
 
@@ -80,7 +83,7 @@ class Projector:
         """Rebuild the read models, deadlines and invite codes. Gives the number of games, and the damaged."""
         damaged: list[Damaged] = []
 
-        def from_log(game_id: str) -> Facts | None:
+        def from_log(game_id: str) -> FeedPayload | None:
             try:
                 if (stored := self.log.load(game_id)) is None:
                     return None
@@ -89,7 +92,7 @@ class Projector:
                 if stored.edition is None:
                     self.log.reschedule(game_id, head_of(stored.receipt), self.timeouts.due(state))
                     self.seating.reopen(state)
-                return facts_of(state, stored.annex)
+                return payload_of(state, stored.annex)
             except Damaged as damage:
                 report_damage(damage)
                 damaged.append(damage)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ninelives.events.chain import Json
 from ninelives.events.store.errors import Unavailable
-from ninelives.events.store.feeds import Feeds, order_of
+from ninelives.events.store.feeds import Feeds, has_reached, order_of
 from ninelives.events.store.keyring import Keyring
 from ninelives.events.store.meta import Meta
 from ninelives.service.audit.ledger_sources import LedgerCopy
@@ -16,7 +16,8 @@ from ninelives.service.audit.merkle import inclusion_proof
 from ninelives.service.audit.notes import MAX_WITNESSES, Checkpoint, log_key
 from ninelives.service.audit.proofs import Proof
 from ninelives.service.audit.tiles import WIDTH, Tile, bundled, bundles_of
-from ninelives.service.ledger.stored import Cursor, LedgerDamaged, LedgerState, StoredLedger
+from ninelives.service.ledger.queue import LedgerQueue
+from ninelives.service.ledger.stored import LedgerDamaged, LedgerState, StoredLedger
 
 T = TypeVar("T")
 MAX_WAIT_MS = 3_000
@@ -63,12 +64,13 @@ class LedgerReading:
             yield from whole[max(start - tile.number * WIDTH, 0) :]
 
     def copy(self) -> LedgerCopy:
-        """It first waits a little for what has happened to be entered, and then cosigned."""
-        ends = Feeds(self.stored.store).ends(self.meta.partitions)
+        """Gives the whole ledger, after a short wait for what has happened to be entered and cosigned."""
+        ends, queue = Feeds(self.stored.store).ends(self.meta.partitions), LedgerQueue(self.stored)
 
         def has_caught_up(state: LedgerState) -> bool:
-            cursors = [(state.cursors.get(each, Cursor()), end) for each, end in ends.items()]
-            return all(at.sweep_at_ms != 0 and order_of(at.position) >= order_of(end) for at, end in cursors)
+            is_queued = has_reached(queue.checkpoints(self.meta.partitions), ends)
+            tasks, gap = queue.due(max(order_of(end)[0] for end in ends.values()), 1)
+            return is_queued and not tasks and state.swept == gap
 
         self._awaited(has_caught_up, 2 * MAX_WAIT_MS)
         size = self.checkpoint().size

@@ -12,10 +12,10 @@ from ninelives.events.store.meta import Stage
 from ninelives.service.audit.merkle import Frontier, leaf_hash
 from ninelives.service.audit.notes import Checkpoint
 from ninelives.service.audit.tiles import WIDTH
+from ninelives.service.ledger.head import LedgerHead
 from ninelives.service.ledger.ownership import REASONS, Ownership
 from ninelives.service.ledger.reading import LedgerReading
 from ninelives.service.ledger.stored import PROGRESS, RUNS, STATE, WITNESSED, LedgerState, StoredLedger, Write
-from ninelives.service.ledger.tip import Tip
 from ninelives.service.ledger.write_ahead import NO_TRACE, CannotGoOn, WriteAhead
 
 _FIRST = "Do the first of these that you can:"
@@ -36,7 +36,7 @@ _ATTEMPTS = 100
 
 
 @dataclass
-class Recovery:
+class LedgerRecovery:
     stored: StoredLedger
     reading: LedgerReading
     ownership: Ownership
@@ -76,12 +76,12 @@ class Recovery:
             raise Unavailable("the ledger has grown meanwhile")
         for name in self.stored.store.scan(f"{STATE}:tile:*"):
             self.stored.store.call("UNLINK", name)
-        tip, rest = Tip(self.stored, origin, 0), iter(leaves)
-        while some := list(islice(rest, tip.room)):
-            writes = tip.add(some)
-            self._set({"size": tip.size}, writes)
+        head, rest = LedgerHead(self.stored, origin, 0), iter(leaves)
+        while some := list(islice(rest, head.room)):
+            writes = head.add(some)
+            self._set({"size": head.size}, writes)
         if checkpoint:
-            if (tip.size, tip.root()) != (checkpoint.size, checkpoint.root):
+            if (head.size, head.root()) != (checkpoint.size, checkpoint.root):
                 raise Unavailable("the ledger's entries changed while they were read")
             self._set({"checkpoint": str(checkpoint)})
 
@@ -116,7 +116,7 @@ class Recovery:
             raise CannotGoOn(damage)
         if copy and copy.stage is Stage.REPLACED and self._is_traced(state):
             assert self.stored.archive
-            _, tail = Tip(self.stored, state.origin, state.size).last_tile()
+            _, tail = LedgerHead(self.stored, state.origin, state.size).last_tile()
             WriteAhead(self.stored.archive, state.origin).cut(state.size, tail)
         self.ownership.take_over()
         self._set(_GOING | {"written_ahead": 0})

@@ -10,7 +10,7 @@ import orjson
 from ninelives.events.archive import BLANK, Archive
 from ninelives.events.store.client import Arg, Script, Store, pairs
 from ninelives.events.store.errors import Unavailable
-from ninelives.events.store.feeds import START
+from ninelives.events.store.write_if import field_is, write_if
 from ninelives.service.audit.ledger_entries import Kind, LedgerEntry
 from ninelives.service.audit.merkle import HASH_BYTES, Subtree, leaf_hash, root_of
 from ninelives.service.audit.notes import Checkpoint, checkpoint_from
@@ -25,25 +25,12 @@ RUNS = "nl:{ledger}:runs"
 LEASE_MS = 3_000
 LEASE = "nl:{ledger}:lease"
 _VISIT = Script(__package__, "visit")
-_UPDATE = Script(__package__, "update")
 _STAGES = {Kind.CREATED: 1, Kind.DEALT: 2, Kind.OVER: 3}
 Write = tuple[Arg, ...]
 
 
 class LedgerDamaged(Unavailable):
     """Entries are lost, and waiting will not bring them back."""
-
-
-class Cursor(NamedTuple):
-    """How far a partition has been entered."""
-
-    position: str = START
-    lines_read: int = 0
-    # When all its games are to be gone through, if ever. It is 0 at first, and when lines have been missed.
-    sweep_at_ms: int | None = 0
-
-    def is_due_a_sweep(self, now_ms: int) -> bool:
-        return self.sweep_at_ms is not None and self.sweep_at_ms <= now_ms
 
 
 class Progress(NamedTuple):
@@ -86,7 +73,8 @@ class LedgerState(NamedTuple):
     # Why nothing is being signed, and whether only an operator can change that.
     stopped: str
     for_good: bool
-    cursors: dict[int, Cursor]
+    # The last gap in the feeds for which a sweep has made up. It is empty until the first sweep is done.
+    swept: str
 
 
 @dataclass
@@ -119,10 +107,8 @@ class StoredLedger:
         return self.write_if("revision", state.revision, [*writes, changes])
 
     def write_if(self, field: str, value: str, writes: Sequence[Write]) -> LedgerState | None:
-        names = [STATE, *{str(write[1]) for write in writes}]
-        words = (word for write in writes for word in (len(write), *write))
-        after = self.store.write(*_UPDATE(names, field, value, *words))
-        return None if after is None else _state_from(after)
+        replies = write_if(self.store, [field_is(STATE, field, value)], [*writes, ("HGETALL", STATE)])
+        return None if replies is None else _state_from(replies[-1])
 
     def progress(self, game_ids: Iterable[str]) -> dict[str, Progress]:
         ids = list(game_ids)
@@ -174,10 +160,6 @@ def tile_key(level: int | None, number: int) -> str:
     return f"{STATE}:tile:{'entries' if level is None else level}:{number}"
 
 
-def cursor_fields(cursors: Mapping[int, Cursor]) -> dict[str, Arg]:
-    return {f"feed:{partition}": orjson.dumps(tuple(cursor)) for partition, cursor in cursors.items()}
-
-
 def _state_from(reply: list[bytes]) -> LedgerState:
     fields = {name: value.decode(errors="replace") for name, value in pairs(reply).items()}
     try:
@@ -193,11 +175,7 @@ def _state_from(reply: list[bytes]) -> LedgerState:
             archived_tiles=int(fields.get("archived_tiles", 0)),
             stopped=fields.get("stopped", ""),
             for_good=fields.get("for_good") == "1",
-            cursors={
-                int(name.removeprefix("feed:")): Cursor(*orjson.loads(value)[: len(Cursor._fields)])
-                for name, value in fields.items()
-                if name.startswith("feed:")
-            },
+            swept=fields.get("swept", ""),
         )
     except (ValueError, TypeError):
         raise LedgerDamaged(f"the ledger is damaged: {STATE} was changed in Redis") from None

@@ -22,7 +22,7 @@ MAX_REPLY_BYTES = 64 * 1024
 MAX_RETRY_MS = 30_000
 # So that witnesses who are a little out of step still have a checkpoint in common.
 _KEPT_EACH = 4
-_POLL_MS = 1_000
+POLL_MS = 1_000
 _REFUSALS = {
     403: "it does not trust our key: give it the one from `ninelives ledger status`",
     404: "it does not know this ledger: give it the name and key from `ninelives ledger status`",
@@ -67,10 +67,10 @@ class Witness:
         # In every worker, and before any answer, so that an alert sees a witness that has never cosigned.
         metrics.LEDGER_WITNESSED.labels(self.name).set(size)
         if not leading or not leading.checkpoint or leading.checkpoint.size <= size:
-            return _POLL_MS
+            return POLL_MS
         offered = self._offer.checkpoint(leading.epoch, leading.checkpoint)
         if size >= offered.size:
-            return _POLL_MS
+            return POLL_MS
         if wait_ms := self._take_turn():
             return wait_ms
         try:
@@ -79,7 +79,7 @@ class Witness:
             if str(trouble) != self._trouble:
                 say = log.error if str(trouble) == _FORK else log.warning
                 say("witness_did_not_cosign", witness=self.name, cause=str(trouble))
-            self._trouble, self._retry_ms = str(trouble), min(2 * self._retry_ms or _POLL_MS, MAX_RETRY_MS)
+            self._trouble, self._retry_ms = str(trouble), min(2 * self._retry_ms or POLL_MS, MAX_RETRY_MS)
             return self._retry_ms
         for key, line in lines.items():
             notes = [offered.with_signatures([line]), *kept.get(key, ())][:_KEPT_EACH]
@@ -139,5 +139,5 @@ def witnesses_for(stored: StoredLedger, cosigners: Sequence[Cosigner], every_ms:
 
 
 def forget_others(stored: StoredLedger, cosigners: tuple[Cosigner, ...]) -> None:
-    if gone := stored.witnessed().keys() - {str(each.key) for each in cosigners}:
+    if gone := set(stored.store.call("HKEYS", WITNESSED)) - {str(each.key).encode() for each in cosigners}:
         stored.store.call("HDEL", WITNESSED, *gone)

@@ -16,8 +16,10 @@ from ninelives.service import metrics
 from ninelives.service.audit.ledger_entries import LedgerEntry
 from ninelives.service.audit.merkle import consistency_proof, is_consistent
 from ninelives.service.audit.notes import Checkpoint, checkpoint_of
-from ninelives.service.ledger.finder import Finder
+from ninelives.service.ledger.head import LedgerHead
 from ninelives.service.ledger.ownership import ADVICE, Ownership
+from ninelives.service.ledger.queue import removing
+from ninelives.service.ledger.scanner import Found, LedgerScanner
 from ninelives.service.ledger.stored import (
     LEASE_MS,
     RUNS,
@@ -25,9 +27,7 @@ from ninelives.service.ledger.stored import (
     LedgerState,
     StoredLedger,
     Write,
-    cursor_fields,
 )
-from ninelives.service.ledger.tip import Tip
 from ninelives.service.ledger.write_ahead import CannotGoOn, Run, WriteAhead
 from ninelives.service.logs import log
 
@@ -41,24 +41,24 @@ class _Overtaken(Exception):
     """Another writer or an operator has changed the ledger."""
 
 
-class Writer:
+class LedgerWriter:
     def __init__(
         self,
         stored: StoredLedger,
-        finder: Finder,
+        scanner: LedgerScanner,
         ownership: Ownership,
         keyring: Keyring,
         signer: Signer | None,
         clock: Clock,
         origin: str | None,
     ) -> None:
-        self._stored, self._finder, self._keyring = stored, finder, keyring
+        self._stored, self._scanner, self._keyring = stored, scanner, keyring
         self._ownership = ownership
         self._signer, self._clock, self._origin = signer, clock, origin
         self.id = os.urandom(8).hex()
         self._renew_at_s = 0.0
         # The end of the ledger as this writer left it, and its revision then.
-        self._tip: Tip | None = None
+        self._head: LedgerHead | None = None
         self._revision = ""
         # The largest checkpoint that this process has seen, and its epoch. A failover cannot take these.
         self._seen: tuple[str, Checkpoint] | None = None
@@ -71,15 +71,15 @@ class Writer:
         self._remember()
         metrics.LEDGER_STOPPED.set(bool(self._state.stopped))
         metrics.LEDGER_SIZE.set(self._state.checkpoint.size if self._state.checkpoint else 0)
-        tip, self._tip = self._tip, None
+        head, self._head = self._head, None
         behind = False
         if holding and not self._state.for_good:
             with suppress(_Overtaken):
                 try:
-                    behind = self._work(tip if self._revision == self._state.revision else None)
+                    behind = self._work(head if self._revision == self._state.revision else None)
                 except (CannotGoOn, LedgerDamaged) as cause:
                     self._stop(str(cause))
-        self.leading = self._state if self._tip else None
+        self.leading = self._state if self._head else None
         return _BEHIND_STEP_MS if behind else STEP_MS
 
     def _visit(self) -> tuple[bool, LedgerState]:
@@ -91,27 +91,27 @@ class Writer:
             self._renew_at_s = now_s + LEASE_MS / 3_000
         return holding, state
 
-    def _work(self, tip: Tip | None) -> bool:
-        if tip is None:
-            self._finder.forget()
-            tip = self._taken_up()
-            if not self._caught_up(tip):
+    def _work(self, head: LedgerHead | None) -> bool:
+        if head is None:
+            self._scanner.reset()
+            head = self._taken_up()
+            if not self._caught_up(head):
                 return True
-            self._require_no_rollback(tip)
-        found = self._finder.find(self._state.cursors)
+            self._require_no_rollback(head)
+        found = self._scanner.scan(self._state.swept)
         leaves = [entry._replace(late=self._is_late(entry)).leaf for entry in found.entries]
         if leaves:
             self._require_ownership()
         while leaves:
-            offer, leaves = leaves[: tip.room], leaves[tip.room :]
-            if self._append(tip, offer) != offer:
+            offer, leaves = leaves[: head.room], leaves[head.room :]
+            if self._append(head, offer) != offer:
                 # The archive is ahead of the store, and may hold what was found.
                 return True
-        self._publish(tip, cursor_fields(found.cursors))
-        self._tip, self._revision = tip, self._state.revision
+        self._publish(head, found)
+        self._head, self._revision = head, self._state.revision
         return found.behind
 
-    def _taken_up(self) -> Tip:
+    def _taken_up(self) -> LedgerHead:
         """Nothing in Redis is signed unless it carries on from a checkpoint that one of our keys signed."""
         if not self._state.origin:
             self._stored.note_beginning(self._clock.now_ms())
@@ -121,11 +121,11 @@ class Writer:
             self._remember()
         self._require_ownership(by_the_archive=True)
         state = self._state
-        tip = Tip(self._stored, state.origin, state.size)
+        head = LedgerHead(self._stored, state.origin, state.size)
         if (last := state.checkpoint) and not (
             last.origin == state.origin
             and last.is_signed_by_any(self._keyring.public_keys().values())
-            and self._extends(tip, last)
+            and self._extends(head, last)
         ):
             raise CannotGoOn("its entries in Redis do not carry on from its last checkpoint")
         if self._stored.archive is None and state.written_ahead:
@@ -133,10 +133,10 @@ class Writer:
                 "it was restored, or was kept in an archive, and there is no archive to check it by"
             )
         if self._stored.archive and not state.written_ahead:
-            if tip.size:
-                WriteAhead(self._stored.archive, state.origin).keep(*tip.last_tile())
+            if head.size:
+                WriteAhead(self._stored.archive, state.origin).keep(*head.last_tile())
             self._update({"written_ahead": 1})
-        return tip
+        return head
 
     def _require_ownership(self, by_the_archive: bool = False) -> None:
         if reason := self._ownership.objection(self._state.inherited):
@@ -144,60 +144,62 @@ class Writer:
         if by_the_archive and not self._ownership.claim(self._state.origin):
             raise CannotGoOn(self._ownership.objection(inherited=True) or "another store writes it")
 
-    def _caught_up(self, tip: Tip) -> bool:
+    def _caught_up(self, head: LedgerHead) -> bool:
         """Takes in what the archive has beyond the store."""
         try:
             for _ in range(_RECOVERED_AT_ONCE):
-                if not self._append(tip, []):
+                if not self._append(head, []):
                     return True
-                log.warning("ledger_recovered_from_archive", size=tip.size)
+                log.warning("ledger_recovered_from_archive", size=head.size)
             return False
         except Unavailable:
             # A bucket that may not be listed cannot say that a file is missing. The next append finds out.
-            behind = self._seen and self._seen[1].size > tip.size
-            if behind or self._state.stopped or tip.size != self._state.size:
+            behind = self._seen and self._seen[1].size > head.size
+            if behind or self._state.stopped or head.size != self._state.size:
                 raise
             return True
 
-    def _require_no_rollback(self, tip: Tip) -> None:
-        if self._seen and not self._extends(tip, seen := self._seen[1]):
+    def _require_no_rollback(self, head: LedgerHead) -> None:
+        if self._seen and not self._extends(head, seen := self._seen[1]):
             self._stop(
                 f"the store has lost entries: a checkpoint of {seen.size:,} was published", for_good=True
             )
             raise _Overtaken
 
-    def _append(self, tip: Tip, offer: list[bytes]) -> list[bytes]:
+    def _append(self, head: LedgerHead, offer: list[bytes]) -> list[bytes]:
         """Gives the entries that were added."""
         leaves, writes = offer, list[Write]()
         if archive := self._stored.archive:
             leaves = WriteAhead(archive, self._state.origin).settle(
-                tip.size, tip.tail, Run(tip.root(), offer)
+                head.size, head.tail, Run(head.root(), offer)
             )
             if leaves != offer:
                 # A store names itself the owner before it writes, so this cannot miss one that took over.
                 self._require_ownership(by_the_archive=True)
-            writes.append(("SADD", RUNS, tip.size))
+            writes.append(("SADD", RUNS, head.size))
         if leaves:
-            writes += tip.add(leaves)
-            self._update({"size": tip.size}, writes)
+            writes += head.add(leaves)
+            self._update({"size": head.size}, writes)
         return leaves
 
-    def _publish(self, tip: Tip, fields: dict[str, Arg]) -> None:
+    def _publish(self, head: LedgerHead, found: Found) -> None:
+        """Signs a checkpoint if there is anything new, and takes what was done out of the queue."""
         assert self._signer, "only a process with the signing key writes the ledger"
         last = self._state.checkpoint
-        if last is None or last.size < tip.size:
+        fields: dict[str, Arg] = {} if found.swept == self._state.swept else {"swept": found.swept}
+        if last is None or last.size < head.size:
             # Entries that were found in the store, after a crash, may not have reached its replicas.
             self._stored.store.replicate(RUNS)
             fields["checkpoint"] = str(
-                checkpoint_of(self._state.origin, tip.size, tip.root()).signed(self._signer)
+                checkpoint_of(self._state.origin, head.size, head.root()).signed(self._signer)
             )
         elif self.leading is None and (resigned := last.signed(self._signer)) != last:
             fields["checkpoint"] = str(resigned)
         if self._state.stopped:
             fields["stopped"] = ""
             log.info("ledger_resumed")
-        if fields:
-            self._update(fields)
+        if fields or found.done:
+            self._update(fields, list(removing(found.done)))
             self._remember()
 
     def _stop(self, reason: str, for_good: bool = False) -> None:
@@ -210,11 +212,11 @@ class Writer:
             raise _Overtaken
         self._state = state
 
-    def _extends(self, tip: Tip, earlier: Checkpoint) -> bool:
-        if earlier.size > tip.size:
+    def _extends(self, head: LedgerHead, earlier: Checkpoint) -> bool:
+        if earlier.size > head.size:
             return False
-        proof = consistency_proof(self._stored.tree(self._state.origin), earlier.size, tip.size)
-        return is_consistent(earlier.size, earlier.root, tip.size, tip.root(), proof)
+        proof = consistency_proof(self._stored.tree(self._state.origin), earlier.size, head.size)
+        return is_consistent(earlier.size, earlier.root, head.size, head.root(), proof)
 
     def _remember(self) -> None:
         state = self._state

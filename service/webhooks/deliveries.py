@@ -9,12 +9,14 @@ import orjson
 
 from ninelives.events.codec import TooNew
 from ninelives.events.store import keys
-from ninelives.events.store.client import Script, Store
+from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.meta import Meta
+from ninelives.events.store.node import Command
 from ninelives.events.store.schedule import Schedule
 from ninelives.events.store.stored_game import MISSHAPEN
+from ninelives.events.store.write_if import write_if
 from ninelives.service import metrics
 from ninelives.service.games.presence import Presence
 from ninelives.service.games.projecting import Projector
@@ -32,7 +34,6 @@ GIVE_UP_MS = 3 * 24 * 3_600_000
 # A receiver that hangs holds up its whole batch, so it then gets nothing for this many timeouts.
 REST_TIMEOUTS = 4
 COPY_WAIT_MS = 5_000
-_RECORD_ATTEMPT = Script(__package__, "record_attempt")
 
 
 class _Again(NamedTuple):
@@ -80,11 +81,15 @@ class Deliveries:
         message = message_from(packed) if packed else None
         if packed and not message:
             report(Failure.UNREADABLE, message_id=message_id)
-        again = message and self._settle(message_id, message)
-        kept, next_ms = (orjson.dumps(again.message._asdict()), again.at_ms) if again else (b"", 0)
-        self.store.call(
-            *_RECORD_ATTEMPT([outbox_key(partition), due_key(partition)], message_id, kept, next_ms)
-        )
+        outbox, due = outbox_key(partition), due_key(partition)
+        writes: list[Command] = [("HDEL", outbox, message_id), ("ZREM", due, message_id)]
+        conditions = []
+        if again := message and self._settle(message_id, message):
+            kept = orjson.dumps(again.message._asdict())
+            writes = [("HSET", outbox, message_id, kept), ("ZADD", due, again.at_ms, message_id)]
+            # Another attempt may have delivered it meanwhile.
+            conditions = [(("HEXISTS", outbox, message_id), 1)]
+        write_if(self.store, conditions, writes, derived=True)
 
     def _settle(self, message_id: str, message: Message) -> _Again | None:
         """None if the message is done with."""

@@ -1,7 +1,9 @@
 """Lets a worker's loops rest while nothing is appended to any game."""
 
+import math
 import threading
 import time
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 import redis
@@ -37,27 +39,33 @@ class Activity:
         return 0
 
     def watch(self) -> None:
-        """Returns a while after the next append."""
-        if self._store.topology.url.mode != "cluster":
-            try:
-                self._wait_for_a_line()
-            except (Unavailable, BadKey, redis.RedisError):
-                # The loops that poll report it.
-                pass
-            finally:
-                self._busy.set()
+        """Waits for the next append, and a while longer. It is the loop of a process that reads no feed."""
+        self.wait_for_news(lambda: Feeds(self._store).ends(self._meta.partitions))
         time.sleep(_BUSY_S)
 
-    def _wait_for_a_line(self) -> None:
-        partitions, *server = watched = self._watched()
-        ends = Feeds(self._store).ends(partitions)
-        command = ("XREAD", "COUNT", 1, "BLOCK", _BLOCK_MS, "STREAMS", *map(keys.feed, ends), *ends.values())
+    def wait_for_news(self, positions: Callable[[], Mapping[int, str]], most_ms: float = math.inf) -> bool:
+        """Blocks until a feed has an entry after its position. False, at once, if it cannot wait for one."""
+        if self._store.topology.url.mode == "cluster":
+            return False
+        try:
+            self._blocked_read(positions(), time.monotonic() + most_ms / 1_000)
+            return True
+        except (Unavailable, BadKey, redis.RedisError):
+            # The loops that poll report it.
+            return False
+        finally:
+            self._busy.set()
+
+    def _blocked_read(self, positions: Mapping[int, str], until_s: float) -> None:
+        _, *server = watched = self._watched()
+        streams = *map(keys.feed, positions), *positions.values()
+        command = ("XREAD", "COUNT", 1, "BLOCK", _BLOCK_MS, "STREAMS", *streams)
         while not self._client_of(*server).execute_command(*command):
-            if watched != self._watched():
+            if watched != self._watched() or time.monotonic() >= until_s:
                 return
             self._busy.clear()
 
     def _watched(self) -> tuple[range, Node, int]:
-        """A primary that was demoted behind one address still answers reads, and stays silent."""
+        """Tells when to look again. A primary that was demoted still answers reads, and stays silent."""
         node = self._store.topology.primaries()[0]
         return self._meta.partitions, node, node.demotions

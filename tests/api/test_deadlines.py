@@ -2,10 +2,10 @@ from itertools import pairwise
 
 import pytest
 
-from ninelives.events.store.feeds import START, Feeds
-from ninelives.projections.summary import unpack_facts
+from ninelives.projections.feed_payload import unpack_payload
 from ninelives.service.wiring import Services
 from tests.faults.staging import AlwaysUp
+from tests.ledger.feeds import feed_entries
 from tests.support.http_games import Match, at_once, types_of
 from tests.support.waiting import wait_until
 
@@ -43,10 +43,7 @@ def test_no_deadline_fires_early(new_service):
         return service.wired.games.get(match.id).state.over
 
     wait_until(over, timeout_s=120)
-    lines = [
-        (line.at_ms, unpack_facts(line.facts).summary)
-        for line in Feeds(service.wired.store).after({0: START}, 999)
-    ]
+    lines = [(line.at_ms, unpack_payload(line.payload).summary) for line in feed_entries(service.wired)]
     margins = [at_ms - before.prompt[2] for (_, before), (at_ms, _) in pairwise(lines) if before.prompt]
     assert len(margins) >= 3 and min(margins) >= 0
 

@@ -10,10 +10,11 @@ from unittest.mock import patch
 import pytest
 
 from ninelives.events.store import keys
-from ninelives.events.store.feeds import Feeds, order_of
+from ninelives.events.store.feeds import FeedCursor
 from ninelives.projections.stored.generation import Generation, current_generation
 from ninelives.service.workers import feeding
 from tests.clients.steps import app_game, app_players, void
+from tests.ledger.feeds import feed_entries, is_projected
 from tests.storage import world
 from tests.support.http_games import Match, at_once
 from tests.support.processes import running_service
@@ -38,7 +39,7 @@ def doomed(*command):
     os.kill(os.getpid(), signal.SIGKILL)
 
 wired.store.call = doomed
-wired.projector.runner.step(Generation(sys.argv[1]))
+wired.feeds.step(wired.projector.writer(Generation(sys.argv[1])))
 """
 
 
@@ -91,7 +92,7 @@ def contents(service, generation):
 
 
 def caught_up(service, generation):
-    service.wired.projector.runner.catch_up(generation)
+    service.wired.projector.writer(generation).catch_up()
     return contents(service, generation)
 
 
@@ -133,14 +134,14 @@ def test_a_runner_killed_in_a_batch_has_saved_all_of_it_or_none(unfed, when):
 
 def test_runners_that_race_save_each_batch_once(unfed):
     live = empty(unfed, "live")
-    at_once(*[lambda: unfed.wired.projector.runner.catch_up(live)] * 4)
+    at_once(*[lambda: unfed.wired.projector.writer(live).catch_up()] * 4)
     assert contents(unfed, live) == rebuilt(unfed)
 
 
 def test_runners_on_different_partitions_both_save_unless_they_credit_one_player(new_service):
     wired = new_service(workers=0, webs=0).wired
     wired.projector.rebuild()
-    runner, live = wired.projector.runner, current_generation(wired.store)
+    writer = wired.projector.writer(live := current_generation(wired.store))
     ana, bo, cy, di = world.sign_up(wired, 4)
 
     def overlapping(*tables):
@@ -149,15 +150,19 @@ def test_runners_on_different_partitions_both_save_unless_they_credit_one_player
             game_id = f"{partition:03x}{wired.seating.new_game_id()[3:]}"
             with patch.object(wired.seating, "new_game_id", return_value=game_id):
                 world.conceded(wired, seated)
-        saved, commit = [], runner._commit
+        saved, commit = [], writer._commit
+        first, second = (
+            list(wired.feeds.read({FeedCursor(*each)}).values())
+            for each in writer.checkpoints(range(2)).items()
+        )
 
         def interrupted(*arguments):
-            wired.projector.runner._step(live, range(1, 2))
+            wired.projector.writer(live).save(second)
             saved.append(commit(*arguments))
 
-        with patch.object(runner, "_commit", interrupted):
-            runner._step(live, range(1))
-        runner.catch_up(live)
+        with patch.object(writer, "_commit", interrupted):
+            writer.save(first)
+        writer.catch_up()
         return saved
 
     assert overlapping([ana, bo], [cy, di]) == [True]
@@ -168,13 +173,15 @@ def test_runners_on_different_partitions_both_save_unless_they_credit_one_player
 def test_lines_handed_over_twice_out_of_order_or_unreadable_change_nothing(unfed):
     live, wired = empty(unfed, "live"), unfed.wired
     once = caught_up(unfed, live)
-    lines = Feeds(wired.store).after(dict.fromkeys(wired.meta.partitions, "0-0"), 10_000)
+    lines = feed_entries(wired)
     random.Random(6).shuffle(lines)
     for place, line in enumerate(lines):
-        facts = line.facts if place % 10 else b"[99]"
-        unfed.redis.ask("XADD", keys.feed(line.partition), "*", "game", line.game_id, "facts", facts)
+        facts = line.payload if place % 10 else b"[99]"
+        unfed.redis.ask(
+            "XADD", keys.feed(keys.partition_of(line.game_id)), "*", "game", line.game_id, "facts", facts
+        )
         if place % 7 == 0:
-            assert wired.projector.runner.step(live)
+            assert wired.feeds.step(wired.projector.writer(live))
     assert caught_up(unfed, live) == once == rebuilt(unfed)
 
 
@@ -184,13 +191,15 @@ def test_feeds_are_not_trimmed_by_the_checkpoints_of_a_generation_that_was_just_
     traffic.round()
     rebuilt(service)
     old, new = current_generation(wired.store), empty(service, "new")
-    wired.outbox.fill()
+    wired.feeds.step(wired.outbox, wired.ledger_queue)
+    checkpoints = wired.outbox.checkpoints
 
-    def switch_over_first():
+    def switch_over_first(partitions):
         service.redis.ask("SET", "nl:{views}:current", new.name)
-        return wired.outbox.checkpoints()
+        return checkpoints(partitions)
 
-    feeding.trim_feeds(wired.projector, switch_over_first)
+    with patch.object(wired.outbox, "checkpoints", switch_over_first):
+        feeding.trim_feeds(wired)
     assert caught_up(service, new) == contents(service, old)
 
 
@@ -200,11 +209,7 @@ def test_the_command_rebuilds_under_live_traffic_and_a_killed_worker_loses_nothi
     wired, traffic, done = service.wired, Traffic(service), threading.Event()
 
     def as_the_worker_left_it():
-        generation, ends = current_generation(wired.store), Feeds(wired.store).ends(wired.meta.partitions)
-        reached = wired.projector.runner.position(generation)[1]
-        return all(order_of(reached[each]) >= order_of(ends[each]) for each in ends) and contents(
-            service, generation
-        )
+        return is_projected(wired) and contents(service, current_generation(wired.store))
 
     def play():
         while not done.is_set():
@@ -228,4 +233,4 @@ def test_the_command_rebuilds_under_live_traffic_and_a_killed_worker_loses_nothi
     service.workers[0].start()
     assert service.redis.ask("KEYS", first.state.replace("state", "*")) == []
     assert wait_until(as_the_worker_left_it, "the worker to catch up") == rebuilt(service)
-    wait_until(lambda: not any(service.redis.ask("XLEN", keys.feed(each)) for each in wired.meta.partitions))
+    wait_until(lambda: all(service.redis.ask("XLEN", keys.feed(each)) <= 1 for each in wired.meta.partitions))

@@ -16,7 +16,7 @@ from tests.support.waiting import wait_until
 
 
 def deliver(service, webhook):
-    service.wired.outbox.fill()
+    service.wired.feeds.step(service.wired.outbox)
     for message_id in waiting(service, webhook):
         service.wired.deliveries.deliver(message_id)
 
@@ -36,7 +36,7 @@ def test_a_410_switches_a_webhook_off_until_its_app_switches_it_on(by_hand, rece
     (listed,) = app.get(PATH)["items"]
     assert listed["disabled_reason"] == "gone" and listed["disabled_ms"] >= listed["created_ms"]
     app_game(app, players)
-    by_hand.wired.outbox.fill()
+    by_hand.wired.feeds.step(by_hand.wired.outbox)
     assert (len(receiver.deliveries), waiting(by_hand, webhook)) == (1, [])
 
     enable, receiver.mood = f"{PATH}/{webhook['id']}/enable", "accept"
@@ -120,7 +120,7 @@ def test_an_unreadable_webhook_line_or_message_holds_up_no_other(by_hand, receiv
 
     deliver(by_hand, webhook)
     assert [each["game_id"] for each in receiver.accepted("seat.must_act")] == [match.id]
-    assert (waiting(by_hand, webhook), wired.outbox.fill()) == ([], 0)
+    assert (waiting(by_hand, webhook), wired.feeds.step(wired.outbox)) == ([], [])
     assert [each["id"] for each in app.get(PATH)["items"]] == [webhook["id"]]
     _, omitted = wired.backup.back_up(io.BytesIO())
     assert {f"1 of {app_id}", f"2 of {app_id}"} <= {each.id for each in omitted}

@@ -111,7 +111,7 @@ def test_a_receiver_that_hung_is_rested_so_that_it_cannot_hold_up_others(by_hand
         players = app_players(app, 2)
         for _ in range(3):
             app_game(app, players)
-        wired.outbox.fill()
+        wired.feeds.step(wired.outbox)
         for message_id in waiting(service, hung) + waiting(service, sound):
             wired.deliveries.deliver(message_id)
         assert (len(receiver.deliveries), len(waiting(service, hung))) == (1, 3)
@@ -134,7 +134,7 @@ def test_retries_back_off_to_an_hour_and_end_after_three_days(by_hand, receiver,
     match = app_game(app, app_players(app, 2))
     times = [wired.clock.now_ms()]
     monkeypatch.setattr(wired.clock, "now_ms", lambda: times[-1])
-    wired.outbox.fill()
+    wired.feeds.step(wired.outbox)
     (message_id,) = waiting(service, webhook)
     while True:
         wired.deliveries.deliver(message_id)

@@ -27,7 +27,7 @@ def settle(wired):
     """Takes the lease at once, runs the writer until it rests, and gives the state."""
     wired.store.call("DEL", LEASE)
     for _ in range(1_000):
-        if wired.ledger_writer.step() == STEP_MS:
+        if not wired.feeds.step(wired.ledger_queue) and wired.ledger_writer.step() == STEP_MS:
             return wired.stored_ledger.state()
     raise AssertionError("the writer never rested")
 

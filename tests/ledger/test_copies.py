@@ -45,7 +45,7 @@ def end_the_game(wired, live, winner):
 def work(wired):
     """What a worker would do. Gives the ledger's state."""
     wired.ownership.step()
-    wired.outbox.fill()
+    wired.feeds.step(wired.outbox)
     for message_id in dict(wired.outbox.pending()):
         wired.deliveries.deliver(message_id)
     return settle(wired)

@@ -5,18 +5,18 @@ import random
 import pytest
 
 from ninelives.events.annex import Outcome
-from ninelives.events.store.feeds import START, Feeds
 from ninelives.events.terms import Options, Visibility
+from ninelives.projections.feed_payload import unpack_payload
 from ninelives.projections.stored.daily_cap import MAX_SAME_TABLE_A_DAY
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.projections.stored.generation import current_generation
 from ninelives.projections.stored.model import Paging
 from ninelives.projections.stored.standings import Order
-from ninelives.projections.summary import unpack_facts
 from ninelives.service.accounts.accounts import Role
 from ninelives.service.leagues.ratings import projector
 from ninelives.service.rules.commands import Create
 from tests.faults.inspection import check_equal_to_a_rebuild
+from tests.ledger.feeds import feed_entries
 from tests.ledger.keeping import settle
 from tests.ledger.ratings import counted_from_records, league, rated, shown_ratings
 from tests.storage.world import conceded, sign_up, unkeyed
@@ -46,17 +46,17 @@ def void(wired, game_id):
     wired.disputes.rule(staff, game_id, dispute["id"], Outcome.UPHELD, "Void.", True)
 
 
-def tell(wired, game_id, facts):
+def tell(wired, game_id, payload):
     """Hands the read models one line, as a feed would."""
-    runner, generation = wired.projector.runner, current_generation(wired.store)
-    assert runner.apply(generation, [(game_id, facts)], [])
-    runner.do_deferred(generation)
+    writer = wired.projector.writer(current_generation(wired.store))
+    assert writer.apply([(game_id, payload)], [])
+    writer.do_deferred()
 
 
 def tell_out_of_order(wired, rng):
-    lines = Feeds(wired.store).after(dict.fromkeys(wired.meta.partitions, START), 10_000)
-    for line in rng.sample(lines, len(lines)):
-        tell(wired, line.game_id, unpack_facts(line.facts))
+    entries = feed_entries(wired)
+    for entry in rng.sample(entries, len(entries)):
+        tell(wired, entry.game_id, unpack_payload(entry.payload))
     wired.projector.catch_up()
 
 
@@ -128,9 +128,9 @@ def test_an_ending_that_a_failover_took_back_leaves_the_ratings(wired):
     wired.projector.catch_up()
     before, lost = shown_ratings(wired, app.app_id), rated(wired, app, [cy, ann])
     wired.projector.catch_up()
-    facts = wired.projector.facts_from_log(lost)
-    played_on = facts.summary._replace(status="playing", updated_ms=facts.summary.updated_ms + 1)
-    tell(wired, lost, facts._replace(summary=played_on))
+    payload = wired.projector.payload_from_log(lost)
+    played_on = payload.summary._replace(status="playing", updated_ms=payload.summary.updated_ms + 1)
+    tell(wired, lost, payload._replace(summary=played_on))
     assert shown_ratings(wired, app.app_id) == before
     assert wired.ratings.history(cy, cy.id, ALL).items == []
 

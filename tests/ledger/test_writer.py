@@ -15,10 +15,10 @@ from ninelives.service.audit.ledger_entries import Kind, LedgerEntry, entries_fo
 from ninelives.service.audit.merkle import leaf_hash, root_of
 from ninelives.service.audit.notes import checkpoint_of
 from ninelives.service.audit.tiles import Tile, hashes_in, unbundled
-from ninelives.service.ledger import finder, upkeep
+from ninelives.service.ledger import scanner, upkeep
+from ninelives.service.ledger.queue import FEEDS, QUEUE
 from ninelives.service.ledger.stored import STATE, LedgerDamaged, tile_key
 from ninelives.service.refusals import Refusal
-from ninelives.service.workers.feeding import trim_feeds
 from tests.ledger.keeping import entries, kinds, ledger_faults, settle
 from tests.storage.world import conceded, context, dispute, lobby, play_out, sign_up, started
 
@@ -38,7 +38,7 @@ def refuse(wired, player, game_id, prompt=1):
 
 
 def trim_all(wired):
-    """As happens to a ledger that is too far behind."""
+    """As if a failover had taken the ledger's checkpoints back to before a trim."""
     feeds = Feeds(wired.store)
     feeds.trim(feeds.ends(wired.meta.partitions))
 
@@ -53,35 +53,40 @@ def test_each_step_of_a_game_is_entered_once_and_moves_read_no_game(wired, monke
     wired.playing.act(players[0], game_id, Answer(Action(ActionType.DRAW, prompt)), wired.clock.now_ms())
     read = []
     with monkeypatch.context() as patched:
-        patched.setattr(finder.Finder, "_chains", lambda _, *game: read.append(game))
+        patched.setattr(scanner.LedgerScanner, "_chains", lambda _, *game: read.append(game))
         assert (settle(wired).size, read) == (2, [])
     play_out(wired, game_id)
     settle(wired)
     assert entries(wired) == list(entries_for(game_id, wired.log.load(game_id).events, []))
-    wired.store.call("HDEL", STATE, f"feed:{keys.partition_of(game_id)}")
+    wired.store.call("DEL", FEEDS)
     assert settle(wired).size == 3
 
 
-def sent_in_a_step(wired):
-    """Each command's name, and whether it is for the ledger's slot."""
-    with patch.object(Node, "exchange", autospec=True, side_effect=Node.exchange) as exchange:
-        wired.ledger_writer.step()
-    sent = [command for call in exchange.call_args_list for command in call.args[1]]
-    return [(each[0], "{ledger}" in str(each[1:4])) for each in sent]
-
-
-def test_an_idle_step_is_two_commands_and_the_shared_slot_gets_no_more_for_more_moves(new_store, monkeypatch):
-    monkeypatch.setattr(finder, "LOOK_EVERY_S", 3_600)
+def test_an_idle_step_only_reads_and_a_checkpoint_takes_no_more_commands_for_more_games(new_store):
     wired = new_store()
     players = sign_up(wired, 2)
+
+    def sent_in_a_step():
+        with patch.object(Node, "exchange", autospec=True, side_effect=Node.exchange) as exchange:
+            wired.ledger_writer.step()
+        return [
+            each[0]
+            for call in exchange.call_args_list
+            for each in call.args[1]
+            if "{ledger}" in str(each[1:4])
+        ]
+
     settle(wired)
-    assert [name for name, _ in sent_in_a_step(wired)][1:] == ["XREAD"]
-    shared = []
+    assert sent_in_a_step()[1:] == ["ZRANGEBYSCORE", "HGET"]
+    sent = []
     for games in (1, 4):
         for _ in range(games):
-            play_out(wired, started(wired, players))
-        shared.append(sum(is_shared for _, is_shared in sent_in_a_step(wired)))
-    assert shared == [5, 5] and wired.stored_ledger.state().checkpoint.size == 15
+            conceded(wired, players)
+        wired.feeds.step(wired.ledger_queue)
+        # A feed's first entry calls for a sweep.
+        wired.store.call("HDEL", FEEDS, "gap")
+        sent.append(len(sent_in_a_step()))
+    assert sent[0] == sent[1] and wired.stored_ledger.state().checkpoint.size == 15
 
 
 def test_an_annex_is_entered_only_from_the_end_on_and_then_at_every_change(wired):
@@ -119,36 +124,50 @@ def test_games_from_before_the_ledger_are_entered_late_wherever_they_are(new_sto
     ]
 
 
-def test_lines_that_were_trimmed_unread_are_made_up_for(new_store, tmp_path, monkeypatch):
-    monkeypatch.setattr(finder, "LOOK_EVERY_S", 0)
-    wired = new_store(archive_url=tmp_path / "archive")
-    settle(wired)
+def test_entries_that_were_trimmed_unread_are_made_up_for(new_store, tmp_path):
+    wired = new_store(archive_url=tmp_path / "archive", partitions=1)
     players = sign_up(wired, 2)
+    lobby(wired, players)
+    settle(wired)
     archived, ended = conceded(wired, players), conceded(wired, players)
     wired.archiver.archive_game(archived)
+    lobby(wired, players)
     trim_all(wired)
     settle(wired)
     assert kinds(wired, archived) == kinds(wired, ended) == WHOLE
     refuse(wired, players[0], ended)
+    lobby(wired, players)
     trim_all(wired)
     settle(wired)
     assert kinds(wired, ended) == [*WHOLE, "annex"]
 
 
-def test_trimming_waits_for_the_ledger_but_not_for_ever(wired, monkeypatch):
-    feed = keys.feed(keys.partition_of(conceded(wired, sign_up(wired, 2))))
-    wired.projector.catch_up()
+def test_a_stopped_ledger_keeps_three_tasks_for_a_game_however_long_it_is(wired):
+    game_id = started(wired, sign_up(wired, 2))
+    play_out(wired, game_id)
+    while wired.feeds.step(wired.ledger_queue):
+        pass
+    assert wired.store.call("ZCARD", QUEUE) == 3
+    settle(wired)
+    assert (kinds(wired, game_id), wired.store.call("ZCARD", QUEUE)) == (WHOLE, 0)
 
-    def left():
-        trim_feeds(wired.projector, lambda: upkeep.read_up_to(wired.stored_ledger, wired.meta, wired.clock))
-        return wired.store.call("XLEN", feed)
 
-    assert left() == 4
-    # As after Redis's clock was set back by an hour.
-    wired.clock.catch_up(wired.clock.now_ms() + 3_600_000)
-    assert left() == 4
-    monkeypatch.setattr(upkeep, "MAX_FEED_WAIT_MS", -1_000)
-    assert left() == 0
+def test_an_ending_is_entered_only_once_the_replicas_hold_it_and_holds_up_no_other_partition(wired):
+    players, replicate = sign_up(wired, 2), wired.store.replicate
+    games = {keys.partition_of(each): each for each in (conceded(wired, players) for _ in range(8))}
+    (partition, held), (_, other), *_ = games.items()
+
+    def lagging(key):
+        if key == keys.feed(partition):
+            raise Unavailable("too few replicas")
+        replicate(key)
+
+    with patch.object(wired.store, "replicate", lagging):
+        settle(wired)
+    assert (kinds(wired, held), kinds(wired, other)) == ([], WHOLE)
+    wired.clock.catch_up(wired.clock.now_ms() + scanner.AWAY_RETRY_MS + 1_000)
+    settle(wired)
+    assert kinds(wired, held) == WHOLE
 
 
 def test_a_damaged_game_holds_up_no_other_and_is_entered_once_it_is_mended(new_store):
@@ -160,8 +179,8 @@ def test_a_damaged_game_holds_up_no_other_and_is_entered_once_it_is_mended(new_s
     settle(wired)
     assert (kinds(wired, damaged), kinds(wired, sound)) == ([], WHOLE)
     wired.store.call("RESTORE", keys.game(damaged), 0, whole, "REPLACE")
-    wired.clock.catch_up(wired.clock.now_ms() + finder.UNREADABLE_RETRY_MS + 1_000)
-    assert (settle(wired).size, wired.stored_ledger.state().cursors[0].sweep_at_ms) == (6, None)
+    wired.clock.catch_up(wired.clock.now_ms() + scanner.UNREADABLE_RETRY_MS + 1_000)
+    assert (settle(wired).size, wired.store.call("ZCARD", QUEUE)) == (6, 0)
 
 
 @pytest.mark.parametrize("crash_at", range(4))
@@ -201,6 +220,7 @@ def test_only_the_holder_of_the_lease_writes_and_a_new_key_signs_on(wired, stack
     )
     players = sign_up(wired, 2)
     conceded(wired, players)
+    rotated.feeds.step(rotated.ledger_queue)
     rotated.ledger_writer.step()
     assert wired.stored_ledger.state().size == 0
     before = settle(wired).checkpoint
@@ -231,8 +251,8 @@ def test_full_tiles_are_served_from_wherever_they_are(new_store, tmp_path, monke
     wired = new_store(**{"archive_url": tmp_path / "archive"} if archived else {})
     made = [LedgerEntry(Kind.CREATED, f"{n:020x}", 1, "ab" * 32, 2**50) for n in range(600)]
     for start in range(0, 600, 100):
-        found = finder.Found(made[start : start + 100], {}, behind=False)
-        monkeypatch.setattr(finder.Finder, "find", lambda *_, found=found: found)
+        found = scanner.Found(made[start : start + 100], [], "none", behind=False)
+        monkeypatch.setattr(scanner.LedgerScanner, "scan", lambda *_, found=found: found)
         upkeep.archive_tiles(wired.stored_ledger, settle(wired))
     hashes = [leaf_hash(entry.leaf) for entry in made]
     assert (entries(wired), wired.ledger.checkpoint().root) == (made, root_of(hashes))

@@ -6,7 +6,6 @@ from collections import Counter
 
 from ninelives.events.codec import GAME
 from ninelives.events.store import keys
-from ninelives.events.store.feeds import Feeds, order_of
 from ninelives.projections.history import begins_append
 from ninelives.projections.reducer import fold
 from ninelives.projections.stored.generation import BUILDING, current_generation
@@ -14,6 +13,7 @@ from tests.faults.fault_run.players import Tables
 from tests.faults.fault_run.saboteur import Saboteur
 from tests.faults.inspection import check_equal_to_a_rebuild, stored_signatures
 from tests.faults.ledger import check_no_turn_lost, deadlines_met
+from tests.ledger.feeds import is_projected
 from tests.support.invariants import check_invariants
 from tests.support.waiting import wait_until
 
@@ -70,7 +70,4 @@ def _check_game(wired, game_id, ledger, outages):
 
 
 def _is_projected(wired):
-    _, reached = wired.projector.runner.position(current_generation(wired.store))
-    ends = Feeds(wired.store).ends(wired.meta.partitions)
-    caught_up = all(order_of(reached[each]) >= order_of(end) for each, end in ends.items())
-    return caught_up and not wired.store.call("EXISTS", BUILDING)
+    return is_projected(wired) and not wired.store.call("EXISTS", BUILDING)

@@ -11,7 +11,7 @@ from ninelives.service.ledger.stored import PROGRESS, StoredLedger, Write, tile_
 from ninelives.service.ledger.write_ahead import Run
 
 
-class Tip:
+class LedgerHead:
     def __init__(self, stored: StoredLedger, origin: str, size: int) -> None:
         self._stored, self._origin = stored, origin
         self._tree = Frontier.of(stored.tree(origin), size)
@@ -36,7 +36,7 @@ class Tip:
         return start, Run(self._stored.tree(self._origin)(0, start), self.tail)
 
     def add(self, leaves: Sequence[bytes]) -> list[Write]:
-        """Gives the writes that store them. If those are not made, this Tip must be dropped."""
+        """Gives the writes that store them. If those are not made, this LedgerHead must be dropped."""
         assert 0 < len(leaves) <= self.room
         writes = [_growing(None, self.size, bundled(leaves)), *self._progress(leaves)]
         self.tail = [*(self.tail if self.size % WIDTH else ()), *leaves]
