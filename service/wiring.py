@@ -16,6 +16,7 @@ from ninelives.events.store.meta import Meta
 from ninelives.events.store.schedule import Schedule
 from ninelives.events.store.url import parse_url
 from ninelives.events.store.wakeups import Wakeups
+from ninelives.projections.stored.consumer import FeedConsumer
 from ninelives.projections.stored.dispute_lists import DisputeLists
 from ninelives.projections.stored.ended_tables import EndedTables
 from ninelives.projections.stored.game_lists import GameLists
@@ -42,6 +43,7 @@ from ninelives.service.disputes.texts import DisputeTexts
 from ninelives.service.erasure import Erasure, erasures_key
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.archiving import Archiver
+from ninelives.service.games.failures import report_failure
 from ninelives.service.games.followers import Followers
 from ninelives.service.games.games import Games
 from ninelives.service.games.listing import Listing
@@ -60,12 +62,13 @@ from ninelives.service.leagues.tournaments.lists import TournamentLists
 from ninelives.service.leagues.tournaments.rounds import Rounds
 from ninelives.service.leagues.tournaments.tournaments import Tournaments
 from ninelives.service.leagues.tournaments.views import TournamentViews
-from ninelives.service.ledger.finder import Finder
 from ninelives.service.ledger.ownership import Ownership
+from ninelives.service.ledger.queue import LedgerQueue
 from ninelives.service.ledger.reading import LedgerReading
-from ninelives.service.ledger.recovery import Recovery
+from ninelives.service.ledger.recovery import LedgerRecovery
+from ninelives.service.ledger.scanner import LedgerScanner
 from ninelives.service.ledger.stored import StoredLedger
-from ninelives.service.ledger.writer import Writer
+from ninelives.service.ledger.writer import LedgerWriter
 from ninelives.service.lobbies.lobbies import Lobbies
 from ninelives.service.lobbies.matchmaker import Matchmaker
 from ninelives.service.lobbies.queues import Queues
@@ -121,6 +124,7 @@ class Services:
         self.admission, self.shares = Admission(), Shares()
         self.rates = Rates(store, clock, settings.rate_limits)
 
+        self.feeds = FeedConsumer(store, meta)
         self.game_lists = GameLists(store)
         self.standings = Standings(store, accounts.missing, accounts.suspended)
         self.dispute_lists = DisputeLists(store)
@@ -177,10 +181,11 @@ class Services:
         self.stored_ledger = stored_ledger = StoredLedger(store, archive)
         self.ledger = LedgerReading(stored_ledger, meta, self.keyring, settings.witness_every_ms)
         self.ownership = Ownership(meta, stored_ledger, clock, settings.archive_url)
-        self.ledger_recovery = Recovery(stored_ledger, self.ledger, self.ownership)
-        finder = Finder(store, meta, log, stored_ledger, clock)
-        self.ledger_writer = Writer(
-            stored_ledger, finder, self.ownership, self.keyring, self.signer, clock, settings.ledger_origin
+        self.ledger_recovery = LedgerRecovery(stored_ledger, self.ledger, self.ownership)
+        self.ledger_queue, self.cosigners = LedgerQueue(stored_ledger), settings.ledger_witnesses
+        scanner = LedgerScanner(store, meta, log, stored_ledger, self.ledger_queue, clock, report_failure)
+        self.ledger_writer = LedgerWriter(
+            stored_ledger, scanner, self.ownership, self.keyring, self.signer, clock, settings.ledger_origin
         )
         self._ledger_begun = False
 

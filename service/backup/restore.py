@@ -36,7 +36,7 @@ from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.games import folded_or_damaged, game_from
 from ninelives.service.games.projecting import Projector
 from ninelives.service.leagues.tournaments.repository import StoredTournament, check_tournament
-from ninelives.service.ledger.recovery import Recovery
+from ninelives.service.ledger.recovery import LedgerRecovery
 from ninelives.service.settings import Settings
 from ninelives.service.webhooks.outbox import Outbox
 from ninelives.service.webhooks.webhooks import Webhooks
@@ -111,7 +111,7 @@ class Restore:
     timeouts: Timeouts
     clock: Clock
     settings: Settings
-    ledger: Recovery
+    ledger: LedgerRecovery
     leagues: Leagues
 
     def restore(self, file: IO[bytes], checked: Checked, track: Track = untracked) -> list[Damaged]:

@@ -13,8 +13,8 @@ from ninelives.events.store.appending import Append, Appender, NoAppend
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.log import Appended, Due, Log
 from ninelives.events.store.stored_game import head_of
+from ninelives.projections.feed_payload import pack_payload, payload_of
 from ninelives.projections.state import State
-from ninelives.projections.summary import facts_of, pack_facts
 from ninelives.projections.visibility import Viewer, shown_annex
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.accounts.rates import Rates, Stored
@@ -51,12 +51,12 @@ class Annexes:
             head = head_of(annex["receipt"])
 
             def store(entries: list[Entry], receipt: Receipt) -> list[Entry] | None:
-                facts = b""
+                payload = b""
                 if isinstance(event, Opening | DisputeRuled):
-                    facts = pack_facts(
-                        facts_of(state, {"events": annex["events"] + entries, "receipt": receipt})
+                    payload = pack_payload(
+                        payload_of(state, {"events": annex["events"] + entries, "receipt": receipt})
                     )
-                result = self.log.append_annex(head, entries, receipt, text, facts)
+                result = self.log.append_annex(head, entries, receipt, text, payload)
                 if result is Appended.ARCHIVED and (stored := self.log.load(state.id)):
                     # It comes back to Redis to be added to, and is archived again in due course.
                     self.log.install(stored, Due(self.clock.now_ms(), over=True))

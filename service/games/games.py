@@ -19,9 +19,9 @@ from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged, FromLaterRelease, Unavailable
 from ninelives.events.store.log import Appended, Due, Log
 from ninelives.events.store.stored_game import StoredGame, head_of
+from ninelives.projections.feed_payload import pack_payload, payload_of
 from ninelives.projections.reducer import fold
 from ninelives.projections.state import State, Status
-from ninelives.projections.summary import facts_of, pack_facts
 from ninelives.service import metrics
 from ninelives.service.cache import Cache
 from ninelives.service.refusals import Code, Refusal, invalid
@@ -186,11 +186,11 @@ class Games:
         def store(entries: list[Entry], receipt: Receipt) -> Outcome | None:
             if state.started_ms is not None and (game is None or game.state.started_ms is None):
                 self.before_deal(state)
-            due, facts = self.timeouts.due(state), pack_facts(facts_of(state))
+            due, payload = self.timeouts.due(state), pack_payload(payload_of(state))
             earliest_ms = not_before_ms and not_before_ms - self._clock.lead_ms()
             self.appending.append(receipt["hash"])
             try:
-                result = self._log.append(head, entries, receipt, due, facts, earliest_ms)
+                result = self._log.append(head, entries, receipt, due, payload, earliest_ms)
             except Unavailable:
                 self.on_append(state.id, None)
                 raise

@@ -14,7 +14,7 @@ from ninelives.projections.state import OVER
 from ninelives.projections.stored.game_lists import GameFilter, GameLists, Listed
 from ninelives.projections.stored.model import Page, Paging
 from ninelives.projections.stored.standings import Order, Standings
-from ninelives.projections.summary import Summary, facts_of
+from ninelives.projections.summary import Summary, summary_of
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.accounts.names import names_of
 from ninelives.service.accounts.players import Players
@@ -34,7 +34,7 @@ class Listing:
     log: Log
 
     def summary_of(self, who: Account, game: Game) -> Json:
-        return self.items_for(who, [(game.state.id, facts_of(game.state).summary)])[0]
+        return self.items_for(who, [(game.state.id, summary_of(game.state))])[0]
 
     def lobbies(self, who: Account, paging: Paging) -> Page[Json]:
         page = self.game_lists.lobbies(who.app_id, paging)

@@ -11,7 +11,6 @@ from functools import partial
 import redis
 
 from ninelives.events.store.errors import Unavailable
-from ninelives.service.ledger import upkeep, witnesses
 from ninelives.service.logs import configure_logs, log
 from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat, wait_for_redis
 from ninelives.service.processes.orphans import die_with_parent
@@ -30,51 +29,36 @@ from ninelives.service.workers.queues import (
 )
 
 _DISPATCH_EVERY_MS = 200
-_TRIM_EVERY_MS = 2_000
 
 
 def run_timers(services: Services) -> None:
     queues = Queues(services.settings)
     keep_in_touch(services, "timers")
     repeat("primary", _leaving_when_moved(queues), 1_000)
-    activity = _watched_activity(services)
+    activity = Activity(services.store, services.meta)
+    repeat("activity", activity.watch)
     repeat("dispatch", lambda: dispatch.dispatch_timers(services.timers, queues.queue(TIMERS), activity))
     repeat("crowds", services.timers.load_crowds, 500)
     _work(queues, TIMERS, TimerWorker, lambda: services)
 
 
 def run_feeds(services: Services) -> None:
-    queues, clock, meta = Queues(services.settings), services.clock, services.meta
+    queues, clock = Queues(services.settings), services.clock
     keep_in_touch(services, "feeds")
     repeat("primary", queues.follow_primary, 1_000)
-    activity = _watched_activity(services)
-    _keep_ledger(services)
-    entered = partial(upkeep.read_up_to, services.stored_ledger, meta, clock)
+    activity = Activity(services.store, services.meta)
+    for name, step in feeding.loops(services, activity).items():
+        repeat(name, step)
     slow = dispatch.slow_jobs(services.deliveries, services.archiver, services.settings.archive_after_ms)
-
-    def project() -> int:
-        lines = feeding.project(services.projector, clock)
-        return activity.rest(feeding.wait_after(lines, meta), silent_ms=10_000)
-
-    def fill_outbox() -> int:
-        return activity.rest(feeding.wait_after(services.outbox.fill(), meta), silent_ms=30_000)
-
-    def trim() -> int:
-        feeding.trim_feeds(services.projector, services.outbox.checkpoints, entered)
-        return activity.rest(_TRIM_EVERY_MS, silent_ms=20_000)
 
     def dispatch_slow_jobs() -> int:
         dispatch.dispatch_slow_jobs(slow, queues.queue(SLOW_JOBS), clock)
         return activity.rest(_DISPATCH_EVERY_MS, silent_ms=1_000)
 
-    repeat("projections", project)
-    repeat("outbox", fill_outbox)
-    repeat("trim", trim)
     repeat("dispatch", dispatch_slow_jobs)
     repeat("erasures", services.erasure.work_off, 1_000)
     repeat("suspensions", services.suspensions.work_off, 1_000)
     repeat("tournaments", services.rounds.step)
-    repeat("ratings", lambda: activity.rest(0 if services.projector.do_deferred() else 500, silent_ms=5_000))
     # Every step is atomic, so SIGTERM may end the process wherever it is.
     while True:
         signal.pause()
@@ -85,37 +69,6 @@ def run_slow_jobs(settings: Settings) -> None:
     receivers.load_libraries()
     os.register_at_fork(after_in_child=partial(die_with_parent, os.getpid()))
     _work(Queues(settings), SLOW_JOBS, ForkingWorker, lambda: Services(settings))
-
-
-def _watched_activity(services: Services) -> Activity:
-    activity = Activity(services.store, services.meta)
-    repeat("activity", activity.watch)
-    return activity
-
-
-def _keep_ledger(services: Services) -> None:
-    stored, writer, cosigners = (
-        services.stored_ledger,
-        services.ledger_writer,
-        services.settings.ledger_witnesses,
-    )
-    was_leading = False
-
-    def tidy() -> None:
-        nonlocal was_leading
-        if leading := writer.leading:
-            if not was_leading:
-                witnesses.forget_others(stored, cosigners)
-            upkeep.archive_tiles(stored, leading)
-        was_leading = leading is not None
-
-    def ask(witness: witnesses.Witness) -> int:
-        return witness.step(writer.leading)
-
-    repeat("ledger", writer.step)
-    repeat("ledger-upkeep", tidy, _TRIM_EVERY_MS)
-    for each in witnesses.witnesses_for(stored, cosigners, services.settings.witness_every_ms):
-        repeat(f"witness {each.name}", partial(ask, each))
 
 
 def _leaving_when_moved(queues: Queues) -> Callable[[], None]:

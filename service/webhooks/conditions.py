@@ -44,8 +44,8 @@ class Conditions:
             message["data"],
             round(datetime.fromisoformat(message["timestamp"]).timestamp() * 1_000),
         )
-        facts = self.projector.facts_from_log(data["game_id"]) if now_ms < data["deadline_ms"] else None
-        if not facts or not _still_waits(facts.summary, data):
+        payload = self.projector.payload_from_log(data["game_id"]) if now_ms < data["deadline_ms"] else None
+        if not payload or not _still_waits(payload.summary, data):
             return None
         times_ms = [] if after_ms is None else [since_ms + after_ms]
         if webhook.when_disconnected:

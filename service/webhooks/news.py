@@ -11,9 +11,10 @@ import orjson
 from ninelives.events.annex import DisputeRuled
 from ninelives.events.chain import Json
 from ninelives.projections.disputes import disputes_in
+from ninelives.projections.feed_payload import FeedPayload
 from ninelives.projections.history import state_at, state_before
 from ninelives.projections.state import PromptKind, Status
-from ninelives.projections.summary import Facts, Summary, facts_of
+from ninelives.projections.summary import Summary, summary_of
 from ninelives.projections.visibility import SPECTATOR, shown_annex
 from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.games.projecting import Projector
@@ -52,13 +53,13 @@ class News:
     accounts: Accounts
     projector: Projector
 
-    def of(self, game_id: str, facts: Facts, wanted: Collection[str]) -> Iterator[Item]:
+    def of(self, game_id: str, payload: FeedPayload, wanted: Collection[str]) -> Iterator[Item]:
         """It may give more than is wanted."""
-        summary = facts.summary
-        if _OF_THE_ANNEX.intersection(wanted) and (facts.disputes or summary.over):
-            yield from self._disputes(game_id, facts)
+        summary = payload.summary
+        if _OF_THE_ANNEX.intersection(wanted) and (payload.disputes or summary.over):
+            yield from self._disputes(game_id, payload)
         # A line with disputes comes from the annex: nothing has happened in the game itself.
-        if facts.disputes:
+        if payload.disputes:
             return
         if _OF_THE_LOBBY.intersection(wanted) and _may_be_of_the_lobby(summary):
             yield from self._lobby(game_id, summary)
@@ -82,13 +83,17 @@ class News:
         if (stored := self.projector.log.load(game_id)) is None:
             return
         state, created = state_before(game_id, stored.events, summary.version), _is_creation(summary)
-        before, players = facts_of(state).summary, self._players(summary)
+        before, players = summary_of(state), self._players(summary)
         for seat, player in players.items():
             if created or player["player_id"] not in before.player_ids:
                 yield _item(game_id, summary, f"seated_{seat}", Topic.PLAYER_SEATED, player)
         if before.status == Status.LOBBY != summary.status:
             yield _item(game_id, summary, "started", Topic.GAME_STARTED, {"players": list(players.values())})
-        if created and (old_id := state.terms.rematch_of) and (old := self.projector.facts_from_log(old_id)):
+        if (
+            created
+            and (old_id := state.terms.rematch_of)
+            and (old := self.projector.payload_from_log(old_id))
+        ):
             for seat, player in self._players(old.summary).items():
                 if player["player_id"] not in summary.player_ids:
                     data = {**player, "rematch_of": old_id, "offered_by": players[0]}
@@ -98,7 +103,7 @@ class News:
         """Tells whom a check-in or ready check waits for, if its clock started with this append."""
         if (stored := self.projector.log.load(game_id)) is None:
             return
-        before = facts_of(state_before(game_id, stored.events, summary.version)).summary
+        before = summary_of(state_before(game_id, stored.events, summary.version))
         if before.ready_by_ms == summary.ready_by_ms and not _is_creation(summary):
             return
         state = state_at(game_id, stored.events, summary.version)
@@ -112,16 +117,16 @@ class News:
                 yield _item(game_id, summary, str(seat), Topic.SEAT_MUST_ACT, data | prompt)
                 yield _item(game_id, summary, f"ready_{seat}", Topic.SEAT_MUST_BE_READY, data)
 
-    def _disputes(self, game_id: str, facts: Facts) -> Iterator[Item]:
+    def _disputes(self, game_id: str, payload: FeedPayload) -> Iterator[Item]:
         """An app sees no dispute until the game is over, so the line that ends it tells of those so far."""
-        summary = facts.summary
+        summary = payload.summary
         # A dispute that raced with the last move can come after it in the feed.
-        if not summary.over and (latest := self.projector.facts_from_log(game_id)):
+        if not summary.over and (latest := self.projector.payload_from_log(game_id)):
             summary = latest.summary
         shown = shown_annex(self.projector.log.annex(game_id)[0]["events"], SPECTATOR, summary.over)
         entries = [each for each in shown if "dispute_id" in each["data"]]
         disputes = disputes_in(entries)
-        if count := sum(1 + each.ruled for each in facts.disputes):
+        if count := sum(1 + each.ruled for each in payload.disputes):
             entries = entries[count - 1 : count]
         else:
             entries = [each for each in entries if each["data"]["game_seq"] < summary.version]

@@ -112,7 +112,7 @@ def test_a_ready_check_tells_the_seats_that_it_still_waits_for(hook, later):
         player.post(f"{match.path}/seed", {"seed_hash": hash_of_seed(seed)})
     check = hook.app.post(f"{match.path}/start")["view"]["ready_check"]
     players[0].post(f"{match.path}/ready", {"seed": seeds[0], "next_seed_hash": "0" * 64})
-    hook.service.wired.outbox.fill()
+    hook.service.wired.feeds.step(hook.service.wired.outbox)
     assert hook.pending() == 2
     later(MINUTE_MS // 2)
     ((seat, deadline_ms),) = ((each["data"]["seat"], each["data"]["deadline_ms"]) for each in hook.heard())
@@ -191,7 +191,7 @@ def test_only_the_chosen_kinds_of_prompt_are_told(hook):
     wanted = [
         each for each in prompts_of(match) if opened_by[each[0]] in ("nope_window_opened", "kitten_defused")
     ]
-    while hook.service.wired.outbox.fill():
+    while hook.service.wired.feeds.step(hook.service.wired.outbox):
         pass
     assert hook.pending() == len(wanted) > 0
     assert sorted((each["data"]["prompt"], each["data"]["seat"]) for each in hook.heard()) == wanted

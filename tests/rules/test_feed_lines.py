@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from ninelives.projections.summary import DisputeLine, Summary, facts_of, pack_facts, unpack_facts
+from ninelives.projections.feed_payload import DisputeSummary, pack_payload, payload_of, unpack_payload
+from ninelives.projections.summary import Summary
 from tests.rules import played
 from tests.support.table import Table
 
@@ -10,17 +11,19 @@ from tests.support.table import Table
 def line():
     table = Table("", "", "")
     table.concede(2)
-    return json.loads(pack_facts(facts_of(table.state)._replace(disputes=[DisputeLine("d1", 5, False)])))
+    return json.loads(
+        pack_payload(payload_of(table.state)._replace(disputes=[DisputeSummary("d1", 5, False)]))
+    )
 
 
 def unpacked(line):
-    return unpack_facts(json.dumps(line).encode())
+    return unpack_payload(json.dumps(line).encode())
 
 
 def test_every_honest_line_is_read():
     for draft in (draft for seed in range(15) for draft in played.game(seed)):
-        packed = pack_facts(facts_of(draft.state))
-        assert pack_facts(unpack_facts(packed)) == packed
+        packed = pack_payload(payload_of(draft.state))
+        assert pack_payload(unpack_payload(packed)) == packed
     assert unpacked(line()).disputes == [("d1", 5, False)]
 
 

@@ -1,12 +1,12 @@
 from ninelives.events.game import CancelReason
-from ninelives.projections.summary import facts_of
+from ninelives.projections.summary import summary_of
 from ninelives.service.rules import commands as do
 from tests.support.table import Table
 
 
 def places(table):
     shown = [player["place"] for player in table.view(None)["players"]]
-    assert list(map(facts_of(table.state).summary.place_of, range(len(shown)))) == shown
+    assert list(map(summary_of(table.state).place_of, range(len(shown)))) == shown
     return shown
 
 
@@ -17,7 +17,7 @@ def test_places_follow_the_order_of_going_out():
     assert places(table) == [None, 3, None]
     table.draw(0)
     assert places(table) == [2, 3, 1]
-    from_an_earlier_release = facts_of(table.state).summary._replace(places=None)
+    from_an_earlier_release = summary_of(table.state)._replace(places=None)
     assert list(map(from_an_earlier_release.place_of, range(3))) == [None, None, 1]
 
 

@@ -3,7 +3,7 @@ import pytest
 from ninelives.events import game as ev
 from ninelives.events.seeds import hash_of_seed
 from ninelives.events.terms import Options
-from ninelives.projections.summary import facts_of
+from ninelives.projections.summary import summary_of
 from ninelives.service.refusals import Code
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.online import can_extend
@@ -44,7 +44,7 @@ def test_a_table_with_no_sealed_seed_is_dealt_at_once():
 
 def test_the_check_waits_for_the_sealed_seats_and_the_last_reveal_deals():
     game = in_check(first_seat=1)
-    view, summary = game.view(None), facts_of(game.state).summary
+    view, summary = game.view(None), summary_of(game.state)
     assert view["status"] == "lobby"
     assert view["ready_check"] == {"waiting_for": (0, 2), "deadline_ms": game.now_ms + CHOICE_MS}
     assert (summary.waiting_for, summary.ready_by_ms) == ([0, 2], game.now_ms + CHOICE_MS)

@@ -14,8 +14,8 @@ from ninelives.events.codec import GAME, TooNew, Undecodable, encode
 from ninelives.events.shapes import SHAPES
 from ninelives.events.terms import Deal, Entrant, Options
 from ninelives.projections import reducer
+from ninelives.projections.feed_payload import pack_payload, payload_of, unpack_payload
 from ninelives.projections.reducer import fold
-from ninelives.projections.summary import facts_of, pack_facts, unpack_facts
 from ninelives.service.audit.evidence import keys_in, records_in
 from ninelives.service.audit.verifier import verify
 from ninelives.service.refusals import Code
@@ -102,9 +102,9 @@ def test_kept_events_are_written_back_exactly_as_they_were():
 
 def test_a_summary_keeps_every_option_and_a_row_of_version_1_has_its_five():
     options = Options(**NEWER)
-    summary = unpack_facts(pack_facts(facts_of(Game(options=options).state))).summary
+    summary = unpack_payload(pack_payload(payload_of(Game(options=options).state))).summary
     assert (summary.options, summary.rules_version) == (options, 3)
-    assert json.loads(pack_facts(facts_of(Game(rules_version=1).state)))[1][5] == [
+    assert json.loads(pack_payload(payload_of(Game(rules_version=1).state)))[1][5] == [
         5_000,
         60_000,
         20_000,

@@ -7,7 +7,7 @@ import pytest
 
 from ninelives.events import game as ev
 from ninelives.events.terms import Entrant, Options
-from ninelives.projections.summary import facts_of, summary_from
+from ninelives.projections.summary import summary_from, summary_of
 from ninelives.service.audit.sentences import sentence
 from ninelives.service.audit.verifier import verify
 from ninelives.service.refusals import Code
@@ -78,7 +78,7 @@ def test_a_quick_matcher_takes_the_automatic_start_with_them(gone):
 
 
 def test_a_summary_is_read_from_a_longer_or_a_shorter_row():
-    summary = facts_of(Game(1, app_id="app", hosted_by_app=True, rules_version=1).state).summary
+    summary = summary_of(Game(1, app_id="app", hosted_by_app=True, rules_version=1).state)
     row = orjson.loads(orjson.dumps(tuple(summary)))
     assert summary_from([*row, "later"]) == summary
     row_of_1_0 = 17

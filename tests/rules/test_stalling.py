@@ -3,7 +3,7 @@
 import pytest
 
 from ninelives.events.terms import Options, Visibility
-from ninelives.projections.summary import facts_of
+from ninelives.projections.summary import summary_of
 from ninelives.service.refusals import Code
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.hosting import check_admission, start_due_ms, takes_people
@@ -83,7 +83,7 @@ def test_one_guest_cannot_wear_a_lobby_out(rules_version):
     with refused(Code.LIMIT_REACHED):
         come_and_go(game, "guest")
     come_and_go(game, "another")
-    assert takes_people(facts_of(game.state).summary)
+    assert takes_people(summary_of(game.state))
 
 
 @BOTH
@@ -92,7 +92,7 @@ def test_a_lobby_that_a_crowd_wore_out_leaves_the_list_and_can_still_be_played(r
     with refused(Code.LIMIT_REACHED):
         for guest in range(100):
             come_and_go(game, f"guest{guest}")
-    assert not takes_people(facts_of(game.state).summary)
+    assert not takes_people(summary_of(game.state))
     for bot in (do.Join(f"bot{n}", bot=True) for n in range(4)):
         game.send(bot)
     game.send(do.Start())

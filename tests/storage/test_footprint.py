@@ -20,9 +20,9 @@ def bytes_each(wired, tables):
         for seated in tables:
             assert wired.archiver.archive_game(world.conceded(wired, seated))
         wired.projector.catch_up()
-        while wired.outbox.fill():
+        while wired.feeds.step(wired.outbox, wired.ledger_queue):
             pass
-        trim_feeds(wired.projector, wired.outbox.checkpoints)
+        trim_feeds(wired)
         [redis] = wired.store.topology.primaries()
         return sum(redis.exchange([("MEMORY", "USAGE", key, "SAMPLES", 0) for key in redis.ask("KEYS", "*")]))
 

@@ -107,7 +107,7 @@ def populate(wired):
     wired.suspensions.suspend(referee, banned, REASON, None)
     wired.suspensions.suspend(app, rested, None, now_ms() + YEAR_MS)
     catch_up(wired)
-    wired.outbox.fill()
+    wired.feeds.step(wired.outbox)
     wired.archiver.archive_game(sealed)
     catch_up(wired)
     wired.uptime.beat()

@@ -149,7 +149,7 @@ class World:
     def project(self):
         wired = self._one_of(self._workers)
         with suppress(Unavailable):
-            wired.projector.runner.step(current_generation(wired.store))
+            wired.feeds.step(wired.projector.writer(current_generation(wired.store)))
 
     def rebuild(self):
         self.counts["rebuilds during play"] += 1
