@@ -6755,6 +6755,10 @@ components:
           type: array
           description: The players who missed them, once for each miss.
           items: {type: string}
+        missed_reveals:
+          type: array
+          description: Those of them who kept the seat and lost only that seed.
+          items: {type: string}
         extensions:
           type: array
           description: The events that gave a prompt its time again after an outage.
@@ -6774,8 +6778,8 @@ components:
           type: array
           description: Signed concessions that were applied long after they were signed.
           items: {type: integer}
-      required: [authorship, chain, extensions, moves, pauses, reason, sealed_seats, seeded_by, seq, sound, stale_concessions,
-        unsealed_seats]
+      required: [authorship, chain, extensions, missed_reveals, moves, pauses, reason, sealed_seats, seeded_by,
+        seq, sound, stale_concessions, unsealed_seats]
       description: What the verifier finds when the server runs it on its own copy.
     View:
       type: object

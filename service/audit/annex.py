@@ -16,7 +16,7 @@ from ninelives.events.chain import Entry
 from ninelives.events.codec import ANNEX, Undecodable
 from ninelives.projections.history import TimeAllowed, clock_changes
 from ninelives.projections.state import State
-from ninelives.service.audit.authorship import signature_objection
+from ninelives.service.audit.authorship import move_signature_error
 from ninelives.service.audit.chains import unknown_type
 from ninelives.service.audit.differences import difference
 from ninelives.service.audit.faults import Fault, Place, quoted
@@ -96,7 +96,7 @@ def _miscounted(refused: ActionRefused, game: State, clocks: _Clocks) -> str | N
 def _missigned(refused: ActionRefused, game: State, log: list[Entry]) -> str | None:
     if refused.signed is None:
         return None
-    return signature_objection(
+    return move_signature_error(
         refused.signed, game.id, log[: refused.game_seq], Answer(refused.action, refused.think_ms)
     )
 

@@ -1,24 +1,31 @@
 """Receipts for one event of an annex. They sign what it says and not its place, which would count others'."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ninelives.events.canonical import canonical
 from ninelives.events.chain import Entry, Json
-from ninelives.events.signing import Signer, is_signature
+from ninelives.events.signing import Signer
+from ninelives.service.audit.chains import Keys, receipt_error
 from ninelives.service.audit.faults import Fault, Place, quoted
-from ninelives.service.audit.shapes import ENTRY, RECEIPT, Shape, misfit
+from ninelives.service.audit.validation import Exact, GameId, KeyId, Signature, Whole
 
 ANNEX_EVENT_RECEIPT = "ninelives-annex-event-receipt/1"
-ANNEX_RECEIPT: Shape = {
-    "kind": (lambda value: value == ANNEX_EVENT_RECEIPT, ANNEX_EVENT_RECEIPT),
-    **{name: RECEIPT[name] for name in ("key_id", "game_id", "signature")},
-    **{name: ENTRY[name] for name in ("type", "v", "at_ms", "data")},
-}
+
+
+class AnnexReceiptShape(Exact):
+    kind: str
+    key_id: KeyId
+    game_id: GameId
+    type: str
+    v: Whole
+    at_ms: Whole
+    data: dict[Any, Any]
+    signature: Signature
 
 
 def annex_receipt(signer: Signer, game_id: str, entry: Entry) -> Json:
-    """It shows the event's secret, so it is only for those who may see that."""
+    """Signs one event. The receipt shows its secret, so it is only for those who may see that."""
     receipt = {"kind": ANNEX_EVENT_RECEIPT, "key_id": signer.key_id, "game_id": game_id, **_content(entry)}
     return receipt | {"signature": signer.sign_bytes(canonical(receipt)).hex()}
 
@@ -28,14 +35,14 @@ def is_annex_receipt(value: Any) -> bool:
 
 
 def annex_receipts_fault(
-    game_id: str, annex: Sequence[Entry], kept: Sequence[Json], keys: Mapping[str, str] | None
+    game_id: str, annex: Sequence[Entry], kept: Sequence[Json], keys: Keys
 ) -> Fault | None:
-    """`annex` must be sound. A true receipt that it lacks outranks a false one."""
+    """Holds kept receipts against a sound annex. A true receipt that it lacks outranks a false one."""
     held = {canonical(_content(entry)) for entry in annex} if kept else set()
     false = None
     for receipt in kept:
-        if reason := _objection(receipt, game_id, keys):
-            false = false or Fault(Place.RECEIPT, None, f"a kept annex receipt {reason}")
+        if reason := receipt_error(receipt, game_id, keys, "a kept annex receipt", AnnexReceiptShape):
+            false = false or Fault(Place.RECEIPT, None, reason)
         elif canonical({name: receipt[name] for name in ("type", "v", "at_ms", "data")}) not in held:
             what = f"{quoted(receipt['type'])} at {receipt['at_ms']}"
             return Fault(Place.ANNEX, None, f"its annex lacks the event {what}, for which a receipt was kept")
@@ -45,21 +52,3 @@ def annex_receipts_fault(
 def _content(entry: Entry) -> Json:
     data = entry["data"] | (entry["secret"]["data"] if entry["secret"] else {})
     return {"type": entry["type"], "v": entry["v"], "at_ms": entry["at_ms"], "data": data}
-
-
-def _objection(receipt: Json, game_id: str, keys: Mapping[str, str] | None) -> str | None:
-    if reason := misfit(receipt, ANNEX_RECEIPT, ""):
-        return reason.strip()
-    if receipt["game_id"] != game_id:
-        return f"is for another game, {quoted(receipt['game_id'])}"
-    try:
-        signed = canonical({name: value for name, value in receipt.items() if name != "signature"})
-    except TypeError:
-        return "holds a value that has no canonical form"
-    if keys is None:
-        return None
-    if receipt["key_id"] not in keys:
-        return f"names the key {receipt['key_id']}, which is not among the keys given"
-    if not is_signature(bytes.fromhex(receipt["signature"]), signed, bytes.fromhex(keys[receipt["key_id"]])):
-        return f"has a signature that the key {receipt['key_id']} did not make"
-    return None

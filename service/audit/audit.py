@@ -4,7 +4,6 @@ import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from ninelives.events.chain import Json
@@ -12,7 +11,7 @@ from ninelives.events.signing import Receipt, key_id_of
 from ninelives.service.audit.chains import keys_brought_by
 from ninelives.service.audit.copies import Copies, Outline, outline_of, scratch_database
 from ninelives.service.audit.documents import Unreadable
-from ninelives.service.audit.findings import counted, finding
+from ninelives.service.audit.findings import counted, finding, moment
 from ninelives.service.audit.ledger_check import CheckedLedger, Standing, Trust, standing_by_proof
 from ninelives.service.audit.verifier import SIGNER_UNCHECKED, Verdict, game_id_of, verify, with_fault
 
@@ -161,14 +160,6 @@ def described(source: str, ledger: CheckedLedger, trust: Trust) -> Result:
     fields = {"file": source, "origin": origin, "size": size, "newest_ms": ledger.newest_ms}
     fields |= {"late": ledger.late or 0, "witnessed_size": witnessed, "unended": unended, "reason": None}
     return Result("ledger", fields, f"{source}: {'; '.join(facts)}.")
-
-
-def moment(at_ms: int) -> str:
-    """Gives a time in words, or as it is if no calendar holds it."""
-    try:
-        return datetime.fromtimestamp(at_ms / 1_000, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
-    except (ValueError, OverflowError, OSError):
-        return str(at_ms)
 
 
 def _bundled_receipts(record: Any) -> Iterable[Any]:

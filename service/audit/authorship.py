@@ -4,28 +4,29 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import zip_longest
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from ninelives.events import game as ev
 from ninelives.events.actions import Answer, Signed
-from ninelives.events.canonical import canonical
 from ninelives.events.chain import Entry
 from ninelives.events.codec import GAME
 from ninelives.events.signed_moves import oldest_signable, signs_move
-from ninelives.events.signing import is_signature
-from ninelives.service.audit.shapes import RECEIPT, Shape, is_hex, misfit
+from ninelives.service.audit.chains import signature_error
+from ninelives.service.audit.validation import Exact, Hash, Signature, is_hex, validation_error
 
-KEY_CLAIM = "ninelives-key-claim/1"
 MAX_KEY_CLAIMS = 20
 # Longer than any request is under way.
 STALE_CONCESSION_MS = 60_000
 _ANSWERS = {name for name, kind in GAME.types.items() if issubclass(kind, ev.Answered)}
-_CLAIM: Shape = {
-    "kind": (lambda value: value == KEY_CLAIM, KEY_CLAIM),
-    **{name: RECEIPT[name] for name in ("game_id", "hash", "signature")},
-    "public_key": RECEIPT["hash"],
-    "statement": (lambda value: type(value) is str, "a string"),
-}
+
+
+class _KeyClaimShape(Exact):
+    kind: Literal["ninelives-key-claim/1"]
+    game_id: str
+    hash: Hash
+    public_key: Hash
+    statement: str
+    signature: Signature
 
 
 class SignedBy(StrEnum):
@@ -65,7 +66,7 @@ class KeyClaim(TypedDict):
     statement: str
 
 
-def signature_objection(
+def move_signature_error(
     signed: Signed, game_id: str, seen: Sequence[Entry], answer: Answer | None
 ) -> str | None:
     """Says why this is no signature on that move after part of the history `seen`, if it is not."""
@@ -86,10 +87,8 @@ def moves_in(log: Sequence[Entry]) -> list[Move]:
         if kind == ev.PlayerConceded.TYPE or (kind in _ANSWERS and data["by"] == ev.By.PLAYER):
             move = Move(seq=entry["seq"], seat=data["seat"], signed_by=SignedBy.NOBODY, public_key=None)
             if following and following["type"] == ev.MoveSigned.TYPE:
-                move["signed_by"], move["public_key"] = (
-                    SignedBy.HIDDEN_KEY,
-                    _signature(following).get("public_key"),
-                )
+                move["signed_by"] = SignedBy.HIDDEN_KEY
+                move["public_key"] = _signature(following).get("public_key")
             if move["public_key"]:
                 keys[move["seat"]][move["public_key"]] += 1
             moves.append(move)
@@ -134,16 +133,12 @@ def key_claims_in(record: Any) -> tuple[KeyClaim, ...]:
     if not isinstance(claims, list) or len(claims) > MAX_KEY_CLAIMS:
         raise ValueError(f"its `key_claims` is not a list of at most {MAX_KEY_CLAIMS}")
     for claim in claims:
-        if reason := misfit(claim, _CLAIM, "a key claim"):
+        if reason := validation_error(claim, _KeyClaimShape, "a key claim") or signature_error(
+            claim, claim["public_key"], "a key claim"
+        ):
             raise ValueError(reason)
         if (claim["game_id"], claim["hash"]) != (record["game_id"], record["receipt"]["hash"]):
             raise ValueError("a key claim is for another game, or another ending")
-        try:
-            message = canonical({name: value for name, value in claim.items() if name != "signature"})
-        except TypeError:
-            raise ValueError("a key claim holds text that has no canonical form") from None
-        if not is_signature(bytes.fromhex(claim["signature"]), message, bytes.fromhex(claim["public_key"])):
-            raise ValueError("a key claim has a signature that its key did not make")
     return tuple(KeyClaim(public_key=each["public_key"], statement=each["statement"]) for each in claims)
 
 

@@ -1,13 +1,14 @@
-"""What holds for either chain under any rules: hashes, seals, signatures, and the receipts that were kept."""
+"""Checks what holds for either chain under any rules: hashes, seals, signatures and kept receipts."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ninelives.events.base import Event
+from ninelives.events.canonical import canonical
 from ninelives.events.chain import EMPTY, BrokenChain, Entry, follow
-from ninelives.events.signing import Receipt, ReceiptKind, is_signed_by, key_id_of
+from ninelives.events.signing import Receipt, ReceiptKind, is_signature, key_id_of
 from ninelives.service.audit.faults import Fault, Place, quoted
-from ninelives.service.audit.shapes import ENTRY, RECEIPT, SECRET, is_hex, misfit
+from ninelives.service.audit.validation import EntryShape, Exact, ReceiptShape, is_hex, validation_error
 
 # Public keys by key id. None leaves the signer unchecked.
 Keys = Mapping[str, str] | None
@@ -26,13 +27,11 @@ def key_ids_of(*receipts: object) -> set[str]:
 
 
 def intact_part(place: Place, game_id: str, entries: list[Any]) -> tuple[list[Entry], Fault | None]:
-    """The entries before the first that is misshapen or off the chain, and what is wrong with that one."""
+    """Gives the entries before the first that is malformed or off the chain, and that one's fault."""
     head = EMPTY
     for entry in entries:
-        reason = misfit(entry, ENTRY, "it")
-        if reason is None and entry["secret"] is not None:
-            reason = misfit(entry["secret"], SECRET, "its secret")
-        elif reason is None and entry["sealed"] is not None:
+        reason = validation_error(entry, EntryShape, "it")
+        if reason is None and entry["secret"] is None and entry["sealed"] is not None:
             reason = "it is sealed, and its secret has been left out"
         if reason is None:
             try:
@@ -60,7 +59,7 @@ def head_fault(place: Place, game_id: str, entries: list[Entry], receipt: Any, k
     if receipt is None and not entries:
         return None
     subject = "the record's receipt" if place is Place.GAME else "the annex's receipt"
-    if reason := receipt_objection(receipt, game_id, keys, subject):
+    if reason := receipt_error(receipt, game_id, keys, subject):
         return Fault(place, last or None, reason)
     if receipt["kind"] != KINDS[place]:
         return Fault(place, last or None, f"{subject} is for the other chain")
@@ -73,23 +72,34 @@ def head_fault(place: Place, game_id: str, entries: list[Entry], receipt: Any, k
     return None
 
 
-def receipt_objection(receipt: Any, game_id: str, keys: Keys, subject: str) -> str | None:
-    """Why this is not the server's receipt for that game, if it is not."""
-    if reason := misfit(receipt, RECEIPT, subject):
+def receipt_error(
+    receipt: Any, game_id: str, keys: Keys, subject: str, shape: type[Exact] = ReceiptShape
+) -> str | None:
+    """Says why this is not the server's receipt for that game, if it is not."""
+    if reason := validation_error(receipt, shape, subject):
         return reason
     if receipt["game_id"] != game_id:
         return f"{subject} is for another game, {quoted(receipt['game_id'])}"
-    if keys is None:
-        return None
-    if receipt["key_id"] not in keys:
+    if keys is not None and receipt["key_id"] not in keys:
         return f"{subject} names the key {receipt['key_id']}, which is not among the keys given"
-    if not is_signed_by(receipt, keys[receipt["key_id"]]):
-        return f"{subject} has a signature that the key {receipt['key_id']} did not make"
+    return signature_error(receipt, keys[receipt["key_id"]] if keys else None, subject)
+
+
+def signature_error(signed: Mapping[str, Any], public_key: str | None, subject: str) -> str | None:
+    """Checks a well-shaped object whose `signature` covers its other fields. With no key, only its form."""
+    try:
+        message = canonical({name: value for name, value in signed.items() if name != "signature"})
+    except TypeError:
+        return f"{subject} holds a value that has no canonical form"
+    if public_key and not is_signature(
+        bytes.fromhex(signed["signature"]), message, bytes.fromhex(public_key)
+    ):
+        return f"{subject} has a signature that the key {key_id_of(public_key)} did not make"
     return None
 
 
 def contradictions(place: Place, entries: list[Entry], kept: Sequence[Receipt]) -> Iterator[Fault]:
-    """Where the chain departs from receipts that someone kept. A hash cannot say which event differs."""
+    """Finds where a chain departs from receipts that someone kept. A hash cannot say which event differs."""
     agreed = 0
     for seq, kept_hash in sorted(
         (each["seq"], each["hash"]) for each in kept if each["kind"] == KINDS[place]

@@ -1,4 +1,4 @@
-"""A verdict in words."""
+"""Puts verdicts in words."""
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
@@ -42,16 +42,22 @@ def counted(count: int, noun: str) -> str:
 
 
 def day_and_time(at_ms: int) -> tuple[str, str]:
-    """In UTC."""
+    """Gives both in UTC. A record may hold a time that no calendar does."""
     try:
-        moment = _EPOCH + timedelta(milliseconds=at_ms)
+        at = _EPOCH + timedelta(milliseconds=at_ms)
     except OverflowError:
         return "beyond the calendar", f"{at_ms} ms"
-    return moment.date().isoformat(), moment.time().isoformat("milliseconds")
+    return at.date().isoformat(), at.time().isoformat("milliseconds")
+
+
+def moment(at_ms: int, form: str = "{} {} UTC") -> str:
+    """Gives a day and a time, to the second."""
+    day, time = day_and_time(at_ms)
+    return form.format(day, time.partition(".")[0])
 
 
 def cancellation(verdict: Verdict) -> str:
-    """What follows the word "cancelled": by whom, when, and how far the game had got."""
+    """Says who cancelled a game, when, and how far it had got."""
     assert verdict.cancelled_ms is not None
     if verdict.cancelled_by is None:
         who = f"by the rules ({verdict.cancel_reason})"
@@ -75,7 +81,9 @@ def _facts(verdict: Verdict) -> Iterator[str]:
         yield "no seat sealed a seed, so a fair deal is the operator's word"
     if verdict.failed_checks:
         missers = ", ".join(dict.fromkeys(verdict.checks_missed_by))
-        yield f"{counted(verdict.failed_checks, 'ready check')} failed, missed by {missers}"
+        yield f"{counted(verdict.failed_checks, 'ready check')} failed{missers and f', missed by {missers}'}"
+    if missers := ", ".join(dict.fromkeys(verdict.missed_reveals)):
+        yield f"a missed reveal cost {missers} a sealed seed, and not the seat"
     if verdict.receipts_checked:
         yield f"agrees with {counted(verdict.receipts_checked, 'kept receipt')}"
     claims = [

@@ -13,10 +13,10 @@ from requests import Session
 from ninelives.events.canonical import canonical
 from ninelives.service.audit.chains import keys_brought_by
 from ninelives.service.audit.documents import Document, Unreadable, json_or_text_in
-from ninelives.service.audit.evidence import foreign, keys_listed_in, replies_in
 from ninelives.service.audit.fetching import Refused, body_at, json_at, new_session
 from ninelives.service.audit.notes import MAX_WITNESSES, Checkpoint, checkpoint_from
 from ninelives.service.audit.proofs import PROOF_FORMAT, proof_from
+from ninelives.service.audit.saved_files import keys_listed_in, replies_in, wrong_content
 from ninelives.service.audit.tiles import WIDTH, bundles_of, unbundled
 
 LEDGER_FORMAT = "ninelives-ledger/1"
@@ -62,7 +62,7 @@ def checkpoints_in(name: str) -> list[Checkpoint]:
         value = document.value
         proofs = value["proof"] if isinstance(value.get("proof"), dict) else value
         if not (text := value.get("checkpoint") or proofs.get("ending")):
-            raise foreign(document, "a checkpoint, a proof or a ledger")
+            raise wrong_content(document, "a checkpoint, a proof or a ledger")
         found.append(_checkpoint_within(text))
         if len(found) > MAX_CHECKPOINTS:
             raise Unreadable(f"it is too large: it holds over {MAX_CHECKPOINTS:,} checkpoints")
@@ -93,7 +93,7 @@ def _saved(name: str) -> LedgerCopy:
     documents = replies_in(content, "ledger")
     header = next(documents)
     if header.value.get("format") != LEDGER_FORMAT:
-        raise foreign(header, f"the start of a {LEDGER_FORMAT}, as `ninelives export --ledger` saves")
+        raise wrong_content(header, f"the start of a {LEDGER_FORMAT}, as `ninelives export --ledger` saves")
     checkpoint = _checkpoint_within(header.value.get("checkpoint"))
     public_keys = list(keys_brought_by(header.value).values())
     return LedgerCopy(checkpoint, _witnessed(header.value), map(_leaf_of, documents), public_keys)
@@ -103,7 +103,7 @@ def _leaf_of(document: Document) -> bytes:
     try:
         return canonical(document.value)
     except TypeError:
-        raise foreign(document, "an entry of a ledger") from None
+        raise wrong_content(document, "an entry of a ledger") from None
 
 
 def fetched_ledger(url: str, kept: Iterable[bytes] = ()) -> LedgerCopy:

@@ -12,11 +12,11 @@ from ninelives.events.codec import GAME, TooNew, Undecodable
 from ninelives.events.seeds import SEED_BYTES
 from ninelives.projections.history import answer_behind, begins_append
 from ninelives.projections.state import State
-from ninelives.service.audit.authorship import signature_objection
+from ninelives.service.audit.authorship import move_signature_error
 from ninelives.service.audit.chains import unknown_type
 from ninelives.service.audit.differences import difference
 from ninelives.service.audit.faults import Fault, Place
-from ninelives.service.audit.shapes import is_hex
+from ninelives.service.audit.validation import is_hex
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
@@ -35,7 +35,7 @@ class _Wrong(Exception):
 
 
 def rerun(game_id: str, log: list[Entry], running: bool) -> Rerun:
-    """`log` must be well shaped, as `intact_part` leaves it."""
+    """Plays the log again, up to its first fault. It must be well shaped, as `intact_part` leaves it."""
     state: State | None = None
     draft: Draft | None = None
     due: list[tuple[int, ev.GameEvent]] = []
@@ -107,7 +107,7 @@ def _decide(state: State, entry: Entry, decided_ms: int, log: list[Entry]) -> Dr
     command = _command_behind(GAME.decode(entry), state)
     if isinstance(command, do.Act | do.Concede) and (signed := _signature_in(log[entry["seq"] :])):
         answer = command.answer if isinstance(command, do.Act) else None
-        if reason := signature_objection(signed, state.id, log[: entry["seq"] - 1], answer):
+        if reason := move_signature_error(signed, state.id, log[: entry["seq"] - 1], answer):
             raise _Wrong(reason)
         seat = command.seat
         command = do.Act(seat, replace(answer, signed=signed)) if answer else do.Concede(seat, signed)

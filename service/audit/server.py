@@ -8,9 +8,9 @@ import orjson
 from requests import PreparedRequest
 
 from ninelives.service.audit.documents import MAX_VALUE_CHARS, Unreadable
-from ninelives.service.audit.evidence import keys_listed_in
 from ninelives.service.audit.faults import quoted
 from ninelives.service.audit.fetching import json_at, lines_of, new_session, opened
+from ninelives.service.audit.saved_files import keys_listed_in
 from ninelives.service.refusals import Code
 
 _STAFF = ("auditor", "operator")

@@ -27,11 +27,11 @@ from ninelives.service.audit.chains import (
     intact_part,
     key_ids_of,
     keys_brought_by,
-    receipt_objection,
+    receipt_error,
 )
 from ninelives.service.audit.faults import Fault, Place, quoted
 from ninelives.service.audit.rerun import rerun
-from ninelives.service.audit.shapes import ANNEX_CHAIN, misfit
+from ninelives.service.audit.validation import AnnexShape, validation_error
 
 MAX_GAME_ID_CHARS = 100
 MAX_REASON_CHARS = 300
@@ -40,9 +40,9 @@ SIGNER_UNCHECKED = "a signature is unchecked, since its key did not come with it
 
 @dataclass(frozen=True)
 class Verdict:
-    """`reason` may tell of cards, so it is not for the players of a running game.
+    """What the verifier found. The fields from `events` on describe the game as far as it was right.
 
-    The fields from `events` on describe the game as far as it was found right.
+    `reason` may tell of cards, so it is not for the players of a running game.
     """
 
     game_id: str | None
@@ -77,6 +77,8 @@ class Verdict:
     # Each failed check was a chance to turn a deal down. A player is listed once for each that they missed.
     failed_checks: int = 0
     checks_missed_by: tuple[str, ...] = ()
+    # Those of them who kept their seats, as at a tournament's table. That seed of theirs is not in the deal.
+    missed_reveals: tuple[str, ...] = ()
     # `cancelled_by` is the key of the app or operator, and None where the rules ended the game.
     cancel_reason: str | None = None
     cancelled_by: str | None = None
@@ -123,8 +125,8 @@ def verify(
         verdict = replace(verdict, signer_checked=bool(brought), keys_from_record=bool(brought))
     of_events = [each for each in receipts if is_annex_receipt(each)]
     of_chains = [each for each in receipts if not is_annex_receipt(each)]
-    objections = [receipt_objection(each, game_id, public_keys, "a kept receipt") for each in of_chains]
-    kept = [each for each, objection in zip(of_chains, objections, strict=True) if objection is None]
+    errors = [receipt_error(each, game_id, public_keys, "a kept receipt") for each in of_chains]
+    kept = [each for each, error in zip(of_chains, errors, strict=True) if error is None]
 
     log, broken = intact_part(Place.GAME, game_id, record["events"])
     state, unruly = rerun(game_id, log, running)
@@ -136,7 +138,7 @@ def verify(
         None if broken else head_fault(Place.GAME, game_id, log, record.get("receipt"), public_keys),
         *contradictions(Place.GAME, log, kept),
         *_annex_faults(record, None if broken or unruly else state, public_keys, kept),
-        *(Fault(Place.RECEIPT, None, objection) for objection in objections if objection),
+        *(Fault(Place.RECEIPT, None, error) for error in errors if error),
     ]
     verdict = replace(_described(verdict, state, log), receipts_checked=len(kept))
     if fault := _first(faults) or annex_receipts_fault(
@@ -187,8 +189,8 @@ def _seed_fault(record: Record, log: list[Entry]) -> Fault | None:
 def _annex_faults(
     record: Record, game: State | None, keys: Keys, kept: Sequence[Receipt]
 ) -> Iterator[Fault | None]:
-    """With no `game` to hold it against, only the annex's chain can be checked."""
-    if reason := misfit(record.get("annex"), ANNEX_CHAIN, "the annex"):
+    """Checks the annex. With no `game` to hold it against, only its chain can be checked."""
+    if reason := validation_error(record.get("annex"), AnnexShape, "the annex"):
         yield Fault(Place.ANNEX, None, reason)
         return
     game_id, annex = record["game_id"], record["annex"]
@@ -206,7 +208,7 @@ def _annex_faults(
 
 
 def _first(faults: Iterable[Fault | None]) -> Fault | None:
-    """What is proven comes before what is unknown, so that an odd version cannot hide a broken chain."""
+    """Picks the earliest fault. A proven one comes first, so that an odd version cannot hide it."""
 
     def rank(fault: Fault) -> tuple[bool, int, bool, int]:
         return fault.unknown_version, list(Place).index(fault.place), fault.seq is None, fault.seq or 0
@@ -218,53 +220,53 @@ def _described(verdict: Verdict, state: State | None, log: list[Entry]) -> Verdi
     if state is None:
         return verdict
     right = log[: state.version]
-    failed = [entry["data"] for entry in right if entry["type"] == ev.ReadyCheckFailed.TYPE]
-    closed = [entry["data"] for entry in right if entry["type"] == ev.CheckInClosed.TYPE]
     dealt_to = {} if state.started_ms is None else dict(enumerate(state.players))
     sealers = {seat: player.id for seat, player in dealt_to.items() if player.seed_hash is not None}
     moves = moves_in(right)
+    by_other_keys = [move for move in moves if move["signed_by"] is SignedBy.OTHER_KEY]
+
+    def seqs_of(kind: type[ev.GameEvent]) -> tuple[int, ...]:
+        return tuple(entry["seq"] for entry in right if entry["type"] == kind.TYPE)
+
+    def named_in(*kinds: type[ev.GameEvent]) -> tuple[str, ...]:
+        types = [kind.TYPE for kind in kinds]
+        return tuple(
+            each for entry in right if entry["type"] in types for each in entry["data"]["player_ids"]
+        )
+
     if state.status is Status.CANCELLED:
-        verdict = _with_cancellation(verdict, state, right)
+        verdict = replace(
+            verdict,
+            cancel_reason=right[-1]["data"]["reason"],
+            cancelled_by=right[-1]["data"]["staff_id"],
+            cancelled_ms=state.at_ms,
+            cancelled_after_deal=bool(dealt_to),
+            cancelled_in_check=not dealt_to and len(seqs_of(ev.ReadyCheckOpened)) > state.failed_checks,
+        )
     return replace(
         verdict,
         events=state.version,
         status=state.status.value,
         winner=state.winner,
         seeded_by=tuple(dict(state.seeds)),
-        extensions=tuple(entry["seq"] for entry in right if entry["type"] == ev.PromptExtended.TYPE),
-        lobby_extensions=tuple(entry["seq"] for entry in right if entry["type"] == ev.LobbyExtended.TYPE),
-        pauses=tuple(entry["seq"] for entry in right if entry["type"] == ev.GamePaused.TYPE),
+        extensions=seqs_of(ev.PromptExtended),
+        lobby_extensions=seqs_of(ev.LobbyExtended),
+        pauses=seqs_of(ev.GamePaused),
         rules_version=state.terms.rules_version,
         sealed_by=tuple(sealers.values()),
         sealed_seats=tuple(sealers),
         unsealed_seats=tuple(seat for seat in dealt_to if seat not in sealers),
-        failed_checks=len(failed),
-        checks_missed_by=tuple(player_id for each in failed for player_id in each["player_ids"]),
-        forfeits=tuple(entry["seq"] for entry in right if entry["type"] == ev.PlayerForfeited.TYPE),
+        failed_checks=state.failed_checks,
+        checks_missed_by=named_in(ev.ReadyCheckFailed, ev.RevealMissed),
+        missed_reveals=named_in(ev.RevealMissed),
+        forfeits=seqs_of(ev.PlayerForfeited),
+        no_shows=named_in(ev.CheckInClosed),
         authorship=authorship_of(moves, len(dealt_to)),
         by_other_keys=tuple(
-            tuple(
-                move["seq"]
-                for move in moves
-                if move["seat"] == seat and move["signed_by"] is SignedBy.OTHER_KEY
-            )
-            for seat in dealt_to
+            tuple(move["seq"] for move in by_other_keys if move["seat"] == seat) for seat in dealt_to
         ),
         bots=tuple(seat for seat, player in dealt_to.items() if player.bot),
         stale_concessions=tuple(stale_concessions(right, moves)),
-        no_shows=tuple(player_id for each in closed for player_id in each["player_ids"]),
-    )
-
-
-def _with_cancellation(verdict: Verdict, state: State, log: list[Entry]) -> Verdict:
-    dealt, types = state.started_ms is not None, [entry["type"] for entry in log]
-    return replace(
-        verdict,
-        cancel_reason=log[-1]["data"]["reason"],
-        cancelled_by=log[-1]["data"]["staff_id"],
-        cancelled_ms=state.at_ms,
-        cancelled_after_deal=dealt,
-        cancelled_in_check=not dealt and types.count(ev.ReadyCheckOpened.TYPE) > state.failed_checks,
     )
 
 

@@ -15,10 +15,10 @@ import click
 
 from ninelives.service.audit.audit import Audit, Examined, Result, bad_ledger, described, unreadable
 from ninelives.service.audit.documents import Unreadable
-from ninelives.service.audit.evidence import records_in
 from ninelives.service.audit.findings import counted
 from ninelives.service.audit.ledger_check import MAX_DELAY_MS, BadLedger, CheckedLedger, Trust
 from ninelives.service.audit.ledger_sources import fetched_ledger
+from ninelives.service.audit.saved_files import records_in
 from ninelives.service.audit.server import Server, gaps_between
 from ninelives.service.cli.audit_folder import AuditFolder
 from ninelives.service.cli.files import whole_file
@@ -37,7 +37,7 @@ from ninelives.service.report.figures import report_on
 from ninelives.service.report.page import page_of
 from ninelives.service.report.wording import headline
 
-MAX_FAULTS_LISTED = 20
+_FAULTS_LISTED = 20
 # Enough for the ledger to take in a game that has only just ended.
 _LEDGER_WAIT_S = 2
 
@@ -129,8 +129,8 @@ class _Run:
             for game_id, reason in ledger.objections():
                 self._tell(bad_ledger(self.server.url, reason, game_id))
             summary = self._judge_and_report(judge, ledger, started_ms)
-            if self.faults > MAX_FAULTS_LISTED:
-                self.output.say(f"And {self.faults - MAX_FAULTS_LISTED:,} more, which --json lists.")
+            if self.faults > _FAULTS_LISTED:
+                self.output.say(f"And {self.faults - _FAULTS_LISTED:,} more, which --json lists.")
             self.output.tell(described(self.server.url, ledger, self.trust))
         self._conclude(
             summary, [key for key_id, key in keys.items() if key_id not in kept_keys], not kept_keys
@@ -229,7 +229,7 @@ class _Run:
     def _tell(self, result: Result) -> None:
         at_fault = bool(RESULTS[result.name][1])
         self.faults += at_fault
-        self.output.tell(result, in_words=at_fault and self.faults <= MAX_FAULTS_LISTED)
+        self.output.tell(result, in_words=at_fault and self.faults <= _FAULTS_LISTED)
 
     def _conclude(self, summary: str, new_keys: list[str], first_run: bool) -> None:
         output, report = self.output, str(self.folder.report_file)

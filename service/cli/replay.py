@@ -9,8 +9,8 @@ from ninelives.events.record import Record
 from ninelives.projections.history import state_at
 from ninelives.projections.visibility import ALL_CARDS, Viewer
 from ninelives.service.audit.documents import Unreadable
-from ninelives.service.audit.evidence import records_in
 from ninelives.service.audit.findings import brought_keys, finding
+from ninelives.service.audit.saved_files import records_in
 from ninelives.service.audit.terminal import printable
 from ninelives.service.audit.timeline import timeline
 from ninelives.service.audit.verifier import Verdict, verify

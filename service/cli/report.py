@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from ninelives.service.audit.evidence import files_in
+from ninelives.service.audit.saved_files import files_in
 from ninelives.service.audit.spreadsheet import csv_lines
 from ninelives.service.audit.terminal import printable
 from ninelives.service.cli.files import whole_file

@@ -8,10 +8,10 @@ import click
 from ninelives.events.tournament_record import TOURNAMENT_FORMAT
 from ninelives.service.audit.audit import Audit, Result, bad_ledger, described, unreadable
 from ninelives.service.audit.documents import Empty, Unreadable
-from ninelives.service.audit.evidence import files_in, receipts_in, records_for
 from ninelives.service.audit.findings import brought_keys, counted
 from ninelives.service.audit.ledger_check import BadLedger, CheckedLedger, Trust
 from ninelives.service.audit.ledger_sources import checkpoints_in, ledger_at
+from ninelives.service.audit.saved_files import files_in, receipts_in, records_in
 from ninelives.service.cli.times import period_of, period_options, require_period
 from ninelives.service.cli.verdicts import Output, json_option, keys_option, quorum_option, witness_option
 from ninelives.service.cli.verify_tournament import judge_tournament
@@ -99,7 +99,7 @@ def verify(
 
 def _results(audit: Audit, trust: Trust, name: str, may_be_empty: bool) -> Iterator[Result]:
     try:
-        for line, record in records_for(trust.keys or {}, name, TOURNAMENT_FORMAT):
+        for line, record in records_in(name, trust.keys, TOURNAMENT_FORMAT):
             if record["format"] == TOURNAMENT_FORMAT:
                 yield judge_tournament(name, line, record, trust.keys)[0]
             elif result := audit.judge(name, line, audit.examine(record)):

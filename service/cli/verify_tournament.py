@@ -8,8 +8,8 @@ from ninelives.events.tournament_record import TOURNAMENT_FORMAT
 from ninelives.service.audit.audit import Result, unreadable
 from ninelives.service.audit.chains import Keys, key_ids_of, keys_brought_by
 from ninelives.service.audit.documents import Unreadable, documents_in
-from ninelives.service.audit.evidence import foreign, replies_in
 from ninelives.service.audit.findings import brought_keys
+from ninelives.service.audit.saved_files import replies_in, wrong_content
 from ninelives.service.audit.verifier import SIGNER_UNCHECKED
 from ninelives.service.cli.verdicts import Output, keys_option
 from ninelives.service.leagues.tournaments.audit import CannotCheck, audit
@@ -32,7 +32,7 @@ def verify_tournament(file: str, given_keys: tuple[str, ...]) -> None:
     try:
         for document in replies_in(documents_in(file), "tournament's record"):
             if document.value.get("format") != TOURNAMENT_FORMAT:
-                raise foreign(document, "a tournament's record")
+                raise wrong_content(document, "a tournament's record")
             result, rows = judge_tournament(file, *document, keys)
             output.tell(result)
             for line in () if keys else brought_keys(result.fields["signed_by"]):

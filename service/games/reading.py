@@ -24,7 +24,8 @@ from ninelives.service.refusals import invalid
 
 _VERDICT_FIELDS = (
     *("sound", "chain", "seq", "reason", "rules_version", "seeded_by", "sealed_by", "failed_checks"),
-    *("checks_missed_by", "extensions", "pauses", "sealed_seats", "unsealed_seats", "stale_concessions"),
+    *("checks_missed_by", "missed_reveals", "extensions", "pauses", "sealed_seats", "unsealed_seats"),
+    "stale_concessions",
 )
 
 

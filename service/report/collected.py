@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from ninelives.events import game as ev
 from ninelives.events.record import Record
 from ninelives.service.audit.copies import Copies, Outline, outline_of, scratch_database
 from ninelives.service.audit.documents import Unreadable
-from ninelives.service.audit.evidence import records_for
 from ninelives.service.audit.findings import finding
+from ninelives.service.audit.saved_files import records_in
 from ninelives.service.audit.verifier import Verdict, verify
 from ninelives.service.report.luck import Sample, samples_of
 from ninelives.service.report.pairs import Choice, choices_of
@@ -51,8 +50,8 @@ class Game(NamedTuple):
     # Why, and by whose key.
     cancelled: tuple[str, str | None] | None
     cancelled_in_check: bool
-    # For each ready check that failed, the players who missed it.
-    failed_checks: list[tuple[str, ...]]
+    failed_checks: int
+    checks_missed_by: tuple[str, ...]
     # The server's keys. With none, its signature is unchecked.
     signed_by: tuple[str, ...]
     rows: list[SeatRow]
@@ -62,15 +61,16 @@ class Game(NamedTuple):
 
 def game_of(record: Record, verdict: Verdict) -> Game:
     steps = steps_of(record)
-    before, last, end = steps[-1]
+    end = steps[-1].after
     return Game(
         id=end.id,
         ended_ms=end.at_ms,
         dealt=end.started_ms is not None,
         voided=record["voided"],
-        cancelled=(last.reason.value, last.staff_id) if isinstance(last, ev.GameCancelled) else None,
-        cancelled_in_check=before.ready_check is not None,
-        failed_checks=[event.player_ids for _, event, _ in steps if isinstance(event, ev.ReadyCheckFailed)],
+        cancelled=(verdict.cancel_reason, verdict.cancelled_by) if verdict.cancel_reason else None,
+        cancelled_in_check=verdict.cancelled_in_check,
+        failed_checks=verdict.failed_checks,
+        checks_missed_by=verdict.checks_missed_by,
         signed_by=verdict.signed_by,
         rows=list(rows_of(record, steps, verdict)),
         samples=list(samples_of(steps)),
@@ -95,7 +95,7 @@ class Games:
 
     def read(self, name: str) -> None:
         try:
-            for line, record in records_for(self.public_keys or {}, name):
+            for line, record in records_in(name, self.public_keys):
                 verdict = verify(record, self.public_keys)
                 if verdict.faultless:
                     self.add(name, line, outline_of(record), packed(game_of(record, verdict)))

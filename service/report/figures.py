@@ -1,7 +1,6 @@
 """The report itself. `--json` prints it as it stands, so its field names are published."""
 
 from dataclasses import dataclass, field
-from itertools import chain
 
 from ninelives.service.report.collected import Cause, Game, Games, Omission
 from ninelives.service.report.luck import MAIN_CHECKS, Check, Luck, Topic
@@ -41,7 +40,7 @@ class Totals:
         self.cancelled_after_deal += bool(game.cancelled and game.dealt)
         self.cancelled_in_check += game.cancelled_in_check
         self.cancelled_in_lobby += not game.dealt and not game.cancelled_in_check
-        self.failed_checks += len(game.failed_checks)
+        self.failed_checks += game.failed_checks
         self.voided += game.voided
         for row in game.rows:
             self.moves += row.moves
@@ -115,7 +114,7 @@ def report_on(games: Games) -> Report:
         if game.dealt:
             luck.add(game.samples)
             pairs.add(people, game.choices)
-        for player_id in chain(*game.failed_checks):
+        for player_id in game.checks_missed_by:
             absences.setdefault(player_id, Caused("player", player_id)).add(game.id)
         for row in game.rows:
             if row.signed_moves and row.unsigned_moves:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from ninelives.events import game as ev
@@ -11,10 +10,9 @@ from ninelives.events.codec import ANNEX
 from ninelives.events.record import Record
 from ninelives.projections.disputes import disputes_in
 from ninelives.projections.state import PromptKind
+from ninelives.service.audit.findings import moment
 from ninelives.service.audit.verifier import Verdict
 from ninelives.service.report.steps import Step
-
-_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 class SeatRow(NamedTuple):
@@ -82,7 +80,4 @@ def rows_of(record: Record, steps: Sequence[Step], verdict: Verdict) -> Iterator
 
 
 def time_of(at_ms: int) -> str:
-    try:
-        return (_EPOCH + timedelta(milliseconds=at_ms)).strftime("%Y-%m-%dT%H:%M:%SZ")
-    except OverflowError:
-        return f"{at_ms} ms"
+    return moment(at_ms, "{}T{}Z")

@@ -115,7 +115,7 @@ def cancellations(report: Report) -> Section:
 
 def failed_checks(report: Report) -> Section:
     count = report.totals.failed_checks
-    summary = f"{count:,}, each a chance to turn a deal down. Missed:" if count else "None."
+    summary = f"{count:,}, each a chance to turn a deal down." if count else "None."
     return Section("Failed ready checks", summary, list(map(_caused, report.failed_checks)))
 
 

@@ -1,4 +1,4 @@
-"""Writes the kept records of rules version 2: `python -m tests.audit.keep_records`.
+"""Writes the kept records of the newest rule set: `python -m tests.audit.keep_records`.
 
 It only adds files that are missing. Once a rule set is released, its records are never written again.
 """
@@ -7,52 +7,56 @@ import gzip
 import json
 from dataclasses import replace
 
-from ninelives.events.annex import DisputeOpenedByStaff
+from ninelives.events.annex import ActionRefused
 from ninelives.events.seeds import hash_of_seed
-from ninelives.events.shapes import SHAPES
-from ninelives.events.terms import Deal, Options
+from ninelives.events.terms import Options, Visibility
 from ninelives.service.rules import commands as do
-from tests.audit.records import FIXTURES_2, late_nope, with_annex
-from tests.support.pure_games import random_game_2, random_tournament_game, record_from
+from tests.audit.records import FIXTURES_3, missed_reveal, with_annex
+from tests.audit.signed_games import SignedGame, changed
+from tests.support.devices import Device
+from tests.support.pure_games import record_from
 from tests.support.table import Game
 
-AT_A_TOURNAMENT = {"stakes_set", "player_checked_in", "check_in_closed", "player_forfeited"}
+QUICK = {"max_players": 2, "auto_start": True, "visibility": Visibility.PUBLIC}
 
 
-def sealed():
-    """The first random game with every option, and all that version 2 adds or changes in a casual game."""
-    wanted = {name for name, _ in SHAPES[2].versions.items() - SHAPES[1].versions.items()}
-    wanted -= {"action_refused", "dispute_opened_by_staff", *AT_A_TOURNAMENT}
-    for drafts in map(random_game_2, range(1_000)):
-        timed = [timed for draft in drafts for timed in draft.events]
-        options = drafts[0].state.terms.options
-        if options.deal is Deal.BOOKLET and options.grace_ms and wanted <= {event.TYPE for _, event in timed}:
-            record = record_from(drafts[0].state.id, timed)
-            refused = late_nope(record["events"], len(timed), options.grace_ms + 40)
-            return with_annex(record, [replace(refused, think_ms=900, v=2)])
-    raise LookupError("no random game has them all")
+def signed():
+    """Seat 0 leaves one move unsigned and signs one on a second device. Its first comes too late."""
+    game = SignedGame()
+    late, deadline_ms = game.signed(changed(game.a_draw(), think_ms=61_000)).answer, game.prompt.deadline_ms
+    game.time_out()
+    refused = ActionRefused(
+        0, game.state.version, late.action.prompt, "too_late", deadline_ms + 9, 9, late.action, 61_000, v=3
+    )
+    game.make(game.a_later_turn())
+    game.make(game.signed(game.a_later_turn(), Device()))
+    record = with_annex(game.ended(), [replace(refused, signed=late.signed)])
+    return record | {"key_claims": [game.key_claim(0, "These were my moves.")]}
 
 
-def never_ready():
-    game = Game(1, max_players=2, auto_start=True, options=Options(ready_check=True))
-    for attempt in range(5):
-        game.send(do.Join("p1", seed_hash=hash_of_seed(f"{attempt:032x}")))
-        game.time_out()
+def quick_match():
+    """A silent seat is lost, a bot takes it, and the seed is on another device than the one that answers."""
+    options, seed = Options(ready_check=True), "2" * 32
+    game = Game(1, game_id="quick-match", options=options, seed_hash="1" * 64, **QUICK)
+    for command in (do.RequestBots(0, 1_000), do.Join("p1", quick_match=True), do.CallRoll((1,))):
+        game.send(command)
+    game.time_out()
+    for command in (do.Join("bot1", bot=True), do.CallRoll(()), do.Reveal(0, None, hash_of_seed(seed))):
+        game.send(command)
+    game.send(do.Reveal(0, seed, "3" * 64))
+    game.concede(0)
     return record_from(game.state.id, game.timed)
 
 
-def tournament():
-    for drafts in map(random_tournament_game, range(1_000)):
-        timed = [timed for draft in drafts for timed in draft.events]
-        if {event.TYPE for _, event in timed} >= AT_A_TOURNAMENT and drafts[-1].state.seeds:
-            questioned = DisputeOpenedByStaff(len(timed), "d1", "referee", seq=2)
-            return with_annex(record_from(drafts[0].state.id, timed), [questioned])
-    raise LookupError("no random game has them all")
+def requeued():
+    game = Game(1, game_id="requeued", **QUICK)
+    game.send(do.Requeue())
+    return record_from(game.state.id, game.timed)
 
 
 if __name__ == "__main__":
-    FIXTURES_2.mkdir(exist_ok=True)
-    for make in (sealed, never_ready, tournament):
-        name = f"{make.__name__.replace('_', '-')}.json.gz"
-        if not (FIXTURES_2 / name).exists():
-            (FIXTURES_2 / name).write_bytes(gzip.compress(json.dumps(make()).encode(), mtime=0))
+    FIXTURES_3.mkdir(exist_ok=True)
+    for make in (signed, quick_match, requeued, missed_reveal):
+        path = FIXTURES_3 / f"{make.__name__.replace('_', '-')}.json.gz"
+        if not path.exists():
+            path.write_bytes(gzip.compress(json.dumps(make()).encode(), mtime=0))

@@ -12,15 +12,20 @@ from ninelives.events.actions import Action, ActionType
 from ninelives.events.annex import ActionRefused, DisputeOpened, DisputeRuled, Outcome, SecretsRead
 from ninelives.events.canonical import digest
 from ninelives.events.chain import EMPTY, entry_hash
+from ninelives.events.game import StakesSet
 from ninelives.events.record import record_of
 from ninelives.events.sealing import seal
+from ninelives.events.seeds import hash_of_seed
 from ninelives.events.signing import ReceiptKind
+from ninelives.events.terms import Options
 from ninelives.projections.history import clock_changes
 from ninelives.service.audit.verifier import verify
+from ninelives.service.rules import commands as do
 from tests.support.pure_games import SIGNER, random_game, record_from
+from tests.support.table import Game
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "records"
-FIXTURES_2 = FIXTURES.with_name("records-2")
+FIXTURES_2, FIXTURES_3 = FIXTURES.with_name("records-2"), FIXTURES.with_name("records-3")
 KEYS = {SIGNER.key_id: SIGNER.public_key}
 ANNEX = (
     ActionRefused(
@@ -47,6 +52,19 @@ def history(seed):
 
 def honest(seed=0):
     return record_from(*history(seed))
+
+
+def missed_reveal():
+    """A tournament's table, at which p1 checks in with a sealed seed and is gone by the ready check."""
+    stakes, seeds = StakesSet(False, None, "tournament", 1, "organiser", 30_000), ("a" * 32, "b" * 32)
+    game = Game(2, game_id="missed-reveal", max_players=2, options=Options(ready_check=True), stakes=stakes)
+    game.send(do.Join("p0", seed_hash=hash_of_seed(seeds[0])))
+    game.send(do.Join("p1", seed_hash="1" * 64))
+    game.send(do.Reveal(0, seeds[0], hash_of_seed(seeds[1])))
+    game.time_out()
+    game.send(do.Reveal(0, seeds[1], "2" * 64))
+    game.concede(1)
+    return record_from(game.state.id, game.timed)
 
 
 def first(kind, **fields):

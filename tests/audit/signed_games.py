@@ -3,6 +3,8 @@
 import random
 from dataclasses import replace
 
+import rfc8785
+
 from ninelives.events.actions import Action, ActionType, Answer, Signed
 from ninelives.events.codec import plain
 from ninelives.service.rules import commands as do
@@ -64,6 +66,11 @@ class SignedGame(Game):
             return made >= 3 and move.seat == seat and self.prompt.kind == "turn"
 
         return self.play_until(is_due)
+
+    def key_claim(self, seat, statement):
+        claim = {"kind": "ninelives-key-claim/1", "game_id": "game", "hash": self.record["receipt"]["hash"]}
+        claim |= {"public_key": self.devices[seat].public_key, "statement": statement}
+        return claim | {"signature": self.devices[seat]._key.sign(rfc8785.dumps(claim)).hex()}
 
     def ended(self):
         """The record, once all but seat 0 have conceded."""

@@ -26,9 +26,9 @@ def test_the_two_chains_may_be_signed_by_different_keys():
         (lambda annex: annex["events"].pop(1), 2, "missing or out of order"),
         (lambda annex: annex["events"].pop(), 4, "cut off"),
         (lambda annex: annex["events"].clear(), 1, "cut off"),
-        (lambda annex: annex.update(receipt=None), 4, "not a JSON object"),
-        (lambda annex: annex.update(note="fair"), None, "extra field"),
-        (lambda annex: annex.clear(), None, "has no `events`"),
+        (lambda annex: annex.update(receipt=None), 4, "Expected `object`"),
+        (lambda annex: annex.update(note="fair"), None, "unknown field"),
+        (lambda annex: annex.clear(), None, "missing required field `events`"),
     ],
 )
 def test_an_edit(edit, seq, words):

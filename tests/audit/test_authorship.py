@@ -4,9 +4,12 @@ import json
 from dataclasses import replace
 
 import pytest
-import rfc8785
 
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.annex import ActionRefused
+from ninelives.events.cards import Card
+from ninelives.projections.visibility import Viewer, shown_entries
+from ninelives.service.audit.authorship import moves_in
 from ninelives.service.audit.findings import finding
 from ninelives.service.audit.verifier import verify
 from ninelives.service.cli.replay import replay
@@ -17,6 +20,7 @@ from tests.audit.records import assert_unsound, run, with_annex
 from tests.audit.signed_games import SignedGame, changed
 from tests.support.devices import Device
 from tests.support.pure_games import SIGNER, record_from
+from tests.support.table import Table
 
 
 @pytest.fixture
@@ -172,12 +176,50 @@ def test_a_refused_actions_signature_is_checked_and_told(game):
     assert_unsound(with_annex(record, [replace(refused, think_ms=700)]), 1, "its signature", "annex")
 
 
+def a_gift(card):
+    table = Table("favor", "skip defuse", "attack")
+    table.resolve(0, "favor", target=1)
+    return table, do.Act(1, Answer(Action(ActionType.GIVE, table.prompt.id, card=Card(card))))
+
+
+def a_placement(position):
+    table = Table("defuse", "skip", "attack", pile="kitten skip skip")
+    table.draw(0)
+    return table, do.Act(0, Answer(Action(ActionType.PLACE_KITTEN, table.prompt.id, position=position)))
+
+
+@pytest.mark.parametrize(
+    ("lay_out", "choices", "shown_to"), [(a_gift, ("skip", "defuse"), (0, 1)), (a_placement, (0, 2), (0,))]
+)
+def test_signed_twins_that_differ_in_a_secret_choice_look_the_same_to_other_seats(
+    game, lay_out, choices, shown_to
+):
+    def seen(choice, seat):
+        table, move = lay_out(choice)
+        game.state, game.timed, game.now_ms = table.state, table.timed, table.now_ms
+        seq = game.make(game.signed(move))
+        shown = shown_entries(game.record["events"], Viewer(seat), over=False)
+        assert (shown[seq]["type"], bool(shown[seq]["secret"])) == ("move_signed", seat == move.seat)
+        # Seals and hashes differ between any two games, by their random salts.
+        masked = [each | {"hash": None, "sealed": bool(each["sealed"])} for each in shown]
+        return masked, moves_in(shown), game.view(seat)
+
+    for seat in (0, 1, 2, None):
+        one, other = (seen(choice, seat) for choice in choices)
+        assert (one == other) == (seat not in shown_to)
+
+
 def test_a_key_claim_shows_who_holds_a_key(game):
-    record, device = game.ended(), game.devices[1]
-    claim = {"kind": "ninelives-key-claim/1", "game_id": "game", "hash": record["receipt"]["hash"]}
-    claim |= {"public_key": device.public_key, "statement": "It is I"}
-    claim["signature"] = device._key.sign(rfc8785.dumps(claim)).hex()
+    record, claim = game.ended(), game.key_claim(1, "It is I")
     words = 'which signed 1 of seat 1\'s moves, has signed this ending, with the words "It is I".'
     assert words in told(verify_command, record | {"key_claims": [claim]})
-    for change in ({"statement": "No"}, {"public_key": SIGNER.public_key}, {"hash": "0" * 64}, {"kind": 1}):
+    for change in (
+        {"statement": "No"},
+        {"public_key": SIGNER.public_key},
+        {"hash": "0" * 64},
+        {"kind": 1},
+        {"kind": "\ud800"},
+        {"statement": "\ud800"},
+        {"\ud800": 1},
+    ):
         assert "BAD RECEIPT: a key claim" in told(verify_command, record | {"key_claims": [claim | change]})

@@ -15,7 +15,7 @@ from ninelives.events.terms import Options
 from ninelives.service.audit.findings import finding
 from ninelives.service.audit.verifier import verify
 from ninelives.service.rules import commands as do
-from ninelives.service.rules import lobby
+from ninelives.service.rules import starting
 from ninelives.service.rules.draft import Draft
 from tests.audit.records import KEYS, assert_unsound, receipt_at
 from tests.support.pure_games import record_from
@@ -45,7 +45,7 @@ def force(game, *events, deal=False):
     for event in events:
         draft.emit(event)
     if deal:
-        lobby._deal(draft, None, automatic=True)
+        starting._deal(draft, None, automatic=True)
     game._keep(draft)
 
 

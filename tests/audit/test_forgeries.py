@@ -56,7 +56,7 @@ def conceded_at(seed, seq):
         (lambda log, at: log.insert(at, log.pop(at + 1)), "missing or out of order"),
         (lambda log, at: log.insert(at, log[at - 1]), "missing or out of order"),
         (lambda log, at: log.__delitem__(slice(at, None)), "missing"),
-        (lambda log, at: log[at].update(note="fair"), 'extra field "note"'),
+        (lambda log, at: log[at].update(note="fair"), "unknown field `note`"),
         (lambda log, at: log[at].update(type="card_wished_for"), "its hash does not match"),
     ],
 )
@@ -94,7 +94,7 @@ def test_an_extra_field_in_the_receipt_but_not_beside_it():
     record = honest() | {"texts": {}, "note": "fair"}
     assert verify(record, KEYS).sound
     record["receipt"]["note"] = "fair"
-    assert_unsound(record, len(record["events"]), 'extra field "note"')
+    assert_unsound(record, len(record["events"]), "unknown field `note`")
 
 
 def test_the_record_of_one_game_under_the_id_of_another():
@@ -230,7 +230,7 @@ def test_time_that_runs_backwards_or_splits_a_decision():
         (lambda e: e["data"].update(count=8.0), "its `count` is 8.0"),
         (lambda e: e["data"].update(e["secret"]["data"]), 'public data has the extra field "cards"'),
         (lambda e: e.update(secret=None), "it has no secret"),
-        (lambda e: e["secret"].update(salt=""), "`salt`"),
+        (lambda e: e["secret"].update(salt=""), "secret.salt`"),
     ],
 )
 def test_a_hand_stored_in_another_way(edit, words):
@@ -290,8 +290,8 @@ def test_a_legal_history_that_contradicts_a_receipt():
         (lambda record: receipt_at(record, 9) | {"hash": "0" * 64}, "did not make"),
         (lambda record: receipt_at(record, 9, STRANGER), "not among the keys given"),
         (lambda record: honest(1)["receipt"], "for another game"),
-        (lambda record: receipt_at(record, 9) | {"seq": 0}, "`seq`"),
-        (lambda record: None, "not a JSON object"),
+        (lambda record: receipt_at(record, 9) | {"seq": 0}, "$.seq`"),
+        (lambda record: None, "Expected `object`"),
     ],
 )
 def test_a_bad_receipt_is_not_blamed_on_the_record(receipt, words):

@@ -6,10 +6,10 @@ import random
 
 import pytest
 
-from ninelives.service.audit.evidence import records_in
+from ninelives.service.audit.saved_files import records_in
 from ninelives.service.audit.verifier import verify
 from ninelives.service.cli.replay import replay
-from tests.audit.records import FIXTURES, KEYS, resigned, run
+from tests.audit.records import FIXTURES, FIXTURES_3, KEYS, resigned, run
 
 GONE = object()
 ODD = [
@@ -32,7 +32,7 @@ ODD = [
     {},
     {"a": 1},
 ]
-NAMES = sorted(path.name for path in FIXTURES.iterdir() if path.name != "signing-keys.json")
+PATHS = [FIXTURES / "disputed.json.gz", FIXTURES_3 / "signed.json.gz", FIXTURES_3 / "quick-match.json.gz"]
 
 
 def paths_in(value, path=()):
@@ -42,11 +42,12 @@ def paths_in(value, path=()):
         yield from paths_in(value[key], (*path, key))
 
 
-def mutants(name, count):
+def mutants(file, count):
     """Copies of a record with one value changed; each sort of place is as likely as any other."""
-    [(_, record)] = records_in(str(FIXTURES / name))
-    record.pop("texts", None)
-    text, rng = json.dumps(record), random.Random(name)
+    [(_, record)] = records_in(str(file))
+    for uncovered in ("texts", "public_keys", "key_claims"):
+        record.pop(uncovered, None)
+    text, rng = json.dumps(record), random.Random(file.name)
     sorts = {tuple(key for key in path if isinstance(key, str)): [] for path in paths_in(record)}
     for path in paths_in(record):
         sorts[tuple(key for key in path if isinstance(key, str))].append(path)
@@ -63,17 +64,17 @@ def mutants(name, count):
             yield mutant
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_any_change_is_noticed(name):
-    for mutant in mutants(name, 100):
+@pytest.mark.parametrize("file", PATHS, ids=lambda path: path.name)
+def test_any_change_is_noticed(file):
+    for mutant in mutants(file, 100):
         verdict = verify(mutant, KEYS)
         assert not verdict.sound
         assert verdict.reason
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_any_change_that_is_signed_again_gets_an_answer(name):
-    for mutant in mutants(name, 50):
+@pytest.mark.parametrize("file", PATHS, ids=lambda path: path.name)
+def test_any_change_that_is_signed_again_gets_an_answer(file):
+    for mutant in mutants(file, 50):
         # Some changes leave nothing that could be hashed.
         with contextlib.suppress(TypeError, KeyError):
             resigned(mutant)

@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from ninelives.events.base import stored_fields
 from ninelives.events.codec import ANNEX, GAME
 from ninelives.events.terms import Deal, Entrant, Options
-from ninelives.service.audit.evidence import key_from, records_in
+from ninelives.service.audit.saved_files import key_from, records_in
 from ninelives.service.audit.verifier import verify
 from ninelives.service.cli.replay import replay
 from ninelives.service.cli.verify import verify as verify_command

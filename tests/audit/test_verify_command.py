@@ -91,7 +91,7 @@ def test_several_keys_in_either_case(game):
         ("--keys", {"keys": [{"public_key": "abc"}]}, "not 64 hex digits"),
         ("--keys", {"name": "Lina"}, "not a reply from /v1/signing-keys"),
         ("--receipt", {"receipt": None}, "no receipt"),
-        ("--receipt", {"receipt": {"seq": 1}}, "has no `kind`"),
+        ("--receipt", {"receipt": {"seq": 1}}, "missing required field `kind`"),
         ("--receipt", {"name": "Lina"}, "not a receipt or an Update"),
     ],
 )

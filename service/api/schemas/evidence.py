@@ -94,6 +94,7 @@ class Verdict(Reply):
     unsealed_seats = list_of(integer(), "The seats for which a fair deal is the operator's word.")
     failed_checks = optional(integer("Ready checks that failed. Each was a chance to turn a deal down."))
     checks_missed_by = optional(list_of(string(), "The players who missed them, once for each miss."))
+    missed_reveals = list_of(string(), "Those of them who kept the seat and lost only that seed.")
     extensions = list_of(integer(), "The events that gave a prompt its time again after an outage.")
     pauses = list_of(integer(), "The events that paused the game.")
     authorship = list_of(Authorship, "An item for each seat, once the cards are dealt.")

@@ -2,16 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ninelives.events.signing import Receipt, Signer, key_id_of
-from ninelives.service.audit.annex_receipts import ANNEX_RECEIPT, is_annex_receipt
+from ninelives.service.audit.annex_receipts import AnnexReceiptShape, is_annex_receipt
+from ninelives.service.audit.chains import Keys, key_ids_of
 from ninelives.service.audit.documents import Document, Empty, Unreadable, documents_in, json_or_text_in
 from ninelives.service.audit.faults import quoted
 from ninelives.service.audit.notes import note_key_from
-from ninelives.service.audit.shapes import ENTRY, RECEIPT, is_hex, misfit
+from ninelives.service.audit.validation import EntryShape, ReceiptShape, is_hex, validation_error
 
 # Receipts are held in memory while the records stream past.
 MAX_RECEIPTS = 100_000
@@ -25,7 +27,7 @@ _ABRIDGED = re.compile(r"@\{.*\}|System\.\w+.*|\[(Object|Array|object Object)\]"
 
 
 def files_in(names: Iterable[str]) -> Iterator[str]:
-    """A folder stands for the files of records under it. Keys, ledgers and notes there are passed over."""
+    """Gives these names, with the files of records under a folder in place of that folder."""
     for name in names:
         found = False
         for folder, folders, files in os.walk(name) if name != "-" else ():
@@ -38,19 +40,23 @@ def files_in(names: Iterable[str]) -> Iterator[str]:
             yield name
 
 
-def records_in(name: str, or_format: str | None = None) -> Iterator[Document]:
+def records_in(name: str, keys: Keys = None, or_format: str | None = None) -> Iterator[Document]:
     """Gives whatever calls itself a record, of any version. Reading stops at any other value."""
-    if re.match("https?://", name):
-        raise Unreadable("it is a URL: save the record, with your token, and give the file")
     if name != "-" and os.path.isdir(name):  # noqa: PTH112
         raise Empty("it is a folder that holds no record, or that was given where a file is needed")
+    # Given a private key for a public one, all that it signed would seem forged.
+    private = {Signer(key).key_id for key in islice(keys.values(), 10)} - keys.keys() if keys else set()
     hollow = 0
     for document in replies_in(documents_in(name), "record"):
+        if private & key_ids_of(document.value.get("receipt")):
+            raise Unreadable(
+                "the key given is its signer's PRIVATE key: keep it secret, and give the public one"
+            )
         if or_format and document.value.get("format") == or_format:
             yield document
             continue
         if not _is_record(document.value):
-            raise foreign(document, "a Nine Lives record")
+            raise wrong_content(document, "a Nine Lives record")
         if not _has_first_event(document):
             hollow += 1
         if hollow > MAX_HOLLOW_RECORDS:
@@ -61,17 +67,17 @@ def records_in(name: str, or_format: str | None = None) -> Iterator[Document]:
 
 
 def receipts_in(name: str) -> list[Receipt]:
-    """Bare receipts, and those in saved replies: Updates, refusals, disputes, rulings and records."""
+    """Reads bare receipts, and those in saved Updates, refusals, disputes, rulings and records."""
     receipts: list[Receipt] = []
     for document in replies_in(documents_in(name), "receipt", errors_too=True):
         line, value = document
         found = [value] if "signature" in value else list(_receipts_within(value))
         if not found and not _is_problem(value):
-            raise foreign(document, "a receipt or an Update")
+            raise wrong_content(document, "a receipt or an Update")
         # An empty annex has a null receipt, and so has a refusal that was not kept.
         for receipt in (each for each in found if each is not None):
-            shape = ANNEX_RECEIPT if is_annex_receipt(receipt) else RECEIPT
-            if reason := misfit(receipt, shape, f"the receipt at line {line}"):
+            shape = AnnexReceiptShape if is_annex_receipt(receipt) else ReceiptShape
+            if reason := validation_error(receipt, shape, f"the receipt at line {line}"):
                 raise Unreadable(reason)
             receipts.append(receipt)
         if len(receipts) > MAX_RECEIPTS:
@@ -92,7 +98,7 @@ def keys_listed_in(reply: Any) -> dict[str, str]:
 
 
 def keys_at(given: str) -> dict[str, str]:
-    """`given` is a key, or the name of a file of them."""
+    """Reads a key, or the file of keys that `given` names."""
     # Unlike Path.exists, this does not raise on a name that is too long.
     if given == "-" or "://" in given or os.path.exists(given):  # noqa: PTH110
         return keys_in(given)
@@ -102,20 +108,8 @@ def keys_at(given: str) -> dict[str, str]:
     raise Unreadable(f"it is neither a public key of 64 hex digits nor the name of a file{hint}")
 
 
-def records_for(keys: Mapping[str, str], name: str, or_format: str | None = None) -> Iterator[Document]:
-    """Gives `records_in`, unless a key is their signer's private one, which would make them seem forged."""
-    private = {Signer(key).key_id for key in keys.values()} - keys.keys() if len(keys) <= 10 else set()
-    for line, record in records_in(name, or_format):
-        receipt = record.get("receipt")
-        if isinstance(receipt, dict) and str(receipt.get("key_id")) in private:
-            raise Unreadable(
-                "the key given is its signer's PRIVATE key: keep that secret, and give the public one"
-            )
-        yield Document(line, record)
-
-
 def key_from(text: object) -> dict[str, str] | None:
-    """One public key under its id, if that is what `text` is: in hex, or as the ledger's verifier key."""
+    """Reads one public key, in hex or as the ledger's verifier key, and gives it under its id."""
     key = text.strip(" \t\r\n\"'`,\u201c\u201d") if isinstance(text, str) else ""
     if of_ledger := note_key_from(key):
         key = of_ledger.public_key.hex()
@@ -124,11 +118,11 @@ def key_from(text: object) -> dict[str, str] | None:
 
 
 def replies_in(documents: Iterator[Document], wanted: str, errors_too: bool = False) -> Iterator[Document]:
-    """There is at least one, and each is an object."""
+    """Passes on the documents, and requires that there is at least one and that each is an object."""
     document = None
     for document in documents:
         if not isinstance(document.value, dict):
-            raise foreign(document, f"a {wanted}")
+            raise wrong_content(document, f"a {wanted}")
         if _is_problem(document.value) and not errors_too:
             raise _error_in(document, wanted)
         yield document
@@ -136,7 +130,8 @@ def replies_in(documents: Iterator[Document], wanted: str, errors_too: bool = Fa
         raise Empty(f"it holds no {wanted}")
 
 
-def foreign(document: Document, wanted: str) -> Unreadable:
+def wrong_content(document: Document, wanted: str) -> Unreadable:
+    """Says what a value is instead, and where it belongs."""
     line, value = document
     if not isinstance(value, dict):
         found = "an array"
@@ -154,7 +149,7 @@ def foreign(document: Document, wanted: str) -> Unreadable:
 
 
 def _may_hold_records(path: Path) -> bool:
-    """A JSON file that cannot be read is counted in, so that the cause is told."""
+    """Whether it begins with a record. An unreadable JSON file is counted in, so that the cause is told."""
     try:
         return path.is_file() and _is_record(next(replies_in(documents_in(str(path)), "record")).value)
     except (Unreadable, OSError):
@@ -176,7 +171,7 @@ def _has_first_event(document: Document) -> bool:
                     f"the record at line {document.line} was abridged by the program that saved it, "
                     f"which wrote {quoted(value)} for a nested value: save the reply as it came"
                 )
-    return misfit(first, ENTRY, "it") is None
+    return validation_error(first, EntryShape, "it") is None
 
 
 def _receipts_within(value: dict[str, Any], depth: int = 2) -> Iterator[Any]:
@@ -201,7 +196,7 @@ def _listed_in(document: Document) -> Iterator[object]:
     reply = document.value if isinstance(document.value, dict) else {}
     listed = reply.get("keys", [reply] if "public_key" in reply else None)
     if not isinstance(listed, list):
-        raise foreign(document, "a reply from /v1/signing-keys")
+        raise wrong_content(document, "a reply from /v1/signing-keys")
     return (each.get("public_key") if isinstance(each, dict) else each for each in listed)
 
 
