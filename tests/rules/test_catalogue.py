@@ -11,7 +11,7 @@ from ninelives.events.base import stored_fields
 from ninelives.events.cards import Card
 from ninelives.events.codec import ANNEX, GAME
 from ninelives.service.api.schemas.catalogue import Catalogue
-from ninelives.service.audit.evidence import records_in
+from ninelives.service.audit.saved_files import records_in
 from ninelives.service.audit.sentences import FORMATS, sentence
 from ninelives.service.refusals import Code
 from ninelives.service.rules.catalogue import catalogue

@@ -16,7 +16,7 @@ from ninelives.events.terms import Deal, Entrant, Options
 from ninelives.projections import reducer
 from ninelives.projections.feed_payload import pack_payload, payload_of, unpack_payload
 from ninelives.projections.reducer import fold
-from ninelives.service.audit.evidence import keys_in, records_in
+from ninelives.service.audit.saved_files import keys_in, records_in
 from ninelives.service.audit.verifier import verify
 from ninelives.service.refusals import Code
 from ninelives.service.rules import commands as do

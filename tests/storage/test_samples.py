@@ -8,7 +8,7 @@ import pytest
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.projections.stored.model import Paging
 from ninelives.service.accounts import players
-from ninelives.service.audit.evidence import keys_in
+from ninelives.service.audit.saved_files import keys_in
 from ninelives.service.audit.verifier import verify
 from ninelives.service.backup.restore import check_backup
 from ninelives.service.leagues.tournaments.audit import audit

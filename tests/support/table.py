@@ -59,11 +59,11 @@ def refused(code=Code.ILLEGAL_ACTION, saying=None):
 class Game:
     """A game from its lobby on, with players `p0`, `p1`... Time stands still until `wait` or `time_out`."""
 
-    def __init__(self, players=2, seed=0, **terms):
+    def __init__(self, players=2, seed=0, game_id="game", **terms):
         self.now_ms = START_MS
         self.timed = []
         entrants = tuple(Entrant(f"p{seat}") for seat in range(players))
-        self._keep(create("game", f"{seed:064x}", do.Create(entrants, **terms), self.now_ms))
+        self._keep(create(game_id, f"{seed:064x}", do.Create(entrants, **terms), self.now_ms))
 
     def _keep(self, draft):
         self.state = draft.state
