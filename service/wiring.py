@@ -44,12 +44,10 @@ from ninelives.service.erasure import Erasure, erasures_key
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.failures import report_failure
-from ninelives.service.games.followers import Followers
 from ninelives.service.games.games import Games
 from ninelives.service.games.listing import Listing
 from ninelives.service.games.open_games import OpenGames
 from ninelives.service.games.playing import Playing
-from ninelives.service.games.presence import Presence
 from ninelives.service.games.projecting import Projector
 from ninelives.service.games.reading import Reading
 from ninelives.service.games.seating import Seating
@@ -69,6 +67,8 @@ from ninelives.service.ledger.recovery import LedgerRecovery
 from ninelives.service.ledger.scanner import LedgerScanner
 from ninelives.service.ledger.stored import StoredLedger
 from ninelives.service.ledger.writer import LedgerWriter
+from ninelives.service.live.hub import Hub
+from ninelives.service.live.presence import Presence
 from ninelives.service.lobbies.lobbies import Lobbies
 from ninelives.service.lobbies.matchmaker import Matchmaker
 from ninelives.service.lobbies.queues import Queues
@@ -155,7 +155,7 @@ class Services:
         self.playing = Playing(games, self.updates, self.annexes)
         self.reading = Reading(games, log, self.updates, self.annexes, accounts, self.keyring)
         self.listing = Listing(self.game_lists, self.standings, self.players, log)
-        self.followers = Followers(store, wakeups, games, accounts, clock, settings, self.admission.is_behind)
+        self.hub = Hub(store, wakeups, games, accounts, clock, settings, self.admission.is_behind)
         self.projector = Projector(
             store, meta, read_models, log, timeouts, self.seating, texts.erase_orphans_in
         )

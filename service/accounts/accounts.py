@@ -206,8 +206,8 @@ class Accounts:
             delete_field(self._store, _key(account_id), _TOKEN_FIELD + token_id)
         self._store.call("ZREM", _EXPIRIES, f"{account_id} {token_id}")
 
-    def tend(self) -> None:
-        """Done once a second by each web process, off the path of any request."""
+    def refresh(self) -> None:
+        """Drops changed accounts from the cache, ends expired tokens and stores their uses, once a second."""
         for account_id in self.changes.read():
             self.forget(account_id)
         self._revoke_expired()

@@ -34,13 +34,13 @@ class Changes:
         began_s = time.monotonic()
         changed = self._store.call("ZRANGEBYSCORE", _LIST, self._clock.now_ms() - _OVERLAP_MS, "+inf")
         if _MARKER not in changed or began_s - self._read_s > CACHE_S:
-            self.doubt()
+            self.invalidate()
             self._store.batch([("ZADD", _LIST, "+inf", _MARKER)], partial=True)
         self._read_s = began_s
         return [each.decode(errors="replace") for each in changed]
 
-    def doubt(self) -> None:
-        """For when changes may have been missed."""
+    def invalidate(self) -> None:
+        """Distrusts older copies, since changes may have been missed."""
         self._unbroken_from_s = time.monotonic()
 
     def trusted_from_s(self, now_s: float) -> float:

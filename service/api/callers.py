@@ -47,7 +47,7 @@ def sign_in(game_id: str | None = None, takes_ticket: bool = False, if_suspended
     g.caller, g.who = caller, caller.account
     # A request is a sign of life to quick match. Moves are left out, since this would double their writes.
     if caller.account.role is Role.PLAYER and not request.path.endswith("/actions"):
-        services.followers.connections.saw(caller.account.id)
+        services.hub.connections.saw(caller.account.id)
     return caller
 
 

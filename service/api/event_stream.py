@@ -15,7 +15,7 @@ from ninelives.service.accounts.accounts import Accounts, Caller
 from ninelives.service.api import parsing, problems
 from ninelives.service.api.compression import gzipped
 from ninelives.service.api.current import services
-from ninelives.service.games.waiters import Waiter
+from ninelives.service.live.waiters import Waiter
 from ninelives.service.refusals import Code, Refusal
 
 # A reader that leaves this much unread for this long is dropped. It resumes from its cursor.
@@ -28,13 +28,13 @@ _RETRY_MS = 250
 
 
 class EventStream(ABC):
-    """It holds its place among the followers until the server closes it."""
+    """Sends frames and heartbeats, and holds its place at the hub until the server closes it."""
 
     _over = False
 
     def __init__(self, query: Json) -> None:
         # The body outlives the request's context, so it takes what it needs from that now.
-        self._followers, self._accounts, self._clock = services.followers, services.accounts, services.clock
+        self._hub, self._accounts, self._clock = services.hub, services.accounts, services.clock
         self._caller: Caller = g.caller
         self._request_id: str = g.request_id
         usual_ms = services.settings.heartbeat_ms
@@ -70,10 +70,10 @@ class EventStream(ABC):
             yield from gzipped(self._frames()) if self._compressed else self._frames()
         finally:
             # Some servers, Werkzeug's for one, do not call `close` when the client has reset the connection.
-            self._followers.leave(self._waiter)
+            self._hub.leave(self._waiter)
 
     def close(self) -> None:
-        self._followers.leave(self._waiter)
+        self._hub.leave(self._waiter)
         # The connection is kept alive for further requests.
         if self._waiter.connection:
             with suppress(OSError):
@@ -94,7 +94,7 @@ class EventStream(ABC):
         clock, heartbeat_ms = self._clock, self._heartbeat_ms
         # Streams that open together, as after a deploy, would otherwise beat together for ever.
         sent_ms = clock.now_ms() - random.randrange(heartbeat_ms * 2 // 3)
-        while not self._over and self._followers.serves(self._waiter):
+        while not self._over and self._hub.serves(self._waiter):
             try:
                 frames, look_ms = self._news_if_signed_in(), self._next_look_ms()
             except Unavailable:

@@ -10,27 +10,27 @@ from ninelives.service.api.admitting import release_slot
 from ninelives.service.api.current import services
 from ninelives.service.api.event_stream import EventStream, frame, lent_socket, still_signed_in
 from ninelives.service.games.games import Game
-from ninelives.service.games.player_news import Item, PlayerNews
+from ninelives.service.live.player_news import Item, PlayerNews
 
 
 def wait_for_news(game: Game, wait_ms: int) -> Game:
     """The game once it has changed, or as it is when the wait ends."""
-    followers, caller = services.followers, g.caller
+    hub, caller = services.hub, g.caller
     until_ms, known = g.received_ms + min(wait_ms, services.settings.max_wait_ms), game.receipt["hash"]
-    waiter, watch = followers.join(caller.account, game, lent_socket(), stream=False)
+    waiter, watch = hub.join(caller.account, game, lent_socket(), stream=False)
     release_slot()
     try:
         while True:
-            game = followers.latest(watch)
+            game = hub.latest(watch)
             still_signed_in(services.accounts, caller)
             now_ms = services.clock.now_ms()
-            if game.receipt["hash"] != known or now_ms >= until_ms or not followers.serves(waiter):
+            if game.receipt["hash"] != known or now_ms >= until_ms or not hub.serves(waiter):
                 return game
             waiter.wait(
-                min(until_ms, followers.overdue_ms(watch), now_ms + services.settings.heartbeat_ms) - now_ms
+                min(until_ms, hub.overdue_ms(watch), now_ms + services.settings.heartbeat_ms) - now_ms
             )
     finally:
-        followers.leave(waiter)
+        hub.leave(waiter)
 
 
 class GameStream(EventStream):
@@ -39,25 +39,25 @@ class GameStream(EventStream):
         self._updates, self._with_presence = services.updates, query.get("presence")
         self._connected: list[int] | None = None
         first = self._update(game, after)
-        waiter, self._watch = self._followers.join(g.who, game, lent_socket(), stream=True)
+        waiter, self._watch = self._hub.join(g.who, game, lent_socket(), stream=True)
         self._begin(first, waiter)
 
     def _news(self) -> bytes:
-        game, frames = self._followers.latest(self._watch), b""
+        game, frames = self._hub.latest(self._watch), b""
         if game.receipt["hash"] != self._hash:
             self._updates.check_cursor(game, self._seq, self._hash)
             frames = self._update(game, self._seq)
         if self._with_presence and not self._over:
             # The update counts as sent, so it must go out whatever becomes of this.
             with suppress(Unavailable):
-                connected = self._followers.connected_seats(self._watch, game.state)
+                connected = self._hub.connected_seats(self._watch, game.state)
                 if connected != self._connected:
                     self._connected = connected
                     frames += frame(b"presence", {"connected": connected})
         return frames
 
     def _next_look_ms(self) -> int:
-        return self._followers.overdue_ms(self._watch)
+        return self._hub.overdue_ms(self._watch)
 
     def _update(self, game: Game, after: int) -> bytes:
         update = self._updates.update_for(self._caller.account, game, after)
@@ -73,7 +73,7 @@ class PlayerStream(EventStream):
         self._unsent: list[Item] = []
         # With nothing to tell, the client still needs a cursor.
         first = self._read() or b"id: %b\n\n" % self._player_news.position.encode()
-        self._begin(first, self._followers.join_as_player(g.who, lent_socket()))
+        self._begin(first, self._hub.join_as_player(g.who, lent_socket()))
 
     def _news(self) -> bytes:
         waiter = self._waiter

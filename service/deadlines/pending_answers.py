@@ -17,8 +17,8 @@ from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.events.store.wakeups import Wakeups
-from ninelives.service.games.connections import LEASE_MS
-from ninelives.service.games.presence import LEASES
+from ninelives.service.live.connections import LEASE_MS
+from ninelives.service.live.presence import LEASES
 from ninelives.service.overload.admission import Admission
 
 # A web process that has not renewed its lease for this long has hung, and is not waited for.

@@ -1,1 +1,1 @@
-"""Getting to a table, playing, and reading and following games."""
+"""Playing, reading, listing and archiving games."""

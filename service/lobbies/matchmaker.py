@@ -7,7 +7,7 @@ from ninelives.events.store.clock import Clock
 from ninelives.projections.state import State, Status
 from ninelives.service.accounts.blocks import Blocks
 from ninelives.service.games.games import Game, Games
-from ninelives.service.games.presence import Presence
+from ninelives.service.live.presence import Presence
 from ninelives.service.lobbies.lobbies import new_bot_id
 from ninelives.service.lobbies.queues import Queues
 from ninelives.service.lobbies.waits import Waits

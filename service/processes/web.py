@@ -84,7 +84,7 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
             self.notify()
             gevent.sleep(0.25)
         server.close()
-        self.wsgi.extensions["ninelives"].followers.close()
+        self.wsgi.extensions["ninelives"].hub.close()
         until_s = time.monotonic() + DRAIN_S
         while self.in_flight and time.monotonic() < until_s:
             gevent.sleep(0.05)

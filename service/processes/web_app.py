@@ -24,31 +24,31 @@ def start_app(settings: Settings, read_what_has_arrived: Callable[[], None]) -> 
         else None
     )
     services = Services(settings, archive=archive)
-    app, followers = create_app(services), services.followers
-    followers.start()
-    admission, process_id = services.admission, followers.connections.process_id
+    app, hub = create_app(services), services.hub
+    hub.start()
+    admission, process_id = services.admission, hub.connections.process_id
     reporter = PendingAnswersReporter(
-        services.store, services.clock, admission, followers.wakeups, process_id, read_what_has_arrived
+        services.store, services.clock, admission, hub.wakeups, process_id, read_what_has_arrived
     )
     with suppress(Unavailable):
         services.check_in()
         # Timeouts wait only for a process that has a lease, so it takes one before any answer can arrive.
-        followers.check_connections()
+        hub.check_connections()
         services.uptime.beat()
     keep_in_touch(services, "web")
 
     def beat() -> None:
         admission.review()
-        if not followers.closing:
+        if not hub.closing:
             outage = admission.monitor.outage
             services.uptime.beat(outage.began_s if outage else None)
 
     repeat("beat", beat, BEAT_MS)
     repeat("pending-answers", reporter.reply_when_asked)
     repeat("rates", services.rates.settle, 1_000)
-    repeat("accounts", services.accounts.tend, 1_000)
-    repeat("subscriptions", followers.wakeups.follow_topology, 1_000)
-    repeat("presence", followers.share_presence, 200)
-    repeat("lease", followers.check_connections, 1_000)
+    repeat("accounts", services.accounts.refresh, 1_000)
+    repeat("subscriptions", hub.wakeups.follow_topology, 1_000)
+    repeat("presence", hub.share_presence, 200)
+    repeat("lease", hub.check_connections, 1_000)
     calm_the_collector()
     return app

@@ -7,8 +7,8 @@ import orjson
 
 from ninelives.events.chain import Json
 from ninelives.projections.summary import Summary
-from ninelives.service.games.presence import Presence
 from ninelives.service.games.projecting import Projector
+from ninelives.service.live.presence import Presence
 from ninelives.service.webhooks.news import Check, Item
 from ninelives.service.webhooks.webhooks import WAITS, Topic, Webhook
 

@@ -18,8 +18,8 @@ from ninelives.events.store.schedule import Schedule
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.events.store.write_if import write_if
 from ninelives.service import metrics
-from ninelives.service.games.presence import Presence
 from ninelives.service.games.projecting import Projector
+from ninelives.service.live.presence import Presence
 from ninelives.service.logs import log
 from ninelives.service.settings import Settings
 from ninelives.service.webhooks import receivers

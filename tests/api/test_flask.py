@@ -24,7 +24,7 @@ def threaded(service):
     app.before_request(lambda: server.seen.append(request.endpoint))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield server
-    wired.followers.close()
+    wired.hub.close()
     server.shutdown()
     wired.store.close()
 

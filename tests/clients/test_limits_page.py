@@ -36,11 +36,11 @@ from ninelives.service.cli.keys import MAX_KEY_NAME_CHARS
 from ninelives.service.deadlines import backlogs, uptime
 from ninelives.service.disputes import disputes
 from ninelives.service.games import annex, filtered_standings, games, seating
-from ninelives.service.games.connections import AFTER_A_POLL_MS, AFTER_A_STREAM_MS, LEASE_MS
 from ninelives.service.leagues.ratings import skills
 from ninelives.service.leagues.tournaments import lists, repository, rounds, rules
 from ninelives.service.leagues.tournaments.seating import MAX_DRAWS, MAX_TRIALS
 from ninelives.service.ledger import reading, upkeep, witnesses
+from ninelives.service.live.connections import AFTER_A_POLL_MS, AFTER_A_STREAM_MS, LEASE_MS
 from ninelives.service.lobbies import matchmaker, queues, quick_match, rematches
 from ninelives.service.moderation import moderation, reports
 from ninelives.service.overload import admission, heavy_reads

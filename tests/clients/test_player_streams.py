@@ -320,7 +320,7 @@ def test_two_games_that_differ_only_in_secrets_look_alike_on_every_way_of_follow
 def test_streams_work_on_a_threaded_server_that_lends_no_socket(service):
     wired = Services(service.wired.settings)
     wired.check_in()
-    wired.followers.connections.renew_lease()
+    wired.hub.connections.renew_lease()
     server = make_server("127.0.0.1", 0, create_app(wired), threaded=True)
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     try:
@@ -332,9 +332,9 @@ def test_streams_work_on_a_threaded_server_that_lends_no_socket(service):
             assert next(stream)["event"] == "presence"
             guest.post(f"{match.path}/join", match.invite)
             assert next(updates(stream))["events"][0]["type"] == "player_joined"
-            wired.followers.close()
+            wired.hub.close()
             assert list(own) == []
-        wait_until(lambda: not wired.followers._by_account, "the streams to give up their places")
+        wait_until(lambda: not wired.hub._by_account, "the streams to give up their places")
     finally:
         server.shutdown()
         server.server_close()

@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ninelives.service.games.connections import Connections
-from ninelives.service.games.presence import MARK_KEPT_MS, Presence
+from ninelives.service.live.connections import Connections
+from ninelives.service.live.presence import MARK_KEPT_MS, Presence
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
 

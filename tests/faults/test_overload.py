@@ -16,8 +16,8 @@ from structlog.testing import capture_logs
 
 from ninelives.service.api.app import create_app
 from ninelives.service.deadlines.pending_answers import PendingAnswersReporter
-from ninelives.service.games.presence import LEASES
-from ninelives.service.games.waiters import Watch
+from ninelives.service.live.presence import LEASES
+from ninelives.service.live.waiters import Watch
 from ninelives.service.overload import admission, outages
 from ninelives.service.overload.admission import LANES, Admission, Priority, Slot
 from ninelives.service.overload.shares import PLAYER, Share
@@ -147,14 +147,14 @@ def entered(gate, *arguments, **options):
 
 def test_a_timely_answer_holds_back_its_own_games_timeout_and_no_other(new_process, one_at_a_time):
     web, worker = new_process(), new_process(availability=AlwaysUp())
-    process_id = web.followers.connections.process_id
-    parts = web.store, web.clock, web.admission, web.followers.wakeups, process_id, lambda: None
+    process_id = web.hub.connections.process_id
+    parts = web.store, web.clock, web.admission, web.hub.wakeups, process_id, lambda: None
     reporter = PendingAnswersReporter(*parts)
     threading.Thread(target=lambda: [*iter(reporter.reply_when_asked, 0)], daemon=True).start()
     states = running, queued, late, silent = [started(web, turn_ms=100) for _ in range(4)]
 
     def timed_out():
-        web.followers.check_connections()
+        web.hub.check_connections()
         worker.timers.run([each.id for each in states])
         return [each for each in states if worker.games.get(each.id).state.version > each.version]
 
@@ -165,7 +165,7 @@ def test_a_timely_answer_holds_back_its_own_games_timeout_and_no_other(new_proce
             for each, at_ms in ((queued, queued.deadline_ms), (late, late.deadline_ms + 1))
         ]
         wait_until(lambda: web.clock.now_ms() > silent.deadline_ms + 5)
-        web.followers.check_connections()
+        web.hub.check_connections()
         wait_until(lambda: not worker.timers.pending_answers.drained({running.id: running.deadline_ms}, 1))
         assert timed_out() == [late, silent]
         web.admission.leave(first)
@@ -185,7 +185,7 @@ def test_streams_do_not_ask_for_overdue_timeouts_while_their_process_is_behind(n
             patch.object(wired.clock, "now_ms", lambda: late_ms),
             patch.object(wired.games, "read", return_value=game) as read,
         ):
-            wired.followers.latest(watch)
+            wired.hub.latest(watch)
         return read.call_count
 
     wired.admission.leave(entered(wired.admission, Priority.ANSWER, outages.OUTAGE_FROM_S))

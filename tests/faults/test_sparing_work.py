@@ -16,7 +16,7 @@ from ninelives.service.api import admitting
 from ninelives.service.api.app import create_app
 from ninelives.service.deadlines import timers
 from ninelives.service.games import reading
-from ninelives.service.games.waiters import Crowds, Waiter, Watch
+from ninelives.service.live.waiters import Crowds, Waiter, Watch
 from ninelives.service.overload.admission import Priority
 from ninelives.service.workers.activity import Activity
 from tests.faults.staging import PLAYERS, move, started
@@ -87,17 +87,17 @@ def test_every_one_of_a_crowd_sees_the_end(service):
 
 def lose_the_list(redis, web):
     redis.ask("DEL", "nl:{account-changes}:list")
-    web.accounts.tend()
+    web.accounts.refresh()
 
 
 @pytest.mark.parametrize(
     "then",
-    [lambda redis, web: web.accounts.tend(), lose_the_list, lambda redis, web: None],
+    [lambda redis, web: web.accounts.refresh(), lose_the_list, lambda redis, web: None],
     ids=["the list is read", "the list is lost", "the list is not read"],
 )
 def test_a_revocation_whose_notice_was_lost_holds_within_five_seconds(new_process, redis, then):
     web, other = new_process(), new_process()
-    web.accounts.tend()
+    web.accounts.refresh()
     account, token = other.players.sign_up("Ana")
     caller = web.accounts.authenticate(token)
     # Only its first announcement gets through, as if it died after the write.

@@ -89,7 +89,7 @@ class Room:
 
     def request(self, who):
         """Any request, as its web process notes it."""
-        connections = self.wired.followers.connections
+        connections = self.wired.hub.connections
         connections.flush()
         connections.saw(who.id)
         connections.flush()

@@ -44,7 +44,7 @@ def test_a_silent_seat_is_lost_and_the_table_waits_on(room):
 @pytest.mark.parametrize("sign", ["a request before", "a stream", "a request after", "checking in"])
 def test_each_sign_of_life_gets_a_seat_dealt(room, sign):
     ann, bob = room.players(2)
-    table, connections = room.queue(ann), room.wired.followers.connections
+    table, connections = room.queue(ann), room.wired.hub.connections
     room.wait(30_000)
     if sign == "a request before":
         room.request(ann)

@@ -36,13 +36,13 @@ def round_trips_of_a_move(settings):
         seat, lull = view["prompt"]["waiting_for"][0], len(counts[False]) > len(counts[True])
         action = random_action(http.get(path, headers=headers[seat]).json, rng)
         with patch.object(time, "monotonic", lambda: started_s + passed_s):  # noqa: B023
-            wired.accounts.tend()
+            wired.accounts.refresh()
             passed_s += 1
             for player in players:
                 wired.accounts.fresh(player["id"])
             for _ in range(LULL_S // 4 if lull else 0):
                 passed_s += 4
-                wired.accounts.tend()
+                wired.accounts.refresh()
             with patch.object(Node, "exchange", autospec=True, side_effect=Node.exchange) as exchange:
                 view = http.post(f"{path}/actions", headers=headers[seat], json=action).json["view"]
         counts[lull].append(exchange.call_count)

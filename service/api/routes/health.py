@@ -27,7 +27,7 @@ def get_health() -> Json:
 @Operation(Health, query=ReadinessQuery, roles=None, priority=None)
 def get_readiness(query: Json) -> Json:
     """Show that Redis answers, and that the process is not shutting down."""
-    if services.followers.closing:
+    if services.hub.closing:
         raise Refusal(Code.UNAVAILABLE, "This process is shutting down.")
     writable = services.store.ping()
     if query.get("writable") and not writable:

@@ -116,7 +116,7 @@ def get_events(game_id: str, query: Json) -> Json:
         update = services.reading.read_events(g.who, game, _cards_asked(query), after, after_hash)
     if query["wait_ms"] and not game.state.over:
         # On a slow link there may be news at every poll, so that none of them waits.
-        services.followers.polled(g.who, game_id)
+        services.hub.polled(g.who, game_id)
     return update
 
 

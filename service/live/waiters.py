@@ -13,6 +13,8 @@ _BETWEEN_S = 0.001
 
 
 class Waiter:
+    """One stream or long poll, which sleeps until it is woken."""
+
     __slots__ = ("_asleep", "account_id", "connection", "place", "present", "stale", "stream")
 
     def __init__(self, account_id: str, place: str, connection: socket.socket | None, stream: bool) -> None:
@@ -44,6 +46,8 @@ class Connected(NamedTuple):
 
 
 class Watch:
+    """A game that is followed here, as it was last read, and its waiters."""
+
     __slots__ = ("connected", "game", "read_ms", "reading", "stale", "waiters")
 
     def __init__(self, game: Game, now_ms: int) -> None:
@@ -54,7 +58,7 @@ class Watch:
         self.waiters: set[Waiter] = set()
         self.connected: Connected | None = None
 
-    def doubt_connected(self) -> None:
+    def invalidate_connected(self) -> None:
         if self.connected:
             self.connected = self.connected._replace(read_ms=0)
 

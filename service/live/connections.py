@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ninelives.events.store.client import Script, Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
-from ninelives.service.games.presence import LEASES, MARK_KEPT_MS, OPEN, SEEN, marks_key
+from ninelives.service.live.presence import LEASES, MARK_KEPT_MS, OPEN, SEEN, marks_key
 
 # Carries the ids of players who have come or gone, with spaces between.
 COMINGS_AND_GOINGS = "nl:{presence}:changes"
@@ -29,7 +29,7 @@ class Mark(NamedTuple):
 
 
 class Connections:
-    """Only a player's first connection to a place waits for Redis. All else is written by `flush`."""
+    """Writes players' marks. Only a first connection to a place waits for Redis: `flush` writes the rest."""
 
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
@@ -113,7 +113,7 @@ class Connections:
             self._store.publish(COMINGS_AND_GOINGS, " ".join(changed))
 
     def _write(self, marks: dict[Mark, int | None], announce: bool = False) -> bool:
-        """What fails is left for the next flush. False if all of it did."""
+        """Writes marks, and leaves any that fail for the next flush. False if all of them did."""
         now_ms, replies = self._clock.now_ms(), [None] * len(marks)
         commands = [
             _MARK([marks_key(player_id)], text, at_ms + MARK_KEPT_MS if at_ms else "", now_ms, MARK_KEPT_MS)

@@ -1,4 +1,7 @@
-"""Who in this process is waiting on what. Streams and long polls of one game share its reads."""
+"""The hub of a web process's streams and long polls: it wakes each when its game or its player has news.
+
+Those of one game share one subscription and one read.
+"""
 
 import socket
 import threading
@@ -13,11 +16,11 @@ from ninelives.projections.stored.inboxes import INBOXES, inbox_key
 from ninelives.service import metrics
 from ninelives.service.accounts.accounts import Account, Accounts, Role
 from ninelives.service.accounts.changes import CHANGES
-from ninelives.service.games.connections import COMINGS_AND_GOINGS, Connections
 from ninelives.service.games.games import OVERDUE_MS, Game, Games
-from ninelives.service.games.hangups import Hangups, has_hung_up
-from ninelives.service.games.presence import EVERY_GAME, Presence
-from ninelives.service.games.waiters import Connected, Crowds, Waiter, Watch
+from ninelives.service.live.connections import COMINGS_AND_GOINGS, Connections
+from ninelives.service.live.hangups import Hangups
+from ninelives.service.live.presence import EVERY_GAME, Presence
+from ninelives.service.live.waiters import Connected, Crowds, Waiter, Watch
 from ninelives.service.refusals import Code, Refusal
 from ninelives.service.settings import Settings
 
@@ -27,7 +30,7 @@ _ANYONE = "*"
 _READS_AT_ONCE = 8
 
 
-class Followers:
+class Hub:
     def __init__(
         self,
         store: Store,
@@ -48,7 +51,7 @@ class Followers:
         # A little under a heartbeat, so that a waiter's next heartbeat always finds a read due.
         self._reread_ms = settings.heartbeat_ms * 9 // 10
         self._presence, self.connections = Presence(store, clock), Connections(store, clock)
-        self._hangups: Hangups[Waiter] = Hangups()
+        self._hangups = Hangups()
         self._crowds = Crowds()
         self._moved: set[str] = set()
         self._processes: frozenset[bytes] = frozenset()
@@ -85,7 +88,7 @@ class Followers:
         if who.role is Role.PLAYER:
             self._arrive(waiter)
             if stream:
-                watch.doubt_connected()
+                watch.invalidate_connected()
         return waiter, watch
 
     def join_as_player(self, who: Account, connection: socket.socket | None) -> Waiter:
@@ -98,6 +101,7 @@ class Followers:
         return waiter
 
     def polled(self, who: Account, game_id: str) -> None:
+        """Counts a long poll that had no need to wait as a connection."""
         if who.role is Role.PLAYER:
             self.connections.opened(who.id, game_id)
             self.connections.closed(who.id, game_id, stream=False)
@@ -127,7 +131,7 @@ class Followers:
         return not self.closing and waiter in self._by_account.get(waiter.account_id, ())
 
     def latest(self, watch: Watch) -> Game:
-        """Read from the log after a wake-up from elsewhere, and now and then in case one was dropped."""
+        """Gives the game, read afresh after a wake-up from elsewhere, and at times in case one was lost."""
         if self._should_read(watch) or watch.reading.locked():
             with watch.reading:
                 if self._should_read(watch):
@@ -136,7 +140,7 @@ class Followers:
         return watch.game
 
     def connected_seats(self, watch: Watch, state: State) -> list[int]:
-        """Read when the seats change or someone comes or goes, and now and then. A move needs no read."""
+        """Gives who is connected. It reads when someone comes or goes, and at times, but not for a move."""
         player_ids, now_ms = [player.id for player in state.players], self._clock.now_ms()
         with watch.reading:
             known = watch.connected
@@ -150,16 +154,17 @@ class Followers:
             return seats
 
     def share_presence(self) -> None:
-        """Tell of who has come and gone here, and wake those who follow the ones we have heard of."""
+        """Tells of who has come and gone here, and wakes those who follow the ones we have heard of."""
         self.connections.flush()
         with self._joining:
             moved, self._moved = self._moved, set()
         for watch in tuple(self._watches.values()) if moved else ():
             if (known := watch.connected) and (_ANYONE in moved or not moved.isdisjoint(known.player_ids)):
-                watch.doubt_connected()
+                watch.invalidate_connected()
                 self._crowds.wake(watch)
 
     def check_connections(self) -> None:
+        """Notes who has hung up, and renews this process's lease on its players' presence."""
         # Their streams go on until a write fails, since a client may shut only its own half.
         for waiter in self._hangups.found():
             self._depart(waiter)
@@ -177,16 +182,15 @@ class Followers:
     def _admit(self, waiter: Waiter) -> None:
         account_id, most = waiter.account_id, self._settings.max_streams
         if len(self._by_account.get(account_id, ())) >= most:
-            for each in tuple(self._by_account[account_id]):
-                if each.connection and has_hung_up(each.connection):
+            for each in self._hangups.found():
+                if each.account_id == account_id:
                     self.leave(each)
             if len(self._by_account.get(account_id, ())) >= most:
                 raise Refusal(
                     Code.RATE_LIMITED, f"A caller may have {most} streams and long polls open at once."
                 )
         self._by_account.setdefault(account_id, []).append(waiter)
-        if waiter.connection:
-            self._hangups.add(waiter, waiter.connection)
+        self._hangups.add(waiter)
         metrics.OPEN_STREAMS.inc()
 
     def _arrive(self, waiter: Waiter) -> None:
@@ -234,7 +238,7 @@ class Followers:
 
     def _account_changed(self, _: str, message: bytes | None) -> None:
         if message is None:
-            self._accounts.changes.doubt()
+            self._accounts.changes.invalidate()
             return
         account_id = message.decode(errors="replace")
         self._accounts.forget(account_id)

@@ -17,7 +17,7 @@ class Item(NamedTuple):
 
 
 class PlayerNews:
-    """It compares what is stored with what it has told, so a wake-up that is lost only makes it late."""
+    """Finds news by comparing what is stored with what it has told, so a lost wake-up only makes it late."""
 
     def __init__(
         self, game_lists: GameLists, inboxes: Inboxes, clock: Clock, player_id: str, after: str | None
@@ -32,7 +32,7 @@ class PlayerNews:
         self.position = after or START
 
     def read(self) -> list[Item]:
-        """If this raises, nothing counts as told."""
+        """Gives what is new. If this raises, nothing counts as told."""
         player_id, now_ms = self._player_id, self._clock.now_ms()
         if now_ms - self._kept_ms > INBOX_KEPT_MS // 7:
             self._inboxes.open(player_id)

@@ -1,0 +1,1 @@
+"""Live updates: who follows what, waking them, and who is connected."""
