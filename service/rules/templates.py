@@ -184,7 +184,7 @@ TEMPLATES = {
         where={"top": ({"position": 0}, " on top"), **_unless("position", None, " under {depth}")},
         depth=_counted("position", "card"),
     ),
-    "player_exploded": _told("{seat:seat} explodes, discarding {cards:hand}."),
+    "player_exploded": _told("{seat:seat} has no Defuse and explodes, discarding {cards:hand}."),
     "player_conceded": _told("{seat:seat} concedes, discarding {discards}.", discards=_DISCARDS),
     "player_forfeited": _told(
         "{staff_id:staff} makes {seat:seat} forfeit, discarding {discards}.", discards=_DISCARDS
@@ -194,10 +194,10 @@ TEMPLATES = {
     "player_returned": _told(
         "{seat:seat} is back{notice}.", notice={"yes": ({"on_notice": True}, ", until their next timeout")}
     ),
-    "prompt_extended": _told(_DOWN + " during prompt {prompt:number}, and gives it {time_ms:duration} more."),
+    "prompt_extended": _told(_DOWN + ", and starts the clock again at {time_ms:duration}."),
     "game_paused": _told("{staff_id:staff} pauses the game."),
     "game_resumed": _told(
-        "{how}, with {time_ms:duration} left on the prompt.",
+        "{how}, with {time_ms:duration} left on the clock.",
         how={
             "timeout": ({"staff_id": None}, "The pause runs out"),
             "staff": ({}, "{staff_id:staff} ends the pause"),

@@ -2,6 +2,7 @@
 
 import { Client, Problem } from "./client/index.js";
 import { forget } from "./session.js";
+import { dateTime } from "./words.js";
 
 export { gamePath } from "./client/game.js";
 export { Problem, isOver } from "./client/index.js";
@@ -10,8 +11,6 @@ export { pause } from "./client/waiting.js";
 const RETRY_MS = 15_000;
 // A silent line then shows within four seconds.
 const HEARTBEAT_MS = 1_500;
-// The server's own words are for developers, but for these codes, where they say which limit or how long.
-const PLAINLY_DETAILED = new Set(["limit_reached", "suspended"]);
 const FIELDS = {
   "/name": "A name needs 1 to 40 characters that show, on one line.",
   "/reason": "Write a reason, in 2,000 characters or fewer.",
@@ -27,10 +26,13 @@ export function storage(forThisTab = false) {
   }
 }
 
+// The table tells of these itself, from `foreignMoves`.
+const onForeignMove = () => {};
+
 /** The API, as one account or as nobody. */
 export function client(who, heartbeatMs = HEARTBEAT_MS) {
   const onUnauthenticated = () => who && forget(who.token);
-  const options = { storage: storage(), retryMs: RETRY_MS, heartbeatMs, onUnauthenticated };
+  const options = { storage: storage(), retryMs: RETRY_MS, heartbeatMs, onUnauthenticated, onForeignMove };
   return new Client("", { token: who?.token, ...options });
 }
 
@@ -53,7 +55,16 @@ export const meaning = (wordings) => (error) => {
 export function explain(problem) {
   if (problem.wording) return problem.wording;
   if (problem.code === "bad_chain") return BAD_CHAIN;
-  if (PLAINLY_DETAILED.has(problem.code)) return problem.detail;
+  if (problem.code === "suspended") return suspension(problem);
+  // The server's own words are for developers, but these say which limit it is.
+  if (problem.code === "limit_reached") return problem.detail;
+  if (problem.code === "unavailable" && !problem.status)
+    return navigator.onLine ? "The server cannot be reached. Check your connection." : "You are offline. Try again once you are connected.";
   const usual = catalogue?.errors.get(problem.code) ?? "The server cannot be reached. Try again in a moment.";
   return FIELDS[problem.errors?.[0]?.pointer] ?? usual;
+}
+
+function suspension({ until_ms, reason }) {
+  const span = until_ms == null ? "for good" : `until ${dateTime(until_ms)}`;
+  return `You are suspended ${span}.${reason ? ` The reason given: ${reason}` : ""}`;
 }

@@ -1,98 +1,153 @@
 // @ts-check
-// The bar that calls a player from any page: to their move, a rematch or a ruling.
+// The bar that calls a player from any page: to their move, to one that they missed, a rematch or a ruling.
 
-import { client, gamePath, storage } from "./api.js";
+import { catalogue, client, explain, gamePath, storage } from "./api.js";
+import { summon } from "./attention.js";
 import { Saved } from "./client/saved.js";
 import { h, render } from "./dom.js";
-import { feed, waitingElsewhere } from "./feed.js";
+import { feed, waitingElsewhere, watched } from "./feed.js";
+import { lookUp } from "./lookups.js";
 import { steadily } from "./presses.js";
 import { part } from "./screen.js";
+import { joinRematch } from "./seating.js";
 import { player } from "./session.js";
+import { playSound } from "./sounds.js";
+import { tell } from "./story.js";
 import { button, control, link } from "./widgets.js";
-import { everyone, say } from "./words.js";
+import { dateTime, everyone, named, say } from "./words.js";
 
 /** @import { Notice, Summary } from "./feed.js" */
+/** @import { Missed } from "./missed.js" */
 
-/** A new round needs none: its table calls. @type {Record<string, (notice: Notice) => string>} */
+/**
+ * @typedef {object} Call
+ * @property {string} key Changes when there is something new to say.
+ * @property {unknown} words
+ * @property {string} [href] Going there is enough to dismiss it.
+ * @property {unknown} [action]
+ * @property {number} [at_ms]
+ * @property {boolean} [pressing] It is about a clock, so it may interrupt a game and reach a hidden tab.
+ * @property {boolean} [standing] It lasts as long as its cause.
+ */
+
+/** A new round needs none: its table calls. @type {Record<string, (notice: any) => string | false>} */
 const TOURNAMENT_NEWS = {
-  tournament_round_closed: ({ round, rank }) => `Round ${round} is over. You are ranked ${rank}.`,
-  tournament_finished: ({ rank }) => `The tournament is over. You are ranked ${rank}.`,
-  tournament_corrected: ({ rank }) => `A game was voided. You are now ranked ${rank}.`,
-  tournament_cancelled: () => "Your tournament was cancelled.",
+  tournament_round_closed: ({ round, rank }) => `round ${round} is over. You are ranked ${rank}.`,
+  tournament_finished: ({ rank }) => `it is over. You are ranked ${rank}.`,
+  tournament_corrected: ({ rank }) => `a game was voided. You are now ranked ${rank}.`,
+  tournament_cancelled: () => "it was cancelled.",
+  tournament_changed: ({ starts_at_ms }) =>
+    starts_at_ms ? `it starts on ${dateTime(starts_at_ms)}.` : "it starts when its organiser says.",
+  tournament_withdrawn: ({ by }) => by === "organiser" && "its organiser has removed you.",
+  tournament_dispute: () => "a player has opened a dispute.",
 };
 
 /** @type {Saved<boolean>} */
 const dismissed = new Saved("dismissed", storage());
-/** Who sits in each rematch that is on offer, once that is known. @type {Map<string, Summary["players"]>} */
-const askers = new Map();
+let summoned = "";
 
 /** @param {Summary} game */
-function turnCall(game) {
-  const others = everyone(game.players, (each) => each.player_id !== player.get()?.id);
-  const what = game.status === "lobby" ? "Your table is ready" : "Your move";
-  return h(
-    "div.call.urgent",
-    { key: game.id },
-    h("p", h("b", what), say` with ${others}`),
-    link("Go to the table", `#/game/${game.id}`, "primary"),
-  );
+function company(game) {
+  /** @param {{player_id: string}} each */
+  const isOther = (each) => each.player_id !== player.get()?.id;
+  return game.players.some(isOther) && say` with ${everyone(game.players, isOther)}`;
 }
 
-/** @param {string} about @param {Notice} notice */
+/** @param {Summary} game @returns {Call} */
+function turnCall(game) {
+  return {
+    key: `${game.id} ${game.deadline_ms ?? "lobby"}`,
+    words: [h("b", game.status === "lobby" ? "Your table is ready" : "Your move"), company(game)],
+    href: `#/game/${game.id}`,
+    action: link("Go to the table", `#/game/${game.id}`, "primary"),
+    pressing: true,
+    standing: true,
+  };
+}
+
+/** @param {Missed} missed @returns {Call} */
+function missedCall({ at_ms, game, event, view }) {
+  const [key, href] = [`${game.id} missed ${event?.seq ?? game.version}`, `#/game/${game.id}`];
+  if (!event || !view)
+    return {
+      key,
+      at_ms,
+      pressing: true,
+      words: say`You did not answer in time, and lost your seat${company(game)}.`,
+    };
+  const words = say`${tell(event, view)} That is your game${company(game)}.`;
+  return { key, at_ms, pressing: true, words, href, action: link("See it", href) };
+}
+
+/** @param {string} about @param {Notice} notice @returns {Call | null} */
 function noticeCall(about, notice) {
-  const { type, game_id = "", dispute_id, outcome } = notice;
-  const seen = `${about} ${notice.at_ms}`;
-  if (dismissed.get(seen)) return null;
+  const { type, at_ms, game_id = "", dispute_id, outcome, tournament_id } = notice;
+  const key = `${about} ${at_ms}`;
+  if (dismissed.get(key)) return null;
+  /** @param {unknown} words @param {string} label @param {string} href */
+  const pointer = (words, label, href) => ({ key, at_ms, words, href, action: link(label, href) });
+  const dispute = `#/replay/${game_id}?dispute=${dispute_id}`;
+  if (type === "dispute_ruled") return pointer(`Your dispute was ${outcome}.`, "Read the ruling", dispute);
+  if (type === "game_voided")
+    return pointer("A ruling has voided one of your games.", "See it", `#/replay/${game_id}`);
+  const news = TOURNAMENT_NEWS[type]?.(notice);
+  if (news) {
+    const words = say`${named(lookUp(`/v1/tournaments/${tournament_id}`)?.name ?? "Your tournament")}: ${news}`;
+    return dispute_id && type === "tournament_dispute"
+      ? pointer(words, "Review", dispute)
+      : pointer(words, "Standings", `#/tournament/${tournament_id}`);
+  }
+  if (type !== "rematch_offered" || game_id === feed.table) return null;
+  /** @type {Summary["players"]} */
+  const players = lookUp(gamePath(game_id))?.players ?? [];
+  const asker = players.length
+    ? everyone(players, (each) => each.player_id === notice.player_id)
+    : "An opponent";
+  const accept = async () => location.assign(await joinRematch(client(player.get()), game_id));
+  return { key, at_ms, words: say`${asker} asked for a rematch.`, action: button("Accept", accept) };
+}
+
+/** The soonest clock, or else the latest news. @returns {Call | undefined} */
+function currentCall() {
+  if (feed.suspension) return { key: "suspended", words: explain(feed.suspension), standing: true };
+  const [soonest] = waitingElsewhere().toSorted((a, b) => (a.deadline_ms ?? 0) - (b.deadline_ms ?? 0));
+  if (soonest) return turnCall(soonest);
+  const calls = [
+    ...(catalogue ? [...feed.missed.values()].map(missedCall) : []),
+    ...[...feed.notices].flatMap(([about, notice]) => noticeCall(about, notice) ?? []),
+  ];
+  for (const { key, href } of calls) if (href === location.hash && !document.hidden) dismissed.set(key, true);
+  // Nothing but another clock interrupts a game.
+  const playing = feed.games.get(watched() ?? "")?.status === "playing";
+  return calls
+    .filter((call) => !dismissed.get(call.key) && (call.pressing || !playing))
+    .toSorted((a, b) => (a.at_ms ?? 0) - (b.at_ms ?? 0))
+    .at(-1);
+}
+
+/** @param {Call} call */
+function bar({ key, words, action, pressing, standing }) {
   const dismiss = () => {
-    dismissed.set(seen, true);
+    dismissed.set(key, true);
     draw();
   };
-  /** @param {unknown} words @param {unknown} action */
-  const call = (words, action) =>
-    h("div.call", { key: about }, h("p", words), action, control("✕", dismiss, "quiet", "Dismiss"));
-  /** Going there is enough to dismiss it. @param {string} words @param {string} label @param {string} href */
-  const pointer = (words, label, href) =>
-    location.hash === href ? dismissed.set(seen, true) : call(words, link(label, href));
-  if (type === "dispute_ruled")
-    return pointer(
-      `Your dispute was ${outcome}.`,
-      "Read the ruling",
-      `#/replay/${game_id}?dispute=${dispute_id}`,
-    );
-  if (type in TOURNAMENT_NEWS)
-    return pointer(TOURNAMENT_NEWS[type](notice), "Standings", `#/tournament/${notice.tournament_id}`);
-  if (type !== "rematch_offered" || !game_id || game_id === feed.table) return null;
-  const api = client(player.get());
-  if (!askers.has(about)) {
-    askers.set(about, []);
-    /** @param {Summary} lobby */
-    const learn = (lobby) =>
-      askers.set(
-        about,
-        lobby.players.filter((each) => !each.bot),
-      );
-    api
-      .get(`${gamePath(game_id)}/rematch`)
-      .then(learn)
-      .then(draw, draw);
-  }
-  const names = askers.get(about) ?? [];
-  const accept = async () => location.assign(`#/game/${(await api.rematch(game_id)).id}`);
-  return call(
-    say`${names.length ? everyone(names) : "Someone"} asked for a rematch.`,
-    button("Accept", accept),
-  );
+  const close = !standing && control("✕", dismiss, "quiet", "Dismiss");
+  return h("div.call", { key, class: pressing && "urgent" }, h("p", words), action, close);
 }
 
 function draw() {
-  const [soonest] = waitingElsewhere().toSorted((a, b) => (a.deadline_ms ?? 0) - (b.deadline_ms ?? 0));
-  // Nothing but another clock interrupts a game.
-  const playing = feed.games.get(feed.table ?? "")?.status === "playing";
-  const notices = playing ? [] : [...feed.notices].map(([about, notice]) => noticeCall(about, notice));
-  steadily(() => render(part("calls"), soonest ? turnCall(soonest) : notices.findLast(Boolean)));
+  const call = currentCall();
+  steadily(() => render(part("calls"), call && bar(call)));
+  const summons = call?.pressing && (call.standing || document.hidden) ? call : null;
+  if ((summons?.key ?? "") === summoned) return;
+  summoned = summons?.key ?? "";
+  const words = part("calls").querySelector("p")?.textContent ?? "";
+  summon(summons && { words, href: summons.href ?? "#/" });
+  if (summons) playSound("turn");
 }
 
 export function startCalls() {
   feed.addEventListener("change", draw);
   addEventListener("hashchange", draw);
+  document.addEventListener("visibilitychange", draw);
 }

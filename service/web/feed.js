@@ -2,22 +2,28 @@
 // The player's own stream, whichever page is open: their games, and the notices that stand.
 
 import { client, isOver, Problem, pause } from "./api.js";
+import { isListening, takeTurnsListening } from "./attention.js";
+import { missedIn } from "./missed.js";
 import { player } from "./session.js";
 
-/** @import { Client, Schemas } from "./client/index.js" */
+/** @import { Client, LiveGame, Schemas } from "./client/index.js" */
 /** @typedef {Schemas["GameSummary"]} Summary */
 /** @typedef {Schemas["Notice"]} Notice */
 
 const HEARTBEAT_MS = 5_000;
-const RECHECK_MS = 3_000;
+const SUSPENDED_RETRY_MS = 5_000;
 
-/** It fires `news` when the server has some, and `change` whenever what is held here changes. */
+/** It fires `news` when the server has some, `change` whenever what is held here changes, and `reinstated`. */
 export const feed = Object.assign(new EventTarget(), {
   /** @type {Map<string, Summary>} */
   games: new Map(),
   /** By what they are about. @type {Map<string, Notice>} */
   notices: new Map(),
-  /** The game that the page follows on a stream of its own. @type {string | null} */
+  /** By game. @type {Map<string, import("./missed.js").Missed>} */
+  missed: new Map(),
+  /** @type {Problem | null} */
+  suspension: null,
+  /** The game whose page is open. @type {string | null} */
   table: null,
 });
 
@@ -25,14 +31,20 @@ export const feed = Object.assign(new EventTarget(), {
 let line = null;
 /** @type {Map<string, AbortController>} */
 const attended = new Map();
+/** Each open game as it was last heard of. Unlike `feed.games`, it outlasts a connection. @type {Map<string, Summary>} */
+const lastKnown = new Map();
 
-/** Browsers keep six connections to a host, so a hidden tab holds one at most. */
+/** The game that the player is looking at, which the page follows on a stream of its own. */
+export const watched = () => (document.hidden ? null : feed.table);
+
 function connect() {
-  const needed = !document.hidden || (!feed.table && feed.games.size > 0);
-  const token = needed ? player.get()?.token : undefined;
+  const token = isListening() ? player.get()?.token : undefined;
   if (token === line?.token) return;
   line?.stop.abort();
   line = token ? { token, stop: new AbortController() } : null;
+  feed.suspension = null;
+  feed.missed.clear();
+  lastKnown.clear();
   reset();
   if (line) follow(client(line, HEARTBEAT_MS), line.stop.signal);
 }
@@ -48,7 +60,6 @@ const changed = () => feed.dispatchEvent(new Event("change"));
 
 /** @param {Client} api @param {AbortSignal} signal */
 async function follow(api, signal) {
-  recheck(api, signal);
   try {
     for await (const { event, data } of api.stream("/v1/me/stream", { signal })) {
       if (event === "disconnected") {
@@ -63,16 +74,51 @@ async function follow(api, signal) {
   } catch (error) {
     // Pages refresh without it, and say for themselves what is wrong.
     if (!(error instanceof Problem)) throw error;
+    if (error.code === "suspended") await awaitReinstatement(api, error, signal);
   }
+}
+
+/** @param {Client} api @param {Problem} suspension @param {AbortSignal} signal */
+async function awaitReinstatement(api, suspension, signal) {
+  feed.suspension = suspension;
+  reset();
+  while (feed.suspension) {
+    await pause(SUSPENDED_RETRY_MS, signal);
+    const refusal =
+      signal.aborted ||
+      (await api.get("/v1/me/games", { limit: 1 }).then(
+        () => null,
+        (error) => error,
+      ));
+    if (signal.aborted) return;
+    if (!refusal || refusal.code === "suspended") feed.suspension = refusal;
+    changed();
+  }
+  feed.dispatchEvent(new Event("reinstated"));
+  follow(api, signal);
 }
 
 /** @param {Client} api @param {Summary} game @param {AbortSignal} signal */
 function takeGame(api, game, signal) {
-  const seated = game.players.some((each) => each.player_id === player.get()?.id);
-  if (seated && !isOver(game)) feed.games.set(game.id, game);
-  else feed.games.delete(game.id);
+  const [me, before] = [player.get()?.id, lastKnown.get(game.id)];
+  const seated = game.players.some((each) => each.player_id === me);
+  // The stream trails a table that the player has just left.
+  const latest = before && seated && before.version > game.version ? before : game;
+  for (const games of [feed.games, lastKnown]) {
+    if (seated && !isOver(latest)) games.set(game.id, latest);
+    else games.delete(game.id);
+  }
   if (seated) feed.notices.delete(game.id);
-  if (game.status === "lobby" && game.waiting_for_you && game.id !== feed.table) attend(api, game.id, signal);
+  if (game.id === watched()) return;
+  // Strangers are dealt in only with someone who is at the table.
+  if (latest.status === "lobby" && latest.waiting_for_you && !latest.quick_match)
+    attend(api, game.id, signal);
+  if (before && before.version < game.version)
+    missedIn(api, me, before, game).then((missed) => {
+      if (!missed || signal.aborted || game.id === watched()) return;
+      feed.missed.set(game.id, missed);
+      changed();
+    });
 }
 
 /** @param {Notice} notice */
@@ -101,29 +147,36 @@ async function attend(api, id, signal) {
   }
 }
 
-/** The stream says when a game begins to wait for the player, but not when it stops. @param {Client} api @param {AbortSignal} signal */
-async function recheck(api, signal) {
-  for (; !signal.aborted; await pause(RECHECK_MS, signal)) {
-    if (!waitingElsewhere().length) continue;
-    const page = await api.get("/v1/me/games", { limit: 100 }).catch(() => null);
-    for (const game of page?.items ?? [])
-      if (game.version >= (feed.games.get(game.id)?.version ?? Infinity)) feed.games.set(game.id, game);
+export const waitingElsewhere = () =>
+  [...feed.games.values()].filter((game) => game.waiting_for_you && game.id !== watched());
+
+/** The page shows this game until `signal` aborts. @param {LiveGame} game @param {AbortSignal} signal */
+export function sitAt(game, signal) {
+  /** The table knows better than the stream what the player has seen and answered. */
+  function handOver() {
+    const [listed, { view }] = [lastKnown.get(game.id), game];
+    if (!listed || !view || view.version <= listed.version) return;
+    const wait = view.status === "paused" ? null : (view.prompt ?? view.ready_check ?? view.check_in);
+    const waiting_for_you = Boolean(view.you && wait?.waiting_for.includes(view.you.seat));
+    const { version, status, players } = view;
+    Object.assign(listed, {
+      version,
+      status,
+      players,
+      waiting_for_you,
+      deadline_ms: view.prompt?.deadline_ms,
+    });
+  }
+  function look() {
+    if (document.hidden) handOver();
+    else feed.missed.delete(game.id);
     changed();
   }
-}
-
-export const waitingElsewhere = () =>
-  [...feed.games.values()].filter((game) => game.waiting_for_you && game.id !== feed.table);
-
-/** The page follows this game until `signal` aborts. @param {import("./client/index.js").LiveGame} game @param {AbortSignal} signal */
-export function sitAt(game, signal) {
   feed.table = game.id;
-  changed();
+  look();
+  document.addEventListener("visibilitychange", look, { signal });
   signal.addEventListener("abort", () => {
-    const [listed, { view }] = [feed.games.get(game.id), game];
-    // The table knows better than the stream whether the player has answered.
-    if (listed && view && view.version >= listed.version)
-      listed.waiting_for_you = Boolean(view.you && view.prompt?.waiting_for.includes(view.you.seat));
+    handOver();
     feed.table = null;
     changed();
   });
@@ -131,6 +184,5 @@ export function sitAt(game, signal) {
 
 export function startFeed() {
   addEventListener("account", connect);
-  document.addEventListener("visibilitychange", connect);
-  connect();
+  takeTurnsListening(connect);
 }

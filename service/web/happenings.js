@@ -12,9 +12,12 @@ const seen = new Saved("seen", storage());
 /** @param {string} gameId @param {GameEvent[]} events */
 export const markSeen = (gameId, events) => seen.set(gameId, events.length);
 
+/** @param {string} gameId */
+export const seenUpTo = (gameId) => seen.get(gameId) ?? 0;
+
 /** Oldest first. @param {string} gameId @param {GameEvent[]} events @param {number} me */
 export function unseen(gameId, events, me) {
-  const since = seen.get(gameId) ?? 0;
+  const since = seenUpTo(gameId);
   /** @type {number | null} */
   let playing = null;
   /** @param {GameEvent} event */

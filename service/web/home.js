@@ -6,17 +6,16 @@ import { h } from "./dom.js";
 import { draft } from "./drafts.js";
 import { gameRow, paceOf, rows } from "./listing.js";
 import { nameField, newName, playerCalled } from "./naming.js";
-import { inviteCodeIn, startAgainstBots, takeSeat } from "./seating.js";
+import { hasRoom, inviteCodeIn, startAgainstBots, takeSeat } from "./seating.js";
 import { player } from "./session.js";
-import { FAIR } from "./terms.js";
 import { button, field, link, paged, panel, pill, task } from "./widgets.js";
 import { dateTime, named, say } from "./words.js";
 
 const FAN = ["see_the_future", "tacocat", "exploding_kitten", "defuse", "nope"];
 const WAYS = {
   bots: async (api) => `#/game/${await startAgainstBots(api)}`,
-  quick: async (api) => `#/game/${(await api.quickMatch({ options: FAIR })).id}`,
-  rated: async (api) => `#/game/${(await api.quickMatch({ rated: true, options: FAIR })).id}`,
+  quick: async (api) => `#/game/${(await api.quickMatch()).id}`,
+  rated: async (api) => `#/game/${(await api.quickMatch({ rated: true })).id}`,
   new: () => "#/new",
 };
 
@@ -92,7 +91,7 @@ export async function homePage(screen) {
   const seatIn = (game) => game.players.find((each) => each.player_id === who.id);
 
   function running(game) {
-    const status = { lobby: "Lobby", paused: "Paused" }[game.status] ?? "Playing";
+    const status = { lobby: game.quick_match ? "Looking for players" : "Lobby", paused: "Paused" }[game.status] ?? "Playing";
     return gameRow(
       game,
       game.waiting_for_you ? pill("Your move", "hot") : pill(status),
@@ -104,7 +103,7 @@ export async function homePage(screen) {
   function open(game) {
     const join = () => takeSeat(api, { id: game.id }).then(() => screen.go(`#/game/${game.id}`));
     const seats = pill(`${game.players.length} of ${game.max_players}`);
-    return gameRow(game, seats, paceOf(game), link("Watch", `#/game/${game.id}`, "quiet"), button("Join", join));
+    return gameRow(game, seats, paceOf(game), link("Watch", `#/game/${game.id}`, "quiet"), hasRoom(game) && button("Join", join));
   }
 
   function ended(game) {

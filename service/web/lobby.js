@@ -1,36 +1,59 @@
 // A table before the deal.
 
 import { gamePath } from "./api.js";
+import { notificationSwitch } from "./attention.js";
 import { avatar } from "./board.js";
-import { canHash } from "./client/hashing.js";
 import { seedsOf } from "./client/seeds.js";
 import { countdown } from "./countdown.js";
 import { h } from "./dom.js";
-import { takeSeat } from "./seating.js";
+import { lookUp } from "./lookups.js";
+import { matchAgain, waitingRoom } from "./matching.js";
+import { hasRoom, takeSeat } from "./seating.js";
 import { tell } from "./story.js";
 import { terms } from "./terms.js";
 import { button, confirmed, control, copy, field, link, pill } from "./widgets.js";
-import { duration, everyone, listed, profileLink, say, seatName } from "./words.js";
+import { duration, everyone, listed, nameAmong, profileLink, say, seatName } from "./words.js";
 
-export function lobby(screen, api, game, who) {
+const UNSEATING = {
+  player_removed: "The host removed you from this table.",
+  player_left: "You left this table, or were dealt into another game, or blocked someone here.",
+  check_in_closed: "You were not here in time, and lost your seat.",
+  ready_check_failed: "This page was not open when the cards were to be dealt, so you lost your seat.",
+};
+
+/** The event by which a player who has no seat lost it. */
+const unseating = ({ view, events }, id) =>
+  !view.you && events.findLast(({ type, data }) => type in UNSEATING && (data.player_id === id || data.player_ids?.includes(id)));
+
+function notice(title, why, ...actions) {
+  return h("section.panel.narrow", { key: title }, h("h1", title), h("p", why), h("div.row", actions));
+}
+
+export function lobby(screen, api, game, who, redraw) {
   const { view, events } = game;
   const path = gamePath(view.id);
+  const lost = unseating(game, who.id);
+  const again = view.quick_match && (view.you || lost) && button("Look again", () => matchAgain(screen, api, view), "primary");
+  const onward = view.tournament_id
+    ? link("Back to the tournament", `#/tournament/${view.tournament_id}`, "primary")
+    : [again, link("Home", "#/", again ? "" : "primary")];
+  if (lost && (view.tournament_id || view.quick_match)) return notice("You no longer have a seat", UNSEATING[lost.type], onward);
   if (view.status === "cancelled") {
-    const why = h("p", tell(events.at(-1), view));
-    return h(
-      "section.panel.narrow",
-      h("h1", "This table has closed"),
-      why,
-      h("div.row", view.tournament_id ? link("Back to the tournament", `#/tournament/${view.tournament_id}`, "primary") : link("Home", "#/", "primary")),
-    );
+    const last = events.at(-1);
+    if (last.data.reason !== "no_opponent") return notice("This table has closed", tell(last, view), onward);
+    return notice(view.you ? "You win by walkover" : say`${seatName(view, 0)} wins by walkover`, "Nobody else came to the table in time.", onward);
   }
+  if (view.quick_match && view.you) return waitingRoom(screen, api, view, redraw);
   const isMe = (each) => each.player_id === who.id;
+  const previous = events[0].data.rematch_of;
   const frozen = Boolean(view.ready_check);
   const drawn = Boolean(view.tournament_id);
   const kind = drawn ? "Tournament" : view.rated ? "Rated" : view.visibility === "public" ? "Public" : "Private";
+  const former = previous && view.you && lookUp(gamePath(previous))?.players;
+  const invited = (former || []).filter((each) => !view.players.some(({ player_id }) => player_id === each.player_id));
   const absent = (seat) => view.check_in?.waiting_for.includes(seat);
   const hosting = view.you?.seat === view.host && !frozen;
-  const reserved = "role" in who || drawn || view.rated || (events[0].data.hosted_by_app && !events[0].data.players.some(isMe));
+  const reserved = "role" in who || lost?.type === "player_removed" || (events[0].data.hosted_by_app && !events[0].data.players.some(isMe));
   const free = drawn ? 0 : view.max_players - view.players.length;
   const leave = () => api.post(`${path}/leave`).then(() => screen.go("#/"));
   const join = () => takeSeat(api, { id: view.id });
@@ -58,40 +81,43 @@ export function lobby(screen, api, game, who) {
       ),
       hosting && player.seat !== view.host && button("Remove", () => remove(player), "quiet"),
     );
-  const empty = () => h("li.muted", h("span.avatar.vacant"), "Free seat");
+  const empty = (_, index) =>
+    h("li.muted", h("span.avatar.vacant"), h("p", invited[index] ? say`Waiting for ${nameAmong(former, invited[index])}` : "Free seat"));
 
   return h(
     "section.panel.narrow.lobby",
     { key: "lobby", tabindex: -1, "data-anchor": true },
-    h("div.row.spread", h("h1", `${kind} table`), (frozen || view.check_in) && countdown()),
+    h("div.row.spread", h("h1", previous ? "Rematch" : `${kind} table`), (frozen || view.check_in) && countdown()),
     terms(view),
-    view.invite_code && !drawn && !view.rated && invitation(view.invite_code),
+    view.invite_code && !previous && !drawn && !view.rated && invitation(view.invite_code),
     h("ul.rows", { "aria-label": "Seats" }, view.players.map(taken), Array.from({ length: free }, empty)),
     // Each keeps its place, whether or not it can be pressed.
     h(
       "div.row",
       hosting && button("Deal", view.players.length > 1 && (() => game.post("start")), "primary"),
       hosting && button("Add a bot", free > 0 && (() => game.post("bots"))),
-      !view.you && !reserved && !frozen && free > 0 && button("Take a seat", join, "primary"),
+      !view.you && !reserved && !frozen && hasRoom(view) && button("Take a seat", join, "primary"),
       absent(view.you?.seat) && button("Check in", join, "primary"),
       view.you && !frozen && !drawn && button("Leave", leave, "quiet"),
       drawn && link("The tournament", `#/tournament/${view.tournament_id}`, "quiet"),
     ),
-    h("div.stack", { role: "status" }, h("p.muted", waitingFor(view, hosting)), hosting && warning(view, events)),
-    failed && h("p.notice", h("span", tell(failed, view))),
+    h("div.stack", { role: "status" }, h("p.muted", waitingFor(view, hosting, invited)), hosting && warning(view, events)),
+    lost && h("p.notice", UNSEATING[lost.type]),
+    !lost && failed?.data.player_ids.length > 0 && h("p.notice", h("span", tell(failed, view))),
+    view.you && notificationSwitch(redraw),
     view.options.ready_check &&
-      !canHash() &&
+      !isSecureContext &&
       h("p.muted", "This page came over plain HTTP, so it cannot seal your seed. It adds an open one."),
   );
 }
 
-export function unseated({ invite_code }) {
-  return h(
-    "section.panel.narrow",
-    h("h1", "You no longer have a seat"),
-    h("p", "You left, or the host removed you, or this page was not open when the deal asked for your seed."),
-    h("div.row", invite_code && link("Back to the invitation", `#/join/${invite_code}`, "primary"), link("Home", "#/")),
-  );
+/** A private table tells nothing more to someone who has lost their seat. */
+export function unseated({ invite_code, tournament_id }) {
+  const title = "You no longer have a seat";
+  if (tournament_id)
+    return notice(title, "You did not check in in time, or are out of the tournament.", link("Back to the tournament", `#/tournament/${tournament_id}`, "primary"));
+  const why = "You left or were dealt into another game, or the host removed you, or this page was not open at the deal.";
+  return notice(title, why, invite_code && link("Back to the invitation", `#/join/${invite_code}`, "primary"), link("Home", "#/"));
 }
 
 const seedPill = ({ open, sealed }) => (sealed || open) && pill(sealed ? "Sealed" : "Seeded", "good");
@@ -110,10 +136,11 @@ function invitation(code) {
   );
 }
 
-function waitingFor(view, hosting) {
+function waitingFor(view, hosting, invited) {
   const awaited = view.ready_check?.waiting_for.map((seat) => seatName(view, seat));
-  if (awaited) return say`Ready check: the deal waits for the sealed seed of ${listed(awaited)}.`;
-  if (view.check_in) return "The deal waits for everyone to check in. Whoever has not in time comes last.";
+  if (awaited) return say`Ready check: the deal waits for ${listed(awaited)}.`;
+  if (view.check_in) return `The deal waits for everyone to check in.${view.tournament_id ? " Whoever has not in time comes last." : ""}`;
+  if (invited.length && view.players.length < view.max_players) return say`The rematch starts once it is accepted by ${everyone(invited)}.`;
   if (view.rated) return "The game starts when the table is full. Leaving after that is a loss.";
   if (view.auto_start) return "The game starts by itself when the table is full.";
   if (view.host === null) return "Waiting for the deal.";
@@ -122,17 +149,9 @@ function waitingFor(view, hosting) {
   return view.players.length > 1 ? "Deal when everyone is here." : "Invite someone or add a bot, then deal.";
 }
 
-/** The ways in which a host's public table can start without them. */
+/** A host's public table can start without them. */
 function warning(view, events) {
-  if (view.visibility !== "public" || events[0].data.auto_start) return null;
-  const matched = (player) =>
-    events.findLast(({ type, data }) => type === "player_joined" && data.player_id === player.player_id)?.data
-      .quick_match;
-  if (view.auto_start)
-    return h("p.notice", h("span", everyone(view.players, matched), " came by quick match, so the game starts as soon as every seat is taken."));
+  if (view.visibility !== "public" || view.auto_start) return null;
   const waitMs = Math.min(view.options.turn_ms, events[0].data.lobby_idle_ms / 2);
-  return h(
-    "p.muted",
-    `Once every seat is taken, the game starts by itself after ${duration(waitMs)}, or at once if anyone came by quick match.`,
-  );
+  return h("p.muted", `Once every seat is taken, the game starts by itself after ${duration(waitMs)}.`);
 }

@@ -5,7 +5,7 @@ import { Problem, client, explain, loadCatalogue, refuse } from "./api.js";
 import { arbiterPage } from "./arbiter.js";
 import { startCalls } from "./calls.js";
 import { h } from "./dom.js";
-import { startFeed } from "./feed.js";
+import { feed, startFeed } from "./feed.js";
 import { gamePage } from "./game.js";
 import { homePage } from "./home.js";
 import { watchPage } from "./listing.js";
@@ -35,6 +35,7 @@ const PAGES = new Map([
   ["tournaments", tournamentsPage],
   ["tournament", tournamentPage],
 ]);
+const HEADINGS = { suspended: "Your account is suspended", unavailable: "No answer from the server" };
 const main = document.querySelector("main");
 let visit = null;
 
@@ -62,6 +63,7 @@ async function route() {
     // The dead token has been forgotten, so this time the page asks who is here.
     if (error.status === 401 && known) return route();
     screen.show("Problem", failure(error));
+    if (error.code === "suspended") feed.addEventListener("reinstated", route, { signal: screen.signal });
     if (!(error instanceof Problem)) throw error;
   }
 }
@@ -70,7 +72,7 @@ function failure(error) {
   return h(
     "section.panel.narrow",
     { key: "failure", role: "alert" },
-    h("h1", error.status === 404 ? "Nothing here" : "That did not work"),
+    h("h1", HEADINGS[error.code] ?? (error.status === 404 ? "Nothing here" : "That did not work")),
     h("p", error instanceof Problem ? explain(error) : "The page failed. Reload it to carry on."),
     h("div.row", link("Back to the start", "#/", "primary"), control("Try again", route)),
   );

@@ -24,9 +24,18 @@ export async function playerCalled(name) {
   return player.get();
 }
 
+// In order: each one's user agent also names those after it.
+const BROWSERS = { Edg: "Edge", OPR: "Opera", SamsungBrowser: "Samsung Internet", Firefox: "Firefox", FxiOS: "Firefox", Chrome: "Chrome", CriOS: "Chrome", Safari: "Safari" };
+const SYSTEMS = { Android: "Android", iPhone: "iPhone", iPad: "iPad", CrOS: "ChromeOS", Windows: "Windows", Mac: "Mac", Linux: "Linux" };
+
+function deviceName() {
+  const among = (names) => Object.entries(names).find(([sign]) => navigator.userAgent.includes(sign))?.[1];
+  return [among(BROWSERS) ?? "Browser", among(SYSTEMS)].filter(Boolean).join(" on ");
+}
+
 export async function signInWithCode(code) {
   const wrong = meaning({ unauthenticated: WRONG_CODE, invalid_request: WRONG_CODE });
-  player.set(await client().post("/v1/sign-in", { code, name: "Browser" }).catch(wrong));
+  player.set(await client().post("/v1/sign-in", { code, name: deviceName() }).catch(wrong));
 }
 
 async function signInWithKey(key) {

@@ -1,6 +1,7 @@
 // @ts-check
 // The one guard against second, late and held presses. A button answers only to a press that began after it
-// had stood still, with the same words, for a moment. One that changes nothing opts out with `data-safe`.
+// had stood still, with the same words and `data-for`, for a moment. One that wakes after a moment of being
+// disabled answers at once, since no press can be meant for what it was. `data-safe` opts out.
 
 // Longer than a double tap, and than it takes to stop a finger that is already on its way.
 const SETTLE_MS = 600;
@@ -9,7 +10,7 @@ const GUARDED = "button:not([data-safe])";
 
 /** @type {WeakMap<Element, number>} */
 const settledAt = new WeakMap();
-let [pointerMs, burstUntilMs] = [0, 0];
+let pointerMs = 0;
 /** @type {number | null} */
 let keyMs = null;
 
@@ -19,21 +20,24 @@ const guarded = (within = document) => [...within.querySelectorAll(GUARDED)];
 /** @param {Element} control */
 function standing(control) {
   const { x, y, width } = control.getBoundingClientRect();
-  return { edges: [x, y, x + width], meaning: `${control.matches(":disabled")} ${control.textContent}` };
+  const meaning = `${control.getAttribute("data-for")} ${control.textContent}`;
+  return { edges: [x, y, x + width], meaning: control.matches(":disabled") ? null : meaning };
 }
 
 /** Makes a change to the page, and holds each button that it adds, moves or rewords. @param {() => void} change */
 export function steadily(change) {
   const before = new Map(guarded().map((control) => [control, standing(control)]));
   change();
-  hold(
-    guarded().filter((control) => {
-      const [was, is] = [before.get(control), standing(control)];
-      return (
-        was?.meaning !== is.meaning || is.edges.some((px, at) => Math.abs(px - was.edges[at]) > STILL_PX)
-      );
-    }),
-  );
+  const changed = guarded().filter((control) => {
+    const [was, is] = [before.get(control), standing(control)];
+    if (!was || is.edges.some((px, at) => Math.abs(px - was.edges[at]) > STILL_PX)) return true;
+    if (was.meaning !== null) return was.meaning !== is.meaning;
+    // A press that began before it woke is still not for it.
+    if (is.meaning !== null && !control.hasAttribute("aria-disabled"))
+      settledAt.set(control, performance.now());
+    return false;
+  });
+  hold(changed);
 }
 
 /** By default every button, as when whatever covered them has gone. */
@@ -54,16 +58,12 @@ function judge(event) {
   const control = event.target instanceof Element && event.target.closest(GUARDED);
   if (!control) return;
   const beganMs = event.detail ? pointerMs : (keyMs ?? event.timeStamp);
-  const early = beganMs < (settledAt.get(control) ?? 0);
-  if (early) {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  }
-  // Once a press has counted, the rest of its burst does not, however long that goes on.
-  if (!early || beganMs < burstUntilMs) {
-    burstUntilMs = performance.now() + SETTLE_MS;
-    hold();
-  }
+  // After a press that counts, its double does not. One that is ignored holds nothing further.
+  if (beganMs >= (settledAt.get(control) ?? 0)) return hold();
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  control.setAttribute("data-ignored", "");
+  setTimeout(() => control.removeAttribute("data-ignored"), SETTLE_MS);
 }
 
 /** Someone who is filling in a form has seen its buttons. @param {Event} event */

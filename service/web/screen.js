@@ -2,6 +2,7 @@
 // What a page is given to draw on, for as long as it is the page.
 
 import { Problem, pause } from "./api.js";
+import { setTitle } from "./attention.js";
 import { h, render } from "./dom.js";
 import { feed } from "./feed.js";
 import { steadily } from "./presses.js";
@@ -30,7 +31,10 @@ export function newScreen(signal, reload) {
   function setStale(stale) {
     if (signal.aborted) return;
     root.classList.toggle("stale", stale);
-    render(part("link"), stale && h("p.notice", "Connection lost. Reconnecting…"));
+    render(
+      part("link"),
+      stale && h("p.notice", navigator.onLine ? "Connection lost." : "You are offline.", " Reconnecting…"),
+    );
   }
   setStale(false);
 
@@ -45,7 +49,7 @@ export function newScreen(signal, reload) {
     show(title, content) {
       if (signal.aborted) return;
       const focused = document.activeElement;
-      document.title = title ? `${title} · Nine Lives` : "Nine Lives";
+      setTitle(title);
       steadily(() => render(root, content));
       // If the focused control has gone, the keyboard carries on from nearby and not from the top.
       if (focused?.isConnected && !focused.matches(":disabled")) return;

@@ -1,17 +1,18 @@
 // Ways to a table: against bots, a new one, or by invitation.
 
-import { client, meaning } from "./api.js";
+import { client, explain, meaning } from "./api.js";
 import { avatar } from "./board.js";
 import { h } from "./dom.js";
 import { draft } from "./drafts.js";
 import { requirePlayer } from "./naming.js";
-import { FAIR, clockFields, clocksOf, select, terms } from "./terms.js";
+import { clockFields, clocksOf, select, terms } from "./terms.js";
 import { button, link, task, tick } from "./widgets.js";
 import { nameAmong } from "./words.js";
 
 const BOTS = 2;
 // A newcomer reads the cards as they go.
-const LEARNER_OPTIONS = { turn_ms: 180_000, choice_ms: 60_000, ...FAIR };
+const LEARNER_OPTIONS = { turn_ms: 180_000, choice_ms: 60_000 };
+const NO_REMATCH = "This rematch is closed to you: there is a block between you and another player, or you were removed.";
 const NO_SUCH_CODE = "No open table has this invite code. Check it, or ask for a new link.";
 
 /** Gives the id of a game that starts once it is followed, with the player first. */
@@ -25,10 +26,28 @@ export async function startAgainstBots(api) {
 export const takeSeat = (api, table) =>
   api.join(table).catch(meaning({ forbidden: "You cannot sit at this table." }));
 
-/** From a code or a link, with whatever a chat app has put round it. */
+/** Gives the address of the rematch of a game. The server does not say which of two players blocked the other. */
+export async function joinRematch(api, id) {
+  const game = await api.rematch(id).catch(meaning({ forbidden: NO_REMATCH }));
+  return `#/game/${game.id}`;
+}
+
+/** Whether a View or a summary shows a seat that anyone may ask for. */
+export const hasRoom = (game) =>
+  game.status === "lobby" && game.players.length < game.max_players && !game.rated && !game.tournament_id;
+
+const HALF = "[a-hj-np-z2-9]{4}";
+const CODES = new RegExp(`(?<![a-z0-9])(?=(${HALF}[\\s\\p{Pd}]*${HALF})(?![a-z0-9]))`, "giu");
+// Two short words can look like a code, but seldom have its digits, capitals or hyphen.
+const likeness = (code) => [/\d/, /^[^a-z]+$/, /\p{Pd}/u, /^\S+$/].filter((sign) => sign.test(code)).length;
+
+/** From a code or a link, with whatever words and marks a chat has put round it. */
 export function inviteCodeIn(text) {
-  const code = text.match(/\/join\/([^/?&#]*)/i)?.[1] ?? text;
-  return code.replaceAll("%20", "").replace(/[^0-9a-z]/gi, "");
+  const plain = text.normalize("NFKC").replaceAll("%20", " ").replace(/\p{Cf}/gu, "");
+  const linked = plain.match(/\/join\/(\S*)/i)?.[1];
+  const codes = [...(linked ?? plain).matchAll(CODES)].map((match) => match[1]);
+  const [likeliest = linked ?? plain] = codes.toSorted((a, b) => likeness(b) - likeness(a));
+  return likeliest.replace(/[^0-9a-z]/gi, "");
 }
 
 export async function newTablePage(screen) {
@@ -36,9 +55,10 @@ export async function newTablePage(screen) {
   const form = draft("table", { seats: "5", special_combos: true, early_close: true }, draw);
   const onsubmit = task(async () => {
     const [special_combos, early_close] = [form.get("special_combos"), form.get("early_close")];
-    const options = { ...clocksOf(form), special_combos, early_close, ...FAIR };
+    const options = { ...clocksOf(form), special_combos, early_close };
     const visibility = form.get("public") ? "public" : "private";
     const { id } = await api.createGame({ max_players: Number(form.get("seats")), visibility, options });
+    form.clear();
     screen.go(`#/game/${id}`);
   });
   function draw() {
@@ -62,7 +82,18 @@ export async function invitePage(screen, given = "") {
   const unknown = meaning({ not_found: NO_SUCH_CODE, invalid_request: NO_SUCH_CODE });
   let game = await api.post("/v1/invites/lookup", { invite_code }).catch(unknown);
   const table = `#/game/${game.id}`;
-  const join = () => takeSeat(api, { invite_code }).then(() => location.replace(table));
+  let refusal = null;
+
+  async function join() {
+    try {
+      await takeSeat(api, { invite_code });
+      location.replace(table);
+    } catch (error) {
+      if (error.code !== "forbidden") throw error;
+      refusal = explain(error);
+      draw();
+    }
+  }
 
   async function refresh() {
     // Each miss counts against the address, so a code that has gone is not tried again.
@@ -77,8 +108,9 @@ export async function invitePage(screen, given = "") {
   function draw() {
     if (screen.signal.aborted) return;
     if (game.players.some((each) => each.player_id === who.id)) return location.replace(table);
-    const open = game.status === "lobby" && game.players.length < game.max_players;
-    const why = { lobby: "Every seat is taken.", cancelled: "This table has closed." }[game.status];
+    const open = hasRoom(game) && !refusal;
+    const shut = game.rated || game.tournament_id ? "Nobody picks a seat at this table." : "Every seat is taken.";
+    const why = refusal ?? { lobby: shut, cancelled: "This table has closed." }[game.status];
     const seat = (each) => h("li", { key: each.player_id }, avatar(each), nameAmong(game.players, each));
     const content = [
       h("h1", "You are invited"),

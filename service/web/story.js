@@ -3,14 +3,18 @@
 import { catalogue } from "./api.js";
 import { cardName, playName, readable } from "./cards.js";
 import { h } from "./dom.js";
-import { duration, nameAmong, say } from "./words.js";
+import { lookUp } from "./lookups.js";
+import { duration, nameAmong, named, say } from "./words.js";
 
 /** Bookkeeping, which a list of the moves leaves out. */
 const QUIET = new Set([
   "seed_added",
   "seed_sealed",
   "seed_revealed",
+  "seed_withheld",
+  "roll_called",
   "ready_check_opened",
+  "move_signed",
   "hand_dealt",
   "pile_dealt",
   "turn_opened",
@@ -38,7 +42,8 @@ export const isMove = (event) => catalogue.events.has(event.type) && !QUIET.has(
 export const toneOf = (event) => TONES[event.type];
 export const attempt = (d) => (d.action ? h("b", actionName(d.action)) : "an action");
 
-export function actionName({ type, cards }) {
+export function actionName(action) {
+  const { type, cards } = action;
   return cards ? playName({ cards }) : type[0].toUpperCase() + type.slice(1).replaceAll("_", " ");
 }
 
@@ -56,10 +61,16 @@ export function playPhrase(play, at) {
   ];
 }
 
+/** A view names only those who still have a seat. */
+export function anyonesName(view, id) {
+  const known = view.players.find((each) => each.player_id === id) ?? (id && lookUp(`/v1/players/${id}/statistics`));
+  return known ? nameAmong(view.players, known) : "A player";
+}
+
 export function tell(event, view, staff = []) {
-  const by = (unknown) => (id) => {
-    const known = view.players.find((each) => each.player_id === id) ?? staff.find((each) => each.id === id);
-    return known ? nameAmong(view.players, known) : unknown;
+  const arbiter = (id) => {
+    const known = [...view.players, ...staff].find((each) => (each.player_id ?? each.id) === id);
+    return known ? named(known.name) : "An arbiter";
   };
-  return catalogue.parts(event, view, { player: by("Someone"), staff: by("An arbiter"), card, duration });
+  return catalogue.parts(event, view, { player: (id) => anyonesName(view, id), staff: arbiter, card, duration });
 }

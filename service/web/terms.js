@@ -8,9 +8,6 @@ import { duration } from "./words.js";
 /** @import { Schemas } from "./client/index.js" */
 /** @import { Draft } from "./drafts.js" */
 
-/** Every table that the browser asks for gives slow links their time, and lets players seal seeds. */
-export const FAIR = { grace_ms: 2_000, ready_check: true };
-
 const [SECOND, MINUTE, HOUR] = [1_000, 60_000, 3_600_000];
 // The other two clocks keep step with the turn's, until they are set by hand.
 const PACES = [
@@ -70,8 +67,8 @@ export function terms(game) {
     options.special_combos ? "Any pair or triple" : "Pairs of cats only",
     !options.early_close && "Nope windows run in full",
     options.deal === "booklet" && "Spare Defuses may be dealt",
-    options.grace_ms && `${duration(options.grace_ms)} of grace`,
-    options.ready_check && "Sealed seeds",
+    !options.grace_ms && "No grace for slow links",
+    !options.ready_check && "No sealed seeds",
   ];
   return h(
     "p.row.tight",

@@ -18,7 +18,21 @@ export function nameAmong(people, { player_id, name }) {
   const [all, own] = [lookalikes.get(people), looks(name)];
   const namesakes = people.filter((_, at) => all[at] === own).map((each) => each.player_id);
   const number = namesakes.length > 1 && namesakes.sort().indexOf(player_id) + 1;
-  return number ? h("span.namesake", named(name), " ", h("b", number)) : named(name);
+  return number ? h("span.namesake", named(name), " ", h("b", number)) : distinct(people, name);
+}
+
+// A seat on a phone shows about this many letters.
+const FITS = 7;
+
+/** Where names begin alike, it is the common beginning that a tight place cuts short. */
+function distinct(people, name) {
+  const letters = [...(name ?? "")];
+  const shared = (other) => letters.findIndex((letter, at) => letter.toLowerCase() !== other[at]?.toLowerCase());
+  const alike = Math.max(...people.map((each) => shared([...(each.name ?? "")])));
+  if (letters.length <= FITS || alike < FITS / 2) return named(name);
+  const word = letters.lastIndexOf(" ", alike) + 1;
+  const cut = alike - word < FITS / 2 ? word : alike;
+  return h("bdi.name.alike", h("span", letters.slice(0, cut).join("")), h("span", letters.slice(cut).join("")));
 }
 
 export const seatName = ({ players }, seat) => nameAmong(players, players[seat] ?? {});
@@ -30,11 +44,16 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 export const listed = (items) =>
   items.map((item, index) => [index > 0 && (index === items.length - 1 ? " and " : ", "), item]);
 
+const UNITS = [["s", 1_000], ["min", 60_000], ["h", 3_600_000], ["days", 86_400_000]];
+
+/** From a minute up, in its two largest units. */
 export function duration(ms) {
-  const rounded = (value, unit) => `${Number(value.toFixed(2))} ${unit}`;
   if (ms < 1_000) return `${ms} ms`;
-  if (ms < 120_000 && ms !== 60_000) return rounded(ms / 1_000, "s");
-  return ms < 3_600_000 ? rounded(ms / 60_000, "min") : rounded(ms / 3_600_000, "h");
+  if (ms < 59_995) return `${Number((ms / 1_000).toFixed(2))} s`;
+  const size = ms < 3_599_500 ? 0 : ms < 172_770_000 ? 1 : 2;
+  const [[small, smallMs], [large, largeMs]] = UNITS.slice(size);
+  const [count, each] = [Math.round(ms / smallMs), largeMs / smallMs];
+  return `${Math.floor(count / each)} ${large}${count % each ? ` ${count % each} ${small}` : ""}`;
 }
 
 export const dateTime = (ms) => new Date(ms).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

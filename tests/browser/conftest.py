@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.visitors import PATIENCE_MS, PLAIN_HOST, Visitor
+from tests.browser.visitors import PATIENCE_MS, PHONE, PLAIN_HOST, SIDEWAYS, Visitor
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = [
@@ -40,6 +40,12 @@ def browser(chromium):
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture(params=[PHONE, SIDEWAYS], ids=["upright", "sideways"])
+def size(request):
+    """A phone, each way up."""
+    return request.param
 
 
 @pytest.fixture

@@ -18,6 +18,15 @@ def draw_until_a_kitten(match, seat):
         match.act(prompt["waiting_for"][0], prompt=prompt["id"], **answer)
 
 
+def draw_until_an_explosion(match):
+    """Gives the seat that exploded."""
+    while all(each["alive"] for each in match.view()["players"]):
+        seat = match.view()["prompt"]["waiting_for"][0]
+        if match.act(seat, "draw")["view"]["turn"] and match.view()["prompt"]["kind"] == "place_kitten":
+            match.act(seat, "place_kitten", position=0)
+    return seat
+
+
 def with_a_kitten_on_top(players):
     """It is seat 1's turn, and they have a Defuse."""
     while True:

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.scenes import draw_until_a_kitten, with_a_late_nope
+from tests.browser.visitors import SIDEWAYS
 from tests.support.http_games import Match
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
@@ -26,7 +27,7 @@ def players_screens(service, visit):
     yield "invitation", visitor.go(f"join/{lobby.invite['invite_code']}"), "You are invited"
     own = Match.lobby(players[:2], visibility="public")
     mina.post(f"{own.path}/bots")
-    yield "lobby", visitor.go(f"game/{own.id}"), "Seeded"
+    yield "lobby", visitor.go(f"game/{own.id}"), "Sealed"
 
     match = Match.dealt(players, {0: "favor", 1: "attack"}, visibility="public")
     visitor.go(f"game/{match.id}").pick("favor")
@@ -48,8 +49,10 @@ def players_screens(service, visit):
     draw_until_a_kitten(match, 1)
     yield "kitten", other, "Hide the Kitten"
     match.concede_to(1)
-    yield "ending", other, "What this browser checked"
-    others[0].post(f"{match.path}/rematch")
+    other.find(".checked summary").click()
+    yield "ending", other, "You win!"
+    other.click("Rematch")
+    yield "rematch", other, "Waiting for Mina"
     visitor.go(f"replay/{match.id}").click("Dispute this moment")
     visitor.sees("asked for a rematch", "#calls")
     yield "replay", visitor, "What went wrong?"
@@ -58,6 +61,8 @@ def players_screens(service, visit):
     mina.send("PUT", f"/v1/me/blocks/{others[2].id}")
     visitor.go("account").click("Sign in another device")
     yield "account", visitor, "Whoever has it"
+    visitor.go("").click("Quick match")
+    yield "looking", visitor, "Looking for 1 opponent"
     yield "private", visit(f"replay/{match.id}"), "A private game"
 
 
@@ -99,7 +104,7 @@ def organisers_screens(service, visit):
     yield "moderation", arbiter.go(f"player/{players[1].id}"), "Lock the name"
 
 
-@pytest.mark.parametrize("phone", [True, False], ids=["phone", "desktop"])
+@pytest.mark.parametrize("phone", [True, SIDEWAYS, False], ids=["phone", "sideways", "desktop"])
 @pytest.mark.parametrize("screens", [players_screens, organisers_screens])
 def test_no_screen_has_a_serious_fault_light_or_dark(new_service, visit, tmp_path, screens, phone):
     service, visitors, faults = new_service(), [], []

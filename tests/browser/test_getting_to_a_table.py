@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.http_games import Match, types_of
+from tests.support.waiting import wait_until
 
 
 def game_of(visitor):
@@ -23,6 +24,7 @@ def test_a_newcomer_types_a_name_and_plays_bots_by_keyboard(service, visit):
     assert "seed_revealed" in types_of(update["events"])
     creating = [each for each in newcomer.requests if each.url.endswith(("/v1/games", "/bots"))]
     assert len({each.headers["idempotency-key"] for each in creating}) == 3
+    assert not {"grace_ms", "ready_check"} & set(creating[0].post_data_json["options"])
 
 
 @pytest.mark.slow
@@ -47,6 +49,7 @@ def test_an_invitation_leads_to_a_seeded_game_and_a_rematch(service, visit):
     first = game_of(host)
     mina.post(f"{first}/concede")
     host.click("Rematch")
+    host.sees("The rematch starts once it is accepted by Yuki.")
     guest.sees("Mina asked for a rematch.")
     guest.click("Rematch")
     expect(host.find(".hand")).to_be_visible()
@@ -60,7 +63,7 @@ def test_an_invitation_leads_to_a_seeded_game_and_a_rematch(service, visit):
 
 @pytest.mark.slow
 def test_someone_who_comes_back_to_a_table_keeps_their_first_seed(service, visit):
-    match = Match.lobby(service.players(1), visibility="public")
+    match = Match.lobby(service.players(1), visibility="public", ready_check=False)
     guest = visit(f"game/{match.id}", service.player())
     guest.tolerate("status of 409")
     guest.click("Take a seat")
@@ -71,6 +74,76 @@ def test_someone_who_comes_back_to_a_table_keeps_their_first_seed(service, visit
     events = match.players[0].get(f"{match.path}/events")["events"]
     assert types_of(events[1:]) == ["player_joined", "player_left", "player_joined"]
     assert [bool(each["data"].get("seed")) for each in events[1:]] == [True, False, False]
+
+
+PASTED = [
+    "{link}",
+    "Come and play: {link}. See you there!",
+    "<{link}> sent 12:30",
+    "[my table]({link})",
+    "{link}?utm_source=chat",
+    "Play with code {half}-{rest} when they start",
+    "Game when ready: “{half} {rest}”",
+    "here then {lower}",
+    "\u200e{half}\u2013{rest}\n",
+]
+
+
+def test_an_invitation_is_found_among_the_words_pasted_with_it(service, visit):
+    link = f"{service.url}/#/join/K7MQ2ZXA"
+    texts = [each.format(link=link, half="K7MQ", rest="2ZXA", lower="k7mq-2zxa") for each in PASTED]
+    read = "async (texts) => texts.map((await import('/assets/seating.js')).inviteCodeIn)"
+    assert [code.upper() for code in visit().page.evaluate(read, texts)] == ["K7MQ2ZXA"] * len(texts)
+
+
+@pytest.mark.slow
+def test_someone_who_was_removed_is_told_so_and_offered_no_seat(service, visit, size):
+    match = Match.lobby(service.players(2), visibility="public")
+    host, guest = match.players
+    visitor = visit(f"game/{match.id}", guest, phone=size)
+    visitor.sees("Sealed")
+    host.delete(f"{match.path}/players/{guest.id}")
+    visitor.sees("The host removed you from this table.")
+    expect(visitor.button("Take a seat")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_quick_match_says_that_it_is_looking_and_back_leaves_the_queue(service, visit, size):
+    mina = service.player("Mina")
+    visitor = visit("", mina, phone=size)
+    visitor.click("Quick match")
+    visitor.sees("Looking for 1 opponent")
+    visitor.shows_whole(".seeking > p")
+    table = game_of(visitor)
+    visitor.page.go_back()
+    visitor.sees("You have left the queue.", "#toast")
+    assert mina.get(table)["status"] == "cancelled"
+
+    visitor.click("Quick match")
+    visitor.click("Play bots instead")
+    expect(visitor.find(".hand")).to_be_visible()
+    assert [each["bot"] for each in mina.get(game_of(visitor))["players"]] == [False, True]
+
+
+@pytest.mark.slow
+@pytest.mark.ci
+def test_a_hidden_tab_is_called_to_its_quick_match_and_is_not_dealt_in_unseen(service, visit):
+    mina, yuki = service.player("Mina"), service.player("Yuki")
+    waiting, coming = visit("", mina, phone=True), visit("", yuki)
+    waiting.click("Rated match")
+    waiting.sees("Looking for 1 opponent")
+    waiting.set_hidden(True)
+    coming.click("Rated match")
+    expect(waiting.page).to_have_title("● Your table is ready with Yuki · Nine Lives")
+    table = game_of(waiting)
+    wait_until(lambda: (mina.get(table)["ready_check"] or {}).get("waiting_for") == [0], "Yuki's seed")
+    waiting.set_hidden(False)
+    expect(waiting.find(".hand")).to_be_visible()
+
+    yuki.post(f"{table}/concede")
+    waiting.sees("Your rating is now", ".rating")
+    [rated] = mina.get(f"/v1/players/{mina.id}/rating/history")["items"]
+    waiting.sees(f"{rated['rating']} (+{rated['change']})", ".rating")
 
 
 def test_a_stranger_watches_a_public_game_and_sees_no_cards(service, visit):

@@ -54,6 +54,7 @@ def test_in_firefox(service, firefox, tmp_path, host):
         any(map(firefox.try_click, PRESSES))
 
     wait_until(lambda: firefox.text(".ending") or press(), "the end", 200)
+    firefox.run("document.querySelector('.checked summary').click()")
     firefox.sees(UNCHECKED if host == PLAIN_HOST else CHECKED, ".checked")
     firefox.sees("Mina draws", ".story")
     assert "runs out of time" not in firefox.text(".story")
@@ -87,6 +88,7 @@ def test_in_chromium_on_a_plain_http_name(service, visit):
     wait_until(lambda: visitor.find(".ending").count() or press(), "the end", 200)
     visitor.sees(UNCHECKED, ".checked")
     visitor.sees("Mina draws", ".story")
+    visitor.find(".checked summary").click()
     assert_proves(visitor.download("Download the proof"))
     visitor.click("Home")
     pasted = visitor.page.get_by_label("Have an invite code?")

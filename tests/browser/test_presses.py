@@ -18,6 +18,21 @@ new MutationObserver(() => document.querySelectorAll("button").forEach((each) =>
   each.shownMs ??= performance.now();
 })).observe(document, { subtree: true, childList: true });
 """
+WATCH_SIGNS = """() => {
+  window.signs = [];
+  new MutationObserver(([{ target }]) => {
+    if (target.matches("[data-ignored]")) signs.push(getComputedStyle(target, "::after").content);
+  }).observe(document, { subtree: true, attributeFilter: ["data-ignored"] });
+}"""
+# In the first frame that shows the prompt, it presses whatever is uppermost where Nope is.
+ANSWER_AT_ONCE = """() => new MutationObserver((_, observer) => {
+  observer.disconnect();
+  requestAnimationFrame(() => {
+    const { x, y, width, height } = document.querySelector(".answers .nope").getBoundingClientRect();
+    window.flying = document.querySelectorAll("#flights .card").length;
+    document.elementFromPoint(x + width / 2, y + height / 2).click();
+  });
+}).observe(document, { subtree: true, attributeFilter: ["data-prompt"] })"""
 GAP_MS = 300
 
 
@@ -72,8 +87,8 @@ class Presser:
 
 @pytest.fixture
 def phone(visit):
-    def open_route(route, player=None):
-        visitor = visit(None, player, phone=True)
+    def open_route(route, player=None, size=True):
+        visitor = visit(None, player, phone=size, motion=True)
         visitor.context.add_init_script(STAMPS)
         return visitor.go(route) if route is not None else visitor
 
@@ -83,8 +98,8 @@ def phone(visit):
 def sent(visitor, since=0):
     """What the page has asked to change, once anything that a press began has had time to go out."""
     visitor.settle()
-    # The page adds a seed by itself.
-    changes = [each for each in visitor.requests if each.method != "GET" and not each.url.endswith("/seed")]
+    unasked = ("/seed", "/ready")
+    changes = [each for each in visitor.requests if each.method != "GET" and not each.url.endswith(unasked)]
     return [(each.post_data_json or {}).get("type", each.url.rpartition("/")[2]) for each in changes][since:]
 
 
@@ -106,7 +121,7 @@ def players_controls(service, phone):
     yield visitor, "Take a seat", "join"
     yield visitor, "Leave", "leave"
     lobby = Match.lobby(players)
-    visitor.go(f"game/{lobby.id}").sees("Seeded")
+    visitor.go(f"game/{lobby.id}").sees("Sealed")
     yield visitor, "Add a bot", "bots"
     visitor.click("Remove")
     yield visitor, "Remove", yuki.id
@@ -118,7 +133,7 @@ def players_controls(service, phone):
     yield visitor, "Play Favor", "play"
     other = phone(f"game/{match.id}", yuki)
     yield other, "Nope!", "nope"
-    yield visitor, "Allow", "allow"
+    yield visitor, "Accept", "allow"
     visitor.sees("Your turn")
     yield visitor, "Draw", "draw"
     draw_until_a_kitten(match, 1)
@@ -233,8 +248,8 @@ def test_a_second_draw_hides_no_kitten(service, phone, key):
     assert sent(visitor) == ["draw"]
 
 
-@ways("d", "Enter")
-def test_under_attack_a_second_late_or_held_draw_draws_nothing(service, phone, key):
+def under_attack(service):
+    """Seat 1 owes two turns, and no Kitten is near the top."""
     while True:
         match = Match.dealt(service.players(2), {0: "attack", 1: "see_the_future"})
         match.act(0, "play", cards=["attack"])
@@ -242,13 +257,45 @@ def test_under_attack_a_second_late_or_held_draw_draws_nothing(service, phone, k
         match.act(1, "play", cards=["see_the_future"])
         match.act(0, "allow")
         if "exploding_kitten" not in str(match.view(1)["you"]["known_cards"]):
-            break
+            return match
         match.concede_to(0)
+
+
+@ways("d", "Enter")
+def test_under_attack_a_second_late_or_held_draw_draws_nothing(service, phone, key):
+    match = under_attack(service)
     visitor = phone(f"game/{match.id}", match.players[1])
     finger = Presser(visitor, key).aim("Draw")
     finger.twice(lambda: visitor.sees("with 1 turn to take"))
     finger.late()
     assert sent(visitor) == ["draw"]
+
+
+@pytest.mark.slow
+def test_an_ignored_press_says_so_and_does_not_hold_back_the_next(service, phone):
+    match = under_attack(service)
+    visitor = phone(f"game/{match.id}", match.players[1])
+    finger = Presser(visitor).aim("Draw")
+    finger.press()
+    visitor.sees("with 1 turn to take")
+    visitor.settle()
+    visitor.page.evaluate(WATCH_SIGNS)
+    finger.late()
+    assert visitor.page.evaluate("signs") == ['"Too soon" / ""']
+    finger.press(after="clickMs")
+    assert sent(visitor) == ["draw", "draw"]
+
+
+@pytest.mark.slow
+def test_a_prompt_can_be_answered_as_it_arrives_while_cards_still_fly(service, phone, size):
+    match = Match.dealt(service.players(2), {0: "skip", 1: "nope"})
+    visitor = phone(f"game/{match.id}", match.players[1], size)
+    visitor.sees("Player 0 to play")
+    visitor.settle()
+    visitor.page.evaluate(ANSWER_AT_ONCE)
+    match.act(0, "play", cards=["skip"])
+    visitor.sees("You Nope Player 0's Skip", ".stage")
+    assert visitor.page.evaluate("flying") > 0
 
 
 @slow_ways("d", "Enter", "Space")
@@ -277,7 +324,7 @@ def test_a_second_press_on_play_does_not_nope_it_until_that_is_meant(service, ph
     visitor = phone(f"game/{match.id}", match.players[0])
     visitor.pick("attack")
     finger = Presser(visitor, key).aim("Play Attack")
-    finger.twice(lambda: visitor.sees("Player 0 plays Attack", ".stage"))
+    finger.twice(lambda: visitor.sees("You play Attack", ".stage"))
     visitor.settle()
     finger.press()
     visitor.press("n")
@@ -341,7 +388,7 @@ def test_giving_and_hiding_are_done_once(service, phone, key):
 def test_in_a_lobby_a_second_press_neither_deals_nor_removes_a_friend(service, phone, key):
     match = Match.lobby(service.players(1), max_players=3)
     host, friend = phone(f"game/{match.id}", match.players[0]), service.player("Friend")
-    host.sees("Seeded")
+    host.sees("Sealed")
     finger = Presser(host, key)
     finger.aim("Add a bot").twice(lambda: host.sees("Bot", ".rows"))
     friend.post(f"{match.path}/join", match.invite)

@@ -20,7 +20,7 @@ def test_a_picker_keeps_its_choice_and_the_focus_through_an_update(service, visi
     expect(asker.find("[name=target]")).to_have_count(2)
     asker.ready("Play Favor")
     asker.press("Tab", "Enter")
-    asker.sees("Player 0 plays Favor on Player 2", ".stage")
+    asker.sees("You play Favor on Player 2", ".stage")
     assert match.view()["prompt"]["play"]["target"] == 2
 
 
@@ -78,6 +78,7 @@ def test_the_countdown_follows_the_server_and_owed_turns_and_pauses_show(service
     service.key("auditor").post(f"{match.path}/pause")
     visitor.sees("Paused", ".stage")
     expect(visitor.find(".countdown, .answers button:enabled")).to_have_count(0)
+    expect(visitor.button("Concede")).to_be_disabled()
 
 
 def test_a_lost_reply_is_retried_unchanged_and_a_dropped_stream_resumes(service, visit):
@@ -103,7 +104,7 @@ def test_a_lost_reply_is_retried_unchanged_and_a_dropped_stream_resumes(service,
     assert types_of(match.events()).count("card_drawn") == 1
 
     visitor.context.set_offline(True)
-    visitor.sees("Reconnecting", "#link")
+    visitor.sees("You are offline. Reconnecting", "#link")
     match.players[2].post(f"{match.path}/concede")
     visitor.context.set_offline(False)
     visitor.sees("Player 2 concedes,", ".story")

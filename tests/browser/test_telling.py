@@ -7,10 +7,7 @@ from playwright.sync_api import expect
 
 from ninelives.events.cards import Card
 from tests.browser.scenes import in_a_window, with_a_late_nope
-from tests.browser.test_getting_to_a_table import game_of
-from tests.clients.steps import every_item
 from tests.support.http_games import Match
-from tests.support.waiting import wait_until
 
 EVERY_KIND = sorted(card.value for card in Card if card is not Card.EXPLODING_KITTEN)
 NAMES = """(names) => names.map((name) => ({
@@ -40,23 +37,25 @@ def with_every_card(visitor):
 
 
 @pytest.mark.slow
-def test_five_players_and_the_largest_hand_fit_a_phone_with_the_clock_and_the_answers(service, visit):
+def test_five_players_and_the_largest_hand_fit_a_phone_with_the_clock_and_the_answers(service, visit, size):
     players = [service.player(f"Wolfeschlegelsteinhausen the {seat}th") for seat in range(5)]
     match = Match.dealt(players, {0: "favor", 1: "nope"})
     asker, asked = (
-        with_every_card(visit(None, each, phone=True)).go(f"game/{match.id}") for each in players[:2]
+        with_every_card(visit(None, each, phone=size)).go(f"game/{match.id}") for each in players[:2]
     )
 
     def all_shows(visitor):
-        for selector in (".seats", ".countdown", ".stage h2", ".tray", ".hand li", ".answers button"):
-            for each in visitor.find(selector).all():
-                expect(each).to_be_in_viewport(ratio=0.99)
-        assert (visitor.page.evaluate("scrollY"), visitor.fits()) == (0, True)
+        visitor.shows_whole(
+            ".seats", ".countdown", ".stage h2", ".tray :is(button, p)", ".hand li", ".answers button"
+        )
 
     asker.pick("favor")
     for way in ("One", "Three: demand"):
         asker.choose(way)
         all_shows(asker)
+    endings = asker.find(":is(.seat, .choices) .alike > :last-child")
+    assert endings.all_inner_texts() == [f"{seat}th" for seat in (0, 1, 2, 3, 4, 1, 2, 3, 4)]
+    assert not any(name["cut"] for name in endings.evaluate_all(NAMES))
     Match.started(players[:2])
     asker.sees("Your move", "#calls")
     all_shows(asker)
@@ -79,7 +78,7 @@ def test_each_prompt_is_announced_and_takes_the_focus(service, visit):
     region = "#announcer[aria-live=assertive]"
     visitor.sees("Player 0 to play", region)
     match.act(0, "play", cards=["favor"], target=1)
-    visitor.sees("Player 0 plays Favor on Player 1. It reads: “An opponent hands you a card", region)
+    visitor.sees("Player 0 plays Favor on you. It reads: “An opponent hands you a card", region)
     expect(visitor.find(".answers")).to_be_focused()
     match.act(1, "allow")
     visitor.sees("You owe Player 0 a card. Pick the card to give away.", region)
@@ -153,13 +152,13 @@ def test_a_private_replay_lets_its_player_in_from_another_device(service, visit)
     second.press("Enter")
     second.sees("Verified")
 
-    first.find("li:has-text('Browser')").get_by_role("button", name="Sign out").click()
+    first.find("li:has-text('Chrome on Linux')").get_by_role("button", name="Sign out").click()
     first.confirm("Sign out")
     second.sees("A private game opens only to its players")
 
 
 @pytest.mark.slow
-def test_the_choice_clock_keeps_step_and_a_host_is_told_of_a_quick_matcher(service, visit):
+def test_the_choice_clock_keeps_step_and_the_next_table_is_private_again(service, visit):
     mina = service.player("Mina")
     host = visit("new", mina)
     host.page.get_by_label("A turn").select_option("1 h")
@@ -168,9 +167,6 @@ def test_the_choice_clock_keeps_step_and_a_host_is_told_of_a_quick_matcher(servi
     host.page.get_by_label("Public").check()
     host.click("Open the table")
     host.sees("2 min to choose")
-    host.sees("or at once if anyone came by quick match")
-    view, stranger = mina.get(game_of(host)), service.player("Stranger")
-    # Quick match finds a host's table in this list, which lags.
-    wait_until(lambda: view["id"] in [each["id"] for each in every_item(stranger, "/v1/lobbies")])
-    stranger.post("/v1/quick-match", {"max_players": 5, "options": view["options"]})
-    host.sees("Stranger came by quick match, so the game starts as soon as every seat is taken.")
+    host.sees("Public table")
+    host.go("new").click("Open the table")
+    host.sees("Private table")

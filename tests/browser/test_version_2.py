@@ -16,7 +16,7 @@ def test_sealed_seeds_outlast_a_reload_and_the_receipts_agree_with_the_record(se
     mina = service.player("Mina")
     host = visit("new", mina, phone=True)
     host.click("Open the table")
-    host.sees("2 s of grace")
+    host.sees("Private table")
     path = game_of(host)
     invitation = {"invite_code": mina.get(path)["invite_code"]}
     yuki = service.player("Yuki")
@@ -25,7 +25,7 @@ def test_sealed_seeds_outlast_a_reload_and_the_receipts_agree_with_the_record(se
     expect(host.page.get_by_text("Sealed", exact=True)).to_have_count(2)
 
     host.click("Deal")
-    host.sees("the deal waits for the sealed seed of Yuki.")
+    host.sees("the deal waits for Yuki.")
     expect(host.button("Leave").or_(host.button("Deal"))).to_have_count(0)
     assert host.fits()
     view = yuki.post(f"{path}/ready", {"seed": "a" * 32, "next_seed_hash": "b" * 64})["view"]
@@ -38,6 +38,7 @@ def test_sealed_seeds_outlast_a_reload_and_the_receipts_agree_with_the_record(se
     yuki.post(f"{path}/concede")
 
     host.sees("The server signed that chain.The deal waited for your sealed seed.", ".checked")
+    host.find(".checked summary").click()
     verified = ninelives("verify", host.download("Download the proof"))
     assert (verified.returncode, "1 kept receipt" in verified.stdout) == (0, True), verified.stdout
     host.click("Watch the replay")

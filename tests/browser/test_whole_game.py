@@ -38,7 +38,7 @@ def test_two_browsers_play_a_nope_and_an_arbiter_rules_on_the_dispute(service, v
     assert other.fits()
     other.click("Nope!")
     mina.sees(f"{NAME} plays Nope.", ".story")
-    mina.click("Allow")
+    mina.click("Accept")
     other.sees("the play is cancelled.", ".story")
     mina.sees("Your turn")
     events = match.events()

@@ -6,25 +6,32 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 15_000
 # A name for loopback that browsers do not trust, like a laptop's on a home network.
 PLAIN_HOST = "laptop.test"
 PHONE, DESKTOP = {"width": 390, "height": 664}, {"width": 1280, "height": 800}
+SIDEWAYS = {"width": 844, "height": 390}
 REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) => console.error(`CSP: ${event.violatedDirective}`))
 """
+HIDE = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  const value = hidden ? "hidden" : "visible";
+  Object.defineProperty(document, "visibilityState", { value, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
 class Visitor:
-    def __init__(self, browser, url, player=None, phone=False):
+    def __init__(self, browser, url, player=None, phone=False, motion=False):
+        """`phone` is True, or the size of one."""
         self.url, self.faults, self.requests = url, [], []
-        # Chromium logs every refused request, and a rematch may be withdrawn before it is looked up.
-        self._tolerated = [r"status of 404 .*/rematch$"]
+        self._tolerated = []
         self.context = browser.new_context(
-            viewport=PHONE if phone else DESKTOP,
-            has_touch=phone,
+            viewport=PHONE if phone is True else phone or DESKTOP,
+            has_touch=bool(phone),
             storage_state=player and _signed_in(url, player),
-            reduced_motion="reduce",
+            reduced_motion="no-preference" if motion else "reduce",
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.add_init_script(REPORT_VIOLATIONS)
@@ -88,6 +95,18 @@ class Visitor:
         self.press("Enter")
         self.sees("Signed in as")
         return self
+
+    def set_hidden(self, hidden):
+        """A headless browser hides no tab by itself."""
+        self.page.evaluate(HIDE, hidden)
+
+    def shows_whole(self, *selectors):
+        """All of each is on the screen, with no scrolling."""
+        for selector in selectors:
+            expect(self.find(selector).first).to_be_visible()
+            for each in self.find(selector).all():
+                expect(each).to_be_in_viewport(ratio=0.99, timeout=5_000)
+        assert (self.page.evaluate("scrollY"), self.fits()) == (0, True)
 
     def fits(self):
         return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -1,0 +1,31 @@
+// @ts-check
+// Things that a sentence needs and its event does not bring, such as the name of a player who has left.
+
+import { client, Problem } from "./api.js";
+import { feed } from "./feed.js";
+import { player, staff } from "./session.js";
+
+/** @type {Map<string, any>} */
+const found = new Map();
+
+/** Gives null until the reply has come, and then the feed fires `change`. @param {string} path */
+export function lookUp(path) {
+  if (!found.has(path)) {
+    found.set(path, null);
+    client(staff.get() ?? player.get())
+      .get(path)
+      .then(
+        (reply) => {
+          found.set(path, reply);
+          feed.dispatchEvent(new Event("change"));
+        },
+        (error) => {
+          if (!(error instanceof Problem)) throw error;
+          if (error.transient) found.delete(path);
+        },
+      );
+  }
+  return found.get(path);
+}
+
+addEventListener("account", () => found.clear());
