@@ -193,7 +193,7 @@ export async function replayPage(screen, id, query) {
           h(
             "div.stack.moment",
             { "aria-busy": !exact },
-            board({ ...shown, voided: latest.voided }),
+            board({ ...shown, voided: latest.voided }, { events: log.slice(0, shown.version) }),
             faceUp(shown),
           ),
         ),

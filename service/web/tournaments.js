@@ -7,7 +7,7 @@ import { draft } from "./drafts.js";
 import { rows } from "./listing.js";
 import { requireAnyone, requirePlayer } from "./naming.js";
 import { player } from "./session.js";
-import { clockFields, clocksOf, FAIR, select } from "./terms.js";
+import { clockFields, clocksOf, select } from "./terms.js";
 import { field, link, paged, panel, pill, task, tick } from "./widgets.js";
 import { counted, duration, named } from "./words.js";
 
@@ -78,7 +78,7 @@ async function newTournamentPage(screen) {
         visibility: form.get("public") ? "public" : "private",
         starts_at_ms,
         // With no Allow to send, nobody's timing can tell of their hand.
-        options: { ...clocksOf(form), ...FAIR, early_close: false },
+        options: { ...clocksOf(form), early_close: false },
       })
       .catch(meaning({ invalid_request: "Check the name, which must be one short line, and the start." }));
     form.clear();
