@@ -3,8 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import IO, Any
 
+import msgspec
+
+from ninelives.events.signing import Receipt
 from ninelives.events.store.bounded_hash import unpacked
 from ninelives.events.store.client import BadKey
 from ninelives.events.store.clock import Clock
@@ -13,25 +17,23 @@ from ninelives.events.store.keyring import Keyring
 from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
 from ninelives.events.store.stored_game import MISSHAPEN
-from ninelives.service.accounts.accounts import Account, Accounts, Role
+from ninelives.service.accounts.accounts import Accounts, Role
+from ninelives.service.accounts.blocks import Blocks
+from ninelives.service.accounts.sanctions import Sanctions
+from ninelives.service.audit.notes import Checkpoint
+from ninelives.service.audit.tiles import WIDTH
+from ninelives.service.backup import lines
 from ninelives.service.backup.file import BackupWriter
-from ninelives.service.backup.league_lines import Leagues
-from ninelives.service.backup.ledger_lines import ledger_items
-from ninelives.service.backup.lines import (
-    AppWebhook,
-    Item,
-    Omitted,
-    PendingMessage,
-    SigningKey,
-    item_from,
-    line_of,
-)
+from ninelives.service.backup.ledger_check import LedgerCheck
+from ninelives.service.backup.lines import Line, OmittedLine
 from ninelives.service.games.games import folded_or_damaged
+from ninelives.service.leagues.tournaments.repository import TournamentRepository
 from ninelives.service.ledger.reading import LedgerReading
 from ninelives.service.ledger.stored import LedgerDamaged
-from ninelives.service.moderation.reports import Report
-from ninelives.service.webhooks.outbox import Outbox
-from ninelives.service.webhooks.webhooks import Webhooks
+from ninelives.service.moderation.moderation import Moderation
+from ninelives.service.moderation.reports import Report, Reports
+from ninelives.service.webhooks.outbox import Message, Outbox
+from ninelives.service.webhooks.webhooks import Webhook, Webhooks
 
 # Wraps things to go through, as a progress bar does. It is told how many there are, and what they are.
 Track = Callable[[Iterable[Any], int, str], Iterable[Any]]
@@ -52,64 +54,74 @@ class Backup:
     outbox: Outbox
     clock: Clock
     ledger: LedgerReading
-    leagues: Leagues
+    tournaments: TournamentRepository
+    blocks: Blocks
+    moderation: Moderation
+    reports: Reports
+    sanctions: Sanctions
 
-    def back_up(self, output: IO[bytes], track: Track = untracked) -> tuple[Counter[str], list[Omitted]]:
-        """Gives the number of lines of each type, and what was left out as damaged."""
+    def back_up(self, output: IO[bytes], track: Track = untracked) -> tuple[Counter[str], list[OmittedLine]]:
+        """Writes a backup. Gives the number of lines of each type, and what was left out as damaged."""
         writer, omitted = BackupWriter(output, self.clock.now_ms()), []
-        for item in self._items(track):
-            writer.add(line_of(item))
-            if isinstance(item, Omitted):
-                omitted.append(item)
+        for line in self._lines(track):
+            writer.add(line)
+            if isinstance(line, OmittedLine):
+                omitted.append(line)
         writer.end()
         return writer.counts, omitted
 
-    def _items(self, track: Track) -> Iterator[Item]:
-        yield from self._keys_and_games(track)
+    def _lines(self, track: Track) -> Iterator[Line]:
+        yield from self._signed_lines(track)
         # Listed after the games were read, so that everyone who sits in one is here.
         account_ids, app_ids = sorted(set(self.accounts.ids())), set()
         for account_id in track(account_ids, len(account_ids), "Accounts"):
-            if account := self._account(account_id):
-                yield account
-                if isinstance(account, Account) and account.role is Role.APP and account.app_id:
-                    app_ids.add(account.app_id)
-                if isinstance(account, Account) and account.role is Role.PLAYER:
-                    yield from self._moderation(account_id)
-        yield from self._reports()
+            for line in _or_omitted("account", account_id, self._account(account_id)):
+                yield line
+                if isinstance(line, lines.AccountLine) and line.role is Role.APP and line.app_id:
+                    app_ids.add(line.app_id)
+                if isinstance(line, lines.AccountLine) and line.role is Role.PLAYER:
+                    yield from _or_omitted("moderation", account_id, self._moderation(account_id))
+        for report_id, packed in self.reports.every():
+            yield from _or_omitted("report", report_id, _report(packed))
         # After the accounts, so that a suspended player who is erased meanwhile is in one or the other.
-        yield from self._sanctions()
+        for sanction_id in sorted(set(self.sanctions.ids())):
+            yield from _or_omitted("sanction", sanction_id, self._sanction(sanction_id))
         for app_id in sorted(app_ids):
-            yield from self._webhooks(app_id)
+            stored = self.webhooks.stored(app_id)
+            for each in sorted([*stored.webhooks, *stored.unreadable]):
+                webhook = _webhook(app_id, stored.webhooks.get(each))
+                yield from _or_omitted("webhook", f"{each} of {app_id}", webhook)
         # Last, so that no game in the backup is ahead of its messages.
-        yield from self._messages()
+        for message_id, message in self.outbox.pending():
+            yield from _or_omitted("webhook_message", message_id, _message(message_id, message))
 
-    def _keys_and_games(self, track: Track) -> Iterator[Item]:
+    def _signed_lines(self, track: Track) -> Iterator[Line]:
+        """Gives the ledger, the tournaments and the games, each after the key that signed it."""
         written: set[str] = set()
 
-        def new_keys() -> Iterator[SigningKey]:
-            for key_id, public_key in sorted(self.keyring.public_keys().items()):
-                if key_id not in written:
-                    written.add(key_id)
-                    yield SigningKey(public_key)
+        def new_keys(*receipts: Receipt | None) -> Iterator[Line]:
+            # The signing key may have been rotated since the backup began.
+            if not receipts or any(each and each["key_id"] not in written for each in receipts):
+                for key_id, public_key in sorted(self.keyring.public_keys().items()):
+                    if key_id not in written:
+                        written.add(key_id)
+                        yield lines.SigningKeyLine(key_id, public_key)
 
         # Before the games, so that it tells of nothing that they lack.
         try:
             if checkpoint := self.ledger.stored.state().checkpoint:
                 yield from new_keys()
-                if not checkpoint.is_signed_by_any(self.keyring.public_keys().values()):
-                    raise ValueError("its checkpoint is not signed by a known key")
-                yield from map(_restorable, ledger_items(checkpoint, self.ledger.leaves(checkpoint)))
+                yield from self._ledger(checkpoint)
         except (LedgerDamaged, *_UNREADABLE) as error:
-            yield Omitted("ledger", "entries", str(error))
-        yield from new_keys()
+            yield OmittedLine("ledger", "entries", str(error))
         # Before the games too. A tournament that is behind its games catches up with them.
-        for tournament_id in sorted(set(self.leagues.repository.ids())):
+        for tournament_id in sorted(set(self.tournaments.ids())):
             try:
-                if loaded := self.leagues.repository.find(tournament_id):
-                    yield from new_keys() if loaded.stored.receipt["key_id"] not in written else ()
-                    yield loaded.stored
+                if loaded := self.tournaments.find(tournament_id):
+                    yield from new_keys(loaded.stored.receipt)
+                    yield lines.TournamentLine.checked(**loaded.stored._asdict())
             except Damaged as damage:
-                yield Omitted("tournament", tournament_id, damage.reason)
+                yield OmittedLine("tournament", tournament_id, damage.reason)
         game_ids = sorted(set(self.log.game_ids(self.meta.partitions)))
         for game_id in track(game_ids, len(game_ids), "Games"):
             try:
@@ -117,70 +129,61 @@ class Backup:
                     raise Damaged(game_id, "it went missing during the backup")
                 # A restore folds every game, and would refuse the whole file for one that does not fold.
                 folded_or_damaged(stored)
+                yield from new_keys(stored.receipt, stored.annex["receipt"])
+                yield lines.GameLine(stored.to_json())
             except Damaged as damage:
-                yield Omitted("game", game_id, damage.reason)
-                continue
-            # The signing key may have been rotated since the backup began.
-            if any(
-                each and each["key_id"] not in written for each in (stored.receipt, stored.annex["receipt"])
-            ):
-                yield from new_keys()
-            yield stored
+                yield OmittedLine("game", game_id, damage.reason)
         yield from new_keys()
 
-    def _account(self, account_id: str) -> Item | None:
-        """None if it has been erased since it was listed."""
-        try:
-            account = self.accounts.fresh(account_id)
-            return account and _restorable(account)
-        except _UNREADABLE:
-            return _unreadable("account", account_id)
-        finally:
-            self.accounts.forget(account_id)
+    def _ledger(self, checkpoint: Checkpoint) -> Iterator[Line]:
+        """Gives the entries, a tile to a line, and then the checkpoint. Raises ValueError in its place."""
+        if not checkpoint.is_signed_by_any(self.keyring.public_keys().values()):
+            raise ValueError("its checkpoint is not signed by a known key")
+        leaves, check = iter(self.ledger.leaves(checkpoint)), LedgerCheck()
+        while tile := list(islice(leaves, WIDTH)):
+            line = lines.LedgerEntriesLine.checked(entries=list(map(msgspec.json.decode, tile)))
+            check.add(line.leaves())
+            yield line
+        check.end(checkpoint)
+        yield lines.CheckpointLine(str(checkpoint))
 
-    def _moderation(self, player_id: str) -> list[Item]:
-        try:
-            return list(map(_restorable, self.leagues.of_player(player_id)))
-        except _UNREADABLE:
-            return [_unreadable("moderation", player_id)]
+    def _account(self, account_id: str) -> Iterator[Line]:
+        account = self.accounts.fresh(account_id)
+        self.accounts.forget(account_id)
+        # It may have been erased since it was listed.
+        if account:
+            yield lines.AccountLine.of(account)
 
-    def _sanctions(self) -> Iterator[Item]:
-        for sanction_id in sorted(set(self.leagues.sanctions.ids())):
-            try:
-                if sanction := self.leagues.sanctions.get(sanction_id):
-                    yield _restorable(sanction)
-            except _UNREADABLE:
-                yield _unreadable("sanction", sanction_id)
+    def _moderation(self, player_id: str) -> Iterator[Line]:
+        if blocked := self.blocks.held(player_id):
+            yield lines.BlocksLine.checked(player_id=player_id, blocked=blocked)
+        if actions := [each._asdict() for each in self.moderation.actions_on(player_id)]:
+            yield lines.ModerationLine.checked(player_id=player_id, actions=actions)
 
-    def _reports(self) -> Iterator[Item]:
-        for report_id, packed in self.leagues.reports.every():
-            try:
-                yield _restorable(unpacked(Report, packed))
-            except _UNREADABLE:
-                yield _unreadable("report", report_id)
-
-    def _webhooks(self, app_id: str) -> Iterator[Item]:
-        stored = self.webhooks.stored(app_id)
-        for webhook_id in stored.unreadable:
-            yield _unreadable("webhook", f"{webhook_id} of {app_id}")
-        for webhook_id, webhook in sorted(stored.webhooks.items()):
-            try:
-                yield _restorable(AppWebhook(app_id, webhook))
-            except _UNREADABLE:
-                yield _unreadable("webhook", f"{webhook_id} of {app_id}")
-
-    def _messages(self) -> Iterator[Item]:
-        for message_id, message in self.outbox.pending():
-            unreadable = _unreadable("webhook_message", message_id)
-            try:
-                yield _restorable(PendingMessage(message_id, message)) if message else unreadable
-            except _UNREADABLE:
-                yield unreadable
+    def _sanction(self, sanction_id: str) -> Iterator[Line]:
+        if sanction := self.sanctions.get(sanction_id):
+            yield lines.SanctionLine.of(sanction)
 
 
-def _unreadable(kind: str, item_id: str) -> Omitted:
-    return Omitted(kind, item_id, "it cannot be read")
+def _or_omitted(kind: str, item_id: str, reading: Iterator[Line]) -> list[Line]:
+    """Reads the lines of one thing, or gives a line that says that it is left out."""
+    try:
+        return list(reading)
+    except _UNREADABLE:
+        return [OmittedLine(kind, item_id, "it cannot be read")]
 
 
-def _restorable(item: Item) -> Item:
-    return item_from(line_of(item))
+def _report(packed: bytes) -> Iterator[Line]:
+    yield lines.ReportLine.checked(**unpacked(Report, packed)._asdict())
+
+
+def _webhook(app_id: str, webhook: Webhook | None) -> Iterator[Line]:
+    if webhook is None:
+        raise ValueError("unreadable")
+    yield lines.WebhookLine.checked(app_id=app_id, **webhook._asdict())
+
+
+def _message(message_id: str, message: Message | None) -> Iterator[Line]:
+    if message is None:
+        raise ValueError("unreadable")
+    yield lines.MessageLine.checked(id=message_id, **message._asdict())

@@ -10,17 +10,19 @@ from collections.abc import Iterator
 from itertools import count
 from typing import IO
 
-import orjson
+import msgspec
 
-from ninelives.events.chain import Json
 from ninelives.service.audit.documents import Unreadable, documents_in
+from ninelives.service.backup.lines import EndLine, Line, type_of
 
 BACKUP_FORMAT = "ninelives-backup/1"
 # The most that Redis takes in one value. No tighter bound is set, so that any real backup restores.
 MAX_LINE_BYTES = 512 * 1024 * 1024
 _MAX_HEADER_BYTES = 4_096
 _MAX_BLANK_LINES = 1_000
-_END = "end"
+_MAX_REASON_CHARS = 200
+_LINES: msgspec.json.Decoder[Line | EndLine] = msgspec.json.Decoder(Line | EndLine)
+_NOT_JSON = (ValueError, RecursionError)
 _CHANGED = "it was changed after it was written: its checksum or counts are wrong"
 _REFORMATTED = "it was reformatted, and its checksum no longer fits: use the file as it was written"
 
@@ -38,16 +40,15 @@ class BackupWriter:
         self.counts: Counter[str] = Counter()
         self._write({"format": BACKUP_FORMAT, "created_ms": created_ms})
 
-    def add(self, line: Json) -> None:
+    def add(self, line: Line) -> None:
         self._write(line)
-        self.counts[line["type"]] += 1
+        self.counts[type_of(line)] += 1
 
     def end(self) -> None:
-        self._write({"type": _END, "counts": dict(self.counts), "sha256": self._checksum.hexdigest()})
+        self._write(EndLine(dict(self.counts), self._checksum.hexdigest()))
 
-    def _write(self, line: Json) -> None:
-        packed = orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)
-        self._checksum.update(packed)
+    def _write(self, line: object) -> None:
+        self._checksum.update(packed := _packed(line))
         self._output.write(packed)
 
 
@@ -59,36 +60,51 @@ class BackupReader:
         self.sha256 = ""
         self.counts: Counter[str] = Counter()
 
-    def __iter__(self) -> Iterator[tuple[int, Json]]:
-        """Each typed line, with its number."""
+    def __iter__(self) -> Iterator[tuple[int, Line]]:
+        """Gives each line between the header and the trailer, with its number."""
         lines = _lines_of(self._file)
         _, header = next(lines, (0, b""))
-        if reformatted := _object(header) is None:
+        if reformatted := _format_in(header) is None:
             lines = _lines_as_written(self._file)
             _, header = next(lines, (0, b""))
-        _check_header(header)
+        _check_format(_format_in(header) or "")
         checksum, counts = hashlib.sha256(header), Counter[str]()
         for number, packed in lines:
-            line = _object(packed)
-            if line is None or type(line.get("type")) is not str:
+            try:
+                line = _LINES.decode(packed)
+            except msgspec.ValidationError as error:
+                reason = str(error)[:_MAX_REASON_CHARS]
+                raise BadBackup(f"line {number} is not one that this release knows: {reason}") from None
+            except _NOT_JSON:
                 if next(lines, None) is None:
-                    raise BadBackup(f"it is cut short: line {number}, its last, is not whole JSON")
-                raise BadBackup(f"it is damaged: line {number} is not a JSON object with a `type`")
-            if line["type"] == _END:
-                if line.get("sha256") != checksum.hexdigest() or line.get("counts") != dict(counts):
+                    raise BadBackup(f"it is cut short: line {number}, its last, is not whole JSON") from None
+                raise BadBackup(f"it is damaged: line {number} is not JSON") from None
+            if isinstance(line, EndLine):
+                if line != EndLine(dict(counts), checksum.hexdigest()):
                     raise BadBackup(_REFORMATTED if reformatted else _CHANGED)
                 if more := next(lines, None):
                     raise BadBackup(f"it goes on after its last line, at line {more[0]}")
-                self.sha256, self.counts = checksum.hexdigest(), counts
+                self.sha256, self.counts = line.sha256, counts
                 return
             checksum.update(packed)
-            counts[line["type"]] += 1
+            counts[type_of(line)] += 1
             yield number, line
         raise BadBackup("it is cut short: its last line, with the checksum, is missing")
 
 
-def _check_header(packed: bytes) -> None:
-    found = str((_object(packed) or {}).get("format"))
+def _packed(line: object) -> bytes:
+    return msgspec.json.encode(line) + b"\n"
+
+
+def _format_in(header: bytes) -> str | None:
+    """Gives the format that a line names, or None if the line is not a whole JSON object."""
+    try:
+        return str(msgspec.json.decode(header, type=dict).get("format"))
+    except _NOT_JSON:
+        return None
+
+
+def _check_format(found: str) -> None:
     if found == BACKUP_FORMAT:
         return
     if re.fullmatch(r"ninelives-backup/[0-9]{1,9}", found):
@@ -100,16 +116,8 @@ def _check_header(packed: bytes) -> None:
     raise BadBackup(f"it is not a backup: its first line does not name the format {BACKUP_FORMAT}")
 
 
-def _object(packed: bytes) -> Json | None:
-    try:
-        value = orjson.loads(packed)
-    except orjson.JSONDecodeError:
-        return None
-    return value if type(value) is dict else None
-
-
 def _lines_of(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-    """Each line and its number. The file may be unpacked, or have a byte-order mark, CRLF or blank lines."""
+    """Gives each line and its number. The file may be unpacked, or have a BOM, CRLF or blank lines."""
     file.seek(0)
     packed = file.read(2) == b"\x1f\x8b"
     file.seek(0)
@@ -131,10 +139,10 @@ def _lines_of(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
 
 
 def _lines_as_written(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-    """The lines that a reformatted file once had. The checksum shows whether these are right."""
+    """Gives the lines that a reformatted file once had. The checksum shows whether these are right."""
     file.seek(0)
     try:
         for number, value in documents_in(file):
-            yield number, orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE)
-    except (Unreadable, orjson.JSONEncodeError) as cause:
+            yield number, _packed(value)
+    except (Unreadable, UnicodeError) as cause:
         raise BadBackup(str(cause)) from None

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, NamedTuple
 
-from ninelives.events.signing import Receipt, is_signed_by, key_id_of
+from ninelives.events.signing import Receipt, is_signed_by
 from ninelives.events.store import keys
+from ninelives.events.store.bounded_sets import UNBOUNDED
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.events.store.keyring import Keyring
@@ -16,28 +17,26 @@ from ninelives.events.store.meta import Meta
 from ninelives.events.store.stored_game import StoredGame, check_stored_game
 from ninelives.projections.stored.rebuild import LOCK_MS, RebuildRefused
 from ninelives.service.accounts.accounts import Account
+from ninelives.service.accounts.blocks import Blocks
 from ninelives.service.accounts.players import Players, app_user
-from ninelives.service.audit.notes import Checkpoint
+from ninelives.service.accounts.sanctions import Sanctions
+from ninelives.service.audit.notes import Checkpoint, checkpoint_from
+from ninelives.service.backup import lines
 from ninelives.service.backup.backup import Track, untracked
 from ninelives.service.backup.file import BackupReader, BadBackup
-from ninelives.service.backup.league_lines import LeagueItem, Leagues
-from ninelives.service.backup.ledger_lines import LedgerCheck, LedgerEntries
-from ninelives.service.backup.lines import (
-    AppWebhook,
-    Misshapen,
-    Omitted,
-    PendingMessage,
-    SigningKey,
-    item_from,
-)
+from ninelives.service.backup.ledger_check import LedgerCheck
+from ninelives.service.backup.lines import Line, OmittedLine
 from ninelives.service.deadlines.timeouts import Timeouts
 from ninelives.service.deadlines.uptime import Uptime
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.games import folded_or_damaged, game_from
 from ninelives.service.games.projecting import Projector
-from ninelives.service.leagues.tournaments.repository import StoredTournament, check_tournament
+from ninelives.service.leagues.tournaments.repository import TournamentRepository, check_tournament
 from ninelives.service.ledger.recovery import LedgerRecovery
+from ninelives.service.moderation.moderation import Moderation
+from ninelives.service.moderation.reports import Reports
 from ninelives.service.settings import Settings
+from ninelives.service.suspensions import Suspensions
 from ninelives.service.webhooks.outbox import Outbox
 from ninelives.service.webhooks.webhooks import Webhooks
 
@@ -54,12 +53,12 @@ class Checked(NamedTuple):
     sha256: str
     counts: Counter[str]
     partitions: int
-    omitted: list[Omitted]
+    omitted: list[OmittedLine]
     ledger: Checkpoint | None
 
 
 def check_backup(file: IO[bytes]) -> Checked:
-    """Reads the whole file and needs no store. Raises BadBackup."""
+    """Checks the whole file, with every chain and receipt, and needs no store. Raises BadBackup."""
     reader, public_keys, game_ids, omitted = BackupReader(file), dict[str, str](), set[str](), []
     ledger = LedgerCheck()
 
@@ -68,27 +67,26 @@ def check_backup(file: IO[bytes]) -> Checked:
 
     for number, line in reader:
         try:
-            match item_from(line):
-                case SigningKey(public_key):
-                    public_keys[key_id_of(public_key)] = public_key
-                case LedgerEntries(leaves):
-                    ledger.add(leaves)
-                case Checkpoint() as checkpoint:
+            match line:
+                case lines.SigningKeyLine(key_id, public_key):
+                    public_keys[key_id] = public_key
+                case lines.LedgerEntriesLine():
+                    ledger.add(line.leaves())
+                case lines.CheckpointLine(text):
+                    checkpoint = checkpoint_from(text)
                     if ledger.checkpoint or not checkpoint.is_signed_by_any(public_keys.values()):
-                        raise Misshapen(
-                            "the ledger's checkpoint is a second one, or is not signed by a known key"
-                        )
+                        raise ValueError("the ledger's checkpoint is a second one, or no known key signed it")
                     ledger.end(checkpoint)
-                case StoredGame(game_id) as stored:
-                    if game_id in game_ids:
-                        raise Misshapen(f"game {game_id} is there twice")
-                    game_ids.add(game_id)
+                case lines.GameLine():
+                    if (stored := line.game()).game_id in game_ids:
+                        raise ValueError(f"game {stored.game_id} is there twice")
+                    game_ids.add(stored.game_id)
                     folded_or_damaged(check_stored_game(stored, vouch))
-                case StoredTournament(tournament_id) as tournament:
-                    game_ids.add(tournament_id)
-                    check_tournament(tournament, vouch)
-                case Omitted() as item:
-                    omitted.append(item)
+                case lines.TournamentLine():
+                    game_ids.add(line.id)
+                    check_tournament(line.tournament(), vouch)
+                case OmittedLine():
+                    omitted.append(line)
                 case _:
                     pass
         except (ValueError, Damaged) as error:
@@ -112,10 +110,15 @@ class Restore:
     clock: Clock
     settings: Settings
     ledger: LedgerRecovery
-    leagues: Leagues
+    tournaments: TournamentRepository
+    blocks: Blocks
+    moderation: Moderation
+    reports: Reports
+    sanctions: Sanctions
+    suspensions: Suspensions
 
     def restore(self, file: IO[bytes], checked: Checked, track: Track = untracked) -> list[Damaged]:
-        """Gives the games that did not read back from the store."""
+        """Fills the store from a checked file. Gives the games that did not read back from the store."""
         self._take_store(checked.sha256)
         self.meta.refresh(at_least=checked.partitions)
         self.uptime.mark_down_until(self.clock.now_ms())
@@ -124,28 +127,17 @@ class Restore:
         )
         # Accounts first: if the service is running, a game's clock starts when it is installed.
         others = checked.counts.total() - checked.counts["game"]
-        for item in track(_items(file, checked, games=False), others, "Accounts"):
-            match item:
-                case SigningKey(public_key):
-                    self.keyring.add(public_key)
-                case Account():
-                    if item.external_id is not None:
-                        self.players.app_users.claim(app_user(item), item.id, for_ms=None)
-                    self.players.accounts.create(item)
-                    self.leagues.put_back(item)
-                case AppWebhook(app_id, webhook):
-                    self.webhooks.add(app_id, webhook)
-                case _ if isinstance(item, LeagueItem):
-                    self.leagues.put_back(item)
-                case _:
-                    pass
-        for stored in track(_items(file, checked, games=True), checked.counts["game"], "Games"):
-            self._install(stored)
+        not_games = (each for each in _reread(file, checked) if not isinstance(each, lines.GameLine))
+        for line in track(not_games, others, "Accounts"):
+            self._put_back(line)
+        games = (each for each in _reread(file, checked) if isinstance(each, lines.GameLine))
+        for line in track(games, checked.counts["game"], "Games"):
+            self._install(line.game())
         if checked.counts["webhook_message"]:
             # After the games, which a worker may look at before it sends one.
-            for item in _items(file, checked, games=False):
-                if isinstance(item, PendingMessage):
-                    self.outbox.put_back(*item)
+            for line in _reread(file, checked):
+                if isinstance(line, lines.MessageLine):
+                    self.outbox.put_back(line.id, line.message())
         self.uptime.mark_down_until(self.clock.now_ms())
         damaged = self._rebuild(track)
         self.ledger.end_restore(self.settings.ledger_origin)
@@ -161,6 +153,38 @@ class Restore:
             raise RestoreRefused(
                 "the store holds part of another backup. Finish that restore, or begin with an empty store"
             )
+
+    def _put_back(self, line: Line) -> None:
+        match line:
+            case lines.SigningKeyLine():
+                self.keyring.add(line.public_key)
+            case lines.AccountLine():
+                self._put_back_account(line.account())
+            case lines.TournamentLine():
+                self.tournaments.put_back(line.tournament())
+                # Redis need not hold all of history, so one that is over goes straight on to the archive.
+                if self.log.archive:
+                    self.archiver.archive_game(line.id)
+            case lines.SanctionLine():
+                self.sanctions.put(line.sanction())
+            case lines.BlocksLine():
+                for other_id, at_ms in line.blocked.items():
+                    self.blocks.hold(line.player_id, other_id, at_ms, UNBOUNDED)
+            case lines.ModerationLine():
+                self.moderation.put_back(line.player_id, line.history())
+            case lines.ReportLine():
+                self.reports.put(line.report())
+            case lines.WebhookLine():
+                self.webhooks.add(line.app_id, line.webhook())
+            case _:
+                pass
+
+    def _put_back_account(self, account: Account) -> None:
+        if account.external_id is not None:
+            self.players.app_users.claim(app_user(account), account.id, for_ms=None)
+        self.players.accounts.create(account)
+        if account.suspension:
+            self.suspensions.plan_reviews(account.id, account.suspension.until_ms)
 
     def _install(self, stored: StoredGame) -> None:
         due = self.timeouts.due(game_from(stored).state)
@@ -185,18 +209,15 @@ class Restore:
 
 
 def _leaves(file: IO[bytes], checked: Checked) -> Iterator[bytes]:
-    for item in _items(file, checked, games=False):
-        if isinstance(item, Checkpoint):
+    for line in _reread(file, checked):
+        if isinstance(line, lines.CheckpointLine):
             return
-        if isinstance(item, LedgerEntries):
-            yield from item.leaves
+        if isinstance(line, lines.LedgerEntriesLine):
+            yield from line.leaves()
 
 
-def _items(file: IO[bytes], checked: Checked, games: bool) -> Iterator[object]:
+def _reread(file: IO[bytes], checked: Checked) -> Iterator[Line]:
     reader = BackupReader(file)
-    try:
-        yield from (item_from(line) for _, line in reader if (line["type"] == "game") == games)
-    except (Misshapen, Damaged):
-        raise BadBackup("it changed during the restore") from None
+    yield from (line for _, line in reader)
     if reader.sha256 != checked.sha256:
         raise BadBackup("it changed during the restore")

@@ -13,7 +13,7 @@ from ninelives.service.audit.terminal import printable
 from ninelives.service.backup import restore as restoring
 from ninelives.service.backup.backup import Track
 from ninelives.service.backup.file import BadBackup
-from ninelives.service.backup.lines import Omitted
+from ninelives.service.backup.lines import OmittedLine
 from ninelives.service.cli.connecting import connected, data_dir_option
 from ninelives.service.cli.files import rereadable, whole_file
 from ninelives.service.cli.progress import progress_bar
@@ -103,8 +103,9 @@ def _contents(counts: Counter[str]) -> str:
     )
 
 
-def _name(omitted: list[Omitted]) -> None:
-    for kind, item_id, reason in omitted[:_NAMED]:
-        click.echo(printable(f"Left out of the backup as damaged: {kind} {item_id} ({reason})."), err=True)
+def _name(omitted: list[OmittedLine]) -> None:
+    for each in omitted[:_NAMED]:
+        what = f"{each.kind} {each.id} ({each.reason})"
+        click.echo(printable(f"Left out of the backup as damaged: {what}."), err=True)
     if len(omitted) > _NAMED:
         click.echo(f"And {len(omitted) - _NAMED:,} more, which the backup's `omitted` lines name.", err=True)

@@ -90,14 +90,16 @@ def test_the_raw_keys_and_their_archive_are_a_working_store(folder, redis, stack
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kept_as", ["raw keys", "backup"])
+@pytest.mark.parametrize("kept_as", [pytest.param("raw keys", marks=pytest.mark.ci), "backup"])
 def test_running_games_and_a_running_tournament_play_on(kept_as, redis, new_service, tmp_path):
     folder = SETS[0].with_name("1.1.0")
     archive = shutil.copytree(folder / "archive", tmp_path / "archive")
     if kept_as == "backup":
         environ = clean_environ(REDIS_URL=redis.url, NINELIVES_ARCHIVE_URL=archive)
-        done = ninelives("restore", folder / "backup.ndjson.gz", environ=environ)
-        assert done.returncode == 0, done.stderr
+        # Release 1.1 answers no roll call, so the operator has to say that the original is gone.
+        for command in (("restore", folder / "backup.ndjson.gz"), ("ledger", "resume")):
+            done = ninelives(*command, environ=environ)
+            assert done.returncode == 0, done.stderr
     else:
         redis.node.exchange(list(map(tuple, raw_commands(folder))))
     service = new_service(redis_url=redis.url, archive_url=archive)

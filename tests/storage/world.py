@@ -1,5 +1,6 @@
 """A small store with one of everything, made through the use cases, and every read of it over HTTP."""
 
+import json
 import os
 import random
 
@@ -21,8 +22,8 @@ from tests.support.http_games import UNHURRIED
 from tests.support.processes import SIGNING_KEY, variables
 
 REASON, NOTE = 'I Noped "in time"\n猫 \u2028 🙀', "So you did."
-# An annex receipt is signed when it is asked for, with the key of the day.
-_OF_THE_MOMENT = ("server_time_ms", "last_used_ms", "annex_receipt")
+# An annex receipt is signed when it is asked for, and a record lists the public keys of that day.
+_OF_THE_MOMENT = ("server_time_ms", "last_used_ms", "annex_receipt", "public_keys")
 OVER = ("played", "disputed", "cancelled")
 
 
@@ -143,8 +144,13 @@ def every_read(url, world):
     def read(name, path, status=200):
         response = callers[name].send("GET", path)
         assert response.status_code == status, (name, path, response.text)
-        is_json = response.headers["Content-Type"] == "application/json"
-        told[name, path] = _timeless(response.json()) if is_json else response.text if status == 200 else None
+        match response.headers["Content-Type"]:
+            case "application/json":
+                told[name, path] = _timeless(response.json())
+            case "application/x-ndjson":
+                told[name, path] = _timeless([json.loads(line) for line in response.content.splitlines()])
+            case _:
+                told[name, path] = response.text if status == 200 else None
         return told[name, path]
 
     for name, game_id in world["games"].items():
