@@ -30,7 +30,6 @@ from ninelives.service.accounts.sanctions import Sanctions
 from ninelives.service.accounts.sign_in_codes import SignInCodes
 from ninelives.service.accounts.tickets import Tickets
 from ninelives.service.backup.backup import Backup
-from ninelives.service.backup.league_lines import Leagues
 from ninelives.service.backup.restore import Restore
 from ninelives.service.deadlines.pending_answers import PendingAnswers
 from ninelives.service.deadlines.ticks import DueGameHandler
@@ -232,11 +231,9 @@ class Services:
             self.tournaments,
         )
 
-        leagues = Leagues(
-            stored, self.blocks, self.moderation, self.reports, self.suspensions, sanctions, self.archiver
-        )
+        leagues = stored, self.blocks, self.moderation, self.reports, sanctions
         self.backup = Backup(
-            log, meta, self.keyring, accounts, self.webhooks, self.outbox, clock, self.ledger, leagues
+            log, meta, self.keyring, accounts, self.webhooks, self.outbox, clock, self.ledger, *leagues
         )
         self.restore = Restore(
             log,
@@ -252,7 +249,8 @@ class Services:
             clock,
             settings,
             self.ledger_recovery,
-            leagues,
+            *leagues,
+            self.suspensions,
         )
 
     def check_in(self) -> None:

@@ -88,7 +88,10 @@ def test_an_altered_chain_is_left_out_of_a_backup_and_stops_no_other(wired, redi
     fresh.tournaments.start(organiser, sound)
     assert worked(fresh, sound).opened == 1
     counts, omitted = fresh.backup.back_up(file := io.BytesIO())
-    assert (counts["tournament"], [each[:2] for each in omitted]) == (1, [("tournament", altered)])
+    assert (counts["tournament"], [(each.kind, each.id) for each in omitted]) == (
+        1,
+        [("tournament", altered)],
+    )
     assert check_backup(file).omitted == omitted
 
 
