@@ -95,12 +95,13 @@ def test_an_altered_chain_is_left_out_of_a_backup_and_stops_no_other(wired, redi
     assert check_backup(file).omitted == omitted
 
 
-@pytest.mark.slow
-def test_all_of_it_works_on_a_cluster_and_is_restored_from_one(tmp_path, stack, redis):
-    cluster = Cluster(tmp_path / "cluster", stack, replicas=True)
-    source = world.context(stack, cluster.url, archive_url=tmp_path / "archive", wait_replicas=1)
+@pytest.mark.parametrize("kind", ["one server", pytest.param("cluster", marks=pytest.mark.slow)])
+def test_all_of_it_is_backed_up_and_restored(kind, tmp_path, stack, redis):
+    url = Cluster(tmp_path / "cluster", stack, replicas=True).url if kind == "cluster" else redis.url
+    source = world.context(stack, url, archive_url=tmp_path / "archive")
     made = world_1_1.populate(source)
     source.backup.back_up(file := io.BytesIO())
+    redis.ask("FLUSHALL")
     copy = world.context(stack, redis.url)
     assert copy.restore.restore(file, check_backup(file)) == []
     assert world_1_1.kept(copy, made) == made["kept"]
