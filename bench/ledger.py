@@ -9,11 +9,12 @@ from bench.footprint import _timed
 from bench.machine import measured
 from bench.stock import stock
 from bench.tables import Load, spread
-from ninelives.service.audit.ledger_entries import Kind, LedgerEntry, entries_for, entry_in
-from ninelives.service.audit.ledger_sources import LedgerCopy, write_ledger
-from ninelives.service.audit.merkle import Frontier, leaf_hash
-from ninelives.service.audit.notes import checkpoint_of
-from ninelives.service.ledger import upkeep
+from ninelives.service.audit.ledger_sources import write_ledger
+from ninelives.service.ledger.archiving import archive_tiles
+from ninelives.service.ledger.formats.entries import Kind, LedgerEntry, entries_for, entry_in
+from ninelives.service.ledger.formats.merkle import Frontier, leaf_hash
+from ninelives.service.ledger.formats.notes import checkpoint_of
+from ninelives.service.ledger.formats.proofs import LedgerCopy
 from ninelives.service.ledger.stored import LEASE
 from ninelives.service.ledger.writer import STEP_MS
 
@@ -46,7 +47,7 @@ async def _shares(service):
         redis_before_s, before_s = service.redis_cpu_s(), time.thread_time()
         writer.step()
         if writer.leading:
-            upkeep.archive_tiles(wired.stored_ledger, writer.leading)
+            archive_tiles(wired.stored_ledger, writer.leading)
         return time.thread_time() - before_s, service.redis_cpu_s() - redis_before_s
 
     async with Load(service.port).running(TABLES) as load:

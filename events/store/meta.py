@@ -15,7 +15,7 @@ _META = Script(__package__, "meta")
 _RESTORING, _ID, _COPY = "restoring", "id", "copy"
 
 
-class Stage(StrEnum):
+class CopyStage(StrEnum):
     """How far a copy has got in finding out whether it may take over from its original."""
 
     RESTORED = "restored"
@@ -26,7 +26,7 @@ class Stage(StrEnum):
 
 
 class CopyState(NamedTuple):
-    stage: Stage
+    stage: CopyStage
     # While it is asking: the call that has had no answer, and since when.
     call: str = ""
     since_ms: int = 0
@@ -55,7 +55,7 @@ class Meta:
 
     def begin_restore(self, sha256: str) -> str | None:
         """Makes this a new store, and a copy. Gives the checksum that stands: this one, or an earlier."""
-        fields = [_RESTORING, sha256, _ID, _new_id(), _COPY, _packed(CopyState(Stage.RESTORED))]
+        fields = [_RESTORING, sha256, _ID, _new_id(), _COPY, _packed(CopyState(CopyStage.RESTORED))]
         write_if(self._store, [field_is(keys.META, _RESTORING, None)], [["HSET", keys.META, *fields]])
         return self.restoring()
 
@@ -63,20 +63,25 @@ class Meta:
         self._store.write("HDEL", keys.META, _RESTORING)
 
     def store_id(self) -> str:
-        """It is drawn when it is first asked for, and again by a restore."""
+        """Gives the store's id. It is drawn when it is first asked for, and again by a restore."""
         while (found := self._store.call("HGET", keys.META, _ID)) is None:
             self._store.write("HSETNX", keys.META, _ID, _new_id())
         return str(found.decode())
 
     def is_copy(self) -> bool:
-        """A copy must do nothing that its original's users or auditors could see."""
+        """Whether it is a copy, which must do nothing that its original's users or auditors could see."""
         return self.copy_state() is not None
+
+    def shares_archive(self) -> bool:
+        """Whether this is a copy that has found another store to be using its archive."""
+        copy = self.copy_state()
+        return copy is not None and copy.stage is not CopyStage.RESTORED
 
     def copy_state(self) -> CopyState | None:
         if (packed := self._store.call("HGET", keys.META, _COPY)) is None:
             return None
         stage, call, since_ms = orjson.loads(packed)
-        return CopyState(Stage(stage), call, since_ms)
+        return CopyState(CopyStage(stage), call, since_ms)
 
     def move_on(self, old: CopyState | None, new: CopyState) -> None:
         """Changes the copy's state, unless another process has."""

@@ -8,9 +8,9 @@ import click
 from ninelives.service.audit.documents import Unreadable
 from ninelives.service.audit.ledger_check import BadLedger, CheckedLedger, Trust
 from ninelives.service.audit.ledger_sources import ledger_at
-from ninelives.service.audit.notes import ORIGIN
 from ninelives.service.audit.terminal import printable
 from ninelives.service.cli.connecting import connected, data_dir_option
+from ninelives.service.ledger.formats.notes import ORIGIN
 from ninelives.service.ledger.ownership import OriginalRuns
 from ninelives.service.ledger.write_ahead import CannotGoOn
 from ninelives.service.ledger.writer import random_origin
@@ -36,9 +36,7 @@ def status(data_dir: Path) -> None:
             lines = [f"Name: {shown['origin']}", f"Entries: {shown['size']:,}"]
             lines += [f"Key: {key}" for key in shown["verifier_keys"]]
             cosigned = {key: notes[0].size for key, notes in services.stored_ledger.witnessed().items()}
-            for key in dict.fromkeys(
-                [*(str(each.key) for each in services.settings.ledger_witnesses), *cosigned]
-            ):
+            for key in dict.fromkeys([*(str(each.key) for each in services.cosigners), *cosigned]):
                 lines.append(
                     f"Witness {key.partition('+')[0]}: has cosigned {cosigned.get(key, 0):,} entries"
                 )

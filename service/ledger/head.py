@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import orjson
 
-from ninelives.service.audit.ledger_entries import entry_in
-from ninelives.service.audit.merkle import Frontier, leaf_hash, root_of
-from ninelives.service.audit.tiles import WIDTH, bundled
+from ninelives.service.ledger.formats.entries import entry_in
+from ninelives.service.ledger.formats.merkle import Frontier, leaf_hash, root_of
+from ninelives.service.ledger.formats.tiles import WIDTH, bundled
 from ninelives.service.ledger.stored import PROGRESS, StoredLedger, Write, tile_key
 from ninelives.service.ledger.write_ahead import Run
 
@@ -36,7 +36,7 @@ class LedgerHead:
         return start, Run(self._stored.tree(self._origin)(0, start), self.tail)
 
     def add(self, leaves: Sequence[bytes]) -> list[Write]:
-        """Gives the writes that store them. If those are not made, this LedgerHead must be dropped."""
+        """Adds entries, and gives the writes that store them. If those fail, this head must be dropped."""
         assert 0 < len(leaves) <= self.room
         writes = [_growing(None, self.size, bundled(leaves)), *self._progress(leaves)]
         self.tail = [*(self.tail if self.size % WIDTH else ()), *leaves]

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from ninelives.events.archive import Archive, folder_of
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
-from ninelives.events.store.meta import CopyState, Meta, Stage
+from ninelives.events.store.meta import CopyStage, CopyState, Meta
 from ninelives.service.ledger.stored import StoredLedger
 from ninelives.service.ledger.write_ahead import folder_for
 from ninelives.service.logs import log
@@ -27,10 +27,10 @@ OPERATORS_WAIT_MS = 3 * POLL_MS
 _ROLL_CALL = "ledger/roll-call"
 ADVICE = "Games go on. `ninelives ledger status` says what to do."
 REASONS = {
-    Stage.RESTORED: "this store is a copy, and its archive cannot show whether the original still runs",
-    Stage.ASKING: f"this store is a copy until the original has been silent for {SILENCE_MS // 1_000} s",
-    Stage.ANSWERED: "this store is a copy, and the original was still running after it was made",
-    Stage.REPLACED: "a restored copy of this store took over while it was away",
+    CopyStage.RESTORED: "this store is a copy, and its archive cannot show whether the original still runs",
+    CopyStage.ASKING: f"this store is a copy until the original has been silent for {SILENCE_MS // 1_000} s",
+    CopyStage.ANSWERED: "this store is a copy, and the original was still running after it was made",
+    CopyStage.REPLACED: "a restored copy of this store took over while it was away",
 }
 
 
@@ -45,7 +45,7 @@ class Ownership:
     clock: Clock
     archive_url: str | None
     _last_call: bytes | None = None
-    _last_stage: Stage | None = None
+    _last_stage: CopyStage | None = None
 
     def step(self) -> int:
         """Answers the roll call or, in a copy, looks for the answer. Gives how long to wait."""
@@ -59,12 +59,12 @@ class Ownership:
                 return POLL_MS
             if copy is None:
                 self._answer(archive)
-            elif copy.stage in (Stage.RESTORED, Stage.ASKING) and not self.meta.restoring():
+            elif copy.stage in (CopyStage.RESTORED, CopyStage.ASKING) and not self.meta.restoring():
                 self.call_the_roll()
         return POLL_MS
 
     def call_the_roll(self) -> None:
-        """A restored store's next step: it asks, hears an answer, or takes over."""
+        """Takes a restored store's next step: it asks, hears an answer, or takes over."""
         archive, copy, now_ms = self.stored.archive, self.meta.copy_state(), self.clock.now_ms()
         if archive is None or copy is None:
             return
@@ -72,15 +72,17 @@ class Ownership:
         if not call.startswith(self._place):
             # Silence would mean nothing: the original uses another archive, of which this may be a copy.
             return
-        if copy.stage is Stage.RESTORED:
-            self.meta.move_on(copy, CopyState(Stage.ASKING, self._say(archive, "asking").decode(), now_ms))
-        elif copy.stage is not Stage.ASKING:
+        if copy.stage is CopyStage.RESTORED:
+            self.meta.move_on(
+                copy, CopyState(CopyStage.ASKING, self._say(archive, "asking").decode(), now_ms)
+            )
+        elif copy.stage is not CopyStage.ASKING:
             return
         elif b" here " in call:
-            self.meta.move_on(copy, CopyState(Stage.ANSWERED))
+            self.meta.move_on(copy, CopyState(CopyStage.ANSWERED))
         elif call.decode(errors="replace") != copy.call:
             # Another copy has asked, and may have written over the answer.
-            self.meta.move_on(copy, CopyState(Stage.ASKING, call.decode(errors="replace"), now_ms))
+            self.meta.move_on(copy, CopyState(CopyStage.ASKING, call.decode(errors="replace"), now_ms))
         elif now_ms - copy.since_ms >= SILENCE_MS:
             self.take_over()
 
@@ -106,10 +108,10 @@ class Ownership:
             self._say(archive, "here")
         log.info("store_took_over")
 
-    def objection(self, inherited: bool) -> str | None:
-        """Why this store may not write its ledger. A copy may write one that it began itself."""
+    def refusal_reason(self, inherited: bool) -> str | None:
+        """Gives why this store may not write its ledger. A copy may write one that it began itself."""
         copy = self.meta.copy_state()
-        return REASONS[copy.stage] if copy and (inherited or copy.stage is Stage.REPLACED) else None
+        return REASONS[copy.stage] if copy and (inherited or copy.stage is CopyStage.REPLACED) else None
 
     def claim(self, origin: str) -> bool:
         """Makes this store the ledger's owner, if it has none. If another is, this store becomes a copy."""
@@ -140,7 +142,7 @@ class Ownership:
         state = self.stored.state()
         # A new store that was given an old ledger's name stands to it as a restored one does.
         if state.size or self.stored.update(state, {"inherited": 1}):
-            self.meta.move_on(None, CopyState(Stage.REPLACED if state.size else Stage.RESTORED))
+            self.meta.move_on(None, CopyState(CopyStage.REPLACED if state.size else CopyStage.RESTORED))
 
     def _say(self, archive: Archive, word: str) -> bytes:
         archive.put_file(_ROLL_CALL, call := self._call(word))

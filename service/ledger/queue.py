@@ -13,7 +13,7 @@ from ninelives.events.store.write_if import field_is, write_if
 from ninelives.projections.feed_payload import FeedPayload
 from ninelives.projections.state import Status
 from ninelives.projections.stored.consumer import Batch
-from ninelives.service.audit.ledger_entries import Kind
+from ninelives.service.ledger.formats.entries import Kind
 from ninelives.service.ledger.stored import Progress, StoredLedger, Write
 
 # A sorted set of tasks, each at the time of its news.

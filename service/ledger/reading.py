@@ -11,11 +11,10 @@ from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.feeds import Feeds, has_reached, order_of
 from ninelives.events.store.keyring import Keyring
 from ninelives.events.store.meta import Meta
-from ninelives.service.audit.ledger_sources import LedgerCopy
-from ninelives.service.audit.merkle import inclusion_proof
-from ninelives.service.audit.notes import MAX_WITNESSES, Checkpoint, log_key
-from ninelives.service.audit.proofs import Proof
-from ninelives.service.audit.tiles import WIDTH, Tile, bundled, bundles_of
+from ninelives.service.ledger.formats.merkle import inclusion_proof
+from ninelives.service.ledger.formats.notes import MAX_WITNESSES, Checkpoint, log_key
+from ninelives.service.ledger.formats.proofs import LedgerCopy, Proof
+from ninelives.service.ledger.formats.tiles import WIDTH, Tile, bundled, bundles_of
 from ninelives.service.ledger.queue import LedgerQueue
 from ninelives.service.ledger.stored import LedgerDamaged, LedgerState, StoredLedger
 

@@ -8,10 +8,10 @@ from itertools import chain, islice
 
 from ninelives.events.store.client import Arg
 from ninelives.events.store.errors import Unavailable
-from ninelives.events.store.meta import Stage
-from ninelives.service.audit.merkle import Frontier, leaf_hash
-from ninelives.service.audit.notes import Checkpoint
-from ninelives.service.audit.tiles import WIDTH
+from ninelives.events.store.meta import CopyStage
+from ninelives.service.ledger.formats.merkle import Frontier, leaf_hash
+from ninelives.service.ledger.formats.notes import Checkpoint
+from ninelives.service.ledger.formats.tiles import WIDTH
 from ninelives.service.ledger.head import LedgerHead
 from ninelives.service.ledger.ownership import REASONS, Ownership
 from ninelives.service.ledger.reading import LedgerReading
@@ -25,10 +25,10 @@ _RESUME = "\n  - `ninelives ledger resume`, if no checkpoint was published after
 _RESTART = "\n  - `ninelives ledger restart`, to begin another ledger under a new name."
 _REMEDIES = _FIRST + _PUT_BACK + _FROM + _RESUME + _RESTART
 _FOR_A_COPY = {
-    Stage.RESTORED: f"That is right for a trial. If it is to replace the original, stop that. {_REMEDIES}",
-    Stage.ASKING: "Once the service runs, `ninelives ledger status` shows the outcome.",
-    Stage.ANSWERED: "If it is to replace the original, stop that and run `ninelives ledger resume`.",
-    Stage.REPLACED: "If the copy was a trial, stop it. `ninelives ledger resume` sets its entries aside.",
+    CopyStage.RESTORED: f"That is right for a trial. To replace the original, stop that. {_REMEDIES}",
+    CopyStage.ASKING: "Once the service runs, `ninelives ledger status` shows the outcome.",
+    CopyStage.ANSWERED: "If it is to replace the original, stop that and run `ninelives ledger resume`.",
+    CopyStage.REPLACED: "If the copy was a trial, stop it. `ninelives ledger resume` sets its entries aside.",
 }
 _LOADING = "it was being restored or replaced, and that has not finished"
 _GOING: dict[str, Arg] = {"stopped": "", "for_good": 0}
@@ -114,7 +114,7 @@ class LedgerRecovery:
         state, copy = self.stored.state(), self.ownership.meta.copy_state()
         if damage := self._damage(state):
             raise CannotGoOn(damage)
-        if copy and copy.stage is Stage.REPLACED and self._is_traced(state):
+        if copy and copy.stage is CopyStage.REPLACED and self._is_traced(state):
             assert self.stored.archive
             _, tail = LedgerHead(self.stored, state.origin, state.size).last_tile()
             WriteAhead(self.stored.archive, state.origin).cut(state.size, tail)
@@ -122,7 +122,7 @@ class LedgerRecovery:
         self._set(_GOING | {"written_ahead": 0})
 
     def restart(self, origin: str, now_ms: int) -> None:
-        """An empty ledger, into which the sweeps will enter every game as late."""
+        """Begins an empty ledger, into which a sweep will enter every game as late."""
         self.ownership.take_over()
         self.load(None, (), now_ms)
         self._set(_GOING | {"origin": origin})

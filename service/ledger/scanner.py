@@ -13,7 +13,7 @@ from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.log import Log
 from ninelives.events.store.meta import Meta
-from ninelives.service.audit.ledger_entries import Kind, LedgerEntry, entries_for
+from ninelives.service.ledger.formats.entries import Kind, LedgerEntry, entries_for
 from ninelives.service.ledger.queue import LedgerQueue, Task
 from ninelives.service.ledger.stored import Progress, StoredLedger
 from ninelives.service.logs import log

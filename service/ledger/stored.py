@@ -11,10 +11,10 @@ from ninelives.events.archive import BLANK, Archive
 from ninelives.events.store.client import Arg, Script, Store, pairs
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.write_if import field_is, write_if
-from ninelives.service.audit.ledger_entries import Kind, LedgerEntry
-from ninelives.service.audit.merkle import HASH_BYTES, Subtree, leaf_hash, root_of
-from ninelives.service.audit.notes import Checkpoint, checkpoint_from
-from ninelives.service.audit.tiles import WIDTH, hashes_in, tiled_tree, unbundled
+from ninelives.service.ledger.formats.entries import Kind, LedgerEntry
+from ninelives.service.ledger.formats.merkle import HASH_BYTES, Subtree, leaf_hash, root_of
+from ninelives.service.ledger.formats.notes import Checkpoint, checkpoint_from
+from ninelives.service.ledger.formats.tiles import WIDTH, hashes_in, tiled_tree, unbundled
 from ninelives.service.ledger.write_ahead import CannotGoOn, WriteAhead
 
 STATE = "nl:{ledger}"
@@ -86,22 +86,22 @@ class StoredLedger:
         return _state_from(self.store.call("HGETALL", STATE))
 
     def origin(self) -> str:
-        """It answers even if the rest of the state is damaged."""
+        """Gives the ledger's name, even if the rest of the state is damaged."""
         return (self.store.call("HGET", STATE, "origin") or b"").decode(errors="replace")
 
     def visit(self, writer_id: str) -> tuple[bool, LedgerState]:
-        """Whether this writer holds the lease, which it takes if it can."""
+        """Takes or renews the lease if it can. Gives whether this writer holds it, and the state."""
         holder, fields = self.store.call(*_VISIT([STATE, LEASE], writer_id, LEASE_MS))
         return holder.decode() == writer_id, _state_from(fields)
 
     def note_beginning(self, now_ms: int) -> bool:
-        """What happened before this was first done is entered as late. False if Redis refuses."""
+        """Notes when the ledger began: earlier events are entered as late. False if Redis refuses."""
         return self.store.batch([("HSETNX", STATE, "began_ms", now_ms)], partial=True) != [None]
 
     def update(
         self, state: LedgerState, fields: Mapping[str, Arg], writes: Sequence[Write] = ()
     ) -> LedgerState | None:
-        """None, with nothing written, if the ledger has changed since `state` was read."""
+        """Writes, and gives the new state; or None if the ledger has changed since `state` was read."""
         fields = {**fields, "revision": os.urandom(8).hex()}
         changes = ("HSET", STATE, *(part for pair in fields.items() for part in pair))
         return self.write_if("revision", state.revision, [*writes, changes])
@@ -156,7 +156,7 @@ class StoredLedger:
 
 
 def tile_key(level: int | None, number: int) -> str:
-    """Level 0 is never stored: it is the hashes of the entries."""
+    """Names a tile's key. Level 0 is never stored: it is the hashes of the entries."""
     return f"{STATE}:tile:{'entries' if level is None else level}:{number}"
 
 

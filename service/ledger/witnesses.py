@@ -12,8 +12,9 @@ from urllib.request import Request, urlopen
 import orjson
 
 from ninelives.service import metrics
-from ninelives.service.audit.merkle import consistency_proof
-from ninelives.service.audit.notes import Checkpoint, Cosigner, NoteKey, checkpoint_from
+from ninelives.service.ledger.formats.merkle import consistency_proof
+from ninelives.service.ledger.formats.notes import Checkpoint, NoteKey, checkpoint_from
+from ninelives.service.ledger.settings import Cosigner
 from ninelives.service.ledger.stored import WITNESSED, LedgerState, StoredLedger
 from ninelives.service.logs import log
 
@@ -61,7 +62,7 @@ class Witness:
         self._retry_ms, self._trouble = 0, ""
 
     def step(self, leading: LedgerState | None) -> int:
-        """`leading` is the state, if this process is the writer. Gives how long to wait before the next."""
+        """Asks the witness if it is due, and gives the time to wait. Only the writer is `leading`."""
         kept = self._stored.witnessed()
         size = max((notes[0].size for key in self._keys if (notes := kept.get(str(key)))), default=0)
         # In every worker, and before any answer, so that an alert sees a witness that has never cosigned.
@@ -96,7 +97,7 @@ class Witness:
         return max(int(store.call("PTTL", key)), 1)
 
     def _cosignatures(self, offered: Checkpoint, stored_size: int) -> dict[str, str]:
-        """By key. It is empty if the witness has only said from which size to ask next time."""
+        """Asks for cosignatures, and gives them by key: none if the reply only says from where to ask."""
         old_size = stored_size if self._told_size is None else self._told_size
         self._told_size = None
         status, reply = self._submit(min(old_size, offered.size), offered)

@@ -11,8 +11,8 @@ import zlib
 from typing import NamedTuple
 
 from ninelives.events.archive import Archive
-from ninelives.service.audit.merkle import HASH_BYTES
-from ninelives.service.audit.tiles import WIDTH, bundled, unbundled
+from ninelives.service.ledger.formats.merkle import HASH_BYTES
+from ninelives.service.ledger.formats.tiles import WIDTH, bundled, unbundled
 
 NO_TRACE = "the archive lacks its latest entries, so later ones may have been published and lost"
 _OTHER_HISTORY = "the archive holds other entries under its name"

@@ -13,9 +13,9 @@ from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.keyring import Keyring
 from ninelives.service import metrics
-from ninelives.service.audit.ledger_entries import LedgerEntry
-from ninelives.service.audit.merkle import consistency_proof, is_consistent
-from ninelives.service.audit.notes import Checkpoint, checkpoint_of
+from ninelives.service.ledger.formats.entries import LedgerEntry
+from ninelives.service.ledger.formats.merkle import consistency_proof, is_consistent
+from ninelives.service.ledger.formats.notes import Checkpoint, checkpoint_of
 from ninelives.service.ledger.head import LedgerHead
 from ninelives.service.ledger.ownership import ADVICE, Ownership
 from ninelives.service.ledger.queue import removing
@@ -66,7 +66,7 @@ class LedgerWriter:
         self.leading: LedgerState | None = None
 
     def step(self) -> int:
-        """Gives how long to wait before the next."""
+        """Enters what is new, if this process holds the lease. Gives how long to wait."""
         holding, self._state = self._visit()
         self._remember()
         metrics.LEDGER_STOPPED.set(bool(self._state.stopped))
@@ -83,7 +83,7 @@ class LedgerWriter:
         return _BEHIND_STEP_MS if behind else STEP_MS
 
     def _visit(self) -> tuple[bool, LedgerState]:
-        """Each renewal of the lease is a write to disk, so most steps take it on trust."""
+        """Reads the state, and whether we hold the lease. A renewal writes to disk, so most steps skip it."""
         if (now_s := time.monotonic()) < self._renew_at_s:
             return True, self._stored.state()
         holding, state = self._stored.visit(self.id)
@@ -94,7 +94,7 @@ class LedgerWriter:
     def _work(self, head: LedgerHead | None) -> bool:
         if head is None:
             self._scanner.reset()
-            head = self._taken_up()
+            head = self._checked_head()
             if not self._caught_up(head):
                 return True
             self._require_no_rollback(head)
@@ -111,8 +111,8 @@ class LedgerWriter:
         self._head, self._revision = head, self._state.revision
         return found.behind
 
-    def _taken_up(self) -> LedgerHead:
-        """Nothing in Redis is signed unless it carries on from a checkpoint that one of our keys signed."""
+    def _checked_head(self) -> LedgerHead:
+        """Loads the head from Redis. It must carry on from a checkpoint that one of our keys signed."""
         if not self._state.origin:
             self._stored.note_beginning(self._clock.now_ms())
             # A name from the settings may be an original's.
@@ -139,10 +139,10 @@ class LedgerWriter:
         return head
 
     def _require_ownership(self, by_the_archive: bool = False) -> None:
-        if reason := self._ownership.objection(self._state.inherited):
+        if reason := self._ownership.refusal_reason(self._state.inherited):
             raise CannotGoOn(reason)
         if by_the_archive and not self._ownership.claim(self._state.origin):
-            raise CannotGoOn(self._ownership.objection(inherited=True) or "another store writes it")
+            raise CannotGoOn(self._ownership.refusal_reason(inherited=True) or "another store writes it")
 
     def _caught_up(self, head: LedgerHead) -> bool:
         """Takes in what the archive has beyond the store."""
@@ -167,7 +167,7 @@ class LedgerWriter:
             raise _Overtaken
 
     def _append(self, head: LedgerHead, offer: list[bytes]) -> list[bytes]:
-        """Gives the entries that were added."""
+        """Adds the offered entries, or those that the archive already has there. Gives what was added."""
         leaves, writes = offer, list[Write]()
         if archive := self._stored.archive:
             leaves = WriteAhead(archive, self._state.origin).settle(
@@ -233,5 +233,5 @@ class LedgerWriter:
 
 
 def random_origin() -> str:
-    """No other ledger has had it, so a store that starts afresh can fork none."""
+    """Draws a name that no other ledger has had, so that a store which starts afresh can fork none."""
     return f"ninelives/{os.urandom(8).hex()}"

@@ -7,7 +7,8 @@ from ninelives.events.store.feeds import Feeds
 from ninelives.projections.stored.consumer import ENTRIES_EACH, Subscriber
 from ninelives.projections.stored.generation import BUILDING, CURRENT, current_generation
 from ninelives.service import metrics
-from ninelives.service.ledger import upkeep, witnesses
+from ninelives.service.ledger import witnesses
+from ninelives.service.ledger.archiving import archive_tiles
 from ninelives.service.ledger.writer import STEP_MS
 from ninelives.service.wiring import Services
 from ninelives.service.workers.activity import Activity
@@ -38,7 +39,7 @@ def loops(services: Services, activity: Activity) -> dict[str, Callable[[], int]
     def tidy_ledger() -> int:
         if leading := writer.leading:
             witnesses.forget_others(stored, services.cosigners)
-            upkeep.archive_tiles(stored, leading)
+            archive_tiles(stored, leading)
         return activity.rest(2_000, silent_ms=20_000)
 
     def ask(witness: witnesses.Witness) -> int:
@@ -51,7 +52,7 @@ def loops(services: Services, activity: Activity) -> dict[str, Callable[[], int]
         "trim": trim,
         "deferred": do_deferred,
         "ledger": write_ledger,
-        "ledger-upkeep": tidy_ledger,
+        "ledger-tidying": tidy_ledger,
         **{f"witness {number} {each.name}": partial(ask, each) for number, each in enumerate(asked, 1)},
     }
 

@@ -11,11 +11,11 @@ from click.testing import CliRunner
 
 from ninelives.events.store.errors import Unavailable
 from ninelives.projections.history import is_over
-from ninelives.service.audit.ledger_entries import Kind, entry_in
-from ninelives.service.audit.merkle import Frontier, leaf_hash
 from ninelives.service.backup.restore import check_backup
 from ninelives.service.cli.ledger import ledger
 from ninelives.service.ledger import ownership
+from ninelives.service.ledger.formats.entries import Kind, entry_in
+from ninelives.service.ledger.formats.merkle import Frontier, leaf_hash
 from ninelives.service.ledger.stored import LEASE
 from ninelives.service.ledger.writer import STEP_MS
 from ninelives.service.refusals import Refusal

@@ -4,13 +4,15 @@ import shutil
 
 import pytest
 
-from ninelives.events.store.meta import Stage
-from ninelives.service.ledger import ownership, upkeep
+from ninelives.events.store.meta import CopyStage
+from ninelives.service.erasure import RECHECK_MS
+from ninelives.service.ledger import ownership
+from ninelives.service.ledger.archiving import archive_tiles
 from ninelives.service.webhooks.webhooks import Webhook
 from tests.clients.receiver import Receiver
 from tests.ledger.keeping import backup_of, command, kinds, ledger_faults, outwait, restored, settle
 from tests.ledger.ratings import dealt_rated, league
-from tests.storage.world import conceded, sign_up
+from tests.storage.world import conceded, dispute, sign_up
 
 SETTINGS = {"webhooks_allow_private": "on"}
 
@@ -117,7 +119,7 @@ def test_an_answer_that_another_copy_wrote_over_is_waited_for_again(live, copy, 
     restored(new_store(archive_url=live.settings.archive_url), live.saved)
     copy.clock.catch_up(copy.clock.now_ms() + ownership.SILENCE_MS + 1_000)
     copy.ownership.step()
-    assert copy.meta.copy_state().stage is Stage.ASKING
+    assert copy.meta.copy_state().stage is CopyStage.ASKING
 
 
 @pytest.mark.parametrize("arguments", [["resume"], ["restart", "--yes"]])
@@ -137,7 +139,7 @@ def test_an_original_that_was_away_takes_in_nothing_of_a_trial(live, copy, recei
     players = sign_up(copy, 2)
     for _ in range(later_games):
         conceded(copy, players)
-    upkeep.archive_tiles(copy.stored_ledger, settle(copy))
+    archive_tiles(copy.stored_ledger, settle(copy))
 
     live.playing.concede(live.seated[1], live.game_id, live.clock.now_ms())
     if noticed_by == "the writer":
@@ -152,7 +154,7 @@ def test_an_original_that_was_away_takes_in_nothing_of_a_trial(live, copy, recei
     work(live)
     assert (ledger_faults(live, [live.at_backup]), winners(receiver)) == ([], [0])
     copy.ownership.step()
-    assert copy.meta.copy_state().stage is Stage.REPLACED
+    assert copy.meta.copy_state().stage is CopyStage.REPLACED
 
 
 def test_a_new_store_with_the_name_of_a_living_ledger_adds_nothing_to_it(live, new_store, tmp_path):
@@ -163,3 +165,35 @@ def test_a_new_store_with_the_name_of_a_living_ledger_adds_nothing_to_it(live, n
         work(wired)
     outwait(staging)
     assert (work(staging).size, ledger_files(tmp_path), kinds(live, game_id)) == (0, before, [])
+
+
+def disputed(live):
+    """Ends and archives the running game with a dispute in it. Gives a backup from then."""
+    end_the_game(live, live, winner=0)
+    dispute(live, live.seated[0], live.game_id)
+    assert live.archiver.archive_game(live.game_id)
+    return backup_of(live)
+
+
+def erase(wired, player):
+    wired.erasure.erase(player)
+    wired.projector.rebuild()
+    wired.erasure.work_off()
+
+
+def test_a_copy_does_not_put_erased_words_back_in_the_archive(live, new_store):
+    saved = disputed(live)
+    erase(live, live.seated[0])
+    copy = restored(new_store(archive_url=live.settings.archive_url), saved)
+    assert copy.log.load(live.game_id).texts and copy.archiver.archive_game(live.game_id)
+    assert live.log.load(live.game_id).texts == {}
+
+
+def test_an_erasure_in_a_copy_reaches_the_archive_only_once_the_copy_has_taken_over(live, new_store):
+    saved = disputed(live)
+    copy = restored(new_store(archive_url=live.settings.archive_url), saved)
+    erase(copy, live.seated[0])
+    assert live.log.load(live.game_id).texts
+    outwait(copy).clock.catch_up(copy.clock.now_ms() + RECHECK_MS)
+    copy.erasure.work_off()
+    assert live.log.load(live.game_id).texts == copy.log.load(live.game_id).texts == {}

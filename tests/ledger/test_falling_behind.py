@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from ninelives.service.audit.ledger_sources import write_ledger
-from ninelives.service.ledger import upkeep
+from ninelives.service.ledger.archiving import archive_tiles
 from tests.ledger.keeping import backup_of, command, kinds, ledger_faults, outwait, restored, settle
 from tests.ledger.ratings import league, rated, shown_ratings
 from tests.storage.samples import SETS
@@ -40,7 +40,7 @@ def first(new_store, tmp_path):
 def test_a_restore_beside_the_archive_takes_up_what_was_published_since(first, new_store, later_games):
     players = sign_up(first, 2)
     lost = [first.lost, *(conceded(first, players) for _ in range(later_games))]
-    upkeep.archive_tiles(first.stored_ledger, latest := settle(first))
+    archive_tiles(first.stored_ledger, latest := settle(first))
     second = outwait(restored(new_store(archive_url=first.settings.archive_url), first.saved))
     game_id = conceded(second, sign_up(second, 2))
     assert settle(second).size == latest.size + 3
@@ -102,7 +102,7 @@ def test_a_ledger_that_has_lost_entries_says_so_and_resumes_only_from_a_saved_on
     app, players = league(first, 2)
     for _ in range(90):
         conceded(first, players)
-    upkeep.archive_tiles(first.stored_ledger, latest := settle(first))
+    archive_tiles(first.stored_ledger, latest := settle(first))
     with (tmp_path / "ledger").open("wb") as file:
         write_ledger(first.ledger.copy(), file)
     if lost == "archive":
@@ -116,7 +116,7 @@ def test_a_ledger_that_has_lost_entries_says_so_and_resumes_only_from_a_saved_on
     first.projector.catch_up()
     assert len(shown_ratings(first, app.app_id)) == 2
     assert command(first, "resume", "--from", tmp_path / "ledger").exit_code == 0
-    upkeep.archive_tiles(first.stored_ledger, settle(first))
+    archive_tiles(first.stored_ledger, settle(first))
     assert (ledger_faults(first, [latest.checkpoint]), command(first, "status").exit_code) == ([], 0)
 
 

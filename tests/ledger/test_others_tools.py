@@ -11,9 +11,9 @@ from pathlib import Path
 import httpx
 import pytest
 
-from ninelives.service.audit.ledger_entries import Kind, LedgerEntry
-from ninelives.service.audit.merkle import consistency_proof
-from ninelives.service.audit.notes import checkpoint_from, log_key
+from ninelives.service.ledger.formats.entries import Kind, LedgerEntry
+from ninelives.service.ledger.formats.merkle import consistency_proof
+from ninelives.service.ledger.formats.notes import checkpoint_from, log_key
 from ninelives.service.processes.programs import conda_program
 from tests.audit.ledgers import checkpoint_over
 from tests.ledger.keeping import settle

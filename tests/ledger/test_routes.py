@@ -5,9 +5,9 @@ import json
 import pytest
 
 from ninelives.service.api.app import create_app
-from ninelives.service.audit.notes import checkpoint_from
-from ninelives.service.audit.proofs import proof_from
 from ninelives.service.cli.export import export
+from ninelives.service.ledger.formats.notes import checkpoint_from
+from ninelives.service.ledger.formats.proofs import proof_from
 from tests.audit.ledgers import judged
 from tests.audit.records import run, saved
 from tests.ledger.keeping import settle

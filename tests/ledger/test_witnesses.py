@@ -11,10 +11,13 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA44PrivateKey
 
 from ninelives.service import metrics
-from ninelives.service.audit.merkle import is_consistent, root_of
-from ninelives.service.audit.notes import Cosigner, checkpoint_from, checkpoint_of, cosigners_from
-from ninelives.service.audit.proofs import proof_from
 from ninelives.service.ledger import witnesses
+from ninelives.service.ledger.formats.merkle import is_consistent, root_of
+from ninelives.service.ledger.formats.notes import checkpoint_from, checkpoint_of
+from ninelives.service.ledger.formats.proofs import proof_from
+from ninelives.service.ledger.settings import Cosigner, cosigners_from
+from ninelives.service.settings import CannotStart, Settings
+from ninelives.service.wiring import Services
 from tests.audit.ledgers import Cosigning
 from tests.ledger.keeping import settle
 from tests.storage.world import conceded, sign_up
@@ -196,3 +199,16 @@ def test_a_witness_with_an_ml_dsa_key_beside_its_other_is_asked_once_for_both(wi
     assert server.requests == 1 and all(latest.signature_by(each.key) for each in cosigners)
     other = checkpoint_of(latest.origin, latest.size + 1, latest.root).with_signatures(latest.signatures)
     assert other.signature_by(cosigners[0].key) is None
+
+
+def test_the_settings_as_an_operator_gives_them():
+    a, b = Cosigning("a.example").key, Cosigning("b.example").key
+    found = cosigners_from(f"{a} https://a.example/w/,\n{b}  http://b.example/add-checkpoint")
+    assert found == ((a, "https://a.example/w"), (b, "http://b.example"))
+    for setting, words in (
+        ({"ledger_witnesses": str(a)}, "WITNESSES .* 1 has no such URL"),
+        ({"ledger_witnesses": f"{a} http://a, c{b} http://b"}, "2 has no such key"),
+        ({"ledger_origin": "https://games.example"}, "ORIGIN must be a name"),
+    ):
+        with pytest.raises(CannotStart, match=words):
+            Services(Settings(redis_url="redis://localhost", **setting))

@@ -11,11 +11,12 @@ from ninelives.events.store import keys
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.feeds import Feeds
 from ninelives.events.store.node import Node
-from ninelives.service.audit.ledger_entries import Kind, LedgerEntry, entries_for
-from ninelives.service.audit.merkle import leaf_hash, root_of
-from ninelives.service.audit.notes import checkpoint_of
-from ninelives.service.audit.tiles import Tile, hashes_in, unbundled
-from ninelives.service.ledger import scanner, upkeep
+from ninelives.service.ledger import scanner
+from ninelives.service.ledger.archiving import archive_tiles
+from ninelives.service.ledger.formats.entries import Kind, LedgerEntry, entries_for
+from ninelives.service.ledger.formats.merkle import leaf_hash, root_of
+from ninelives.service.ledger.formats.notes import checkpoint_of
+from ninelives.service.ledger.formats.tiles import Tile, hashes_in, unbundled
 from ninelives.service.ledger.queue import FEEDS, QUEUE
 from ninelives.service.ledger.stored import STATE, LedgerDamaged, tile_key
 from ninelives.service.refusals import Refusal
@@ -253,7 +254,7 @@ def test_full_tiles_are_served_from_wherever_they_are(new_store, tmp_path, monke
     for start in range(0, 600, 100):
         found = scanner.Found(made[start : start + 100], [], "none", behind=False)
         monkeypatch.setattr(scanner.LedgerScanner, "scan", lambda *_, found=found: found)
-        upkeep.archive_tiles(wired.stored_ledger, settle(wired))
+        archive_tiles(wired.stored_ledger, settle(wired))
     hashes = [leaf_hash(entry.leaf) for entry in made]
     assert (entries(wired), wired.ledger.checkpoint().root) == (made, root_of(hashes))
     assert unbundled(wired.ledger.tile(Tile(None, 1, 44))) == [entry.leaf for entry in made[256:300]]

@@ -10,8 +10,8 @@ from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import unless_held
 from ninelives.service.api.schemas.ledger import Bundle, Ledger, Proofs
-from ninelives.service.audit.tiles import tile_at
 from ninelives.service.games.access import require_over, viewer_of
+from ninelives.service.ledger.formats.tiles import tile_at
 from ninelives.service.refusals import Code, Refusal
 
 bp = Blueprint("ledger", __name__)

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 
 import httpx
 
-from ninelives.events.store.meta import Stage
-from ninelives.service.audit.notes import checkpoint_from
+from ninelives.events.store.meta import CopyStage
+from ninelives.service.ledger.formats.notes import checkpoint_from
 from ninelives.service.webhooks.webhooks import Webhook
 from tests.clients.receiver import Receiver
 from tests.ledger.keeping import ending_games, published, wait_to_be_whole, wait_to_grow
@@ -58,7 +58,7 @@ def restore_beside_the_original(service, kept):
             assert (done := trial.run("restore", backup)).returncode == 0, done.stderr
             trial.add_worker()
             _concede_all(trial.wired, games, seat=0)
-            wait_until(lambda: trial.wired.meta.copy_state().stage is Stage.ANSWERED, "an answer", 90)
+            wait_until(lambda: trial.wired.meta.copy_state().stage is CopyStage.ANSWERED, "an answer", 90)
             wait_until(lambda: trial.wired.stored_ledger.state().stopped, "the trial's writer", 90)
             for worker in service.workers:
                 worker.start()

@@ -36,13 +36,6 @@ class NoteKey(NamedTuple):
         return f"{self.name}+{self.id.hex()}+{b64encode(self.algorithm + self.public_key).decode()}"
 
 
-class Cosigner(NamedTuple):
-    """A witness, and where it takes checkpoints."""
-
-    key: NoteKey
-    url: str
-
-
 class Checkpoint(NamedTuple):
     origin: str
     size: int
@@ -60,7 +53,7 @@ class Checkpoint(NamedTuple):
         return self.with_signatures([f"— {key.name} {signature}"])
 
     def with_signatures(self, lines: Iterable[str]) -> "Checkpoint":
-        """A key that has signed already keeps its line."""
+        """Adds signature lines. A key that has signed already keeps its line."""
         by_key: dict[tuple[str, bytes], str] = {}
         for line in (*self.signatures, *lines):
             _, name, encoded = line.split(" ")
@@ -100,7 +93,7 @@ def checkpoint_of(origin: str, size: int, root: bytes) -> Checkpoint:
 
 
 def checkpoint_from(note: object) -> Checkpoint:
-    """Checks no signature. Raises ValueError."""
+    """Parses a note, and checks no signature. Raises ValueError."""
     body, _, rest = note.rpartition("\n\n") if isinstance(note, str) else ("", "", "")
     if not (found := _BODY.fullmatch(body + "\n")) or not body.replace("\n", "").isprintable():
         raise ValueError("it is not a checkpoint: a name, a size, a hash, an empty line and signatures")
@@ -125,22 +118,6 @@ def note_key_from(text: str) -> NoteKey | None:
 
 
 def witness_key_from(text: str) -> NoteKey | None:
-    """Some witnesses publish their key in the form of a log's, and cosign with it all the same."""
+    """Parses a witness's key. Some publish theirs in the form of a log's, and cosign with it even so."""
     key = note_key_from(text.strip())
     return key._replace(algorithm=_WITNESS) if key and key.algorithm == _LOG else key
-
-
-def cosigners_from(text: str) -> tuple[Cosigner, ...]:
-    """Pairs of a key and a URL. The ValueError reads on from the name of a setting."""
-    words, found = text.replace(",", " ").split(), {}
-    for place in range(0, len(words), 2):
-        key, url = witness_key_from(words[place]), "".join(words[place + 1 : place + 2])
-        if key is None or not re.fullmatch(r"https?://[^/\s]+\S*", url):
-            raise ValueError(
-                "must give each witness's key (NAME+ID+BASE64), a space and its URL, with commas between; "
-                f"witness {place // 2 + 1} has no such {'URL' if key else 'key'}"
-            )
-        found[key] = Cosigner(key, url.rstrip("/").removesuffix("/add-checkpoint"))
-    if len(found) > MAX_WITNESSES:
-        raise ValueError(f"must name at most {MAX_WITNESSES} witnesses")
-    return tuple(found.values())

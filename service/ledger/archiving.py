@@ -1,7 +1,7 @@
 """Keeps the ledger's share of Redis small, by moving full tiles to the archive."""
 
 from ninelives.events.store.errors import Unavailable
-from ninelives.service.audit.tiles import WIDTH
+from ninelives.service.ledger.formats.tiles import WIDTH
 from ninelives.service.ledger.stored import RUNS, STATE, LedgerState, StoredLedger, tile_key
 from ninelives.service.ledger.write_ahead import CannotGoOn, Run, WriteAhead
 

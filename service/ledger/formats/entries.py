@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+import msgspec
 import orjson
 
 from ninelives.events import game as ev
 from ninelives.events.canonical import canonical
 from ninelives.events.chain import Entry
-from ninelives.service.audit.shapes import RECEIPT, Shape, misfit
 
 
 class Kind(StrEnum):
@@ -35,30 +35,33 @@ class LedgerEntry(NamedTuple):
         return canonical(self._asdict())
 
 
-_KINDS = {kind.value: kind for kind in Kind}
+class _Fields(msgspec.Struct, forbid_unknown_fields=True):
+    """What an entry that is read must hold."""
+
+    kind: Kind
+    game_id: Annotated[str, msgspec.Meta(pattern=r"\A[\x00-\x7f]*\Z")]
+    seq: Annotated[int, msgspec.Meta(ge=1, lt=2**53)]
+    hash: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+    at_ms: Annotated[int, msgspec.Meta(ge=0, lt=2**53)]
+    late: bool
+
+
+_KINDS = frozenset(Kind)
 _MILESTONES = {
     ev.GameCreated.TYPE: Kind.CREATED,
     ev.PileDealt.TYPE: Kind.DEALT,
     ev.GameFinished.TYPE: Kind.OVER,
     ev.GameCancelled.TYPE: Kind.OVER,
 }
-_SHAPE: Shape = {
-    "kind": (lambda value: value in _KINDS, "a kind"),
-    **{name: RECEIPT[name] for name in ("game_id", "seq", "hash")},
-    "at_ms": (lambda value: type(value) is int and 0 <= value < 2**53, "a time in milliseconds"),
-    "late": (lambda value: type(value) is bool, "true or false"),
-}
 
 
 def entry_from(value: Any) -> LedgerEntry | None:
-    """None for a kind that a later release has added. Raises ValueError."""
+    """Reads an entry, or gives None for a kind that a later release has added. Raises ValueError."""
     if type(value) is not dict or type(value.get("kind")) is not str:
         raise ValueError("it is not a JSON object with a `kind`")
     if value["kind"] not in _KINDS:
         return None
-    if reason := misfit(value, _SHAPE, "it"):
-        raise ValueError(reason)
-    return LedgerEntry(**{**value, "kind": _KINDS[value["kind"]]})
+    return LedgerEntry(*msgspec.structs.astuple(msgspec.convert(value, _Fields)))
 
 
 def entry_in(leaf: bytes) -> LedgerEntry | None:
@@ -66,7 +69,7 @@ def entry_in(leaf: bytes) -> LedgerEntry | None:
 
 
 def entries_for(game_id: str, events: Sequence[Entry], annex: Sequence[Entry]) -> Iterator[LedgerEntry]:
-    """The annex of a running game is left out: its length would tell of refused actions."""
+    """Gives a game's entries. A running game's annex has none: its length would tell of refused actions."""
     kind = None
     for event in events:
         if kind := _MILESTONES.get(event["type"]):

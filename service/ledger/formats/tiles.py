@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from ninelives.service.audit.merkle import HASH_BYTES, Subtree, node_hash, root_of, split
+from ninelives.service.ledger.formats.merkle import HASH_BYTES, Subtree, node_hash, root_of, split
 
 WIDTH = 256
 _PATH = re.compile(r"tile/(entries|[0-9]{1,2})/((?:x[0-9]{3}/){0,5}[0-9]{3})(?:\.p/([0-9]{1,3}))?")
