@@ -101,9 +101,17 @@ class Archive:
         with suppress(OSError):
             self._storage.delete(name)
 
-    def write(self, dossier: StoredGame) -> str:
-        """Store a game, read it back, and give its edition."""
+    def write(self, dossier: StoredGame, keep_texts: bool = False) -> str:
+        """Stores a game, reads it back, and gives its edition.
+
+        With `keep_texts`, a sound file of that edition is left as it is, since it may differ by an erasure.
+        """
         edition, kind = _edition_of(dossier), dossier.receipt["kind"]
+        if keep_texts and self.get_file(_name(dossier.game_id, edition, kind)) is not None:
+            with suppress(Damaged):
+                there = self.read(dossier.game_id, edition, kind)
+                if there == dossier._replace(edition=edition, texts=there.texts):
+                    return edition
         self.put_file(
             _name(dossier.game_id, edition, kind), gzip.compress(orjson.dumps(dossier.to_json()), mtime=0)
         )

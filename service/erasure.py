@@ -79,6 +79,9 @@ class Erasure:
         self.seating.blocks.erase(player_id)
         self.moderation.erase(player_id)
         self.reports.erase_words_of(player_id)
+        if self.projector.meta.shares_archive():
+            # What is left is in the archive, which a copy may change only once it has taken over.
+            return True
         refereed = self.tournaments.erase(player_id)
         for game_id in chain(self.listing.matching_ids(GameFilter(player_id=player_id)), refereed):
             try:

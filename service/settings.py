@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ninelives.events.store.url import parse_url
-from ninelives.service.audit import notes
 
 T = TypeVar("T")
 PREFIX = "NINELIVES_"
@@ -81,12 +80,6 @@ def _archive_url(text: str) -> str:
     return text
 
 
-def _ledger_origin(text: str) -> str:
-    if "://" in text or not notes.ORIGIN.fullmatch(text):
-        raise ValueError("must be a name such as games.example/v1/ledger")
-    return text
-
-
 def _origins(text: str) -> frozenset[str]:
     origins = frozenset(each.strip().rstrip("/").lower() for each in text.split(","))
     for origin in origins:
@@ -127,8 +120,8 @@ class Settings:
     cors_origins: frozenset[str] = _setting(frozenset(), _origins)
     webhooks_allow_private: bool = _setting(False, _switch)
     webhook_timeout_ms: int = _setting(5_000, _whole(100, 30_000))
-    ledger_origin: str | None = _setting(None, _ledger_origin)
-    ledger_witnesses: tuple[notes.Cosigner, ...] = _setting((), notes.cosigners_from)
+    ledger_origin: str | None = _setting(None, str)
+    ledger_witnesses: str = _setting("", str)
     witness_every_ms: int = _setting(10_000, _whole(1_000, 60_000))
     redis_server: str | None = _setting(None, str)
     log_level: int = _setting(logging.INFO, _level)

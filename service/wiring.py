@@ -64,6 +64,7 @@ from ninelives.service.ledger.queue import LedgerQueue
 from ninelives.service.ledger.reading import LedgerReading
 from ninelives.service.ledger.recovery import LedgerRecovery
 from ninelives.service.ledger.scanner import LedgerScanner
+from ninelives.service.ledger.settings import cosigners_from, origin_from
 from ninelives.service.ledger.stored import StoredLedger
 from ninelives.service.ledger.writer import LedgerWriter
 from ninelives.service.live.hub import Hub
@@ -132,7 +133,7 @@ class Services:
         rankings = self.standings, RatingsProjector(store, accounts)
         read_models = self.game_lists, self.inboxes, *rankings, self.dispute_lists, ended_tables
 
-        texts = DisputeTexts(log, accounts)
+        texts = DisputeTexts(log, accounts, meta)
         self.uptime = Uptime(store, meta, clock, self.admission.monitor.is_flooded)
         wakeups = Wakeups(store)
         pending_answers = PendingAnswers(store, clock, wakeups)
@@ -181,10 +182,19 @@ class Services:
         self.ledger = LedgerReading(stored_ledger, meta, self.keyring, settings.witness_every_ms)
         self.ownership = Ownership(meta, stored_ledger, clock, settings.archive_url)
         self.ledger_recovery = LedgerRecovery(stored_ledger, self.ledger, self.ownership)
-        self.ledger_queue, self.cosigners = LedgerQueue(stored_ledger), settings.ledger_witnesses
+        self.ledger_queue, self.cosigners = (
+            LedgerQueue(stored_ledger),
+            cosigners_from(settings.ledger_witnesses),
+        )
         scanner = LedgerScanner(store, meta, log, stored_ledger, self.ledger_queue, clock, report_failure)
         self.ledger_writer = LedgerWriter(
-            stored_ledger, scanner, self.ownership, self.keyring, self.signer, clock, settings.ledger_origin
+            stored_ledger,
+            scanner,
+            self.ownership,
+            self.keyring,
+            self.signer,
+            clock,
+            origin_from(settings.ledger_origin),
         )
         self._ledger_begun = False
 

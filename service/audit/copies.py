@@ -7,8 +7,8 @@ import orjson
 
 from ninelives.events.record import Record
 from ninelives.service.audit.faults import Fault, Place
-from ninelives.service.audit.ledger_entries import entries_for
 from ninelives.service.audit.terminal import visible
+from ninelives.service.ledger.formats.entries import entries_for
 
 # Enough of each hash to find where two chains part. Whether they do is told by the ledger's leaves.
 _KEPT_DIGITS = 8

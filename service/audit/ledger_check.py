@@ -7,11 +7,10 @@ from ninelives.events.signing import key_id_of
 from ninelives.service.audit.copies import Outline, scratch_database
 from ninelives.service.audit.documents import Unreadable
 from ninelives.service.audit.faults import Fault, Place, quoted
-from ninelives.service.audit.ledger_entries import Kind, LedgerEntry, entry_in
-from ninelives.service.audit.ledger_sources import LedgerCopy
-from ninelives.service.audit.merkle import Frontier, leaf_hash
-from ninelives.service.audit.notes import Checkpoint, NoteKey
-from ninelives.service.audit.proofs import proof_from
+from ninelives.service.ledger.formats.entries import Kind, LedgerEntry, entry_in
+from ninelives.service.ledger.formats.merkle import Frontier, leaf_hash
+from ninelives.service.ledger.formats.notes import Checkpoint, NoteKey
+from ninelives.service.ledger.formats.proofs import LedgerCopy, proof_from
 
 # An ending that is this much older than the ledger's newest entry should be in it.
 MAX_DELAY_MS = 60_000

@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 import orjson
 from requests import Session
@@ -14,25 +14,15 @@ from ninelives.events.canonical import canonical
 from ninelives.service.audit.chains import keys_brought_by
 from ninelives.service.audit.documents import Document, Unreadable, json_or_text_in
 from ninelives.service.audit.fetching import Refused, body_at, json_at, new_session
-from ninelives.service.audit.notes import MAX_WITNESSES, Checkpoint, checkpoint_from
-from ninelives.service.audit.proofs import PROOF_FORMAT, proof_from
 from ninelives.service.audit.saved_files import keys_listed_in, replies_in, wrong_content
-from ninelives.service.audit.tiles import WIDTH, bundles_of, unbundled
+from ninelives.service.ledger.formats.notes import MAX_WITNESSES, Checkpoint, checkpoint_from
+from ninelives.service.ledger.formats.proofs import PROOF_FORMAT, LedgerCopy, proof_from
+from ninelives.service.ledger.formats.tiles import WIDTH, bundles_of, unbundled
 
 LEDGER_FORMAT = "ninelives-ledger/1"
 MAX_CHECKPOINTS = 10_000
 # What a Windows shell or an editor makes of the em dash that begins a signature. The dash is not signed.
 _MANGLED_DASH = re.compile(r"(?m)^\S{1,3}(?= \S+ [A-Za-z0-9+/]{88,}=*$)")
-
-
-class LedgerCopy(NamedTuple):
-    """Nothing in it has been checked. Reading `leaves` can raise Unreadable."""
-
-    checkpoint: Checkpoint
-    # The latest checkpoints that witnesses have cosigned, which may be earlier ones.
-    witnessed: list[Checkpoint]
-    leaves: Iterable[bytes]
-    public_keys: Sequence[str] = ()
 
 
 def write_ledger(ledger: LedgerCopy, output: IO[bytes]) -> None:

@@ -12,8 +12,8 @@ from ninelives.service.audit.annex_receipts import AnnexReceiptShape, is_annex_r
 from ninelives.service.audit.chains import Keys, key_ids_of
 from ninelives.service.audit.documents import Document, Empty, Unreadable, documents_in, json_or_text_in
 from ninelives.service.audit.faults import quoted
-from ninelives.service.audit.notes import note_key_from
 from ninelives.service.audit.validation import EntryShape, ReceiptShape, is_hex, validation_error
+from ninelives.service.ledger.formats.notes import note_key_from
 
 # Receipts are held in memory while the records stream past.
 MAX_RECEIPTS = 100_000

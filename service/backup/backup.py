@@ -20,14 +20,14 @@ from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.service.accounts.accounts import Accounts, Role
 from ninelives.service.accounts.blocks import Blocks
 from ninelives.service.accounts.sanctions import Sanctions
-from ninelives.service.audit.notes import Checkpoint
-from ninelives.service.audit.tiles import WIDTH
 from ninelives.service.backup import lines
 from ninelives.service.backup.file import BackupWriter
 from ninelives.service.backup.ledger_check import LedgerCheck
 from ninelives.service.backup.lines import Line, OmittedLine
 from ninelives.service.games.games import folded_or_damaged
 from ninelives.service.leagues.tournaments.repository import TournamentRepository
+from ninelives.service.ledger.formats.notes import Checkpoint
+from ninelives.service.ledger.formats.tiles import WIDTH
 from ninelives.service.ledger.reading import LedgerReading
 from ninelives.service.ledger.stored import LedgerDamaged
 from ninelives.service.moderation.moderation import Moderation

@@ -1,7 +1,7 @@
 """Checks that the ledger's entries in a backup are those that its checkpoint vouches for."""
 
-from ninelives.service.audit.merkle import Frontier, leaf_hash
-from ninelives.service.audit.notes import Checkpoint
+from ninelives.service.ledger.formats.merkle import Frontier, leaf_hash
+from ninelives.service.ledger.formats.notes import Checkpoint
 
 
 class LedgerCheck:

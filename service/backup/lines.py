@@ -17,8 +17,8 @@ from ninelives.events.store.stored_game import StoredGame, stored_game_from
 from ninelives.service.accounts.accounts import ACCOUNT_ID, Account, Role, Token
 from ninelives.service.accounts.sanctions import Sanction
 from ninelives.service.accounts.suspension import Suspension
-from ninelives.service.audit.ledger_entries import entry_from
 from ninelives.service.leagues.tournaments.repository import StoredTournament
+from ninelives.service.ledger.formats.entries import entry_from
 from ninelives.service.moderation.moderation import Action
 from ninelives.service.moderation.reports import Report
 from ninelives.service.webhooks.outbox import Message

@@ -20,7 +20,6 @@ from ninelives.service.accounts.accounts import Account
 from ninelives.service.accounts.blocks import Blocks
 from ninelives.service.accounts.players import Players, app_user
 from ninelives.service.accounts.sanctions import Sanctions
-from ninelives.service.audit.notes import Checkpoint, checkpoint_from
 from ninelives.service.backup import lines
 from ninelives.service.backup.backup import Track, untracked
 from ninelives.service.backup.file import BackupReader, BadBackup
@@ -32,6 +31,7 @@ from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.games import folded_or_damaged, game_from
 from ninelives.service.games.projecting import Projector
 from ninelives.service.leagues.tournaments.repository import TournamentRepository, check_tournament
+from ninelives.service.ledger.formats.notes import Checkpoint, checkpoint_from
 from ninelives.service.ledger.recovery import LedgerRecovery
 from ninelives.service.moderation.moderation import Moderation
 from ninelives.service.moderation.reports import Reports

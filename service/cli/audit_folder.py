@@ -21,10 +21,11 @@ from ninelives.service.audit.audit import Examined
 from ninelives.service.audit.copies import scratch_database
 from ninelives.service.audit.documents import Unreadable
 from ninelives.service.audit.ledger_check import BadLedger, CheckedLedger, Trust
-from ninelives.service.audit.ledger_sources import LedgerCopy, checkpoints_in, write_ledger
-from ninelives.service.audit.notes import Checkpoint
+from ninelives.service.audit.ledger_sources import checkpoints_in, write_ledger
 from ninelives.service.audit.saved_files import keys_in
 from ninelives.service.cli.files import whole_file
+from ninelives.service.ledger.formats.notes import Checkpoint
+from ninelives.service.ledger.formats.proofs import LedgerCopy
 
 _GAME_ID = re.compile(r"[0-9a-z]{1,100}")
 # The game, the length of its annex, and a digest of the record.

@@ -11,9 +11,9 @@ import click
 from ninelives.service.audit.audit import Result, unreadable
 from ninelives.service.audit.documents import Unreadable, json_or_text_in
 from ninelives.service.audit.ledger_check import Trust
-from ninelives.service.audit.notes import NoteKey, witness_key_from
 from ninelives.service.audit.saved_files import key_from, keys_at
 from ninelives.service.audit.terminal import printable
+from ninelives.service.ledger.formats.notes import NoteKey, witness_key_from
 
 T = TypeVar("T")
 EXIT_UNSOUND, EXIT_UNCHECKED = 1, 2

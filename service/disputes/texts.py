@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ninelives.events.store.log import Log
+from ninelives.events.store.meta import Meta
 from ninelives.events.store.stored_game import StoredGame
 from ninelives.projections.disputes import disputes_in
 from ninelives.service.accounts.accounts import Accounts
@@ -14,6 +15,7 @@ from ninelives.service.disputes.disputes import author_of
 class DisputeTexts:
     log: Log
     accounts: Accounts
+    meta: Meta
 
     def erase_orphans(self, game_id: str) -> bool:
         stored = self.log.load(game_id)
@@ -26,7 +28,8 @@ class DisputeTexts:
             for name, author_id in _players_texts(stored)
             if name in stored.texts and self.accounts.fresh(author_id) is None
         }
-        if names:
+        # In a copy they wait until it takes over, since the archive is its original's too.
+        if names and not self.meta.shares_archive():
             self.log.erase_texts(stored, names)
         return bool(names)
 

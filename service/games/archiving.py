@@ -58,4 +58,4 @@ class Archiver:
         # A copy written where the disk should be mounted would be hidden once it is.
         if self.log.archive.is_blank() and self.log.has_archived(self.meta.partitions):
             raise Unavailable(BLANK)
-        return self.log.archive.write(stored)
+        return self.log.archive.write(stored, keep_texts=self.meta.is_copy())

@@ -6,11 +6,11 @@ from base64 import b64encode
 
 from ninelives.events import game as ev
 from ninelives.events.signing import Signer
-from ninelives.service.audit import merkle, notes, tiles
-from ninelives.service.audit.ledger_entries import entries_for
-from ninelives.service.audit.ledger_sources import LedgerCopy, write_ledger
-from ninelives.service.audit.proofs import Proof
+from ninelives.service.audit.ledger_sources import write_ledger
 from ninelives.service.cli.verify import verify
+from ninelives.service.ledger.formats import merkle, notes, tiles
+from ninelives.service.ledger.formats.entries import entries_for
+from ninelives.service.ledger.formats.proofs import LedgerCopy, Proof
 from tests.audit.records import history, run
 from tests.support.pure_games import SIGNER, record_from
 

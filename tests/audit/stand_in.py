@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from ninelives.service.audit.tiles import WIDTH, bundled, bundles_of
+from ninelives.service.ledger.formats.tiles import WIDTH, bundled, bundles_of
 from tests.audit.ledgers import ORIGIN, checkpoint_over, entries_of
 from tests.support.pure_games import SIGNER
 

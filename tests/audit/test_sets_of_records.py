@@ -7,8 +7,8 @@ import pytest
 
 from ninelives.events.signing import Signer
 from ninelives.service.audit.annex_receipts import annex_receipt
-from ninelives.service.audit.notes import log_key
 from ninelives.service.cli.verify import verify
+from ninelives.service.ledger.formats.notes import log_key
 from tests.audit.ledgers import KEY, judged, other_history
 from tests.audit.records import ANNEX, FIXTURES, honest, receipt_at, run, saved, with_annex
 from tests.support.pure_games import SIGNER

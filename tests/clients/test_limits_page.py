@@ -39,7 +39,7 @@ from ninelives.service.games import annex, filtered_standings, games, seating
 from ninelives.service.leagues.ratings import skills
 from ninelives.service.leagues.tournaments import lists, repository, rounds, rules
 from ninelives.service.leagues.tournaments.seating import MAX_DRAWS, MAX_TRIALS
-from ninelives.service.ledger import reading, upkeep, witnesses
+from ninelives.service.ledger import reading, witnesses
 from ninelives.service.live.connections import AFTER_A_POLL_MS, AFTER_A_STREAM_MS, LEASE_MS
 from ninelives.service.lobbies import matchmaker, queues, quick_match, rematches
 from ninelives.service.moderation import moderation, reports
@@ -214,7 +214,6 @@ IN_CODE = {
     "Life of a sign-in code": sign_in_codes.CODE_MS,
     "Sign-in codes for one player": sign_in_codes.MAX_CODES_A_MINUTE,
     "Wrong sign-in codes from one address": sign_in_codes.MAX_WRONG_CODES_A_MINUTE,
-    "Time that the feeds are kept for a ledger that is behind": upkeep.MAX_FEED_WAIT_MS,
     "Wait of a request for a checkpoint or a proof": reading.MAX_WAIT_MS,
     "A witness's reply": witnesses.MAX_REPLY_BYTES,
     "Time between attempts on a witness that is away": witnesses.MAX_RETRY_MS,
