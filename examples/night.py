@@ -1,35 +1,21 @@
 """A night of 32 players who move at random, over three rounds: python night.py SERVER_URL"""
 
-import json
-import random
 import sys
 import time
-from urllib.request import Request, urlopen
 
-server = sys.argv[1].rstrip("/")
+from ninelives_client import Client, play, random_action
 
+organiser, *clients = (Client(sys.argv[1]) for _ in range(33))
+organiser.sign_up("Organiser")
+players = {client.sign_up(f"Player {n}")["id"]: client for n, client in enumerate(clients, 1)}
+made = organiser.post("/v1/tournaments", name="Friday night", rounds=3, table_size=4, visibility="public")
+night = f"/v1/tournaments/{made['id']}"
+for client in clients:
+    client.post(f"{night}/join")
+organiser.post(f"{night}/start")
 
-def call(path, token="", body=None):
-    data = None if body is None else json.dumps(body).encode()
-    return json.load(urlopen(Request(server + path, data, {"Authorization": f"Bearer {token}"})))
-
-
-organiser, *players = (call("/v1/players", body={"name": f"Player {n}"}) for n in range(33))
-tokens = {player["id"]: player["token"] for player in players}
-terms = {"name": "Friday night", "rounds": 3, "table_size": 4, "visibility": "public"}
-night = "/v1/tournaments/" + call("/v1/tournaments", organiser["token"], terms)["id"]
-for token in tokens.values():
-    call(f"{night}/join", token, {})
-call(f"{night}/start", organiser["token"], {})
-
-while (now := call(night))["status"] == "running":
-    for table in (each for each in now["tables"] if each["ending"] is None):
-        game = f"/v1/games/{table['game_id']}"
-        view = [call(f"{game}/join", tokens[each], {}) for each in table["player_ids"]][-1]["view"]
-        while view["status"] == "playing":
-            token = tokens[view["players"][view["prompt"]["waiting_for"][0]]["player_id"]]
-            offer = random.choice(call(game, token)["you"]["actions"])
-            choices = {name: random.choice(values) for name, values in offer["choose"].items()}
-            view = call(f"{game}/actions", token, offer["body"] | choices)["view"]
+while (now := organiser.get(night))["status"] == "running":
+    seats = [(each, t["game_id"]) for t in now["tables"] if not t["ending"] for each in t["player_ids"]]
+    play(random_action, *(players[each].join(game_id=game_id) for each, game_id in seats))
     time.sleep(0.5)
-print(urlopen(f"{server}{night}/standings.csv").read().decode("utf-8-sig"))
+print(organiser.text(f"{night}/standings.csv").removeprefix("\ufeff"))

@@ -7,9 +7,7 @@ const [url, invite_code] = process.argv.slice(2);
 const client = new Client(url ?? "http://127.0.0.1:8000");
 await client.signUp("Example bot");
 
-const game = await (invite_code
-  ? client.join({ invite_code })
-  : client.createGame({ options: { grace_ms: 2000, ready_check: true } }));
+const game = await (invite_code ? client.join({ invite_code }) : client.createGame());
 if (!invite_code) {
   await game.post("bots");
   await game.post("start");
@@ -19,14 +17,17 @@ console.log(`Playing ${game.path}`);
 /** @template T @param {T[]} values */
 const any = (values) => values[Math.floor(Math.random() * values.length)];
 
-await game.play(({ you }) => {
+const outcome = await game.play(({ you }) => {
   if (!you) return;
   const { body, choose } = any(you.actions);
   const choices = Object.entries(choose).map(([name, values]) => [name, any([...values])]);
   return { ...body, ...Object.fromEntries(choices) };
 });
 
-const { winner, you } = game.view ?? {};
-console.log(winner == null ? "Cancelled." : winner === you?.seat ? "I won." : "I lost.");
+console.log(
+  { won: "I won.", lost: "I lost.", unseated: "I lost my seat.", cancelled: "Cancelled." }[
+    outcome ?? "cancelled"
+  ],
+);
 console.log(`Checked ${game.checked}. Keep this for \`ninelives verify --receipt\`:`);
 console.log(JSON.stringify(game.receipts));

@@ -1,16 +1,9 @@
 import random
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from tests.support.client import random_action
-from tests.support.http_games import Match, at_once
-from tests.support.processes import clean_environ
-from tests.support.waiting import wait_until
-
-EXAMPLE = Path(__file__).parents[2] / "examples" / "bot.py"
+from tests.support.http_games import Match
 
 
 def with_bots(host, bots, **options):
@@ -65,37 +58,3 @@ def test_a_bot_waits_as_long_to_answer_a_window_with_a_nope_as_without(new_servi
         window = match.act(0, "play", cards=["skip"])["view"]["prompt"]
         answer = match.events(after=window["id"], wait_ms=30_000)[0]
         assert answer["at_ms"] >= window["since_ms"] + 300
-
-
-def run_example(*arguments):
-    command = [sys.executable, "-I", "-S", EXAMPLE, *arguments]
-    return subprocess.run(
-        command, env=clean_environ(no_proxy="*"), capture_output=True, text=True, timeout=200
-    )
-
-
-def test_the_example_is_short_and_plays_the_servers_bot_with_the_standard_library_alone(service):
-    assert len(EXAMPLE.read_text().splitlines()) < 60
-    result = run_example(service.url)
-    assert result.stdout.splitlines()[-1] in ("I won.", "I lost."), result.stderr
-
-
-@pytest.mark.slow
-def test_the_example_joins_by_invite_and_outlasts_its_server(new_service):
-    service = new_service(webs=2, workers=0)
-    match, web = Match.lobby([service.player()]), service.webs[1]
-    (host,) = match.players
-
-    def play():
-        wait_until(lambda: len(match.view()["players"]) == 2, "the example to join")
-        web.kill()
-        view = host.post(f"{match.path}/start")["view"]
-        web.start()
-        while view["status"] == "playing":
-            if view["prompt"]["waiting_for"] == [0]:
-                host.post(f"{match.path}/actions", random_action(view))
-            view = host.get(f"{match.path}/events", after=view["version"], wait_ms=30_000)["view"]
-        return view["winner"]
-
-    result, winner = at_once(lambda: run_example(web.url, match.invite["invite_code"]), play)
-    assert result.stdout.splitlines()[-1] == ["I lost.", "I won."][winner], result.stderr

@@ -1,5 +1,5 @@
 // @ts-check
-// A Nine Lives client for browsers and Node. docs/javascript.md describes it.
+// A Nine Lives client for browsers, Node and React Native. docs/javascript.md describes it.
 
 export { Catalogue } from "./catalogue.js";
 export { Client } from "./client.js";

@@ -3,7 +3,7 @@
 
 /**
  * An error reply, or a fault that the library found. Branch on `code`. The library's own are `unavailable`,
- * with no `status`, when it gives up on a request, and `bad_chain`.
+ * with no `status`, when it gives up on a request, `bad_chain` and `cannot_stream`.
  */
 export class Problem extends Error {
   name = "Problem";

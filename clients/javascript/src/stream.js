@@ -1,6 +1,7 @@
 // @ts-check
 // Server-sent events, read with fetch, which unlike EventSource can send a token and show a heartbeat.
 
+import { uncached } from "./platform.js";
 import { Problem, problemOf } from "./problem.js";
 import { unlessAborted } from "./waiting.js";
 
@@ -11,11 +12,12 @@ export const SILENCE = { event: "silence", data: null };
 
 /**
  * One connection's messages. They end when it closes, breaks or with SILENCE after `silenceMs` of it.
+ * @param {typeof globalThis.fetch} fetch
  * @param {string} url @param {Record<string, string>} headers @param {number} silenceMs
  * @param {AbortSignal} [signal]
  * @returns {AsyncGenerator<Message>}
  */
-export async function* messagesAt(url, headers, silenceMs, signal) {
+export async function* messagesAt(fetch, url, headers, silenceMs, signal) {
   const line = new AbortController();
   const hangUp = () => line.abort();
   let silent = false;
@@ -30,9 +32,9 @@ export async function* messagesAt(url, headers, silenceMs, signal) {
   signal?.addEventListener("abort", hangUp);
   globalThis.addEventListener?.("offline", hangUp);
   try {
-    const response = await watched(fetch(url, { headers, signal: line.signal, cache: "no-store" }));
+    const response = await watched(fetch(url, { headers, signal: line.signal, ...uncached() }));
     if (!response.ok) throw await watched(problemOf(response));
-    if (!response.body) return;
+    if (!response.body?.getReader) return;
     const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
     let pending = "";
     for (let chunk = await watched(reader.read()); !chunk.done; chunk = await watched(reader.read())) {

@@ -2,6 +2,7 @@
 
 const FIRST_BACKOFF_MS = 125;
 const MAX_BACKOFF_MS = 3_000;
+const CHECK_EVERY_MS = 200;
 
 /**
  * The first retry is at once, since a Nope window will not wait, unless the server asked for time. Those
@@ -36,4 +37,25 @@ export function unlessAborted(work, signal) {
     signal.addEventListener("abort", abort);
     work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
   });
+}
+
+/** Waits until `condition` holds or `signal` aborts. @param {() => boolean} condition @param {AbortSignal} [signal] */
+export async function until(condition, signal) {
+  while (!condition() && !signal?.aborted) await pause(CHECK_EVERY_MS, signal);
+}
+
+/** Gives what `work` does, or null after `ms`. @template T @param {number} ms @param {Promise<T>} work */
+export function within(ms, work) {
+  const timer = new AbortController();
+  return Promise.race([work, pause(ms, timer.signal).then(() => null)]).finally(() => timer.abort());
+}
+
+/** A controller that also aborts when `signal` does. Abort it when done. @param {AbortSignal} [signal] */
+export function linkedTo(signal) {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  signal?.addEventListener("abort", abort);
+  controller.signal.addEventListener("abort", () => signal?.removeEventListener("abort", abort));
+  if (signal?.aborted) abort();
+  return controller;
 }
