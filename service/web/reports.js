@@ -17,7 +17,7 @@ const SUSPENSION_DAYS = [1, 7, 30, 0];
 export function reportRow(report, api, refresh) {
   const { id, player_id, player_name, reporter_name, game_id, closing } = report;
   const form = draft(`report ${id}`);
-  /** @param {string} outcome @param {string} verb */
+  /** @param {"upheld" | "rejected"} outcome @param {string} verb */
   const close = (outcome, verb) =>
     button(verb, async () => {
       const consequence = "That closes it for good. It does not suspend or rename anyone.";

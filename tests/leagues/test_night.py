@@ -1,7 +1,6 @@
 """A whole night, and the example."""
 
 import random
-import subprocess
 import sys
 from collections import Counter
 from fractions import Fraction
@@ -13,6 +12,7 @@ import pytest
 from ninelives.service.audit.verifier import verify
 from ninelives.service.leagues.tournaments.audit import audit
 from tests.leagues.nights import Night, check_in, void
+from tests.libraries.programs import library_environ, output_of
 from tests.support.pure_games import SIGNER
 from tests.support.waiting import wait_until
 
@@ -112,8 +112,8 @@ def test_32_players_through_three_rounds_with_everything_going_wrong(new_service
 
 def test_the_example_runs_a_night_in_under_40_lines(service):
     assert len(EXAMPLE.read_text().splitlines()) < 40
-    run = subprocess.run([sys.executable, EXAMPLE, service.url], capture_output=True, text=True, timeout=200)
-    assert run.returncode == 0, run.stderr
-    header, *rows = run.stdout.strip().splitlines()
+    header, *rows = (
+        output_of(sys.executable, EXAMPLE, service.url, env=library_environ()).strip().splitlines()
+    )
     assert header.startswith('"rank","player_id","name","points"')
     assert [row.split(",")[0] for row in rows] == [str(rank) for rank in range(1, 33)]
