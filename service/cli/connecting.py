@@ -6,15 +6,19 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from ninelives.service.logs import configure_logs
 from ninelives.service.processes.data_folder import DEFAULT_FOLDER, DataFolder, FolderInUse
+from ninelives.service.processes.embedded_redis import EmbeddedRedis, redis_answers
 from ninelives.service.processes.preflight import check_store
 from ninelives.service.processes.supervisor import stop_together
 from ninelives.service.settings import CannotStart, Settings, read_settings, unknown_variables
-from ninelives.service.wiring import Services
+
+if TYPE_CHECKING:
+    from ninelives.service.wiring import Services
 
 _SERVE_WAIT_S = 10
 
@@ -42,11 +46,14 @@ def checked_settings(process: str) -> Settings:
 
 
 @contextmanager
-def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False) -> Iterator[Services]:
-    """The services on REDIS_URL, or else on the folder's Redis, which is run meanwhile if `serve` is not.
+def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False) -> Iterator["Services"]:
+    """Gives the services on REDIS_URL, or else on the folder's Redis, which it runs if `serve` does not.
 
     Only a restore makes a folder, so that a command run in the wrong place does not seem to succeed.
     """
+    # Here, because `serve`, `web` and `worker` only start other processes, and need none of it.
+    from ninelives.service.wiring import Services
+
     settings, folder = replace(checked_settings("cli"), signing_key=None), DataFolder(data_dir)
     with ExitStack() as stack:
         if not (redis_url := settings.redis_url):
@@ -57,7 +64,7 @@ def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False
                     "Pass the --data-dir of `ninelives serve`, or set REDIS_URL."
                 )
             settings = replace(settings, redis_url=(redis_url := folder.redis_url))
-            if not folder.redis_answers():
+            if not redis_answers(folder):
                 _run_redis(folder, settings, stack)
         if folder.has_served(redis_url):
             pins = folder.public_keys(redis_url)
@@ -68,23 +75,24 @@ def connected(data_dir: Path, may_be_new: bool = False, to_restore: bool = False
             )
         services = Services(settings)
         stack.callback(services.store.close)
-        check_store(services, to_restore, may_be_new or to_restore)
+        check_store(services.store, services.meta, to_restore, may_be_new or to_restore)
+        services.check_in()
         yield services
 
 
 def _run_redis(folder: DataFolder, settings: Settings, stack: ExitStack) -> None:
     try:
-        folder.lock()
+        lock = folder.lock()
     except FolderInUse:
         # `serve` may be starting its Redis, or starting it again.
         until_s = time.monotonic() + _SERVE_WAIT_S
-        while not folder.redis_answers():
+        while not redis_answers(folder):
             if time.monotonic() > until_s:
                 raise
             time.sleep(0.1)
         return
-    stack.callback(folder.unlock)
-    redis = folder.redis_child(settings.redis_server)
+    stack.callback(os.close, lock)
+    redis = EmbeddedRedis(folder, lock, settings.redis_server)
     redis.start()
     stack.callback(stop_together, [redis])
-    folder.wait_for(redis)
+    redis.wait_until_loaded()

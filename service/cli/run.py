@@ -3,17 +3,23 @@
 import http.client
 import os
 import socket
+from contextlib import closing
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
-from ninelives.events.store.keyring import pin
+from ninelives.events.signing import Signer
+from ninelives.events.store.client import Store
+from ninelives.events.store.keyring import Keyring, pin
+from ninelives.events.store.meta import Meta
+from ninelives.events.store.url import parse_url
 from ninelives.service.cli.connecting import checked_settings, data_dir_option, require_unix
 from ninelives.service.processes import preflight
 from ninelives.service.processes.data_folder import DataFolder
-from ninelives.service.processes.supervisor import Child, Supervisor, module_command, worker_children
+from ninelives.service.processes.embedded_redis import EmbeddedRedis
+from ninelives.service.processes.supervisor import Child, Supervisor, module_command
 from ninelives.service.settings import CannotStart, Settings, read_settings
-from ninelives.service.wiring import Services
 
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -38,7 +44,7 @@ def serve(host: str, port: int | None, data_dir: Path) -> None:
     require_unix()
     settings, folder = checked_settings("serve"), DataFolder(data_dir)
     listener = preflight.listen(host, _port(port))
-    folder.lock()
+    lock = folder.lock()
     if not settings.redis_url and not folder.exists and folder.is_full():
         raise CannotStart(f"The disk that holds {folder.path} is full. Free some space.")
     redis_url = settings.redis_url or folder.redis_url
@@ -47,26 +53,28 @@ def serve(host: str, port: int | None, data_dir: Path) -> None:
         "NINELIVES_SIGNING_KEY": settings.signing_key or folder.signing_key(),
         "NINELIVES_ARCHIVE_URL": settings.archive_url or str(folder.archive),
     }
-    redis = None if settings.redis_url else folder.redis_child(settings.redis_server)
+    redis = None if settings.redis_url else EmbeddedRedis(folder, lock, settings.redis_server)
     with Supervisor() as supervisor:
         if redis:
             supervisor.start(redis)
-            folder.wait_for(redis)
-        _check(read_settings(environ), for_worker=True)
+            redis.wait_until_loaded()
+        listed_keys = _check(read_settings(environ), for_worker=True)
         folder.note_serving(redis_url)
         # With a store that other machines may share, their keys are not known here.
         shared = settings.redis_url and (settings.signing_key or settings.archive_url)
         if not settings.public_keys and not shared:
-            _pin_keys(pins := folder.public_keys(redis_url), read_settings(environ))
+            # Those that Redis lists are taken on trust, the first time. From then on only our own are added.
+            if not (pins := folder.public_keys(redis_url)).exists():
+                pin(pins, listed_keys)
             environ["NINELIVES_PUBLIC_KEYS"] = str(pins)
         web_server = Child("web", module_command("web", str(listener.fileno())), environ, [listener.fileno()])
-        supervisor.start(web_server, *worker_children(environ))
+        supervisor.start(web_server, Child("worker", module_command("worker_group"), environ))
         supervisor.watch(until=lambda: _is_ready(listener))
         if not supervisor.stopping:
             url = _url_of(listener)
             places = f"  Play  {url}/\n  Docs  {url}/docs\n  Data  {folder.path}"
             click.echo(f"Nine Lives is ready. Press Ctrl-C to stop.\n{places}")
-        supervisor.watch(also=folder.guard_disk if redis else None)
+        supervisor.watch(also=redis.guard_disk if redis else None)
 
 
 @click.command()
@@ -81,9 +89,7 @@ def web(host: str, port: int | None) -> None:
     _check(settings, for_worker=False)
     click.echo(f"Listening on {_url_of(listener)}")
     listener.set_inheritable(True)
-    # A fresh interpreter, in which gevent can patch the standard library before anything uses it.
-    command = module_command("web", str(listener.fileno()))
-    os.execv(command[0], command)
+    _become(module_command("web", str(listener.fileno())))
 
 
 @click.command()
@@ -93,9 +99,12 @@ def worker() -> None:
     settings = checked_settings("worker")
     preflight.require_deployment(settings)
     _check(settings, for_worker=True)
-    with Supervisor() as supervisor:
-        supervisor.start(*worker_children(os.environ))
-        supervisor.watch()
+    _become(module_command("worker_group"))
+
+
+def _become(command: list[str]) -> NoReturn:
+    """Starts a fresh interpreter in this process: gevent must patch it first, and a fork needs no threads."""
+    os.execv(command[0], command)
 
 
 def _port(given: int | None) -> int:
@@ -107,22 +116,18 @@ def _port(given: int | None) -> int:
     return int(text)
 
 
-def _check(settings: Settings, for_worker: bool) -> None:
+def _check(settings: Settings, for_worker: bool) -> set[str]:
+    """Checks the archive and Redis, and lists our public key there. Gives every key that is listed."""
+    assert settings.redis_url and settings.signing_key
     preflight.check_archive(settings, writing=for_worker)
-    services = Services(settings)
-    preflight.check_store(services)
-    preflight.check_channels(services.store)
-    services.store.close()
-    if for_worker:
-        preflight.check_queue(settings)
-
-
-def _pin_keys(pins: Path, settings: Settings) -> None:
-    """Takes the keys that Redis lists on trust, the first time. From then on only our own are added."""
-    if not pins.exists():
-        services = Services(settings)
-        pin(pins, services.keyring.listed())
-        services.store.close()
+    with closing(Store(parse_url(settings.redis_url), settings.wait_replicas)) as store:
+        preflight.check_store(store, Meta(store, settings.partitions))
+        preflight.check_channels(store)
+        if for_worker:
+            preflight.check_queue(settings)
+        keyring = Keyring(store, settings.public_keys)
+        keyring.add(Signer(settings.signing_key).public_key)
+        return keyring.listed()
 
 
 def _reachable_at(listener: socket.socket) -> tuple[str, int]:

@@ -11,14 +11,13 @@ from ninelives.events.archive import WrongArchive, folder_of, open_archive
 from ninelives.events.store import keys
 from ninelives.events.store.client import Store
 from ninelives.events.store.errors import Unavailable
-from ninelives.events.store.meta import STORE_FORMAT
+from ninelives.events.store.meta import STORE_FORMAT, Meta
 from ninelives.events.store.node import Node
 from ninelives.events.store.topology import Topology
 from ninelives.events.store.url import describe, parse_url
 from ninelives.service.logs import log
 from ninelives.service.processes.programs import LEAST_VERSION
 from ninelives.service.settings import CannotStart, Settings
-from ninelives.service.wiring import Services
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -37,7 +36,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def require_deployment(settings: Settings) -> None:
-    """`web` and `worker` have no data folder to keep these in."""
+    """Requires a signing key and a Redis, since `web` and `worker` have no data folder to keep them in."""
     if not settings.signing_key:
         raise CannotStart(
             "NINELIVES_SIGNING_KEY is not set. Make one with `ninelives signing-key`, "
@@ -49,18 +48,19 @@ def require_deployment(settings: Settings) -> None:
         )
 
 
-def check_store(services: Services, to_restore: bool = False, may_be_new: bool = True) -> None:
-    topology = services.store.topology
+def check_store(store: Store, meta: Meta, to_restore: bool = False, may_be_new: bool = True) -> None:
+    topology = store.topology
     try:
         for node in topology.primaries():
             _check_server(node, clustered=topology.url.mode == "cluster")
-        if not may_be_new and not services.store.call("EXISTS", keys.META):
+        if not may_be_new and not store.call("EXISTS", keys.META):
             raise CannotStart(f"Redis at {topology.url!r} holds no Nine Lives data. Check REDIS_URL.")
-        services.check_in()
-        half_restored = services.meta.restoring() is not None
+        store.follow_primaries()
+        meta.refresh()
+        half_restored = meta.restoring() is not None
     except Unavailable as error:
         raise CannotStart(f"Cannot use REDIS_URL: {str(error).rstrip('.')}.") from None
-    if services.meta.format > STORE_FORMAT:
+    if meta.format > STORE_FORMAT:
         raise CannotStart("This Redis holds data from a later release of Nine Lives. Upgrade this process.")
     if half_restored and not to_restore:
         raise CannotStart(
@@ -70,7 +70,7 @@ def check_store(services: Services, to_restore: bool = False, may_be_new: bool =
 
 
 def check_channels(store: Store) -> None:
-    """Without them, a stream would hear of another process's moves only at its next heartbeat."""
+    """Requires the right to publish. Without it, a stream would hear of a move only at its next heartbeat."""
     channel = keys.game("0" * 20)
     (reply,) = store.topology.node_for(channel).exchange([("SPUBLISH", channel, "")])
     if isinstance(reply, NoPermissionError):
@@ -95,7 +95,7 @@ def check_queue(settings: Settings) -> None:
 
 
 def check_archive(settings: Settings, writing: bool) -> None:
-    """An archive that may only be away for now stops nothing, since running games do not need it."""
+    """Refuses an archive that is wrong. One that may only be away is logged: running games do not need it."""
     if not (url := settings.archive_url):
         return
     if not url.startswith("s3://"):

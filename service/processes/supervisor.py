@@ -9,36 +9,47 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from types import FrameType
-from typing import Self
+from typing import Protocol, Self
 
 from ninelives.service.logs import log
 from ninelives.service.processes.orphans import die_with_parent
 
 STOP_WITHIN_S = 8.0
-WORKER_ROLES = ("timers", "feeds", "slow-jobs")
 _POLL_S = 0.05
 _LONGEST_BACKOFF_S = 5.0
+
+
+class Process(Protocol):
+    def poll(self) -> int | None: ...
+
+    def wait(self, timeout: float | None = None) -> object: ...
+
+    def terminate(self) -> None: ...
+
+    def kill(self) -> None: ...
 
 
 @dataclass
 class Child:
     name: str
-    command: Sequence[str]
+    command: Sequence[str] = ()
     environ: Mapping[str, str] | None = None
     descriptors: Sequence[int] = ()
-    before_start: Callable[[], None] = lambda: None
-    process: subprocess.Popen[bytes] | None = None
+    process: Process | None = None
     started_s: float = 0.0
     backoff_s: float = 0.0
     # How long it ran, once it is found dead.
     lived_s: float | None = None
 
     def start(self) -> None:
-        self.before_start()
+        self.process = self.launch()
+        self.started_s, self.lived_s = time.monotonic(), None
+
+    def launch(self, *arguments: str) -> Process:
         parent_id = os.getpid()
         # In a session of its own, so that Ctrl-C reaches only the supervisor, which stops Redis last.
-        self.process = subprocess.Popen(
-            self.command,
+        return subprocess.Popen(
+            [*self.command, *arguments],
             env=self.environ,
             stdin=subprocess.DEVNULL,
             stdout=sys.__stderr__,
@@ -46,7 +57,6 @@ class Child:
             start_new_session=True,
             preexec_fn=lambda: die_with_parent(parent_id),
         )
-        self.started_s, self.lived_s = time.monotonic(), None
 
     @property
     def running(self) -> bool:
@@ -56,10 +66,6 @@ class Child:
 def module_command(name: str, *arguments: str) -> list[str]:
     # -P keeps the working folder off the path, where a stray `redis.py` would be imported.
     return [sys.executable, "-P", "-m", f"ninelives.service.processes.{name}", *arguments]
-
-
-def worker_children(environ: Mapping[str, str]) -> list[Child]:
-    return [Child(role, module_command("worker", role), environ) for role in WORKER_ROLES]
 
 
 def stop_together(children: Sequence[Child]) -> None:
@@ -112,7 +118,7 @@ class Supervisor:
         since_start_s = time.monotonic() - child.started_s
         lived_s = child.lived_s = child.lived_s or since_start_s
         if since_start_s >= child.backoff_s:
-            log.warning("restarting", child=child.name, exit_code=child.process.returncode)
+            log.warning("restarting", child=child.name, exit_code=child.process.poll())
             # One that keeps dying at once is started less and less often.
             child.backoff_s = (
                 0.0 if lived_s > _LONGEST_BACKOFF_S else min(child.backoff_s * 2 + 0.25, _LONGEST_BACKOFF_S)

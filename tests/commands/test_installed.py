@@ -60,6 +60,7 @@ def wheel(repository, tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
+@pytest.mark.ci
 def test_the_wheel_holds_exactly_the_tracked_source(repository, wheel):
     tracked = {f"ninelives/{name}" for name in run("git", "ls-files", *PACKAGES, cwd=repository).splitlines()}
     library = "ninelives/service/web/client"
@@ -68,7 +69,7 @@ def test_the_wheel_holds_exactly_the_tracked_source(repository, wheel):
     assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name} == tracked
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", [pytest.param("wheel", marks=pytest.mark.ci), "git"])
 def test_once_installed_serve_plays_a_game(source, repository, wheel, serve, tmp_path):
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     package = wheel if source == "wheel" else f"git+{repository.as_uri()}"

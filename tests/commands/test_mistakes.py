@@ -20,7 +20,6 @@ def fails(tmp_path):
     return run
 
 
-@pytest.mark.slow
 def test_a_port_in_use(fails):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

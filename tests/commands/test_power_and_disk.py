@@ -156,7 +156,7 @@ def test_on_a_full_disk_reads_and_a_backup_work(small_disk, serve, tmp_path):
     assert patiently(match.players[0], "GET", match.path)["status"] == "playing"
 
 
-@pytest.mark.parametrize("killed", ["redis", "serve"])
+@pytest.mark.parametrize("killed", ["redis", pytest.param("serve", marks=pytest.mark.ci)])
 @pytest.mark.slow
 def test_with_a_full_disk_and_half_a_write_serve_reads_and_later_writes(killed, small_disk, serve):
     running = serve(data := small_disk / "data")

@@ -9,6 +9,7 @@ RELEASE = "4ecae38"
 
 
 @pytest.mark.slow
+@pytest.mark.ci
 def test_the_openapi_document_only_gains(pytestconfig):
     root = pytestconfig.rootpath
     old = yaml.safe_load(subprocess.check_output(["git", "show", f"{RELEASE}:openapi.yaml"], cwd=root))

@@ -12,12 +12,12 @@ import pytest
 
 from tests.support.client import Client
 from tests.support.http_games import Match, types_of
-from tests.support.processes import NINELIVES, clean_environ, ninelives
+from tests.support.processes import NINELIVES, clean_environ, ninelives, process_table
 from tests.support.serving import still_running
 from tests.support.waiting import wait_until
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [pytest.param(signal.SIGINT, marks=pytest.mark.ci), signal.SIGTERM])
 @pytest.mark.slow
 def test_ctrl_c_or_sigterm_stops_everything_cleanly(serve, number):
     running = serve()
@@ -36,6 +36,7 @@ def test_ctrl_c_or_sigterm_stops_everything_cleanly(serve, number):
 
 
 @pytest.mark.slow
+@pytest.mark.ci
 def test_after_kill_9_in_a_nope_window_every_event_is_there_and_the_window_closes_once(serve):
     running = serve()
     match = Match.dealt(running.players(2), {0: "skip"}, nope_ms=1_000)
@@ -53,24 +54,36 @@ def test_after_kill_9_in_a_nope_window_every_event_is_there_and_the_window_close
 
 
 @pytest.mark.slow
+@pytest.mark.ci
 def test_children_that_die_are_restarted_and_none_outlives_a_killed_serve(serve):
     running = serve()
     match = Match.dealt(running.players(2), {0: "skip"}, nope_ms=100)
-    for child in running.family()[1:]:
-        with suppress(ProcessLookupError):
-            os.kill(child, signal.SIGKILL)
+
+    def restarted():
+        lines = (line for line in running.output.splitlines() if line.startswith("{"))
+        return {json.loads(line).get("child") for line in lines}
 
     def is_back():
         with suppress(httpx.TransportError):
             return Client(running.url).send("GET", "/readyz").is_success
 
-    wait_until(is_back)
+    def kill_children_of(parents):
+        for child, (parent, _) in process_table().items():
+            if parent in parents:
+                with suppress(ProcessLookupError):
+                    os.kill(child, signal.SIGKILL)
+
+    def workers_are_forked():
+        # `serve`, Redis, the web server and its process, the worker and its three.
+        return len(running.family()) >= 8
+
+    wait_until(workers_are_forked)
+    kill_children_of([each for each, (parent, _) in process_table().items() if parent == running.popen.pid])
+    wait_until(lambda: restarted() >= {"timers", "feeds", "slow-jobs"})
+    kill_children_of([running.popen.pid])
+    wait_until(lambda: restarted() >= {"redis", "web", "worker"} and is_back())
     match.act(0, "play", cards=["skip"])
     wait_until(lambda: match.view()["turn"]["seat"] == 1)
-    restarted = {
-        json.loads(line).get("child") for line in running.output.splitlines() if line.startswith("{")
-    }
-    assert restarted >= {"redis", "web", "timers", "feeds", "slow-jobs"}
 
     family = running.family()
     running.popen.kill()
@@ -144,6 +157,8 @@ def test_a_rotated_key_stays_listed_and_a_game_that_spans_both_verifies(serve, t
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+@pytest.mark.slow
+@pytest.mark.ci
 def test_the_first_game_of_the_readme_runs(serve, request, tmp_path):
     root = request.config.rootpath
     section = (root / "README.md").read_text().partition("## A first game")[2]

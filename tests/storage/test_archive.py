@@ -41,6 +41,8 @@ def backup_of(wired):
     return file
 
 
+@pytest.mark.slow
+@pytest.mark.ci
 def test_everything_works_the_same_on_an_archived_game(new_service, folder):
     service = new_service(workers=0, archive_url=folder, archive_after_ms=0)
     wired, made = service.wired, world.populate(service.wired)

@@ -43,6 +43,7 @@ def environ_of(wired):
 
 
 @pytest.mark.slow
+@pytest.mark.ci
 def test_a_restored_service_tells_everyone_what_the_old_one_did(new_service, tmp_path):
     file = tmp_path / "backup.gz"
     old = new_service(workers=0, archive_url=tmp_path / "old", partitions=64)
@@ -157,7 +158,7 @@ def test_a_store_that_is_not_empty_is_refused(holding, new_store, tmp_path):
         wired.archiver.archive_game(game_id)
     with pytest.raises(RestoreRefused, match="already has accounts or games"):
         restore_into(wired, file)
-    check_store(wired)
+    check_store(wired.store, wired.meta)
 
 
 @pytest.mark.slow
@@ -190,7 +191,7 @@ def test_a_restore_cut_off_at_any_command_is_finished_by_running_it_again(
             break
         if any(wired.accounts.ids()):
             with pytest.raises(CannotStart, match="has not finished"):
-                check_store(wired)
+                check_store(wired.store, wired.meta)
         # As it would by itself, some seconds later.
         wired.store.call("PEXPIRE", BUILDING, 1)
         restore_into(wired, file)
@@ -227,7 +228,7 @@ def test_nothing_starts_on_a_half_restored_store(new_store, tmp_path):
     with pytest.raises(RestoreRefused, match="part of another backup"):
         restore_into(wired, other)
     assert ninelives("restore", "-", input=file.read_text(), **options).returncode == 0
-    check_store(wired)
+    check_store(wired.store, wired.meta)
     assert world.all_games(wired) == world.all_games(source)
 
 
@@ -249,6 +250,7 @@ def test_a_prompt_that_ran_out_before_the_restore_gets_its_time_again(new_store)
     assert after.prompt.id == before.prompt.id and after.deadline_ms > before.deadline_ms
 
 
+@pytest.mark.slow
 def test_a_client_is_told_when_a_restore_replaced_its_event(new_service):
     service = new_service(workers=0)
     wired, (first, second) = service.wired, service.players(2)

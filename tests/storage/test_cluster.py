@@ -34,6 +34,7 @@ def start(match):
     return match
 
 
+@pytest.mark.ci
 def test_games_spread_over_every_primary_and_go_on_through_a_failover(tmp_path, stack, redis, new_service):
     cluster = Cluster(tmp_path / "cluster", stack, replicas=True)
     archive = {"archive_url": tmp_path / "archive", "archive_after_ms": 0}

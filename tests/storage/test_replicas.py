@@ -84,6 +84,7 @@ def test_a_number_that_is_set_is_waited_for_with_or_without_replicas(redis, stac
         world.context(stack, redis.url, wait_replicas=2)
 
 
+@pytest.mark.ci
 def test_nothing_is_acknowledged_while_the_replica_is_paused(replica, redis, new_service):
     service = new_service(redis_url=redis.url, webs=2, workers=0)
     first, second = service.players(2)

@@ -82,7 +82,7 @@ def test_the_raw_keys_and_their_archive_are_a_working_store(folder, redis, stack
     wired = world.context(
         stack, redis.url, archive_url=shutil.copytree(folder / "archive", tmp_path / "archive")
     )
-    check_store(wired)
+    check_store(wired.store, wired.meta)
     # Notices are in no backup.
     if later := json.loads((folder / "world.json").read_text()).get("1.1"):
         assert world_1_1.notices(wired, later["players"][0]) == later["notices"] != []

@@ -21,7 +21,7 @@ def group(tmp_path, stack):
     return SentinelGroup(tmp_path / "group", stack)
 
 
-@pytest.mark.parametrize("cause", ["killed", "demoted"])
+@pytest.mark.parametrize("cause", [pytest.param("killed", marks=pytest.mark.ci), "demoted"])
 def test_games_streams_and_workers_follow_the_new_primary(cause, group, tmp_path, new_service):
     archive = {"archive_url": tmp_path / "archive", "archive_after_ms": 0}
     service = new_service(redis_url=group.url, webs=2, **archive)
@@ -128,6 +128,7 @@ def test_a_wrong_password_name_or_certificate_gets_one_line_with_no_secret(group
         (group.url.replace(f"ssl_ca_certs={group.pem}", f"ssl_ca_certs={stranger}x"), "No such file"),
         (secure_url("", [group.replica], group.pem), "is not a primary"),
     ]:
+        wired = Services(read_settings({"REDIS_URL": url}))
         with pytest.raises(CannotStart, match=words) as refusal:
-            check_store(Services(read_settings({"REDIS_URL": url})))
+            check_store(wired.store, wired.meta)
         assert not any(each in str(refusal.value) for each in ("\n", "w+rd", "wrong", SENTINEL_PASSWORD))
