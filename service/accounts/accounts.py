@@ -19,7 +19,7 @@ from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.events.store.write_if import field_is, write_if
 from ninelives.service import metrics
-from ninelives.service.accounts.changes import CACHE_S, Changes
+from ninelives.service.accounts.changes import CACHE_S, AccountChanges
 from ninelives.service.accounts.suspension import Suspension
 from ninelives.service.cache import Cache
 from ninelives.service.logs import log
@@ -31,7 +31,6 @@ ACCOUNT_ID = re.compile(r"[0-9a-z]{20}")
 _TOKEN = re.compile(rf"nl_({ACCOUNT_ID.pattern})_[0-9a-f]{{48}}")
 CACHED_ACCOUNTS = 100_000
 _KEY_IDS = "nl:{key-ids}"
-_EXPIRIES = "nl:{token-expiries}"
 _BATCH = 200
 _PREFIX = "nl:account:"
 _TOKEN_FIELD = "token:"
@@ -121,7 +120,7 @@ class Accounts:
         self._uses: dict[tuple[str, str], int] = {}
         self._cache: Cache[_CachedAccount] = Cache(CACHED_ACCOUNTS)
         self._used_ms: Cache[int] = Cache(CACHED_ACCOUNTS)
-        self.changes = Changes(store, clock)
+        self.changes = AccountChanges(store, clock)
         self.forget = self._cache.drop
 
     def authenticate(self, token: str) -> Caller | None:
@@ -176,8 +175,6 @@ class Accounts:
         write = ("HSET", key, "profile", orjson.dumps(profile), "name", name, *tokens, *restraints)
         is_new = ("EXISTS", key, _erased(account.id)), 0
         created = write_if(self._store, [is_new], [write]) is not None
-        for token in account.tokens:
-            self._schedule_expiry(account.id, token)
         self.forget(account.id)
         return created
 
@@ -197,20 +194,16 @@ class Accounts:
             return profile is not None and write_if(self._store, [unchanged], writes + also) is not None
 
     def add_token(self, account_id: str, token: Token) -> FieldSet:
-        if (result := self._set_field(account_id, *_stored(token))) is FieldSet.OK:
-            self._schedule_expiry(account_id, token)
-        return result
+        return self._set_field(account_id, *_stored(token))
 
     def revoke_token(self, account_id: str, token_id: str) -> None:
         with self._changing(account_id):
             delete_field(self._store, _key(account_id), _TOKEN_FIELD + token_id)
-        self._store.call("ZREM", _EXPIRIES, f"{account_id} {token_id}")
 
     def refresh(self) -> None:
-        """Drops changed accounts from the cache, ends expired tokens and stores their uses, once a second."""
+        """Drops changed accounts from the cache, and stores the uses of tokens. It runs once a second."""
         for account_id in self.changes.read():
             self.forget(account_id)
-        self._revoke_expired()
         self.store_uses()
 
     def store_uses(self) -> None:
@@ -225,11 +218,8 @@ class Accounts:
     def erase(self, account_id: str) -> None:
         # Marked first, so that a replay of the request that made the account cannot bring it back.
         self._store.write("SET", _erased(account_id), "", "PX", REPLAYABLE_MS)
-        account = self._load([account_id])[account_id].account
         with self._changing(account_id):
             self._store.write("DEL", _key(account_id))
-        if account and account.tokens:
-            self._store.call("ZREM", _EXPIRIES, *(f"{account_id} {each.id}" for each in account.tokens))
 
     def erased_within(self, account_id: str, ms: int) -> bool:
         return bool(self._store.call("PTTL", _erased(account_id)) > REPLAYABLE_MS - ms)
@@ -271,20 +261,6 @@ class Accounts:
                     self._uses[account_id, token.id] = now_ms
                 return Caller(account, token.id)
         return None
-
-    def _schedule_expiry(self, account_id: str, token: Token) -> None:
-        if token.expires_ms is not None:
-            self._store.write("ZADD", _EXPIRIES, token.expires_ms, f"{account_id} {token.id}")
-
-    def _revoke_expired(self) -> None:
-        """Revokes the tokens whose time is up, which ends their streams at once."""
-        for member in self._store.call(
-            "ZRANGE", _EXPIRIES, "-inf", self._clock.now_ms(), "BYSCORE", "LIMIT", 0, _BATCH
-        ):
-            account_id, _, token_id = member.decode(errors="replace").partition(" ")
-            with suppress(BadKey):
-                self.revoke_token(account_id, token_id)
-            self._store.call("ZREM", _EXPIRIES, member)
 
     def _trusted(self, account_id: str) -> _CachedAccount | None:
         cached, now_s = self._cache.get(account_id), time.monotonic()

@@ -19,7 +19,7 @@ _MARKER = b"*"
 _ANNOUNCE = Script(__package__, "announce")
 
 
-class Changes:
+class AccountChanges:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock

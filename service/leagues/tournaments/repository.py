@@ -37,6 +37,8 @@ Decision = Callable[[Tournament], Sequence[TournamentEvent]]
 
 
 class StoredTournament(NamedTuple):
+    """A tournament's chain, and the texts that are kept beside it."""
+
     id: str
     # Free text, which no chain covers. Empty once its organiser has been erased.
     name: str
@@ -53,6 +55,8 @@ class StoredTournament(NamedTuple):
 
 
 class Loaded(NamedTuple):
+    """A tournament's state, with the stored chain that it was folded from."""
+
     state: Tournament
     stored: StoredTournament
 
