@@ -97,6 +97,7 @@ class EventStream(ABC):
         while not self._over and self._hub.serves(self._waiter):
             try:
                 frames, look_ms = self._news_if_signed_in(), self._next_look_ms()
+                look_ms = min(look_ms, self._caller.expires_ms or look_ms)
             except Unavailable:
                 # The stream outlasts Redis's absence, and catches up when it is back.
                 frames, look_ms = b"", clock.now_ms() + _RETRY_MS

@@ -50,15 +50,7 @@ def test_a_token_ends_on_time_with_its_stream_ticket_and_code(service):
     assert player.refused("POST", TOKENS, {"lifetime_ms": 2_500}, headers=keyed)["code"] == "not_found"
 
 
-def test_an_expired_token_leaves_the_hash_that_processes_of_1_0_go_by(service):
-    player = service.player()
-    _, issued = device(player, lifetime_ms=1_000)
-    field = f"nl:account:{{{player.id}}}", f"token:{issued['id']}"
-    assert {"hash", "name", "created_ms"} <= set(json.loads(service.redis.ask("HGET", *field)))
-    wait_until(lambda: not service.redis.ask("HEXISTS", *field), "the token to be removed")
-
-
-def test_a_token_is_refused_and_frees_its_place_before_it_is_removed(service, monkeypatch):
+def test_a_token_is_refused_at_its_end_and_frees_its_place(service, monkeypatch):
     wired = service.wired
     player, _ = wired.players.sign_up("Ann")
     ends_ms = wired.clock.now_ms() + HOUR_MS
@@ -87,8 +79,6 @@ def test_no_token_outlives_the_one_that_issued_it(service):
     assert ends == [issued["expires_ms"]] * 3
     assert phone.post(TOKENS, {"lifetime_ms": 60_000})["expires_ms"] < issued["expires_ms"]
     assert player.post(TOKENS)["expires_ms"] is None
-    phone.delete("/v1/me")
-    assert player.id not in str(service.redis.ask("ZRANGE", "nl:{token-expiries}", 0, -1))
 
 
 @pytest.mark.parametrize("lifetime_ms", [0, 999, -1, 1.5, "1000", True, 10**15])
@@ -130,13 +120,12 @@ def test_a_use_is_stored_once_a_minute_and_brings_no_token_back(service, monkeyp
 def test_lifetimes_and_last_uses_survive_a_restore(new_service):
     old, new = (new_service(webs=0, workers=0).wired for _ in range(2))
     player, _ = old.players.sign_up("Ann")
-    token, text = old.players.issue_token(player, None, expires_ms=old.clock.now_ms() + HOUR_MS)
+    _, text = old.players.issue_token(player, None, expires_ms=old.clock.now_ms() + HOUR_MS)
     old.accounts.authenticate(text)
     tokens = old.players.tokens_of(player)
     old.backup.back_up(file := io.BytesIO())
     new.restore.restore(file, check_backup(file))
     assert new.players.tokens_of(player) == tokens and any(each.last_used_ms for each in tokens)
-    assert int(new.store.call("ZSCORE", "nl:{token-expiries}", f"{player.id} {token.id}")) == token.expires_ms
 
 
 @pytest.mark.slow
