@@ -10,6 +10,7 @@ import { control } from "./widgets.js";
 const LISTENER = "ninelives.listener";
 const tab = `${Math.random()}`;
 let [pageTitle, summonsTitle] = ["", ""];
+let shownUntilMs = 0;
 
 /** Of the hidden tabs only the one that was last looked at listens, since browsers keep six connections to a host. */
 export const isListening = () => !document.hidden || (storage()?.getItem(LISTENER) ?? tab) === tab;
@@ -31,17 +32,23 @@ export function takeTurnsListening(onChange) {
   claim();
 }
 
+/** How long the tab has been hidden, or 0 while it shows. */
+export const hiddenForMs = () => (document.hidden ? Date.now() - shownUntilMs : 0);
+
 /**
- * Waits until the tab shows, and then runs `work` until it is hidden.
+ * Runs `work` whenever the tab shows and stops it whenever the tab is hidden, until it ends by itself.
  * @param {AbortSignal} signal @param {(signal: AbortSignal) => Promise<void>} work
  */
 export async function whileShown(signal, work) {
-  const changed = new AbortController();
-  const end = () => changed.abort();
-  signal.addEventListener("abort", end, { signal: changed.signal });
-  document.addEventListener("visibilitychange", end, { signal: changed.signal });
-  if (document.hidden) await new Promise((resolve) => changed.signal.addEventListener("abort", resolve));
-  else await work(changed.signal).finally(end);
+  while (!signal.aborted) {
+    const changed = new AbortController();
+    const end = () => changed.abort();
+    signal.addEventListener("abort", end, { signal: changed.signal });
+    document.addEventListener("visibilitychange", end, { signal: changed.signal });
+    if (document.hidden) await new Promise((resolve) => changed.signal.addEventListener("abort", resolve));
+    else await work(changed.signal);
+    if (!changed.signal.aborted) return end();
+  }
 }
 
 function showTitle() {
@@ -88,6 +95,9 @@ export function notificationSwitch(redraw) {
   return undecided && h("p.notify", control("Notify me when this tab is hidden", ask, "quiet"));
 }
 
+document.addEventListener("visibilitychange", () => {
+  shownUntilMs = Date.now();
+});
 navigator.serviceWorker?.addEventListener("message", ({ data }) => {
   location.hash = data;
 });

@@ -3,13 +3,13 @@
 
 import { Problem, pause } from "./api.js";
 import { avatar, headline } from "./board.js";
+import { proofLine } from "./checks.js";
 import { h } from "./dom.js";
 import { feed } from "./feed.js";
-import { downloadProof } from "./proof.js";
 import { joinRematch } from "./seating.js";
 import { tell } from "./story.js";
 import { button, link } from "./widgets.js";
-import { counted, playerName, say, seatName } from "./words.js";
+import { playerName, say, seatName } from "./words.js";
 
 /** @import { Client, LiveGame, Schemas, View } from "./client/index.js" */
 /** @import { Screen } from "./screen.js" */
@@ -21,48 +21,6 @@ const EXITS = { player_exploded: "Exploded", player_conceded: "Conceded", player
 const RATING_TRIES = 30;
 const RATING_RETRY_MS = 1_000;
 const CONFETTI = 18;
-
-/** What was checked, and what was not. @param {LiveGame} game @param {View} view @returns {[boolean, string][]} */
-function checks(game, view) {
-  const moves = counted(game.events.length, "event");
-  if (game.checked === "nothing")
-    return [[false, "Nothing: on plain HTTP a browser cannot check hashes or signatures, or seal a seed."]];
-  const signed = game.checked === "signatures";
-  /** @type {[boolean, string][]} */
-  const found = [
-    [true, `All ${moves} form one unbroken chain.`],
-    [signed, signed ? "The server signed that chain." : "This browser cannot check the server's signature."],
-  ];
-  if (game.receipts.length > 1)
-    found.push([false, "The server once signed another history. The proof shows it."]);
-  if (view.you) {
-    const [sealed, foreign] = [game.sealedDeal, game.foreignMoves.length];
-    found.push(
-      [sealed, sealed ? "The deal waited for your sealed seed." : "No seed sealed here was in the deal."],
-      foreign
-        ? [false, `${counted(foreign, "move")} in your seat came from another device.`]
-        : [true, "No move in your seat came from another device."],
-    );
-  }
-  return found;
-}
-
-/** One line, which opens. @param {LiveGame} game @param {View} view */
-function proof(game, view) {
-  const found = checks(game, view);
-  const passed = found.filter(([ok]) => ok).length;
-  const score = passed ? `${passed} of ${counted(found.length, "check")} passed` : "not checked here";
-  /** @param {[boolean, string]} check */
-  const line = ([ok, words]) => h("li", { class: ok ? "passed" : "unchecked" }, words);
-  const uses = say`To check the shuffle and the rules too, run ${h("code", "ninelives verify")} on the proof.`;
-  const key = game.checked === "signatures" && " It also shows which signing key is this device's.";
-  return h(
-    "details.checked",
-    h("summary", game.receipts.length > 1 ? "Proof: the server signed two histories" : `Proof: ${score}`),
-    h("ul", found.map(line)),
-    view.you && [h("p.muted", uses, key), button("Download the proof", () => downloadProof(game))],
-  );
-}
 
 /** @param {Schemas["RatedGame"]} rated */
 function ratingChange({ counted, rating, change }) {
@@ -147,7 +105,7 @@ export function newEnding(screen, api, game, redraw) {
         "div.panel",
         h("p", { role: "status" }, offer && say`${playerName(view, offer.player_id)} asked for a rematch.`),
         h("div.row", next, link("Watch the replay", `#/replay/${game.id}`), link("Home", "#/")),
-        proof(game, view),
+        proofLine(game, view),
       ),
     );
   };

@@ -2,9 +2,10 @@
 // The player's own stream, whichever page is open: their games, and the notices that stand.
 
 import { client, isOver, Problem, pause } from "./api.js";
-import { isListening, takeTurnsListening } from "./attention.js";
+import { hiddenForMs, isListening, takeTurnsListening } from "./attention.js";
 import { missedIn } from "./missed.js";
 import { player } from "./session.js";
+import { isSlow } from "./terms.js";
 
 /** @import { Client, LiveGame, Schemas } from "./client/index.js" */
 /** @typedef {Schemas["GameSummary"]} Summary */
@@ -12,6 +13,8 @@ import { player } from "./session.js";
 
 const HEARTBEAT_MS = 5_000;
 const SUSPENDED_RETRY_MS = 5_000;
+// Long enough to send an invitation from another app. After that the player may have gone.
+const ASIDE_MS = 60_000;
 
 /** It fires `news` when the server has some, `change` whenever what is held here changes, and `reinstated`. */
 export const feed = Object.assign(new EventTarget(), {
@@ -110,11 +113,10 @@ function takeGame(api, game, signal) {
   }
   if (seated) feed.notices.delete(game.id);
   if (game.id === watched()) return;
-  // Strangers are dealt in only with someone who is at the table.
-  if (latest.status === "lobby" && latest.waiting_for_you && !latest.quick_match)
+  if (latest.status === "lobby" && latest.waiting_for_you && mayDealUnseen(latest))
     attend(api, game.id, signal);
   if (before && before.version < game.version)
-    missedIn(api, me, before, game).then((missed) => {
+    missedIn(api, me, before, game, game.id === feed.table).then((missed) => {
       if (!missed || signal.aborted || game.id === watched()) return;
       feed.missed.set(game.id, missed);
       changed();
@@ -127,6 +129,10 @@ function takeNotice(notice) {
   else
     feed.notices.set(notice.rematch_id ?? notice.dispute_id ?? notice.tournament_id ?? notice.type, notice);
 }
+
+/** Whether the player may be dealt in while they are not looking at the table. @param {Summary} game */
+const mayDealUnseen = (game) =>
+  !game.quick_match && (Boolean(game.tournament_id) || isSlow(game) || hiddenForMs() < ASIDE_MS);
 
 /** Answers a ready check for a player who is on another page. @param {Client} api @param {string} id @param {AbortSignal} signal */
 async function attend(api, id, signal) {

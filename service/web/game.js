@@ -9,6 +9,7 @@ import { h } from "./dom.js";
 import { newEnding } from "./ending.js";
 import { feed, sitAt } from "./feed.js";
 import { newHand } from "./hand.js";
+import { markFollowed } from "./happenings.js";
 import { KITTEN, drewKitten } from "./layout.js";
 import { lobby, unseated } from "./lobby.js";
 import { leaveQueueWhenGone } from "./matching.js";
@@ -29,7 +30,6 @@ export async function gamePage(screen, id) {
   const who = await requireAnyone(screen, "Pick a name to see this table.");
   const api = client(who);
   const game = api.game(id);
-  game.foreignMoves ??= []; // SHIM
   const hand = newHand(screen.root, act, draw);
   const notes = newNotes(game, draw);
   const animation = newAnimation(screen, game, draw);
@@ -73,6 +73,7 @@ export async function gamePage(screen, id) {
       screen.show("Lobby", lobby(screen, api, game, who, draw));
       return tick();
     }
+    if (view.you && !isOver(view)) markFollowed(id);
     animation.catchUp();
     const asked = view.status === "playing" && view.prompt.waiting_for.includes(view.you?.seat);
     screen.show(asked ? "Your move" : "Table", table(view, events));
@@ -190,8 +191,7 @@ export async function gamePage(screen, id) {
   shortcuts(screen.signal, (event) => screen.root.querySelector(".mine") && hand.shortcut(event));
   try {
     // A hidden tab hears of every game, this one too, from the player's own stream.
-    while (!screen.signal.aborted && !isOver(game.view))
-      await whileShown(screen.signal, (signal) => game.follow({ onChange: draw, signal, presence: true }));
+    await whileShown(screen.signal, (signal) => game.follow({ onChange: draw, signal, presence: true }));
   } catch (error) {
     if (error.status !== 404) throw error;
     if (!game.view) return turnAway(screen, ["code"]);

@@ -12,6 +12,12 @@ const seen = new Saved("seen", storage());
 /** @param {string} gameId @param {GameEvent[]} events */
 export const markSeen = (gameId, events) => seen.set(gameId, events.length);
 
+/** Notes that this device has shown the game in play. @param {string} gameId */
+export const markFollowed = (gameId) => wasFollowed(gameId) || seen.set(gameId, 0);
+
+/** @param {string} gameId */
+export const wasFollowed = (gameId) => seen.get(gameId) !== null;
+
 /** @param {string} gameId */
 export const seenUpTo = (gameId) => seen.get(gameId) ?? 0;
 

@@ -87,27 +87,33 @@ export function lobby(screen, api, game, who, redraw) {
   return h(
     "section.panel.narrow.lobby",
     { key: "lobby", tabindex: -1, "data-anchor": true },
-    h("div.row.spread", h("h1", previous ? "Rematch" : `${kind} table`), (frozen || view.check_in) && countdown()),
-    terms(view),
-    view.invite_code && !previous && !drawn && !view.rated && invitation(view.invite_code),
-    h("ul.rows", { "aria-label": "Seats" }, view.players.map(taken), Array.from({ length: free }, empty)),
-    // Each keeps its place, whether or not it can be pressed.
     h(
-      "div.row",
-      hosting && button("Deal", view.players.length > 1 && (() => game.post("start")), "primary"),
-      hosting && button("Add a bot", free > 0 && (() => game.post("bots"))),
-      !view.you && !reserved && !frozen && hasRoom(view) && button("Take a seat", join, "primary"),
-      absent(view.you?.seat) && button("Check in", join, "primary"),
-      view.you && !frozen && !drawn && button("Leave", leave, "quiet"),
-      drawn && link("The tournament", `#/tournament/${view.tournament_id}`, "quiet"),
+      "div.half",
+      h("div.row.spread", h("h1", previous ? "Rematch" : `${kind} table`), (frozen || view.check_in) && countdown()),
+      terms(view),
+      view.invite_code && !previous && !drawn && !view.rated && invitation(view.invite_code),
     ),
-    h("div.stack", { role: "status" }, h("p.muted", waitingFor(view, hosting, invited)), hosting && warning(view, events)),
-    lost && h("p.notice", UNSEATING[lost.type]),
-    !lost && failed?.data.player_ids.length > 0 && h("p.notice", h("span", tell(failed, view))),
-    view.you && notificationSwitch(redraw),
-    view.options.ready_check &&
-      !isSecureContext &&
-      h("p.muted", "This page came over plain HTTP, so it cannot seal your seed. It adds an open one."),
+    h(
+      "div.half",
+      h("ul.rows", { "aria-label": "Seats" }, view.players.map(taken), Array.from({ length: free }, empty)),
+      // Each keeps its place, whether or not it can be pressed.
+      h(
+        "div.row",
+        hosting && button("Deal", view.players.length > 1 && (() => game.post("start")), "primary"),
+        hosting && button("Add a bot", free > 0 && (() => game.post("bots"))),
+        !view.you && !reserved && !frozen && hasRoom(view) && button("Take a seat", join, "primary"),
+        absent(view.you?.seat) && button("Check in", join, "primary"),
+        view.you && !frozen && !drawn && button("Leave", leave, "quiet"),
+        drawn && link("The tournament", `#/tournament/${view.tournament_id}`, "quiet"),
+      ),
+      h("div.stack", { role: "status" }, h("p.muted", waitingFor(view, hosting, invited)), hosting && warning(view, events)),
+      lost && h("p.notice", UNSEATING[lost.type]),
+      !lost && failed?.data.player_ids.length > 0 && h("p.notice", h("span", tell(failed, view))),
+      view.you && notificationSwitch(redraw),
+      view.options.ready_check &&
+        !isSecureContext &&
+        h("p.muted", "This page came over plain HTTP, so it cannot seal your seed. It adds an open one."),
+    ),
   );
 }
 
@@ -144,7 +150,7 @@ function waitingFor(view, hosting, invited) {
   if (view.rated) return "The game starts when the table is full. Leaving after that is a loss.";
   if (view.auto_start) return "The game starts by itself when the table is full.";
   if (view.host === null) return "Waiting for the deal.";
-  const stay = view.you && view.options.ready_check && " Keep this page open, so that it can answer the ready check.";
+  const stay = view.you && view.options.ready_check && " Stay near: the deal needs this page to be open.";
   if (!hosting) return say`Waiting for ${seatName(view, view.host)} to deal.${stay}`;
   return view.players.length > 1 ? "Deal when everyone is here." : "Invite someone or add a bot, then deal.";
 }

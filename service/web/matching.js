@@ -8,7 +8,7 @@ import { cardBack } from "./cards.js";
 import { countdown } from "./countdown.js";
 import { h } from "./dom.js";
 import { feed } from "./feed.js";
-import { clocks } from "./terms.js";
+import { clocks, isSlow } from "./terms.js";
 import { button, link, toast } from "./widgets.js";
 import { counted, seatName } from "./words.js";
 
@@ -16,12 +16,9 @@ import { counted, seatName } from "./words.js";
 /** @import { Screen } from "./screen.js" */
 
 const HIDDEN_WAIT_MS = 5_000;
-// From here up the server deals in players who are not there, so a seat is kept.
-const SLOW_TURN_MS = 15 * 60_000;
 
 /** @param {any} table a View or a summary */
-const isQueue = (table) =>
-  table?.quick_match && table.status === "lobby" && table.options.turn_ms < SLOW_TURN_MS;
+const isQueue = (table) => table?.quick_match && table.status === "lobby" && !isSlow(table);
 
 /** Asks for a table on the same terms. @param {Screen} screen @param {Client} api @param {View} view @param {object} [more] */
 export async function matchAgain(screen, api, { id, max_players, rated, options }, more) {
@@ -49,28 +46,34 @@ export function waitingRoom(screen, api, view, redraw) {
     "section.panel.narrow.lobby",
     { key: "matching", tabindex: -1, "data-anchor": true },
     h(
-      "div.row.spread",
-      h("h1", view.rated ? "Rated match" : "Quick match"),
-      (view.ready_check ?? view.check_in) && countdown(),
+      "div.half",
+      h(
+        "div.row.spread",
+        h("h1", view.rated ? "Rated match" : "Quick match"),
+        (view.ready_check ?? view.check_in) && countdown(),
+      ),
+      h(
+        "div.felt.seeking",
+        h("div.riffle", { "aria-hidden": true }, cardBack(), cardBack(), cardBack()),
+        h("p", { role: "status" }, status),
+        h("ul", { "aria-label": "Seats" }, view.players.map(seat), Array.from({ length: wanted }, vacant)),
+      ),
     ),
     h(
-      "div.felt.seeking",
-      h("div.riffle", { "aria-hidden": true }, cardBack(), cardBack(), cardBack()),
-      h("p", { role: "status" }, status),
-      h("ul", { "aria-label": "Seats" }, view.players.map(seat), Array.from({ length: wanted }, vacant)),
+      "div.half",
+      h(
+        "div.row",
+        !view.rated && button("Play bots instead", view.players.length === 1 && bots),
+        link(isQueue(view) ? "Stop looking" : "Home", "#/", "quiet"),
+      ),
+      h(
+        "p.muted",
+        `${clocks(view).join(" · ")}. `,
+        isQueue(view) && "Leaving this page leaves the queue.",
+        view.rated && " Leaving after the deal is a loss.",
+      ),
+      notificationSwitch(redraw),
     ),
-    h(
-      "div.row",
-      !view.rated && button("Play bots instead", view.players.length === 1 && bots),
-      link(isQueue(view) ? "Stop looking" : "Home", "#/", "quiet"),
-    ),
-    h(
-      "p.muted",
-      `${clocks(view).join(" · ")}. `,
-      isQueue(view) && "Leaving this page leaves the queue.",
-      view.rated && " Leaving after the deal is a loss.",
-    ),
-    notificationSwitch(redraw),
   );
 }
 

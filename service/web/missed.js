@@ -7,10 +7,11 @@ import { gamePath, Problem } from "./api.js";
 /** @import { Summary } from "./feed.js" */
 /** With no event, the player has lost their seat. @typedef {{at_ms: number, game: Summary, event?: GameEvent, view?: View}} Missed */
 
-/** @param {GameEvent} event @param {number | undefined} me */
-function befell({ type, data }, me) {
+/** @param {GameEvent} event @param {number | undefined} me @param {boolean} isOpen */
+function befell({ type, data }, me, isOpen) {
   if (type === "game_paused" || type === "game_resumed") return true;
-  if (type === "game_cancelled") return !["empty", "requeue"].includes(data.reason);
+  // Only the table's own page asks quick match again, and only once it shows.
+  if (type === "game_cancelled") return data.reason === "requeue" ? isOpen : data.reason !== "empty";
   const unasked =
     type === "player_forfeited" || type === "player_exploded" || ("by" in data && data.by === "deadline");
   return unasked && "seat" in data && data.seat === me;
@@ -18,9 +19,10 @@ function befell({ type, data }, me) {
 
 /**
  * The latest such thing between two summaries of a game, or null.
- * @param {Client} api @param {string} playerId @param {Summary} before @param {Summary} game @returns {Promise<Missed | null>}
+ * @param {Client} api @param {string} playerId @param {Summary} before @param {Summary} game
+ * @param {boolean} isOpen whether this tab, though hidden, is at that table @returns {Promise<Missed | null>}
  */
-export async function missedIn(api, playerId, before, game) {
+export async function missedIn(api, playerId, before, game, isOpen) {
   /** @param {Summary} summary */
   const seatIn = (summary) => summary.players.find((each) => each.player_id === playerId);
   const [was, is, at_ms] = [seatIn(before), seatIn(game), game.updated_ms];
@@ -29,7 +31,7 @@ export async function missedIn(api, playerId, before, game) {
   try {
     /** @type {Update} */
     const { events, view } = await api.get(`${gamePath(game.id)}/events`, { after: before.version });
-    const event = events.findLast((each) => befell(each, view.you?.seat));
+    const event = events.findLast((each) => befell(each, view.you?.seat, isOpen));
     return event ? { at_ms, game, event, view } : null;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;

@@ -20,6 +20,9 @@ const PACES = [
 ];
 const FURTHER = { turn_ms: [], nope_ms: [10 * SECOND, 2 * MINUTE], choice_ms: [MINUTE] };
 
+/** Whether the server deals in players who are not there. @param {{options: Schemas["Options"]}} game */
+export const isSlow = ({ options }) => options.turn_ms >= 15 * MINUTE;
+
 /** @param {Draft} form */
 export function clocksOf(form) {
   const pace = PACES.find(({ turn_ms }) => turn_ms === Number(form.get("turn_ms"))) ?? PACES[2];

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.visitors import SIDEWAYS
 from tests.support.http_games import Match, types_of
 from tests.support.waiting import wait_until
 
@@ -43,6 +44,8 @@ def test_an_invitation_leads_to_a_seeded_game_and_a_rematch(service, visit):
     expect(host.page.get_by_text("Sealed", exact=True)).to_have_count(2)
     expect(guest.button("Deal")).to_have_count(0)
     assert guest.fits()
+    host.page.set_viewport_size(SIDEWAYS)
+    host.shows_whole(".invitation", ".rows li", ".lobby .row > button")
     host.click("Deal")
     expect(guest.find(".hand")).to_be_visible()
 
@@ -113,7 +116,7 @@ def test_quick_match_says_that_it_is_looking_and_back_leaves_the_queue(service, 
     visitor = visit("", mina, phone=size)
     visitor.click("Quick match")
     visitor.sees("Looking for 1 opponent")
-    visitor.shows_whole(".seeking > p")
+    visitor.shows_whole(".seeking", ".lobby .row > *")
     table = game_of(visitor)
     visitor.page.go_back()
     visitor.sees("You have left the queue.", "#toast")
@@ -146,6 +149,29 @@ def test_a_hidden_tab_is_called_to_its_quick_match_and_is_not_dealt_in_unseen(se
     waiting.sees(f"{rated['rating']} (+{rated['change']})", ".rating")
 
 
+@pytest.mark.slow
+def test_two_who_wait_apart_are_brought_together_once_a_block_is_lifted(service, visit):
+    players = service.players(2)
+    block = f"/v1/me/blocks/{players[1].id}"
+    players[0].send("PUT", block)
+    visitors = [visit("", each, phone=True) for each in players]
+    for visitor in visitors:
+        visitor.click("Quick match")
+        visitor.sees("Looking for 1 opponent")
+    assert game_of(visitors[0]) != game_of(visitors[1])
+    players[0].send("DELETE", block)
+    for visitor in visitors:
+        expect(visitor.find(".hand")).to_be_visible()
+    assert game_of(visitors[0]) == game_of(visitors[1])
+
+    players[0].post(f"{game_of(visitors[0])}/concede")
+    players[0].send("PUT", block)
+    visitors[0].tolerate("status of 403")
+    visitors[0].click("Rematch")
+    visitors[0].sees("there is a block between you and another player", "#toast")
+
+
+@pytest.mark.slow
 def test_a_stranger_watches_a_public_game_and_sees_no_cards(service, visit):
     match = Match.lobby(service.players(2), visibility="public")
     watcher = visit("", service.player())

@@ -19,8 +19,8 @@ PRESSES = (
     "//form[contains(@class, 'picker')]//button[@class='primary']",
     "//section[@class='mine'][.//p[text()='Pick the card to give away.']]//ul/li[1]/button",
 )
-UNCHECKED = "Nothing: on plain HTTP a browser cannot check hashes or signatures, or seal a seed."
-CHECKED = "The server signed that chain.The deal waited for your sealed seed."
+UNCHECKED = "Proof checked here: nothing"
+CHECKED = "Proof checked here: history, signature, deal, moves"
 
 
 @pytest.fixture

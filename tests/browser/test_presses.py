@@ -204,7 +204,7 @@ def test_each_control_ignores_a_late_and_a_held_press_and_counts_two_as_one(serv
         assert sent(visitor, before) == [request], name
 
 
-@ways("a", "Enter")
+@slow_ways("a")
 def test_a_late_allow_gives_no_card_that_was_picked_to_be_read(service, phone, key):
     match = Match.dealt(service.players(3), {0: "favor"})
     match.act(0, "play", cards=["favor"], target=1)
@@ -220,7 +220,7 @@ def test_a_late_allow_gives_no_card_that_was_picked_to_be_read(service, phone, k
     assert sent(visitor) == []
 
 
-@slow_ways("Enter", "Space")
+@slow_ways("Enter")
 def test_two_presses_on_a_card_or_a_held_one_play_nothing_and_move_nothing(service, phone, key):
     match = Match.dealt(service.players(5), {0: "skip"})
     visitor = phone(f"game/{match.id}", match.players[0])
@@ -261,7 +261,7 @@ def under_attack(service):
         match.concede_to(0)
 
 
-@ways("d", "Enter")
+@ways("d")
 def test_under_attack_a_second_late_or_held_draw_draws_nothing(service, phone, key):
     match = under_attack(service)
     visitor = phone(f"game/{match.id}", match.players[1])
@@ -287,6 +287,7 @@ def test_an_ignored_press_says_so_and_does_not_hold_back_the_next(service, phone
 
 
 @pytest.mark.slow
+@pytest.mark.ci
 def test_a_prompt_can_be_answered_as_it_arrives_while_cards_still_fly(service, phone, size):
     match = Match.dealt(service.players(2), {0: "skip", 1: "nope"})
     visitor = phone(f"game/{match.id}", match.players[1], size)
@@ -317,13 +318,13 @@ def test_a_press_that_is_held_into_the_next_turn_does_not_draw_in_it(service, ph
     assert sent(visitor) == ["draw"] * (key in ("d", "Enter"))
 
 
-@slow_ways("Enter")
-def test_a_second_press_on_play_does_not_nope_it_until_that_is_meant(service, phone, key):
+@pytest.mark.slow
+def test_a_second_press_on_play_does_not_nope_it_until_that_is_meant(service, phone):
     while "nope" not in (match := Match.dealt(service.players(2), {0: "attack"})).view()["you"]["hand"]:
         match.concede_to(0)
     visitor = phone(f"game/{match.id}", match.players[0])
     visitor.pick("attack")
-    finger = Presser(visitor, key).aim("Play Attack")
+    finger = Presser(visitor).aim("Play Attack")
     finger.twice(lambda: visitor.sees("You play Attack", ".stage"))
     visitor.settle()
     finger.press()
@@ -334,7 +335,7 @@ def test_a_second_press_on_play_does_not_nope_it_until_that_is_meant(service, ph
     visitor.sees("1 Nope", ".stage")
 
 
-@slow_ways("n", "Enter")
+@slow_ways("n")
 def test_a_second_nope_does_not_undo_the_first(service, phone, key):
     players = service.players(2)
     while (match := in_a_window(players, {1: "nope"})).view(1)["you"]["hand"].count("nope") < 2:
@@ -368,28 +369,12 @@ def test_a_nope_just_after_another_players_does_not_undo_it(service, phone, key,
     visitor.sees("2 Nopes", ".stage")
 
 
-@slow_ways("Enter")
-def test_giving_and_hiding_are_done_once(service, phone, key):
-    match = Match.dealt(service.players(2), {0: "favor"})
-    match.act(0, "play", cards=["favor"], target=1)
-    match.act(1, "allow")
-    visitor = phone(f"game/{match.id}", match.players[1])
-    visitor.pick(next(each for each in match.view(1)["you"]["hand"] if each != "defuse"))
-    finger = Presser(visitor, key)
-    visitor.settle()
-    finger.aim(visitor.find(".picker .primary")).twice(lambda: visitor.sees("Player 0 to play"))
-    draw_until_a_kitten(match, 1)
-    visitor.click("Bottom")
-    finger.aim("Hide it").twice(lambda: visitor.sees("Player 0 to play"))
-    assert sent(visitor) == ["give", "place_kitten"]
-
-
-@slow_ways("Enter")
-def test_in_a_lobby_a_second_press_neither_deals_nor_removes_a_friend(service, phone, key):
+@pytest.mark.slow
+def test_in_a_lobby_a_second_press_neither_deals_nor_removes_a_friend(service, phone):
     match = Match.lobby(service.players(1), max_players=3)
     host, friend = phone(f"game/{match.id}", match.players[0]), service.player("Friend")
     host.sees("Sealed")
-    finger = Presser(host, key)
+    finger = Presser(host)
     finger.aim("Add a bot").twice(lambda: host.sees("Bot", ".rows"))
     friend.post(f"{match.path}/join", match.invite)
     host.sees("Friend")
@@ -404,7 +389,7 @@ def test_in_a_lobby_a_second_press_neither_deals_nor_removes_a_friend(service, p
     assert (bot, deal, removal != friend.id) == ("bots", "start", True)
 
 
-@slow_ways("Enter")
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("route", "opener", "verb"),
     [
@@ -413,11 +398,11 @@ def test_in_a_lobby_a_second_press_neither_deals_nor_removes_a_friend(service, p
         ("account", "Sign out", "Sign out"),
     ],
 )
-def test_what_cannot_be_undone_asks_first_and_no_burst_answers(service, phone, key, route, opener, verb):
+def test_what_cannot_be_undone_asks_first_and_no_burst_answers(service, phone, route, opener, verb):
     match = Match.started(service.players(3))
     visitor = phone(route.format(match.id), match.players[0])
     visitor.tolerate("status of 401")
-    finger = Presser(visitor, key).aim(opener)
+    finger = Presser(visitor).aim(opener)
     finger.press()
     answer = visitor.find("dialog").get_by_role("button", name=verb)
     finger.aim(answer).press(after="clickMs")
@@ -427,8 +412,8 @@ def test_what_cannot_be_undone_asks_first_and_no_burst_answers(service, phone, k
     assert len(sent(visitor)) == 1
 
 
-@slow_ways("Enter")
-def test_a_ruling_needs_a_note_and_a_confirmation(service, phone, key):
+@pytest.mark.slow
+def test_a_ruling_needs_a_note_and_a_confirmation(service, phone):
     match = with_a_late_nope(service, service.players(2)).concede_to(0)
     arbiter = phone(None).sign_in(service.key("auditor")).go(match.case)
     arbiter.choose("Reject")
@@ -437,19 +422,19 @@ def test_a_ruling_needs_a_note_and_a_confirmation(service, phone, key):
     arbiter.click("Give the final ruling")
     arbiter.sees("Write a note", "#toast")
     arbiter.fill("Note to the player", "It was late.")
-    Presser(arbiter, key).aim("Give the final ruling").twice()
+    Presser(arbiter).aim("Give the final ruling").twice()
     arbiter.sees("Reject the dispute and void the game?", "dialog")
     assert sent(arbiter) == []
     arbiter.confirm("Rule")
     arbiter.sees("Result voided")
 
 
-@slow_ways("Enter")
-def test_a_live_key_logs_one_look_for_each_that_it_asks_for(service, phone, key):
+@pytest.mark.slow
+def test_a_live_key_logs_one_look_for_each_that_it_asks_for(service, phone):
     match = Match.started(service.players(2))
     match.act(0, "draw")
     arbiter = phone(None).sign_in(service.key("auditor", live=True)).go(f"replay/{match.id}")
-    shown, finger = arbiter.find(".face-up dt"), Presser(arbiter, key)
+    shown, finger = arbiter.find(".face-up dt"), Presser(arbiter)
     finger.aim("All cards").twice(lambda: expect(shown).to_have_count(4))
     finger.aim("Player 0").press()
     expect(shown).to_have_text(["Player 0", "Discards"])

@@ -7,6 +7,7 @@ from tests.browser.scenes import draw_until_a_kitten
 from tests.support.http_games import Match, types_of
 
 
+@pytest.mark.slow
 def test_a_picker_keeps_its_choice_and_the_focus_through_an_update(service, visit):
     match = Match.dealt(service.players(4), {0: "favor"})
     asker = visit(f"game/{match.id}", match.players[0])
@@ -81,6 +82,7 @@ def test_the_countdown_follows_the_server_and_owed_turns_and_pauses_show(service
     expect(visitor.button("Concede")).to_be_disabled()
 
 
+@pytest.mark.slow
 def test_a_lost_reply_is_retried_unchanged_and_a_dropped_stream_resumes(service, visit):
     match = Match.started(service.players(3))
     visitor = visit(f"game/{match.id}", match.players[0])

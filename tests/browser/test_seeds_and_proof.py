@@ -1,6 +1,7 @@
-"""Grace, sealed seeds and the chain."""
+"""Sealed seeds, signed moves and the chain, with nothing for the player to do."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -12,7 +13,8 @@ from tests.support.processes import ninelives
 
 
 @pytest.mark.slow
-def test_sealed_seeds_outlast_a_reload_and_the_receipts_agree_with_the_record(service, visit):
+@pytest.mark.ci
+def test_a_seed_outlasts_a_reload_and_the_proof_shows_whose_key_signed(service, visit):
     mina = service.player("Mina")
     host = visit("new", mina, phone=True)
     host.click("Open the table")
@@ -37,15 +39,29 @@ def test_sealed_seeds_outlast_a_reload_and_the_receipts_agree_with_the_record(se
     host.sees("Mina draws", ".story")
     yuki.post(f"{path}/concede")
 
-    host.sees("The server signed that chain.The deal waited for your sealed seed.", ".checked")
+    host.sees("Proof checked here: history, signature, deal, moves", ".checked summary")
     host.find(".checked summary").click()
+    host.find("[name=statement]").fill("I am Mina")
     verified = ninelives("verify", host.download("Download the proof"))
     assert (verified.returncode, "1 kept receipt" in verified.stdout) == (0, True), verified.stdout
-    host.click("Watch the replay")
-    host.sees("For Mina and Yuki, the deal was beyond anyone's choosing.")
-    record = mina.get(f"{path}/record")
-    drawn = [each["data"] for each in record["events"] if each["type"] == "card_drawn"]
-    assert drawn[-1]["think_ms"] > 0
+    assert re.search(r"signed 1 of seat 0's moves, has signed this ending.*I am Mina", verified.stdout)
+    assert mina.get(f"{path}/verdict")["sealed_seats"] == [0, 1]
+
+    elsewhere = visit(f"game/{view['id']}", mina)
+    expect(elsewhere.find(".checked summary")).to_have_text("Proof checked here: history, signature")
+
+
+@pytest.mark.slow
+def test_a_player_who_sat_down_on_a_laptop_is_dealt_in_on_their_phone(service, visit):
+    match, mina = Match.lobby(service.players(1), visibility="public"), service.player("Mina")
+    laptop = visit(f"game/{match.id}", mina)
+    laptop.click("Take a seat")
+    laptop.sees("Sealed")
+    phone = visit(f"game/{match.id}", mina, phone=True)
+    phone.sees("Sealed")
+    laptop.page.close()
+    match.players[0].post(f"{match.path}/start", {"first_seat": 1})
+    phone.sees("Your turn")
 
 
 @pytest.mark.slow
@@ -58,6 +74,21 @@ def test_a_ready_check_is_answered_from_any_page(service, visit):
     guest.sees("How to play")
     match.players[0].post(f"{match.path}/start", {"first_seat": 1})
     guest.sees("Your move with Player 0", "#calls")
+
+
+@pytest.mark.slow
+def test_a_tab_that_has_long_been_hidden_calls_its_player_and_does_not_answer_for_them(service, visit):
+    match = Match.lobby(service.players(2))
+    guest = visit(f"game/{match.id}", match.players[1])
+    guest.sees("Sealed")
+    guest.set_hidden(True)
+    guest.page.evaluate("() => { const { now } = Date; Date.now = () => now() + 61_000; }")
+    asked = len(guest.requests)
+    match.players[0].post(f"{match.path}/start", {"first_seat": 1})
+    expect(guest.page).to_have_title("● Your table is ready with Player 0 · Nine Lives")
+    assert not [each.url for each in guest.requests[asked:] if f"{match.id}/stream" in each.url]
+    guest.set_hidden(False)
+    guest.sees("Your turn")
 
 
 def test_an_update_that_was_not_signed_is_not_shown(service, visit):
