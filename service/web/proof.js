@@ -57,8 +57,8 @@ export function annexPanel({ annex, view }) {
   return annex.events.length > 0 && panel("Around the game", list);
 }
 
-export async function downloadProof(game) {
-  download(`ninelives-${game.id}.json`, JSON.stringify(await game.proof()));
+export async function downloadProof(game, options) {
+  download(`ninelives-${game.id}.json`, JSON.stringify(await game.proof(options)));
 }
 
 export function download(name, text, type = "application/json") {
