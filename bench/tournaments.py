@@ -1,4 +1,4 @@
-"""Seating a large tournament, and what that does to other games' Nope windows."""
+"""Seating a large tournament beside other games' Nope windows, and clearing a flood of cancelled ones."""
 
 import asyncio
 import time
@@ -7,7 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from bench.machine import measured
 from bench.tables import Load, Pace, spread
 from bench.timers import WINDOWS_A_SECOND
+from ninelives.events.terms import Visibility
+from ninelives.service.accounts.rates import Stored
 from ninelives.service.rules import commands as do
+from tests.leagues.in_process import created, entered
 from tests.leagues.nights import Night
 from tests.support.client import Client
 from tests.support.waiting import wait_until
@@ -17,6 +20,7 @@ PLAYERS, OTHER_TABLES = 1_000, 60
 BREAK_MS = 10_000
 # The players are told after the round opens, and that is part of its cost.
 _AFTERWARDS_S = 1
+FLOOD = 3_000
 
 
 def tournament_round():
@@ -31,6 +35,30 @@ def tournament_round():
             _meanwhile(service, lambda: _second_round(service.wired, night, due_ms), due_ms)
         )
         yield from _figures("second", seconds, late_ms)
+
+
+def tournament_flood(count=FLOOD):
+    """Makes and cancels tournaments through the use cases, which have no rate limit."""
+    with measured(archive_after_ms=0) as service:
+        wired = service.wired
+        starts_at_ms, started_s = wired.clock.now_ms() + 2_000, time.monotonic()
+        pest, _, real = entered(wired, 2, starts_at_ms=starts_at_ms)
+        for _ in range(count):
+            wired.tournaments.cancel(pest, created(wired, pest, visibility=Visibility.PUBLIC))
+        wait_until(lambda: len(set(wired.store.scan("*:tournament:*"))) == 1, timeout_s=600)
+        a_minute = 60 * count / (time.monotonic() - started_s)
+        yield (
+            f"{count:,} tournaments made, cancelled and archived; an app may make "
+            f"{Stored.TOURNAMENTS.by_a_crowd} a minute",
+            f"{a_minute:,.0f} a minute",
+        )
+        wait_until(lambda: wired.tournaments.repository.get(real).state.opened)
+        events = wired.tournaments.repository.get(real).stored.events
+        opened_ms = next(each["at_ms"] for each in events if each["type"] == "round_opened")
+        yield "Meanwhile, from another's starting time to its tables", f"{opened_ms - starts_at_ms} ms"
+        keys = set(wired.store.scan("*tournament*"))
+        left = sum(service.redis("MEMORY", "USAGE", key, "SAMPLES", 0) or 0 for key in keys)
+        yield "What each leaves in Redis", f"{left / count:,.0f} bytes"
 
 
 def _figures(which, seconds, late_ms):
