@@ -40,6 +40,7 @@ PARTS = {
         ledger.ledger_delay,
         ledger.ledger_check,
         tournaments.tournament_round,
+        tournaments.tournament_flood,
         bad_link.bad_link,
         moves.idle_streams,
         following.compressed_bytes,
