@@ -87,7 +87,7 @@ class Archive:
             self._storage.put(name, content)
 
     def create_file(self, name: str, content: bytes) -> bool:
-        """False, with nothing changed, if the name is taken."""
+        """Stores a new file. Gives False, with nothing changed, if the name is taken."""
         with _reaching("written"), suppress(FileExistsError):
             # The check at start may have found it away.
             if not self._probed:
@@ -97,26 +97,26 @@ class Archive:
         return False
 
     def delete_file(self, name: str) -> None:
-        """If it can: a bucket's policy may not allow it."""
+        """Deletes a file if it can: a bucket's policy may not allow it."""
         with suppress(OSError):
             self._storage.delete(name)
 
-    def write(self, dossier: StoredGame, keep_texts: bool = False) -> str:
+    def write(self, game: StoredGame, keep_texts: bool = False) -> str:
         """Stores a game, reads it back, and gives its edition.
 
         With `keep_texts`, a sound file of that edition is left as it is, since it may differ by an erasure.
         """
-        edition, kind = _edition_of(dossier), dossier.receipt["kind"]
-        if keep_texts and self.get_file(_name(dossier.game_id, edition, kind)) is not None:
+        edition, kind = _edition_of(game), game.receipt["kind"]
+        if keep_texts and self.get_file(_name(game.game_id, edition, kind)) is not None:
             with suppress(Damaged):
-                there = self.read(dossier.game_id, edition, kind)
-                if there == dossier._replace(edition=edition, texts=there.texts):
+                there = self.read(game.game_id, edition, kind)
+                if there == game._replace(edition=edition, texts=there.texts):
                     return edition
         self.put_file(
-            _name(dossier.game_id, edition, kind), gzip.compress(orjson.dumps(dossier.to_json()), mtime=0)
+            _name(game.game_id, edition, kind), gzip.compress(orjson.dumps(game.to_json()), mtime=0)
         )
         with suppress(Damaged):
-            if self.read(dossier.game_id, edition, kind) == dossier._replace(edition=edition):
+            if self.read(game.game_id, edition, kind) == game._replace(edition=edition):
                 return edition
         raise Unavailable("the archive gave back something other than what was written")
 
@@ -127,16 +127,16 @@ class Archive:
                 raise Unavailable(BLANK)
             raise Damaged(game_id, f"{name} is missing from the archive")
         try:
-            dossier = stored_game_from(game_id, orjson.loads(gzip.decompress(content)), edition)
+            game = stored_game_from(game_id, orjson.loads(gzip.decompress(content)), edition)
             # An earlier edition is validly signed too, and lacks the latest dispute or ruling.
-            if _edition_of(dossier) == edition:
-                return dossier
+            if _edition_of(game) == edition:
+                return game
         except (OSError, EOFError, zlib.error, *MISSHAPEN):
             raise Damaged(game_id, f"{name} in the archive cannot be read") from None
         raise Damaged(game_id, f"{name} in the archive is not the copy that was written")
 
     def editions_of(self, game: StoredGame) -> list[str]:
-        """Each edition that a game or a tournament may have been archived as, oldest first."""
+        """Lists each edition that a game or a tournament may have been archived as, oldest first."""
         if game.receipt["kind"] == ReceiptKind.TOURNAMENT:
             since_over = dropwhile(lambda entry: entry["type"] not in TOURNAMENT_ENDINGS, game.events)
             return [_edition(entry["hash"], EMPTY) for entry in since_over]
@@ -176,13 +176,13 @@ def folder_of(url: str) -> Path:
     return Path(unquote(urlsplit(url).path) if url.startswith("file://") else url)
 
 
-def _edition_of(dossier: StoredGame) -> str:
-    """The annex's length, and a hash of both heads.
+def _edition_of(game: StoredGame) -> str:
+    """Names a copy by the annex's length, and a hash of both heads.
 
     So nothing overwrites the copy that Redis points to: neither a later dispute, nor a store restored
     from a backup, in which the same game ended in another way.
     """
-    return _edition(dossier.receipt["hash"], head_of(dossier.annex["receipt"]))
+    return _edition(game.receipt["hash"], head_of(game.annex["receipt"]))
 
 
 def _edition(game_hash: str, annex: Head) -> str:
@@ -205,7 +205,7 @@ class Folder:
         self._write(name, content, os.link)
 
     def _write(self, name: str, content: bytes, publish: Callable[[str, Path], None]) -> None:
-        """On disk before it returns, since the copy in Redis is deleted next."""
+        """Writes a file and syncs it, since the copy in Redis is deleted next."""
         path = self._root / name
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", suffix=".part", delete=False) as part:

@@ -7,10 +7,11 @@ import orjson
 
 from ninelives.events.store.claims import REPLAYABLE_MS
 from ninelives.events.store.client import Script, Store
+from ninelives.events.store.node import Command
+from ninelives.events.store.write_if import write_if
 
 T = TypeVar("T")
 _SET_FIELD = Script(__package__, "set_field")
-_DELETE_FIELD = Script(__package__, "delete_field")
 
 
 class FieldSet(StrEnum):
@@ -27,7 +28,9 @@ def set_field(
 
 
 def delete_field(store: Store, key: str, field: str) -> None:
-    store.write(*_DELETE_FIELD([key, _tombstone(key, field)], field, REPLAYABLE_MS))
+    """Deletes a field, and remembers it for as long as the request that set it can be replayed."""
+    writes: list[Command] = [("HDEL", key, field), ("SET", _tombstone(key, field), "", "PX", REPLAYABLE_MS)]
+    write_if(store, [(("HEXISTS", key, field), 1)], writes)
 
 
 def unpacked(kind: type[T], packed: bytes) -> T:

@@ -15,11 +15,11 @@ class BoundedSets:
         return bool(self._store.write(*_ADD_MEMBER([self.key(owner_id)], member, now_ms, most)))
 
     def hold_for_all(self, owner_ids: list[str], member: str, now_ms: int) -> None:
-        """Past any bound, and in one round trip."""
+        """Adds a member to each owner's set, past any bound, in one round trip."""
         self._store.batch([("ZADD", self.key(each), now_ms, member) for each in owner_ids])
 
     def held(self, owner_id: str) -> dict[str, int]:
-        """Each member, and when it was last asked for, oldest first."""
+        """Gives each member, and when it was last asked for, oldest first."""
         found = pairs(self._store.call("ZRANGE", self.key(owner_id), 0, -1, "WITHSCORES"))
         return {member: int(float(at_ms)) for member, at_ms in found.items()}
 

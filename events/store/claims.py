@@ -8,7 +8,7 @@ REPLAYABLE_MS = 24 * 3_600_000
 
 
 class Claims:
-    """A name is stored hashed, so it may be a secret, or a user's text of any length."""
+    """Claims of one kind. A name is stored hashed, so it may be a secret, or text of any length."""
 
     def __init__(self, store: Store, kind: str) -> None:
         self._store = store

@@ -51,7 +51,7 @@ class Script:
 
 
 class Store:
-    """Replies are raw RESP2: bytes, integers and lists. Every key has a hash tag."""
+    """Sends commands, whose keys all have hash tags. Replies are raw: bytes, integers and lists."""
 
     def __init__(self, url: RedisUrl, wait_replicas: int | None = None) -> None:
         self.topology = Topology(url)
@@ -61,7 +61,7 @@ class Store:
         return self._send(command, ())[0]
 
     def write(self, *command: Arg) -> Any:
-        """Like `call`, for a write that someone will be told has happened."""
+        """Sends a write that someone will be told has happened, and waits for replicas to hold it."""
         node = self.topology.node_for(_key_of(command))
         if not (wanted := self._replicas.to_wait_for(node)):
             return self._settle(node, command, (), [node.writes.send(command)])[0]
@@ -73,12 +73,12 @@ class Store:
         return reply
 
     def replicate(self, key: str) -> None:
-        """Before acknowledging a repeat: wait until replicas hold what the first attempt wrote."""
+        """Waits until replicas hold what was written to this key, before a repeat is acknowledged."""
         if self._replicas.to_wait_for(self.topology.node_for(key)):
             self.write("EXISTS", key)
 
     def batch(self, commands: Sequence[Command], partial: bool = False) -> list[Any]:
-        """One round trip to each server. With `partial`, a command that fails gives None."""
+        """Sends commands in one round trip to each server. With `partial`, one that fails gives None."""
         places: dict[Node, list[int]] = {}
         for place, command in enumerate(commands):
             places.setdefault(self.topology.node_for(_key_of(command)), []).append(place)
@@ -99,7 +99,7 @@ class Store:
         return replies
 
     def scan(self, pattern: str) -> Iterator[str]:
-        """Every key that exists throughout the scan, some perhaps twice.
+        """Lists every key that exists throughout the scan, some perhaps twice.
 
         SCAN misses keys that move between servers, and loses its place in a restart. Then this raises.
         """
@@ -113,7 +113,7 @@ class Store:
             raise Unavailable("Redis restarted, failed over or moved a slot while its keys were listed")
 
     def publish(self, channel: str, message: str) -> None:
-        """A wake-up is only a hint, so one that fails does not fail the write that it tells of."""
+        """Sends a wake-up. It is only a hint, so one that fails does not fail the write that it tells of."""
         self.batch([("SPUBLISH", channel, message)], partial=True)
 
     def follow_primaries(self) -> None:
@@ -173,7 +173,7 @@ class Store:
 
 
 def pairs(reply: Sequence[bytes]) -> dict[str, bytes]:
-    """A flat list of fields and values, as HGETALL and XRANGE give."""
+    """Makes a dictionary of a flat list of fields and values, as HGETALL and XRANGE give."""
     return {field.decode(): value for field, value in zip(reply[::2], reply[1::2], strict=True)}
 
 

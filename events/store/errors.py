@@ -6,7 +6,7 @@ class Unavailable(Exception):
 
 
 class FromLaterRelease(Unavailable):
-    """Another process may be able to serve this game."""
+    """The game is too new for this process. Another may be able to serve it."""
 
     def __init__(self, game_id: str) -> None:
         super().__init__(f"game {game_id} was written by a later release of Nine Lives: upgrade this process")

@@ -24,7 +24,7 @@ class GroupCommit(Generic[C]):
         self._joining, self._sending = threading.Lock(), threading.Lock()
 
     def send(self, command: C) -> Any:
-        """The first to join a group sends it."""
+        """Sends a command with the next group, and gives its reply. The first to join a group sends it."""
         with self._joining:
             group, place = self._next, len(self._next.commands)
             group.commands.append(command)

@@ -10,6 +10,6 @@ if (redis.call('HGET', archived, id) or '') ~= edition then return 0 end
 
 add_to(game, seq, hash, signed, events)
 if annex_seq ~= '0' then add_to(annex, annex_seq, annex_hash, annex_signed, annex_events) end
-if #ARGV > 11 then redis.call('HSET', texts, unpack(ARGV, 12)) end
+for at = 12, #ARGV, 2 do redis.call('HSET', texts, ARGV[at], ARGV[at + 1]) end
 redis.call('ZADD', schedule, at_ms, id)
 return 1

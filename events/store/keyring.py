@@ -31,12 +31,12 @@ class Keyring:
             self._store.write("HSET", keys.SIGNING_KEYS, key_id, public_key)
 
     def listed(self) -> set[str]:
-        """Those in Redis, where anyone who can write may have put them."""
+        """Gives the keys in Redis, where anyone who can write may have put them."""
         stored = pairs(self._store.call("HGETALL", keys.SIGNING_KEYS)).values()
         return set(PUBLIC_KEY.findall(b" ".join(stored).decode(errors="replace")))
 
     def public_keys(self) -> dict[str, str]:
-        """Those that are trusted, by key id."""
+        """Gives the keys that are trusted, by key id."""
         trusted = _pinned_in(self._pins) if isinstance(self._pins, Path) else self._pins or self.listed()
         self._known |= {key_id_of(key): key for key in trusted}
         return dict(self._known)

@@ -14,7 +14,7 @@ EVERY_GAME = "nl:{p*}:game:*"
 
 
 def new_game_id(partitions: int, entropy: Entropy) -> str:
-    """The partition is part of the id, so that their number can be raised later."""
+    """Draws an id. It begins with its partition, so that their number can be raised later."""
     return game_id_from(entropy(13), partitions)
 
 

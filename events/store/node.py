@@ -94,12 +94,12 @@ class Node:
         self.writes = GroupCommit[Command](lambda commands: self.exchange(commands))
 
     def client(self, **options: Any) -> redis.Redis:
-        """An ordinary client with a pool of its own, for RQ or a subscriber."""
+        """Makes an ordinary client with a pool of its own, for RQ or a subscriber."""
         retry = Retry(NoBackoff(), 1, (redis.ConnectionError, redis.TimeoutError, redis.ReadOnlyError))
         return redis.Redis.from_pool(redis.ConnectionPool(retry=retry, **self._options | options))
 
     def exchange(self, commands: Sequence[Command]) -> list[Any]:
-        """One round trip on one connection. An error that Redis replies with stands in the list."""
+        """Sends commands in one round trip. An error that Redis replies with stands in the list."""
         try:
             if not self._sized:
                 most = _fields(self._client.execute_command("INFO", "clients")).get("maxclients")  # type: ignore[no-untyped-call]

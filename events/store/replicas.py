@@ -13,7 +13,7 @@ _ONLINE = re.compile(r"state=online,.*\blag=([0-9]+)")
 
 
 class Replicas:
-    """The number that was set, or else one wherever a primary has a replica.
+    """Tells how many to wait for: the number that was set, or else one wherever a primary has a replica.
 
     A replica counts from when it has copied its primary, which can take minutes, until the Sentinels or the
     cluster declare it down. A broken link is not enough, since the replica could still be promoted.

@@ -58,7 +58,7 @@ class Schedule:
         self._store.call("ZADD", self._key_of(partition), "XX", at_ms, member)
 
     def _is_empty(self) -> bool:
-        """One command for all the sets, where they are on one server."""
+        """Looks at all the sets with one command, where they are on one server."""
         if self._store.topology.url.mode == "cluster":
             return False
         command = ("EXISTS", *map(self._key_of, self._meta.partitions))

@@ -31,7 +31,7 @@ class StoredGame(NamedTuple):
         return record_of(self.events, self.receipt, self.annex)
 
     def to_json(self) -> Json:
-        """A record with one more field, so that `ninelives verify` reads archived games as they are."""
+        """Gives a record with one more field, so that `ninelives verify` reads archived games as they are."""
         if self.receipt["kind"] == ReceiptKind.TOURNAMENT:
             return {**tournament_record_of(self.events, self.receipt), "texts": self.texts}
         return {**self.record, "texts": self.texts}

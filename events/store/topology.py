@@ -6,6 +6,7 @@ refresh of its map rebuilds a table of 16,384 slots, which would hold up moves o
 
 import re
 from bisect import bisect_right
+from typing import Any
 
 from redis.crc import key_slot
 from redis.exceptions import RedisError
@@ -65,7 +66,7 @@ class Topology:
         return self._layout
 
     def placement(self) -> object:
-        """A value that changes if keys move between servers, or a server restarts."""
+        """Gives a value that changes if keys move between servers, or a server restarts."""
         layout = self.refresh()
         if self.url.mode == "cluster":
             for node in self.primaries():
@@ -80,7 +81,7 @@ class Topology:
             node.close()
 
     def _named_primary(self) -> Address:
-        """Not `master_for`, whose new connections fail while no Sentinel answers."""
+        """Asks the Sentinels. With `master_for`, new connections would fail while none answers."""
         try:
             address: Address = self._sentinel.discover_master(self.url.service)
         except MasterNotFoundError as error:
@@ -93,14 +94,14 @@ class Topology:
         return address
 
     def _sentinels_have_a_replica(self) -> bool:
-        """A Sentinel that is cut off from most of the others cannot tell that the replicas are down."""
+        """Whether a replica may be up. A Sentinel that is cut off from most others cannot rule it out."""
         # `discover_master` has put the one that answered first.
         sentinel = self._sentinel.sentinels[0]
         try:
             replicas = sentinel.sentinel_slaves(self.url.service)
             if not replicas or not all(each["is_sdown"] for each in replicas):
                 return bool(replicas)
-            others = sentinel.sentinel_sentinels(self.url.service)
+            others: Any = sentinel.sentinel_sentinels(self.url.service)
         except RedisError as error:
             raise failure(f"The Sentinel at {self.url!r}", error) from None
         return 2 * sum(each["is_sdown"] for each in others) > len(others)

@@ -25,7 +25,7 @@ class RedisUrl:
     tls: bool
 
     def __repr__(self) -> str:
-        """Safe to print: it holds no password."""
+        """Gives the addresses alone, so that no password is printed."""
         return ",".join(map(describe, self.addresses))
 
 

@@ -28,7 +28,7 @@ _REFORMATTED = "it was reformatted, and its checksum no longer fits: use the fil
 
 
 class BadBackup(Exception):
-    """The message names the cause, and reads on from the file's name."""
+    """The file cannot be restored. The message names the cause, and reads on from the file's name."""
 
 
 class BackupWriter:
@@ -53,7 +53,7 @@ class BackupWriter:
 
 
 class BackupReader:
-    """Each iteration reads the file from its start, and ends without error only if the file is whole."""
+    """Reads the file from its start at each iteration, which ends without error only if it is whole."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file

@@ -133,7 +133,7 @@ class AccountLine(Fields, tag="account"):
         tokens = tuple(
             Token(t.id, t.sha256, t.name, t.created_ms, t.expires_ms, t.last_used_ms) for t in self.tokens
         )
-        return Account(**asdict(self) | {"tokens": tokens, "suspension": _suspension(self.suspension)})
+        return Account(**asdict(self))._replace(tokens=tokens, suspension=_suspension(self.suspension))
 
 
 class SanctionLine(Fields, tag="sanction"):

@@ -22,7 +22,7 @@ _WHEN_FULL = {"maxmemory": "1", "appendfsync": "everysec"}
 
 
 class EmbeddedRedis(Child):
-    """It inherits the folder's lock, so that two never share the files, even after a kill."""
+    """Runs Redis on the folder. It inherits the lock, so that two never share it, even after a kill."""
 
     def __init__(self, folder: DataFolder, lock: int, chosen_server: str | None) -> None:
         super().__init__("redis", [_server_for(folder, chosen_server)], os.environ | {"LC_ALL": "C"}, [lock])

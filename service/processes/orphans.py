@@ -10,7 +10,7 @@ _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 
 def die_with_parent(parent_id: int) -> None:
-    """Called in the child. Only Linux offers this; elsewhere an orphan has to be ended by hand."""
+    """Has this process killed when its parent ends. Only Linux offers this."""
     if _LIBC:
         _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != parent_id:

@@ -25,7 +25,7 @@ class ServerProgram(NamedTuple):
 def find_server(
     chosen: str | None = None, family: str | None = None, least: tuple[int, ...] = LEAST_VERSION
 ) -> ServerProgram:
-    """A server of that family and version or later: the chosen one, one on PATH, or conda-forge's."""
+    """Finds a server of that family and version or later: the chosen one, one on PATH, or conda-forge's."""
 
     def fits(server: ServerProgram) -> bool:
         return family in (None, server.family) and server.version[:2] >= least[:2]
@@ -45,7 +45,7 @@ def find_server(
 
 
 def conda_program(package: str, program: str) -> Path:
-    """The path of a program in a conda-forge package, which is installed on first use."""
+    """Gives the path of a program in a conda-forge package, which is installed on first use."""
     # Here, so that the command line loads on Windows.
     import fcntl
 

@@ -81,7 +81,7 @@ def stop_together(children: Sequence[Child]) -> None:
 
 
 class Supervisor:
-    """A context manager. On leaving, the groups stop in the reverse of the order in which they started."""
+    """Keeps children running. On leaving its context, they stop in the reverse of their starting order."""
 
     def __init__(self) -> None:
         self._groups: list[Sequence[Child]] = []

@@ -20,7 +20,7 @@ _COMMAND = re.compile(rb"\*[0-9]{1,10}\r\n\$[0-9]{1,2}\r\n([A-Za-z]+)\r\n")
 
 
 def newest_file(redis_folder: Path) -> Path | None:
-    """The only one that can be torn: Redis syncs the others before it lists them."""
+    """Finds the only file that can be torn: Redis syncs the others before it lists them."""
     manifest = redis_folder / _MANIFEST
     with suppress(FileNotFoundError):
         if names := re.findall(
@@ -39,7 +39,7 @@ def forget_clean_stop(redis_folder: Path) -> None:
 
 
 def repair_torn_tail(redis_folder: Path) -> None:
-    """What is cut was never acknowledged, since Redis replies only after it has synced a write."""
+    """Cuts off half a write. It was never acknowledged, since Redis replies only after a sync."""
     path = newest_file(redis_folder)
     if not path or not path.exists() or not path.stat().st_size:
         return
