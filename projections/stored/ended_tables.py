@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from ninelives.projections.stored.generation import Generation
 from ninelives.projections.stored.model import Change, ReadModel, Write
 
-_ENDED = "nl:{views}:ended-tables"
+# A schedule, in which every member is due at once.
+ENDED_TABLES = "nl:{views}:tables-ended"
 
 
 class EndedTables(ReadModel):
@@ -17,15 +18,13 @@ class EndedTables(ReadModel):
         for game_id, old, new, _ in changes:
             if new is not old and new.tournament_id and new.over:
                 # A voiding is a member of its own, so that it outlasts the removal of the ending.
-                yield ["SADD", _ENDED, f"{new.tournament_id} {game_id} {int(new.voided)}"]
+                yield ["ZADD", ENDED_TABLES, "0", f"{new.tournament_id} {game_id} {int(new.voided)}"]
 
-    def waiting(self, most: int) -> dict[str, set[str]]:
-        """By tournament. Each item is a game's id, and then a mark."""
-        found = defaultdict(set)
-        for member in self._store.call("SRANDMEMBER", _ENDED, most):
-            tournament_id, _, item = member.decode(errors="replace").partition(" ")
-            found[tournament_id].add(item)
-        return found
 
-    def taken(self, tournament_id: str, items: set[str]) -> None:
-        self._store.call("SREM", _ENDED, *(f"{tournament_id} {item}" for item in items))
+def by_tournament(members: list[str]) -> dict[str, dict[str, str]]:
+    """Groups members of the schedule by their tournament, and gives the game id of each."""
+    found: dict[str, dict[str, str]] = defaultdict(dict)
+    for member in members:
+        tournament_id, _, rest = member.partition(" ")
+        found[tournament_id][member] = rest.partition(" ")[0]
+    return found

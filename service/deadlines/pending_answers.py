@@ -17,13 +17,10 @@ from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.stored_game import MISSHAPEN
 from ninelives.events.store.wakeups import Wakeups
-from ninelives.service.live.connections import LEASE_MS
-from ninelives.service.live.presence import LEASES
+from ninelives.service.heartbeats import WEB_PROCESSES, alive_command
 from ninelives.service.overload.admission import Admission
 
-# A web process that has not renewed its lease for this long has hung, and is not waited for.
-MAX_SILENCE_MS = 6_000
-_QUESTIONS = f"{LEASES}:questions"
+_QUESTIONS = f"{WEB_PROCESSES}:questions"
 # A question is repeated, since pub/sub can drop it, and a process can die without answering.
 _FIRST_REPEAT_S, _LONGEST_REPEAT_S = 0.02, 0.2
 
@@ -49,7 +46,7 @@ class PendingAnswers:
         self._store = store
         self._clock = clock
         self._wakeups = wakeups
-        self._channel = f"{LEASES}:replies:{secrets.token_hex(6)}"
+        self._channel = f"{WEB_PROCESSES}:replies:{secrets.token_hex(6)}"
         self._open: dict[str, _Question] = {}
 
     def drained(self, deadlines_ms: dict[str, int], patience_s: float) -> set[str]:
@@ -73,8 +70,7 @@ class PendingAnswers:
             del self._open[question_id]
 
     def _ask(self, message: bytes) -> tuple[set[bytes], int]:
-        since_ms = self._clock.now_ms() + LEASE_MS - MAX_SILENCE_MS
-        commands = [("ZRANGEBYSCORE", LEASES, since_ms, "+inf"), ("SPUBLISH", _QUESTIONS, message)]
+        commands = [alive_command(self._clock.now_ms()), ("SPUBLISH", _QUESTIONS, message)]
         alive, listeners = self._store.batch(commands, partial=True)
         return set(alive or ()), listeners or 0
 

@@ -1,4 +1,4 @@
-"""Applying a timeout, whoever finds it due: a worker, a late request or a read."""
+"""Applies a timeout, whoever finds it due: a worker, a late request or a read."""
 
 import time
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from ninelives.projections.state import State, Status
 from ninelives.service import metrics
 from ninelives.service.deadlines.due import due_of
 from ninelives.service.deadlines.pending_answers import PendingAnswers
-from ninelives.service.deadlines.uptime import Availability, Service
+from ninelives.service.deadlines.uptime import Availability, UptimeVerdict
 from ninelives.service.games.games import Game, Games
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.decide import decide
@@ -37,7 +37,7 @@ class Timeouts:
         if (
             state.status is not Status.LOBBY
             or can_extend(state)
-            or self._service(state) is not Service.WAS_DOWN
+            or self._uptime_verdict(state) is not UptimeVerdict.WAS_DOWN
         ):
             return 0
         assert state.deadline_ms is not None
@@ -53,11 +53,11 @@ class Timeouts:
         if not drained and not self.pending_answers.drained({state.id: deadline_ms}, _PATIENCE_S):
             time.sleep(_PAUSE_S)
             return None
-        service = self._service(state)
-        if service is Service.UNKNOWN or self.clock.now_ms() < self.held_until_ms(state):
+        verdict = self._uptime_verdict(state)
+        if verdict is UptimeVerdict.UNKNOWN or self.clock.now_ms() < self.held_until_ms(state):
             return None
         now_ms = max(self.clock.now_ms(), deadline_ms)
-        down = service is Service.WAS_DOWN and can_extend(state)
+        down = verdict is UptimeVerdict.WAS_DOWN and can_extend(state)
         draft = decide(state, do.Extend() if down else do.Expire(), now_ms, now_ms)
         met = games.append(game, draft, not_before_ms=deadline_ms)
         if met and down:
@@ -66,7 +66,7 @@ class Timeouts:
             metrics.TIMER_LATENESS.observe((now_ms - deadline_ms) / 1_000)
         return met
 
-    def _service(self, state: State) -> Service:
+    def _uptime_verdict(self, state: State) -> UptimeVerdict:
         if state.status is Status.PAUSED or state.deadline_ms is None:
-            return Service.WAS_UP
+            return UptimeVerdict.WAS_UP
         return self.availability.at_deadline(state.id, state.since_ms, state.deadline_ms, self.clock.now_ms())

@@ -1,6 +1,5 @@
 """This web process's part of presence: it tells Redis who is connected here."""
 
-import secrets
 import threading
 from collections import Counter
 from contextlib import suppress
@@ -10,11 +9,11 @@ from typing import NamedTuple
 from ninelives.events.store.client import Script, Store
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
-from ninelives.service.live.presence import LEASES, MARK_KEPT_MS, OPEN, SEEN, marks_key
+from ninelives.service.heartbeats import Heartbeats
+from ninelives.service.live.presence import MARK_KEPT_MS, OPEN, SEEN, marks_key
 
 # Carries the ids of players who have come or gone, with spaces between.
 COMINGS_AND_GOINGS = "nl:{presence}:changes"
-LEASE_MS = 4_000
 # A connection counts for this long after it ends, so that the gap before the next does not show.
 AFTER_A_POLL_MS = 3_000
 AFTER_A_STREAM_MS = 1_000
@@ -31,10 +30,10 @@ class Mark(NamedTuple):
 class Connections:
     """Writes players' marks. Only a first connection to a place waits for Redis: `flush` writes the rest."""
 
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, heartbeats: Heartbeats, clock: Clock) -> None:
         self._store = store
         self._clock = clock
-        self.process_id = secrets.token_hex(6)
+        self._heartbeats = heartbeats
         self._lock = threading.Lock()
         self._open: Counter[Mark] = Counter()
         self._lingering: dict[Mark, int] = {}
@@ -43,7 +42,7 @@ class Connections:
         self._unannounced: set[str] = set()
         self._seen: set[str] = set()
         self._seen_since_ms = self._rewritten_ms = 0
-        self._layout: object = None
+        self._written_to: object = None
 
     def opened(self, player_id: str, place: str) -> None:
         mark, now_ms = self._open_mark(player_id, place), self._clock.now_ms()
@@ -73,27 +72,14 @@ class Connections:
                 self._seen.add(player_id)
                 self._unwritten[Mark(player_id, SEEN)] = now_ms
 
-    def renew_lease(self) -> frozenset[bytes]:
-        """Gives the web processes that hold one."""
-        now_ms = self._clock.now_ms()
-        is_new, _, alive = self._store.batch(
-            [
-                ("ZADD", LEASES, now_ms + LEASE_MS, self.process_id),
-                ("ZREMRANGEBYSCORE", LEASES, "-inf", now_ms - MARK_KEPT_MS),
-                ("ZRANGEBYSCORE", LEASES, f"({now_ms}", "+inf"),
-            ]
-        )
-        layout = self._store.topology.layout()
-        # Marks lapse, and a Redis that was emptied or has failed over may have lost them.
-        if is_new or layout != self._layout or now_ms - self._rewritten_ms > MARK_KEPT_MS // 3:
-            self._layout, self._rewritten_ms = layout, now_ms
-            with self._lock:
-                self._unwritten.update(dict.fromkeys(self._open, now_ms))
-        return frozenset(alive)
-
     def flush(self) -> None:
         now_ms = self._clock.now_ms()
+        redis_now = self._heartbeats.registrations, self._store.topology.layout()
         with self._lock:
+            # Marks lapse, and a Redis that was emptied or has failed over may have lost them.
+            if redis_now != self._written_to or now_ms - self._rewritten_ms > MARK_KEPT_MS // 3:
+                self._written_to, self._rewritten_ms = redis_now, now_ms
+                self._unwritten.update(dict.fromkeys(self._open, now_ms))
             if now_ms - self._seen_since_ms > _SEEN_EVERY_MS:
                 self._seen, self._seen_since_ms = set(), now_ms
             for mark in [mark for mark, until_ms in self._lingering.items() if until_ms <= now_ms]:
@@ -136,4 +122,4 @@ class Connections:
         return mark in self._open or mark in self._lingering
 
     def _open_mark(self, player_id: str, place: str) -> Mark:
-        return Mark(player_id, f"{OPEN} {place} {self.process_id}")
+        return Mark(player_id, f"{OPEN} {place} {self._heartbeats.process_id}")

@@ -1,7 +1,7 @@
 """Who is connected, and when the others were last heard from. Any process may ask. None of it is in a log.
 
 A player has a sorted set of marks: `open PLACE PROCESS` and `seen`. An `open` mark counts
-only while its web process holds a lease. So an idle stream costs next to nothing, and a process that is
+only while its web process beats. So an idle stream costs next to nothing, and a process that is
 killed takes its marks with it.
 """
 
@@ -12,10 +12,9 @@ from typing import NamedTuple
 from ninelives.events.store.client import Store
 from ninelives.events.store.clock import Clock
 from ninelives.projections.state import State
+from ninelives.service.heartbeats import alive_until_ms
 
 MARK_KEPT_MS = 15 * 60_000
-# Web processes, by when their leases end.
-LEASES = "nl:{presence}:leases"
 # The place of a player's own stream, which counts at each of their games. Any other place is a game's id.
 EVERY_GAME = "*"
 OPEN, SEEN = "open", "seen"
@@ -43,17 +42,15 @@ class Presence:
     def whereabouts(self, player_ids: Sequence[str], game_id: str) -> list[Whereabouts]:
         replies = self.store.batch([("ZRANGE", marks_key(each), 0, -1, "WITHSCORES") for each in player_ids])
         marks = [_marks_at(game_id, reply) for reply in replies]
-        leases = self._leases({mark.process for own in marks for mark in own if mark.kind == OPEN})
+        alive_until = alive_until_ms(
+            self.store, {mark.process for own in marks for mark in own if mark.kind == OPEN}
+        )
         now_ms, found = self.clock.now_ms(), []
         for own in marks:
-            lease_ms = max((leases[mark.process] for mark in own if mark.kind == OPEN), default=0)
+            alive_ms = max((alive_until[mark.process] for mark in own if mark.kind == OPEN), default=0)
             seen_ms = max((mark.at_ms for mark in own if mark.kind == SEEN), default=0)
-            found.append(Whereabouts(lease_ms > now_ms, seen_ms))
+            found.append(Whereabouts(alive_ms > now_ms, seen_ms))
         return found
-
-    def _leases(self, processes: set[str]) -> dict[str, int]:
-        ends = self.store.call("ZMSCORE", LEASES, *processes) if processes else []
-        return {process: int(end or 0) for process, end in zip(processes, ends, strict=True)}
 
 
 class _Mark(NamedTuple):

@@ -16,7 +16,7 @@ _RETRY_MS = 250
 
 
 def repeat(name: str, step: Callable[[], int | None], every_ms: int = 0) -> None:
-    """Run `step` for ever on a thread. It may say how long to wait, in place of `every_ms`."""
+    """Runs `step` for ever on a thread. It may say how long to wait, in place of `every_ms`."""
 
     def run() -> None:
         failing = False
@@ -38,7 +38,7 @@ def repeat(name: str, step: Callable[[], int | None], every_ms: int = 0) -> None
     threading.Thread(target=run, name=name, daemon=True).start()
 
 
-def keep_in_touch(services: Services, role: str) -> None:
+def start_check_ins(services: Services, role: str) -> None:
     repeat("check-in", lambda: services.check_in(), 1_000)
     repeat("roll-call", services.ownership.step)
     repeat(
@@ -48,18 +48,18 @@ def keep_in_touch(services: Services, role: str) -> None:
     )
 
 
-def calm_the_collector() -> None:
-    """A full collection walks every cached game and open stream, and holds up every move meanwhile.
+def tune_gc() -> None:
+    """Makes full collections rare, since each walks every cached game and stream while moves wait.
 
-    Little of our garbage is in cycles, so full ones are made rare. Young ones are kept short, though far
-    enough apart that they seldom walk the same requests in flight.
+    Little of our garbage is in cycles. Young collections are kept short, though far enough apart that they
+    seldom walk the same requests in flight.
     """
     gc.freeze()
     gc.set_threshold(2_000, 1, 600)
 
 
 def wait_for_redis(services: Services) -> None:
-    """A process that is restarted while Redis is away waits for it, and does not crash."""
+    """Returns once Redis answers, so that a process which starts while it is away does not crash."""
     while True:
         try:
             return services.check_in()

@@ -10,8 +10,8 @@ from ninelives.events.archive import open_archive
 from ninelives.events.store.errors import Unavailable
 from ninelives.service.api.app import create_app
 from ninelives.service.deadlines.pending_answers import PendingAnswersReporter
-from ninelives.service.deadlines.uptime import BEAT_MS
-from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat
+from ninelives.service.heartbeats import BEAT_MS
+from ninelives.service.processes.loops import repeat, start_check_ins, tune_gc
 from ninelives.service.settings import Settings
 from ninelives.service.wiring import Services
 
@@ -26,22 +26,27 @@ def start_app(settings: Settings, read_what_has_arrived: Callable[[], None]) -> 
     services = Services(settings, archive=archive)
     app, hub = create_app(services), services.hub
     hub.start()
-    admission, process_id = services.admission, hub.connections.process_id
+    admission, heartbeats = services.admission, services.heartbeats
     reporter = PendingAnswersReporter(
-        services.store, services.clock, admission, hub.wakeups, process_id, read_what_has_arrived
+        services.store,
+        services.clock,
+        admission,
+        hub.wakeups,
+        heartbeats.process_id,
+        read_what_has_arrived,
     )
     with suppress(Unavailable):
         services.check_in()
-        # Timeouts wait only for a process that has a lease, so it takes one before any answer can arrive.
-        hub.check_connections()
-        services.uptime.beat()
-    keep_in_touch(services, "web")
+        # Timeouts wait only for a process that beats, so it does so before any answer can arrive.
+        heartbeats.beat()
+    start_check_ins(services, "web")
 
     def beat() -> None:
         admission.review()
         if not hub.closing:
-            outage = admission.monitor.outage
-            services.uptime.beat(outage.began_s if outage else None)
+            if outage := admission.monitor.outage:
+                heartbeats.mark_overloaded(outage.began_s)
+            heartbeats.beat()
 
     repeat("beat", beat, BEAT_MS)
     repeat("pending-answers", reporter.reply_when_asked)
@@ -49,6 +54,6 @@ def start_app(settings: Settings, read_what_has_arrived: Callable[[], None]) -> 
     repeat("accounts", services.accounts.refresh, 1_000)
     repeat("subscriptions", hub.wakeups.follow_topology, 1_000)
     repeat("presence", hub.share_presence, 200)
-    repeat("lease", hub.check_connections, 1_000)
-    calm_the_collector()
+    repeat("connections", hub.check_connections, 1_000)
+    tune_gc()
     return app

@@ -1,4 +1,4 @@
-"""The three processes of a worker: `python -m ninelives.service.processes.worker timers|feeds|slow-jobs`."""
+"""The three processes of a worker: timers, feeds and slow-jobs. Each serves one of RQ's queues."""
 
 import os
 import signal
@@ -11,73 +11,69 @@ from functools import partial
 import redis
 
 from ninelives.events.store.errors import Unavailable
+from ninelives.service import metrics
+from ninelives.service.deadlines.scheduler import POLL_MS
 from ninelives.service.logs import configure_logs, log
-from ninelives.service.processes.loops import calm_the_collector, keep_in_touch, repeat, wait_for_redis
+from ninelives.service.processes.loops import repeat, start_check_ins, tune_gc, wait_for_redis
 from ninelives.service.processes.orphans import die_with_parent
 from ninelives.service.settings import Settings, read_settings
 from ninelives.service.webhooks import receivers
 from ninelives.service.wiring import Services
-from ninelives.service.workers import dispatch, feeding
+from ninelives.service.workers import feeding
 from ninelives.service.workers.activity import Activity
-from ninelives.service.workers.queues import (
-    SLOW_JOBS,
-    TIMERS,
-    ForkingWorker,
-    Queues,
-    QueueWorker,
-    TimerWorker,
-)
-
-_DISPATCH_EVERY_MS = 200
+from ninelives.service.workers.dispatch import Dispatcher
+from ninelives.service.workers.queues import Queues, Runner
+from ninelives.service.workers.tasks import SLOW_JOBS, TIMERS, UPKEEP, tasks_of
 
 
 def run_timers(services: Services) -> None:
-    queues = Queues(services.settings)
-    keep_in_touch(services, "timers")
-    repeat("primary", _leaving_when_moved(queues), 1_000)
     activity = Activity(services.store, services.meta)
     repeat("activity", activity.watch)
-    repeat("dispatch", lambda: dispatch.dispatch_timers(services.timers, queues.queue(TIMERS), activity))
-    repeat("crowds", services.timers.load_crowds, 500)
-    _work(queues, TIMERS, TimerWorker, lambda: services)
+    repeat("crowds", services.deadlines.load_crowds, 1_000)
+    _dispatch_and_work(services, activity, [TIMERS], POLL_MS, silent_poll_ms=3_000)
 
 
 def run_feeds(services: Services) -> None:
-    queues, clock = Queues(services.settings), services.clock
-    keep_in_touch(services, "feeds")
-    repeat("primary", queues.follow_primary, 1_000)
+    """Runs the feeds' loops too. Each of their steps is atomic, so the process may end wherever they are."""
     activity = Activity(services.store, services.meta)
     for name, step in feeding.loops(services, activity).items():
         repeat(name, step)
-    slow = dispatch.slow_jobs(services.deliveries, services.archiver, services.settings.archive_after_ms)
-
-    def dispatch_slow_jobs() -> int:
-        dispatch.dispatch_slow_jobs(slow, queues.queue(SLOW_JOBS), clock)
-        return activity.rest(_DISPATCH_EVERY_MS, silent_ms=1_000)
-
-    repeat("dispatch", dispatch_slow_jobs)
-    repeat("erasures", services.erasure.work_off, 1_000)
-    repeat("suspensions", services.suspensions.work_off, 1_000)
-    repeat("tournaments", services.rounds.step)
-    # Every step is atomic, so SIGTERM may end the process wherever it is.
-    while True:
-        signal.pause()
+    _dispatch_and_work(services, activity, [UPKEEP, SLOW_JOBS], poll_ms=200, silent_poll_ms=1_000)
 
 
 def run_slow_jobs(settings: Settings) -> None:
-    """It forks for each job, so it has no threads, and each job makes its own connections."""
+    """Forks for each job. So it has no threads, and each job makes its own connections."""
+
+    def run(name: str, told_to_stop: Callable[[], bool]) -> None:
+        services = Services(settings)
+        try:
+            with metrics.JOB_FAILURES.count_exceptions():
+                tasks_of(services)[name].run(services.clock, told_to_stop)
+        finally:
+            metrics.add_job_counts(services.store)
+
     receivers.load_libraries()
     os.register_at_fork(after_in_child=partial(die_with_parent, os.getpid()))
-    _work(Queues(settings), SLOW_JOBS, ForkingWorker, lambda: Services(settings))
+    _work(Queues(settings), SLOW_JOBS, run)
+
+
+def _dispatch_and_work(
+    services: Services, activity: Activity, queue_names: list[str], poll_ms: int, silent_poll_ms: int
+) -> None:
+    """Enqueues jobs for these queues, and serves the first of them."""
+    queues, clock = Queues(services.settings), services.clock
+    tasks = {name: task for name, task in tasks_of(services).items() if task.queue in queue_names}
+    repeat("primary", _leaving_when_moved(queues), 1_000)
+    repeat("dispatch", Dispatcher(tasks, queues, clock, activity, poll_ms, silent_poll_ms).step)
+    _work(queues, queue_names[0], lambda name, told_to_stop: tasks[name].run(clock, told_to_stop))
 
 
 def _leaving_when_moved(queues: Queues) -> Callable[[], None]:
-    """RQ would wait half a minute on a primary that hangs. The supervisor's restart is quicker."""
+    """Makes a check that ends the process after a failover. RQ would wait on a hung primary for longer."""
     seen = set()
 
     def check() -> None:
-        queues.follow_primary()
-        seen.add(queues.address())
+        seen.add(queues.follow_primary())
         if len(seen) > 1:
             log.warning("queue_moved")
             os._exit(0)
@@ -85,11 +81,11 @@ def _leaving_when_moved(queues: Queues) -> Callable[[], None]:
     return check
 
 
-def _work(queues: Queues, name: str, kind: type[QueueWorker], services: Callable[[], Services]) -> None:
-    """RQ gives up on some errors of Redis's. A new worker takes over, at the primary's address by then."""
+def _work(queues: Queues, name: str, runner: Runner) -> None:
+    """Serves a queue for ever. When RQ gives up on an error of Redis's, a new RQ worker takes over."""
     while True:
         with suppress(Unavailable, redis.RedisError):
-            worker = queues.worker(name, kind, services)
+            worker = queues.worker(name, runner)
             try:
                 worker.work(logging_level="WARNING")
             finally:
@@ -107,9 +103,6 @@ def main(role: str) -> None:
         return
     services = Services(settings)
     wait_for_redis(services)
-    calm_the_collector()
+    start_check_ins(services, role)
+    tune_gc()
     (run_timers if role == "timers" else run_feeds)(services)
-
-
-if __name__ == "__main__":
-    main(sys.argv[1])

@@ -53,7 +53,7 @@ def under_way(wired):
 def run_timers(wired, game_ids):
     """Gives the log's lines."""
     with capture_logs() as lines:
-        wired.timers.run(game_ids)
+        wired.deadlines.work([game_ids])
     return [(line["event"], line.get("game_id")) for line in lines]
 
 
@@ -114,7 +114,7 @@ def test_junk_on_the_schedule_holds_up_no_game(redis, new_process, score, member
     wired = new_process(availability=AlwaysUp())
     sound, schedule = overdue(wired), Schedule(wired.store, wired.meta, keys.deadlines)
     redis.ask("ZADD", keys.deadlines(0), score, member)
-    claimed = schedule.claim(schedule.earliest(), wired.clock.now_ms(), 1_000, 10)
+    claimed = schedule.claim(wired.clock.now_ms(), 1_000, 10)
     assert [event for event, _ in run_timers(wired, claimed)] == ["not_a_game"]
     assert wired.games.get(sound.id).state.version > sound.version
 

@@ -7,7 +7,8 @@ import pytest
 
 from ninelives.events.store import keys
 from ninelives.service.audit.verifier import verify
-from ninelives.service.deadlines.uptime import STALL_MS, Service
+from ninelives.service.deadlines.uptime import UptimeVerdict
+from ninelives.service.heartbeats import STALL_MS
 from tests.faults.staging import now_ms
 from tests.support.http_games import Match, types_of
 from tests.support.processes import running_service
@@ -130,19 +131,19 @@ def test_a_clock_that_lags_waits_for_the_end_of_an_outage(redis, new_process):
     uptime, game_id = new_process().uptime, "0" * 20
     redis.ask("SET", keys.beat(0), 9_000)
     redis.ask("ZADD", keys.outages(0), 9_000, 1_000)
-    assert uptime.at_deadline(game_id, 500, 2_000, now_ms=8_999) is Service.UNKNOWN
-    assert uptime.at_deadline(game_id, 500, 2_000, now_ms=9_000) is Service.WAS_DOWN
-    assert uptime.at_deadline(game_id, 9_000, 9_100, now_ms=9_100) is Service.WAS_UP
+    assert uptime.at_deadline(game_id, 500, 2_000, now_ms=8_999) is UptimeVerdict.UNKNOWN
+    assert uptime.at_deadline(game_id, 500, 2_000, now_ms=9_000) is UptimeVerdict.WAS_DOWN
+    assert uptime.at_deadline(game_id, 9_000, 9_100, now_ms=9_100) is UptimeVerdict.WAS_UP
 
 
 @pytest.mark.parametrize(
     ("outages", "verdict"),
     [
-        ([(2_000, 22_000)], Service.WAS_DOWN),
-        ([(100, 6_000)], Service.WAS_DOWN),
-        ([(2_000, 5_000), (9_000, 11_000)], Service.WAS_DOWN),
-        ([(100, 5_999)], Service.WAS_UP),
-        ([(26_001, 90_000)], Service.WAS_UP),
+        ([(2_000, 22_000)], UptimeVerdict.WAS_DOWN),
+        ([(100, 6_000)], UptimeVerdict.WAS_DOWN),
+        ([(2_000, 5_000), (9_000, 11_000)], UptimeVerdict.WAS_DOWN),
+        ([(100, 5_999)], UptimeVerdict.WAS_UP),
+        ([(26_001, 90_000)], UptimeVerdict.WAS_UP),
     ],
 )
 def test_outages_that_took_a_fifth_of_a_prompt_count_wherever_they_fell(redis, new_process, outages, verdict):

@@ -16,7 +16,7 @@ from structlog.testing import capture_logs
 
 from ninelives.service.api.app import create_app
 from ninelives.service.deadlines.pending_answers import PendingAnswersReporter
-from ninelives.service.live.presence import LEASES
+from ninelives.service.heartbeats import WEB_PROCESSES
 from ninelives.service.live.waiters import Watch
 from ninelives.service.overload import admission, outages
 from ninelives.service.overload.admission import LANES, Admission, Priority, Slot
@@ -85,7 +85,7 @@ def test_an_answer_that_lies_unread_is_not_overtaken_and_the_wait_counts_as_an_o
 @pytest.mark.slow
 def test_nor_is_one_whose_connection_is_yet_to_be_accepted(two_webs):
     players, web = [two_webs.player(), two_webs.player()], two_webs.add_web(web_processes=2)
-    wait_until(lambda: two_webs.wired.store.call("ZCARD", LEASES) >= 4, "their leases")
+    wait_until(lambda: two_webs.wired.store.call("ZCARD", WEB_PROCESSES) >= 4, "their beats")
     match = Match.started(players, turn_ms=1_000)
     prompt = match.view()["prompt"]
     wait_past(two_webs, prompt["deadline_ms"] - 600)
@@ -115,15 +115,15 @@ def test_a_request_that_waited_behind_its_own_connections_poll_makes_no_outage(t
 @pytest.mark.slow
 def test_a_web_process_that_was_killed_is_not_waited_for(two_webs):
     wired = two_webs.wired
-    before, web = set(wired.store.call("ZRANGE", LEASES, 0, -1)), two_webs.add_web()
-    (name,) = set(wired.store.call("ZRANGE", LEASES, 0, -1)) - before
-    asker, deadlines_ms = wired.timers.pending_answers, {"game": wired.clock.now_ms() - 1}
+    before, web = set(wired.store.call("ZRANGE", WEB_PROCESSES, 0, -1)), two_webs.add_web()
+    (name,) = set(wired.store.call("ZRANGE", WEB_PROCESSES, 0, -1)) - before
+    asker, deadlines_ms = wired.deadlines.pending_answers, {"game": wired.clock.now_ms() - 1}
     wait_until(lambda: asker.drained(deadlines_ms, 1))
     with stopped(web):
         assert not asker.drained(deadlines_ms, 0.3)
         web.kill()
     assert asker.drained(deadlines_ms, 2)
-    assert wired.store.call("ZSCORE", LEASES, name), "it was the closed connection that told"
+    assert wired.store.call("ZSCORE", WEB_PROCESSES, name), "it was the closed connection that told"
 
 
 @pytest.mark.slow
@@ -147,15 +147,15 @@ def entered(gate, *arguments, **options):
 
 def test_a_timely_answer_holds_back_its_own_games_timeout_and_no_other(new_process, one_at_a_time):
     web, worker = new_process(), new_process(availability=AlwaysUp())
-    process_id = web.hub.connections.process_id
+    process_id = web.heartbeats.process_id
     parts = web.store, web.clock, web.admission, web.hub.wakeups, process_id, lambda: None
     reporter = PendingAnswersReporter(*parts)
     threading.Thread(target=lambda: [*iter(reporter.reply_when_asked, 0)], daemon=True).start()
     states = running, queued, late, silent = [started(web, turn_ms=100) for _ in range(4)]
 
     def timed_out():
-        web.hub.check_connections()
-        worker.timers.run([each.id for each in states])
+        web.heartbeats.beat()
+        worker.deadlines.work([[each.id for each in states]])
         return [each for each in states if worker.games.get(each.id).state.version > each.version]
 
     first = entered(web.admission, Priority.ANSWER, game_id=running.id, received_ms=running.deadline_ms)
@@ -165,8 +165,8 @@ def test_a_timely_answer_holds_back_its_own_games_timeout_and_no_other(new_proce
             for each, at_ms in ((queued, queued.deadline_ms), (late, late.deadline_ms + 1))
         ]
         wait_until(lambda: web.clock.now_ms() > silent.deadline_ms + 5)
-        web.hub.check_connections()
-        wait_until(lambda: not worker.timers.pending_answers.drained({running.id: running.deadline_ms}, 1))
+        web.heartbeats.beat()
+        wait_until(lambda: not worker.deadlines.pending_answers.drained({running.id: running.deadline_ms}, 1))
         assert timed_out() == [late, silent]
         web.admission.leave(first)
         assert timed_out() == [running, late, silent]

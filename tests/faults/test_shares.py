@@ -14,7 +14,7 @@ from bench.wire import Connection
 from ninelives.events.store import keys
 from ninelives.service.accounts.accounts import Role
 from ninelives.service.api.app import create_app
-from ninelives.service.deadlines.uptime import STALL_MS
+from ninelives.service.heartbeats import STALL_MS
 from ninelives.service.overload import pacing
 from ninelives.service.overload.admission import LANES, Admission, Priority, Slot
 from ninelives.service.overload.shares import CROWD, PLAYER, Share
@@ -104,7 +104,7 @@ def test_refusals_go_at_once_until_they_would_fill_the_process():
 @pytest.mark.parametrize("callers", [1, 50, 400])
 def test_a_long_wait_is_an_outage_only_if_a_crowd_caused_it(roomy, new_process, redis, callers):
     wired = new_process()
-    wired.uptime.beat()
+    wired.heartbeats.beat()
     redis.ask("DEL", keys.outages(0))
     shares = [Share(PLAYER, str(number)) for number in range(callers)]
     for number in range(400):
@@ -112,7 +112,7 @@ def test_a_long_wait_is_an_outage_only_if_a_crowd_caused_it(roomy, new_process, 
             enter(wired.admission, shares[number % callers])
     enter(wired.admission, Share(PLAYER, "ana"), Priority.ANSWER, waited_s=2, game_id="game", seated=True)
     redis.ask("DECRBY", keys.beat(0), 2 * STALL_MS)
-    wired.uptime.beat()
+    wired.heartbeats.beat()
     assert wired.admission.is_behind() == bool(redis.ask("ZCARD", keys.outages(0))) == (callers == 400)
 
 

@@ -14,7 +14,7 @@ from ninelives.events.store.group_commit import GroupCommit
 from ninelives.service.accounts.changes import CACHE_S
 from ninelives.service.api import admitting
 from ninelives.service.api.app import create_app
-from ninelives.service.deadlines import timers
+from ninelives.service.deadlines import scheduler
 from ninelives.service.games import reading
 from ninelives.service.live.waiters import Crowds, Waiter, Watch
 from ninelives.service.overload.admission import Priority
@@ -128,14 +128,14 @@ def test_a_resting_loop_is_woken_by_the_next_move(new_process):
 
 
 def test_games_that_fall_due_in_a_crowd_are_loaded_beforehand(new_process, monkeypatch):
-    monkeypatch.setattr(timers, "_CROWD", 3)
+    monkeypatch.setattr(scheduler, "_CROWD", 3)
     web, worker = new_process(), new_process()
     now_ms = web.clock.now_ms()
     with patch.object(web.clock, "now_ms", lambda: now_ms):
         crowd, alone = [started(web, turn_ms=5_000) for _ in range(3)], started(web, turn_ms=4_000)
     with patch.object(worker.clock, "now_ms", lambda: now_ms):
-        worker.timers.ms_until_work()
-        worker.timers.load_crowds()
+        worker.deadlines.schedule.earliest()
+        worker.deadlines.load_crowds()
     assert all(worker.games.cached(each.id) for each in crowd) and not worker.games.cached(alone.id)
 
 

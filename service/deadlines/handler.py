@@ -1,4 +1,4 @@
-"""What a worker does for a game that is due: its timeout, its bots' answers, or the matchmaker's look."""
+"""Does what is due in a game, for a worker: its timeout, its bots' answers, or the matchmaker's look."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class DueGameHandler:
     clock: Clock
     entropy: Entropy
 
-    def tick(self, game_id: str, loaded: Game | None = None, drained: bool | None = None) -> None:
+    def handle(self, game_id: str, loaded: Game | None = None, drained: bool | None = None) -> None:
         """Does what the log says is due, so it is safe to run early, late or twice.
 
         `loaded` must have been read since the game was claimed. Any later append has set when it is next due.
@@ -64,7 +64,7 @@ class DueGameHandler:
             self._look_again(game, self.timeouts.due(state).at_ms)
 
     def _ask_bots(self, game: Game, deadline_ms: int) -> None:
-        """One answer, whose append makes the game due again if more bots are to be asked."""
+        """Plays one answer, whose append makes the game due again if more bots are to be asked."""
         for seat in bots_to_ask(game.state):
             action = choose(
                 _seen_by(game.state, seat, self.clock.now_ms()),
