@@ -4,8 +4,10 @@ The account goes at once. The rest is tried at once too, and then by a worker un
 paused game cannot be conceded yet, and a request or an archiving job may be under way meanwhile.
 """
 
+import time
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
 from ninelives.events.store.client import Store
@@ -29,11 +31,10 @@ from ninelives.service.rules import commands as do
 
 # Longer than an account stays cached, and than an archiving job runs.
 RECHECK_MS = 30_000
-
-
-def erasures_key(partition: int) -> str:
-    """Each member is a player's id and their app's. Only partition 0 has any."""
-    return f"nl:{{p{partition}}}:erasures"
+# Each member is a player's id and their app's.
+ERASURES = "nl:{p0}:erasures"
+# A player may have had thousands of games, and other work gets its turn this often meanwhile.
+_SLICE_S = 0.25
 
 
 @dataclass
@@ -50,26 +51,32 @@ class Erasure:
     reports: Reports
     ratings: Ratings
     tournaments: Tournaments
+    _unfinished: dict[str, Iterator[None]] = field(default_factory=dict)
 
     def erase(self, player: Account) -> None:
         # Noted first, so that a crash leaves no erasure half done.
         member, now_ms = f"{player.id} {player.app_id or ''}", self.clock.now_ms()
-        self.store.write("ZADD", erasures_key(0), now_ms + RECHECK_MS, member)
+        self.store.write("ZADD", ERASURES, now_ms + RECHECK_MS, member)
         self.players.erase_account(player)
         with suppress(Unavailable):
             self._leave_games(player.id)
             self.schedule.postpone(0, member, now_ms)
 
-    def work_off(self) -> None:
-        """A worker's pass over the erasures that are due. The lease brings back any that is not finished."""
-        now_ms = self.clock.now_ms()
-        for member in self.schedule.claim(self.schedule.earliest(), now_ms, RECHECK_MS, 20):
-            player_id, _, app_id = member.partition(" ")
-            if self.players.accounts.fresh(player_id) or not self._sweep(player_id, app_id or None):
-                self.store.call("ZREM", erasures_key(0), member)
+    def sweep_all(self, members: list[str]) -> None:
+        """Works on erasures that a worker has leased. The lease brings back any that is not finished."""
+        for member in members:
+            steps, until_s = self._unfinished.pop(member, self._sweep(member)), time.monotonic() + _SLICE_S
+            if any(time.monotonic() > until_s for _ in steps):
+                self._unfinished[member] = steps
+                self.schedule.postpone(0, member, self.clock.now_ms())
 
-    def _sweep(self, player_id: str, app_id: str | None) -> bool:
-        """Erases whatever is left of a player. Gives whether to look again."""
+    def _sweep(self, member: str) -> Iterator[None]:
+        """Erases whatever is left of a player, and yields after each of their games."""
+        player_id, _, app = member.partition(" ")
+        app_id = app or None
+        if self.players.accounts.fresh(player_id):
+            self.schedule.remove(0, member)
+            return
         found = self._leave_games(player_id)
         self.projector.catch_up()
         found |= not self.projector.write(
@@ -88,7 +95,9 @@ class Erasure:
                 found |= self.texts.erase_orphans(game_id)
             except Damaged as damage:
                 report_damage(damage)
-        return found or self.players.accounts.erased_within(player_id, RECHECK_MS)
+            yield
+        if not found and not self.players.accounts.erased_within(player_id, RECHECK_MS):
+            self.schedule.remove(0, member)
 
     def _leave_games(self, player_id: str) -> bool:
         """Concedes their games. Gives whether one of them must wait."""

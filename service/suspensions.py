@@ -29,11 +29,8 @@ from ninelives.service.rules.online import can_forfeit
 
 # Longer than an account stays cached.
 REVIEW_MS = int(2_000 * CACHE_S)
-
-
-def reviews_key(partition: int) -> str:
-    """Each member is a player's id and a time, so that none replaces another. Only partition 0 has any."""
-    return f"nl:{{p{partition}}}:suspensions"
+# Each member is a player's id and a time, so that none replaces another.
+REVIEWS = "nl:{p0}:suspensions"
 
 
 @dataclass
@@ -75,13 +72,13 @@ class Suspensions:
 
     def plan_reviews(self, player_id: str, until_ms: int | None) -> None:
         for at_ms in filter(None, (self.clock.now_ms() + REVIEW_MS, until_ms)):
-            self.store.write("ZADD", reviews_key(0), at_ms, f"{player_id} {at_ms}")
+            self.store.write("ZADD", REVIEWS, at_ms, f"{player_id} {at_ms}")
 
-    def work_off(self) -> None:
-        """A worker's pass over the reviews that are due. The lease brings back any that is not finished."""
-        for member in self.schedule.claim(self.schedule.earliest(), self.clock.now_ms(), REVIEW_MS, 20):
+    def review_all(self, members: list[str]) -> None:
+        """Does the reviews that a worker has leased. The lease brings back any that is not finished."""
+        for member in members:
             if not self._review(member.partition(" ")[0]):
-                self.store.call("ZREM", reviews_key(0), member)
+                self.schedule.remove(0, member)
 
     def _review(self, player_id: str) -> bool:
         """Brings everything into line with the account as it is now. Gives whether to look again."""

@@ -18,7 +18,7 @@ from ninelives.events.store.url import parse_url
 from ninelives.events.store.wakeups import Wakeups
 from ninelives.projections.stored.consumer import FeedConsumer
 from ninelives.projections.stored.dispute_lists import DisputeLists
-from ninelives.projections.stored.ended_tables import EndedTables
+from ninelives.projections.stored.ended_tables import ENDED_TABLES, EndedTables
 from ninelives.projections.stored.game_lists import GameLists
 from ninelives.projections.stored.inboxes import Inboxes
 from ninelives.projections.stored.standings import Standings
@@ -31,15 +31,15 @@ from ninelives.service.accounts.sign_in_codes import SignInCodes
 from ninelives.service.accounts.tickets import Tickets
 from ninelives.service.backup.backup import Backup
 from ninelives.service.backup.restore import Restore
+from ninelives.service.deadlines.handler import DueGameHandler
 from ninelives.service.deadlines.pending_answers import PendingAnswers
-from ninelives.service.deadlines.ticks import DueGameHandler
+from ninelives.service.deadlines.scheduler import DeadlineScheduler
 from ninelives.service.deadlines.timeouts import Timeouts
-from ninelives.service.deadlines.timers import DeadlineScheduler
 from ninelives.service.deadlines.uptime import Availability, Uptime
 from ninelives.service.disputes.disputes import Disputes
 from ninelives.service.disputes.evidence import Evidence
 from ninelives.service.disputes.texts import DisputeTexts
-from ninelives.service.erasure import Erasure, erasures_key
+from ninelives.service.erasure import ERASURES, Erasure
 from ninelives.service.games.annex import Annexes
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.failures import report_failure
@@ -51,6 +51,7 @@ from ninelives.service.games.projecting import Projector
 from ninelives.service.games.reading import Reading
 from ninelives.service.games.seating import Seating
 from ninelives.service.games.updates import Updates
+from ninelives.service.heartbeats import Heartbeats
 from ninelives.service.leagues.ratings.projector import RatingsProjector
 from ninelives.service.leagues.ratings.ratings import Ratings
 from ninelives.service.leagues.tournaments import repository
@@ -81,7 +82,7 @@ from ninelives.service.moderation.suspended import SuspendedPlayers
 from ninelives.service.overload.admission import Admission
 from ninelives.service.overload.shares import Shares
 from ninelives.service.settings import Settings
-from ninelives.service.suspensions import Suspensions, reviews_key
+from ninelives.service.suspensions import REVIEWS, Suspensions
 from ninelives.service.webhooks.deliveries import Deliveries
 from ninelives.service.webhooks.outbox import Outbox, due_key
 from ninelives.service.webhooks.registration import Registration
@@ -129,12 +130,12 @@ class Services:
         self.standings = Standings(store, accounts.missing, accounts.suspended)
         self.dispute_lists = DisputeLists(store)
         self.inboxes = Inboxes(store, clock)
-        ended_tables = EndedTables(store)
         rankings = self.standings, RatingsProjector(store, accounts)
-        read_models = self.game_lists, self.inboxes, *rankings, self.dispute_lists, ended_tables
+        read_models = self.game_lists, self.inboxes, *rankings, self.dispute_lists, EndedTables(store)
 
         texts = DisputeTexts(log, accounts, meta)
-        self.uptime = Uptime(store, meta, clock, self.admission.monitor.is_flooded)
+        self.heartbeats = heartbeats = Heartbeats(store, meta, clock, self.admission.monitor.is_flooded)
+        self.uptime = Uptime(store, heartbeats)
         wakeups = Wakeups(store)
         pending_answers = PendingAnswers(store, clock, wakeups)
         timeouts = Timeouts(availability or self.uptime, pending_answers, clock, settings.bot_delay_ms)
@@ -155,16 +156,16 @@ class Services:
         self.playing = Playing(games, self.updates, self.annexes)
         self.reading = Reading(games, log, self.updates, self.annexes, accounts, self.keyring)
         self.listing = Listing(self.game_lists, self.standings, self.players, log)
-        self.hub = Hub(store, wakeups, games, accounts, clock, settings, self.admission.is_behind)
+        self.hub = Hub(store, wakeups, heartbeats, games, accounts, clock, settings, self.admission.is_behind)
         self.projector = Projector(
             store, meta, read_models, log, timeouts, self.seating, texts.erase_orphans_in
         )
         ended = Schedule(store, meta, keys.ended)
         self.archiver = Archiver(log, meta, self.seating, ended, clock, tournament_log, repository.is_settled)
 
-        self.ticks = DueGameHandler(games, log, self.playing, self.matchmaker, timeouts, clock, entropy)
+        due_games = DueGameHandler(games, log, self.playing, self.matchmaker, timeouts, clock, entropy)
         deadlines = Schedule(store, meta, keys.deadlines)
-        self.timers = DeadlineScheduler(deadlines, games, self.ticks, pending_answers, clock)
+        self.deadlines = DeadlineScheduler(deadlines, games, due_games, pending_answers, clock)
 
         self.disputes = Disputes(
             games, log, self.annexes, self.dispute_lists, accounts, self.inboxes, self.listing, entropy
@@ -204,7 +205,10 @@ class Services:
             TournamentLists(store, stored, clock),
             Announcer(stored, self.inboxes, self.outbox, accounts),
         )
-        due = Schedule(store, meta, keys.TOURNAMENTS.deadlines)
+        due, ended_tables = (
+            Schedule(store, meta, keys.TOURNAMENTS.deadlines),
+            Schedule(store, meta, ENDED_TABLES),
+        )
         self.rounds = Rounds(stored, lists, due, ended_tables, self.seating, accounts, announcer, clock)
         self.tournaments = Tournaments(stored, lists, self.rounds, self.players, self.seating, entropy)
         self.tournament_views = TournamentViews(accounts, self.keyring)
@@ -214,7 +218,7 @@ class Services:
         self.reports = Reports(store, self.players, self.seating, clock)
         self.suspensions = Suspensions(
             store,
-            Schedule(store, meta, reviews_key),
+            Schedule(store, meta, REVIEWS),
             accounts,
             self.moderation,
             self.seating,
@@ -228,7 +232,7 @@ class Services:
         self.projector.after_rebuild += [lists.rebuild, self.suspensions.rebuild]
         self.erasure = Erasure(
             store,
-            Schedule(store, meta, erasures_key),
+            Schedule(store, meta, ERASURES),
             self.players,
             self.seating,
             self.listing,
@@ -252,7 +256,7 @@ class Services:
             self.players,
             self.webhooks,
             self.outbox,
-            self.uptime,
+            heartbeats,
             self.projector,
             self.archiver,
             timeouts,

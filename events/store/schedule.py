@@ -6,34 +6,33 @@ from ninelives.events.store.client import Script, Store, pairs
 from ninelives.events.store.meta import Meta
 
 _CLAIM = Script(__package__, "claim")
-_NEVER_MS = 2**53
+NEVER_MS = 2**53
 
 
 class Schedule:
-    """One set in each partition. A server that is away holds up only its own partitions."""
+    """One set in each partition, or a single set. A server that is away holds up only its own sets."""
 
-    def __init__(self, store: Store, meta: Meta, key_of: Callable[[int], str]) -> None:
+    def __init__(self, store: Store, meta: Meta, key: Callable[[int], str] | str) -> None:
         self._store = store
-        self._meta = meta
-        self._key_of = key_of
-        self._was_empty = False
+        self._partitions: Callable[[], range] = lambda: range(1) if isinstance(key, str) else meta.partitions
+        self._key_of: Callable[[int], str] = (lambda _: key) if isinstance(key, str) else key
+        # What `earliest` last found.
+        self._firsts: dict[int, int] = {}
 
     def earliest(self) -> dict[int, int]:
-        """The first due time of each partition that has any."""
-        partitions = self._meta.partitions
-        if self._was_empty and self._is_empty():
+        """Gives the first due time of each partition that has any."""
+        if not self._firsts and self._is_empty():
             return {}
+        partitions = self._partitions()
         commands = [("ZRANGE", self._key_of(partition), 0, 0, "WITHSCORES") for partition in partitions]
-        replies = self._store.batch(commands, partial=True)
-        firsts, self._was_empty = zip(partitions, replies, strict=True), not any(replies)
+        firsts = zip(partitions, self._store.batch(commands, partial=True), strict=True)
         # Whatever has been put in a set by hand, an infinite score included, must not stop the rest.
-        return {
-            partition: int(min(max(float(first[1]), 0), _NEVER_MS)) for partition, first in firsts if first
-        }
+        self._firsts = {each: int(min(max(float(first[1]), 0), NEVER_MS)) for each, first in firsts if first}
+        return self._firsts
 
-    def claim(self, earliest: dict[int, int], due_by_ms: int, lease_ms: int, most: int) -> list[str]:
-        """Lease about `most` members, shared among the partitions that have something due."""
-        due = [partition for partition, at_ms in earliest.items() if at_ms <= due_by_ms]
+    def claim(self, due_by_ms: int, lease_ms: int, most: int) -> list[str]:
+        """Leases about `most` members, shared among the partitions that have something due."""
+        due = [partition for partition, at_ms in self.earliest().items() if at_ms <= due_by_ms]
         commands = [
             _CLAIM([self._key_of(partition)], due_by_ms, due_by_ms + lease_ms, -(-most // len(due)))
             for partition in due
@@ -41,15 +40,18 @@ class Schedule:
         claimed = self._store.batch(commands, partial=True)
         return [member.decode(errors="replace") for found in claimed for member in found or ()]
 
-    def coming(self, earliest: dict[int, int], due_by_ms: int, most_each: int) -> dict[str, int]:
-        """The members that are due by then, with their times. None is leased."""
+    def coming(self, due_by_ms: int, most_each: int) -> dict[str, int]:
+        """Lists what is due by then, with no lease, from the sets in which `earliest` last found any such."""
         commands = [
             ("ZRANGEBYSCORE", self._key_of(partition), 0, due_by_ms, "WITHSCORES", "LIMIT", 0, most_each)
-            for partition, at_ms in earliest.items()
+            for partition, at_ms in self._firsts.items()
             if at_ms <= due_by_ms
         ]
         found = filter(None, self._store.batch(commands, partial=True))
         return {member: int(float(at_ms)) for each in found for member, at_ms in pairs(each).items()}
+
+    def remove(self, partition: int, *members: str) -> None:
+        self._store.call("ZREM", self._key_of(partition), *members)
 
     def server_of(self, partition: int) -> object:
         return self._store.topology.node_for(self._key_of(partition))
@@ -61,5 +63,5 @@ class Schedule:
         """Looks at all the sets with one command, where they are on one server."""
         if self._store.topology.url.mode == "cluster":
             return False
-        command = ("EXISTS", *map(self._key_of, self._meta.partitions))
+        command = ("EXISTS", *map(self._key_of, self._partitions()))
         return self._store.batch([command], partial=True) == [0]

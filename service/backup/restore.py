@@ -26,10 +26,10 @@ from ninelives.service.backup.file import BackupReader, BadBackup
 from ninelives.service.backup.ledger_check import LedgerCheck
 from ninelives.service.backup.lines import Line, OmittedLine
 from ninelives.service.deadlines.timeouts import Timeouts
-from ninelives.service.deadlines.uptime import Uptime
 from ninelives.service.games.archiving import Archiver
 from ninelives.service.games.games import folded_or_damaged, game_from
 from ninelives.service.games.projecting import Projector
+from ninelives.service.heartbeats import Heartbeats
 from ninelives.service.leagues.tournaments.repository import TournamentRepository, check_tournament
 from ninelives.service.ledger.formats.notes import Checkpoint, checkpoint_from
 from ninelives.service.ledger.recovery import LedgerRecovery
@@ -103,7 +103,7 @@ class Restore:
     players: Players
     webhooks: Webhooks
     outbox: Outbox
-    uptime: Uptime
+    heartbeats: Heartbeats
     projector: Projector
     archiver: Archiver
     timeouts: Timeouts
@@ -121,7 +121,7 @@ class Restore:
         """Fills the store from a checked file. Gives the games that did not read back from the store."""
         self._take_store(checked.sha256)
         self.meta.refresh(at_least=checked.partitions)
-        self.uptime.mark_down_until(self.clock.now_ms())
+        self.heartbeats.mark_down_until(self.clock.now_ms())
         self.ledger.load(
             checked.ledger, _leaves(file, checked) if checked.ledger else (), self.clock.now_ms()
         )
@@ -138,7 +138,7 @@ class Restore:
             for line in _reread(file, checked):
                 if isinstance(line, lines.MessageLine):
                     self.outbox.put_back(line.id, line.message())
-        self.uptime.mark_down_until(self.clock.now_ms())
+        self.heartbeats.mark_down_until(self.clock.now_ms())
         damaged = self._rebuild(track)
         self.ledger.end_restore(self.settings.ledger_origin)
         self.meta.end_restore()
@@ -191,7 +191,7 @@ class Restore:
         now_ms = self.clock.now_ms()
         if not due.over:
             # A running worker looks at it at once, and must find that nobody could have played it until now.
-            self.uptime.mark_down_until(now_ms)
+            self.heartbeats.mark_down_until(now_ms)
         self.log.install(stored, due)
         if due.over and self.log.archive and due.at_ms + self.settings.archive_after_ms <= now_ms:
             self.archiver.archive_game(stored.game_id)

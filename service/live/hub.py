@@ -17,6 +17,7 @@ from ninelives.service import metrics
 from ninelives.service.accounts.accounts import Account, Accounts, Role
 from ninelives.service.accounts.changes import CHANGES
 from ninelives.service.games.games import OVERDUE_MS, Game, Games
+from ninelives.service.heartbeats import Heartbeats
 from ninelives.service.live.connections import COMINGS_AND_GOINGS, Connections
 from ninelives.service.live.hangups import Hangups
 from ninelives.service.live.presence import EVERY_GAME, Presence
@@ -35,6 +36,7 @@ class Hub:
         self,
         store: Store,
         wakeups: Wakeups,
+        heartbeats: Heartbeats,
         games: Games,
         accounts: Accounts,
         clock: Clock,
@@ -42,6 +44,7 @@ class Hub:
         is_behind: Callable[[], bool],
     ) -> None:
         self._is_behind = is_behind
+        self._heartbeats = heartbeats
         self._games = games
         self._accounts = accounts
         self._clock = clock
@@ -50,7 +53,7 @@ class Hub:
         self._by_account: dict[str, list[Waiter]] = {}
         # A little under a heartbeat, so that a waiter's next heartbeat always finds a read due.
         self._reread_ms = settings.heartbeat_ms * 9 // 10
-        self._presence, self.connections = Presence(store, clock), Connections(store, clock)
+        self._presence, self.connections = Presence(store, clock), Connections(store, heartbeats, clock)
         self._hangups = Hangups()
         self._crowds = Crowds()
         self._moved: set[str] = set()
@@ -168,7 +171,7 @@ class Hub:
         # Their streams go on until a write fails, since a client may shut only its own half.
         for waiter in self._hangups.found():
             self._depart(waiter)
-        if (processes := self.connections.renew_lease()) != self._processes:
+        if (processes := self._heartbeats.alive) != self._processes:
             self._processes = processes
             self._note_moved([_ANYONE])
 

@@ -35,11 +35,11 @@ def test_no_deadline_fires_early(new_service):
     """A timeout's own `at_ms` is never before its deadline, so this asks when Redis took its feed line."""
     service = new_service(workers=0, partitions=1)
     match = Match.started(service.players(2), **HURRIED)
-    timers = service.wired.timers
+    timers = service.wired.deadlines
 
     def over():
         # Far more often than a worker would, and so at every moment before each deadline.
-        timers.run([match.id])
+        timers.work([[match.id]])
         return service.wired.games.get(match.id).state.over
 
     wait_until(over, timeout_s=120)

@@ -1,6 +1,6 @@
 """An erased player leaves every place where they wait or are listed."""
 
-from ninelives.service.erasure import erasures_key
+from ninelives.service.erasure import ERASURES
 from tests.clients.steps import app_game, app_players, every_item, wait_for_list
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
@@ -33,7 +33,7 @@ def test_a_paused_game_is_conceded_once_it_resumes(service):
 
     def conceded():
         # Stands for the half minute between a worker's passes.
-        service.redis.ask("ZADD", erasures_key(0), "XX", 0, f"{match.players[0].id} ")
+        service.redis.ask("ZADD", ERASURES, "XX", 0, f"{match.players[0].id} ")
         return match.view(1)["winner"] == 1
 
     wait_until(conceded)

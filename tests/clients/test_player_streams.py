@@ -320,7 +320,7 @@ def test_two_games_that_differ_only_in_secrets_look_alike_on_every_way_of_follow
 def test_streams_work_on_a_threaded_server_that_lends_no_socket(service):
     wired = Services(service.wired.settings)
     wired.check_in()
-    wired.hub.connections.renew_lease()
+    wired.heartbeats.beat()
     server = make_server("127.0.0.1", 0, create_app(wired), threaded=True)
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     try:

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from ninelives.service.heartbeats import Heartbeats
 from ninelives.service.live.connections import Connections
 from ninelives.service.live.presence import MARK_KEPT_MS, Presence
 from tests.support.http_games import Match
@@ -74,7 +75,7 @@ def test_a_killed_process_takes_only_its_own_connections_with_it(new_service):
         for key in service.redis.ask("KEYS", "nl:*presence*"):
             service.redis.ask("DEL", key)
         # A lease that is lost after the marks is what a failover looks like.
-        service.redis.ask("DEL", "nl:{presence}:leases")
+        service.redis.ask("DEL", "nl:{web-processes}")
         wait_until(lambda: connected(match) == [0, 3], "the marks to be written again")
 
 
@@ -87,22 +88,27 @@ class Later:
     def now_ms(self):
         return self._clock.now_ms() + self.by_ms
 
+    def __getattr__(self, name):
+        return getattr(self._clock, name)
+
 
 def test_an_idle_connection_outlasts_its_mark_and_costs_no_write_each_second(new_service):
     service = new_service(webs=0, workers=0)
     store, clock = service.wired.store, Later(service.wired.clock)
-    connections, presence = Connections(store, clock), Presence(store, clock)
+    heartbeats = Heartbeats(store, service.wired.meta, clock, lambda: False)
+    connections, presence = Connections(store, heartbeats, clock), Presence(store, clock)
 
     def writes_after(wait_ms):
         clock.by_ms += wait_ms
+        heartbeats.beat()
         service.redis.ask("CONFIG", "RESETSTAT")
-        connections.renew_lease()
         connections.flush()
-        return int(service.redis.node.info("commandstats")["cmdstat_zadd"].split(",")[0].split("=")[1])
+        calls = service.redis.node.info("commandstats").get("cmdstat_zadd", "calls=0")
+        return int(calls.split(",")[0].split("=")[1])
 
     writes_after(0)
     for player in range(300):
         connections.opened(f"player{player}", "game")
-    assert writes_after(1_000) == 1
-    assert [writes_after(MARK_KEPT_MS // 2) for _ in range(3)] == [301] * 3
+    assert writes_after(1_000) == 0
+    assert [writes_after(MARK_KEPT_MS // 2) for _ in range(3)] == [300] * 3
     assert presence.is_connected("player299", "game")

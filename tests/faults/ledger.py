@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from ninelives.events.codec import GAME
 from ninelives.projections.history import answer_behind, begins_append
 from ninelives.service.audit.verifier import verify
-from ninelives.service.deadlines.uptime import FRESH_MS, STALL_MS
+from ninelives.service.heartbeats import FRESH_MS, STALL_MS
 
 ACKNOWLEDGED, UNKNOWN = "acknowledged", "unknown"
 # Once one copy of an action has had one of these, no other copy may get in.

@@ -5,7 +5,7 @@ import time
 from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.terms import Entrant, Options
 from ninelives.service.accounts.accounts import Account, Role
-from ninelives.service.deadlines.uptime import Service
+from ninelives.service.deadlines.uptime import UptimeVerdict
 from ninelives.service.rules import commands as do
 
 PLAYERS = [Account(f"{seat:020}", Role.PLAYER, None, 0) for seat in range(3)]
@@ -18,7 +18,7 @@ def now_ms():
 
 class AlwaysUp:
     def at_deadline(self, *_):
-        return Service.WAS_UP
+        return UptimeVerdict.WAS_UP
 
 
 def started(wired, turn_ms=600_000, game_id=None):

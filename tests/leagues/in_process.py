@@ -6,6 +6,7 @@ from ninelives.events.terms import Options, Visibility
 from ninelives.service.backup.restore import check_backup
 from ninelives.service.leagues.tournaments.events import Terms
 from tests.storage import world
+from tests.support.tasks import run_tournaments
 
 
 def created(wired, organiser, name="Night", visibility=Visibility.PRIVATE, starts_at_ms=None):
@@ -26,7 +27,7 @@ def entered(wired, count, **terms):
 def worked(wired, tournament_id):
     wired.projector.catch_up()
     for _ in range(4):
-        wired.rounds.step()
+        run_tournaments(wired)
     return wired.tournaments.repository.get(tournament_id).state
 
 

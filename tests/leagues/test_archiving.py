@@ -10,10 +10,10 @@ from ninelives.events.store import keys
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.terms import Visibility
 from ninelives.projections.stored.model import Paging
-from ninelives.service.leagues.tournaments import rounds
 from ninelives.service.leagues.tournaments.audit import audit
 from tests.leagues.in_process import created, entered, restored, worked
 from tests.storage import world, world_1_1
+from tests.support.tasks import run_tasks
 from tests.support.waiting import wait_until
 
 PAGE = Paging(None, 20)
@@ -32,7 +32,7 @@ def wired(redis, stack, folder):
 def archive_what_is_over(wired):
     """What the archiver does once its hour has passed."""
     schedule = wired.archiver.schedule
-    wired.archiver.archive_all(schedule.claim(schedule.earliest(), wired.clock.now_ms(), 0, 10_000))
+    wired.archiver.archive_all(schedule.claim(wired.clock.now_ms(), 0, 10_000))
 
 
 def played(wired, **terms):
@@ -85,7 +85,7 @@ def test_a_voiding_brings_it_back_and_erasure_reaches_every_edition(wired, folde
     assert [each["texts"]["name"] for each in files_in(folder)] == ["My own words"] * 2
 
     wired.erasure.erase(organiser)
-    wired.erasure.work_off()
+    run_tasks(wired, "erasures")
     assert [each["texts"].get("name") for each in files_in(folder)] == [None] * 2
     assert [each.name for each in wired.tournaments.listed(player, True, PAGE).items] == [""]
 
@@ -122,10 +122,7 @@ def test_a_flood_of_cancelled_ones_hides_no_other_and_is_cleared_with_no_rest(wi
         return [each.id for each in page.items], page.next_cursor
 
     assert first_page() == ([real], None)
-    while wired.rounds.step() == 0:
-        pass
-    wired.rounds.step()
-    assert list(wired.rounds.schedule.coming(wired.rounds.schedule.earliest(), 2**53, 200)) == [real]
+    wait_until(lambda: worked(wired, real) and list(wired.rounds.schedule.coming(2**53, 200)) == [real])
     archive_what_is_over(wired)
     assert [key.rpartition(":")[2] for key in wired.store.scan("*:tournament:*")] == [real]
     assert first_page() == ([real], None)
@@ -142,11 +139,10 @@ def test_one_that_was_left_on_no_schedule_is_archived_after_a_rebuild(wired):
     assert own_keys(wired, tournament_id) == []
 
 
-def test_a_worker_rests_no_longer_than_until_the_next_start(wired, monkeypatch):
-    monkeypatch.setattr(rounds, "IDLE_STEP_MS", 3_600_000)
+def test_a_tournament_is_due_at_its_start_wherever_that_is_moved(wired):
     organiser, _, tournament_id = entered(wired, 2, starts_at_ms=wired.clock.now_ms() + 600_000)
     worked(wired, tournament_id)
-    assert 500_000 < wired.rounds.step() <= 600_000
+    assert 500_000 < min(wired.rounds.schedule.earliest().values()) - wired.clock.now_ms() <= 600_000
     wired.tournaments.amend(organiser, tournament_id, None, wired.clock.now_ms() + 500)
     wait_until(lambda: worked(wired, tournament_id).opened)
 
@@ -162,7 +158,7 @@ def test_a_complainant_is_erased_before_the_first_game_is_archived(wired, redis,
 
     world.dispute(copy, players[0], game_id)
     copy.erasure.erase(players[0])
-    copy.erasure.work_off()
+    run_tasks(copy, "erasures")
     assert (copy.log.load(game_id).texts, copy.projector.rebuild()[1]) == ({}, [])
 
 
@@ -188,6 +184,6 @@ def test_a_complainants_words_leave_redis_and_every_edition_of_a_game(wired, fol
         "",
         *["These stay."] * 2,
     ]
-    wired.erasure.work_off()
+    run_tasks(wired, "erasures")
     assert (texts(), wired.log.load(running).texts) == ([[], ["These stay."], ["These stay."] * 2], {})
     assert wired.reading.read_verdict(other, archived)["sound"]

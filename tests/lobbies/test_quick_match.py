@@ -50,7 +50,7 @@ def test_each_sign_of_life_gets_a_seat_dealt(room, sign):
         room.request(ann)
     room.wait(4_900)
     if sign == "a stream":
-        connections.renew_lease()
+        room.wired.heartbeats.beat()
         connections.opened(ann.id, table.id)
     if room.queue(bob).status == "lobby":
         room.wait(CHECK_MS - 1_000)

@@ -238,14 +238,14 @@ def test_a_prompt_that_ran_out_before_the_restore_gets_its_time_again(new_store)
     before = source.games.get(game_id).state
 
     def beating():
-        wired.uptime.beat()
+        wired.heartbeats.beat()
         return wired.clock.now_ms() > before.deadline_ms + RECONNECT_MS
 
     # The new service has been up since before the deadline, so its beats show no outage.
     wired.store.call("SET", keys.beat(0), wired.clock.now_ms())
     wait_until(beating)
     restore_into(wired, backup_of(source))
-    wired.ticks.tick(game_id)
+    wired.deadlines.handler.handle(game_id)
     after = wired.games.get(game_id).state
     assert after.prompt.id == before.prompt.id and after.deadline_ms > before.deadline_ms
 

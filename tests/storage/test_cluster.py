@@ -65,7 +65,7 @@ def test_games_spread_over_every_primary_and_go_on_through_a_failover(tmp_path, 
     eventually(lambda: wired.standings.tally(players[0].id).played == len(matches), "the projections")
     eventually(lambda: not any(world.in_redis(wired, match.id) for match in matches), "the archiving")
     traffic.assert_all_kept(wired, receipts)
-    assert redis.ask("SCARD", "rq:workers") == 2
+    assert redis.ask("SCARD", "rq:workers") == 3
     assert '"request_failed"' not in service.logs() and '"loop_failed"' not in service.logs()
 
 

@@ -64,7 +64,7 @@ def assert_holds_the_world(wired, folder):
     if "1.1" in made:
         world_1_1.assert_holds(wired, later, made["signing_keys"])
 
-    wired.uptime.beat()
+    wired.heartbeats.beat()
     assert wired.playing.concede(ann, games["running"], wired.clock.now_ms()).state.winner == 1
     assert verify(wired.log.load(games["running"]).record, wired.keyring.public_keys()).sound
 

@@ -16,6 +16,7 @@ from ninelives.service.webhooks.webhooks import Topic, Webhook
 from tests.ledger.keeping import settle
 from tests.storage.world import NOTE, REASON, unkeyed
 from tests.support.http_games import UNHURRIED
+from tests.support.tasks import run_tournaments
 
 ALL = Paging(None, 100)
 YEAR_MS = 365 * 24 * 3_600_000
@@ -38,7 +39,7 @@ def catch_up(wired):
     """What a worker would do, but for delivering and archiving."""
     wired.projector.catch_up()
     for _ in range(5):
-        wired.rounds.step()
+        run_tournaments(wired)
     settle(wired)
     wired.projector.catch_up()
 
@@ -110,7 +111,7 @@ def populate(wired):
     wired.feeds.step(wired.outbox)
     wired.archiver.archive_game(sealed)
     catch_up(wired)
-    wired.uptime.beat()
+    wired.heartbeats.beat()
     made = {
         "keys": {"app": app.id, "referee": referee.id},
         "players": [each.id for each in (cy, di, ed, flo, banned, rested)],
@@ -180,10 +181,10 @@ def assert_holds(wired, made, public_keys):
         assert verify(wired.log.load(game_id).record, public_keys, running=game_id == made["games"][-1]).sound
 
     # The check-in had its time again, since nobody could come meanwhile, and the tournament goes on.
-    wired.uptime.beat()
+    wired.heartbeats.beat()
     running = made["tournaments"][-1]
     play(wired, wired.tournaments.repository.get(running).state.rounds[0].unended[0])
     wired.projector.catch_up()
     for _ in range(5):
-        wired.rounds.step()
+        run_tournaments(wired)
     assert wired.tournaments.repository.get(running).state.opened == 2

@@ -16,7 +16,7 @@ from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged
 from ninelives.events.store.schedule import Schedule
 from ninelives.projections.state import State
-from ninelives.projections.stored.ended_tables import EndedTables
+from ninelives.projections.stored.ended_tables import by_tournament
 from ninelives.service.accounts.accounts import Accounts
 from ninelives.service.games.batches import for_each_game
 from ninelives.service.games.departures import leave_game
@@ -32,12 +32,8 @@ from ninelives.service.refusals import Refusal
 from ninelives.service.rules import commands as do
 
 LEASE_MS = 10_000
-IDLE_STEP_MS = 1_000
 # A round that has had no news for this long has its tables looked at, in case one is damaged or lost.
 QUIET_MS = 60_000
-_BUSY_STEP_MS = 100
-_TOURNAMENTS_A_STEP = 64
-_TABLES_A_STEP = 500
 # Appends that wait together share one sync of Redis's disk.
 _TABLES_AT_ONCE = 4
 
@@ -47,29 +43,26 @@ class Rounds:
     repository: TournamentRepository
     lists: TournamentLists
     schedule: Schedule
-    ended_tables: EndedTables
+    ended_tables: Schedule
     seating: Seating
     accounts: Accounts
     announcer: Announcer
     clock: Clock
 
-    def step(self) -> int:
-        """Does what is due, as one pass of a worker. Gives how long to wait before the next."""
-        earliest, now_ms = self.schedule.earliest(), self.clock.now_ms()
-        ended = self.ended_tables.waiting(_TABLES_A_STEP)
+    def advance(self, tournament_ids: list[str]) -> None:
+        """Does what is due in the tournaments that a worker has leased."""
+        for_each_game(tournament_ids, self._advance, self.schedule, self.clock)
 
-        def take_ended(tournament_id: str) -> None:
+    def take_ended(self, members: list[str]) -> None:
+        """Takes in the results of the ended tables that a worker has leased."""
+        ended = by_tournament(members)
+
+        def take(tournament_id: str) -> None:
             with suppress(Refusal), _reporting_damage():
-                self._take_results(tournament_id, {item.partition(" ")[0] for item in ended[tournament_id]})
-            self.ended_tables.taken(tournament_id, ended[tournament_id])
+                self._take_results(tournament_id, set(ended[tournament_id].values()))
+            self.ended_tables.remove(0, *ended[tournament_id])
 
-        due = self.schedule.claim(earliest, now_ms, LEASE_MS, _TOURNAMENTS_A_STEP)
-        for_each_game(due, self._advance, self.schedule, self.clock)
-        for_each_game(list(ended), take_ended, self.schedule, self.clock)
-        if due or ended:
-            # A backlog is worked off with no rest. One crowd's entries are left to gather for a moment.
-            return 0 if len(due) > 1 else _BUSY_STEP_MS
-        return max(min([IDLE_STEP_MS, *(at_ms - now_ms for at_ms in earliest.values())]), _BUSY_STEP_MS)
+        for_each_game(list(ended), take, self.schedule, self.clock)
 
     def start(self, tournament_id: str) -> Loaded:
         """Seats the first round in the request, whose reply has the tables. After a crash, a worker does."""

@@ -5,8 +5,8 @@ import orjson
 from ninelives.events.store import keys
 from ninelives.events.store.client import Script, pairs
 from ninelives.projections.reducer import fold
-from ninelives.service.deadlines.timers import TIMER_LEASE_MS
-from ninelives.service.deadlines.uptime import BEAT_MS
+from ninelives.service.deadlines.scheduler import LEASE_MS
+from ninelives.service.heartbeats import BEAT_MS
 from tests.support.invariants import check_invariants
 
 # How far a process's clock may be from Redis's.
@@ -14,7 +14,7 @@ SKEW_MS = 20
 APPEND, CLAIM, RESCHEDULE = (
     Script("ninelives.events.store", name)([])[1] for name in ("append", "claim", "reschedule")
 )
-BEAT = Script("ninelives.service.deadlines", "beat")([])[1]
+BEAT = Script("ninelives.service", "beat")([])[1]
 _TIME = "redis.call('TIME')"
 _HEAD_CHECK = "if head ~= prev then"
 # Ways to break the service, each a script and edits to it, to show that the checks can fail.
@@ -120,8 +120,6 @@ class Server:
             state, now_ms = self.state, self._timeline.now_ms + SKEW_MS
             # After an outage, an idle lobby of version 1 is held open with no event.
             held = state.status == "lobby" and state.terms.rules_version == 1 and now_ms >= state.deadline_ms
-            latest_ms = max(
-                state.deadline_ms, now_ms + (state.terms.lobby_idle_ms if held else TIMER_LEASE_MS)
-            )
+            latest_ms = max(state.deadline_ms, now_ms + (state.terms.lobby_idle_ms if held else LEASE_MS))
             assert self.due_ms <= latest_ms, f"the game is scheduled {self.due_ms - latest_ms} ms too late"
         self.on_due()

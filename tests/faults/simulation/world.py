@@ -9,9 +9,9 @@ from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.schedule import Schedule
 from ninelives.projections.stored.generation import current_generation
 from ninelives.projections.stored.rebuild import RebuildRefused
-from ninelives.service.deadlines.timers import TIMER_LEASE_MS
-from ninelives.service.deadlines.uptime import BEAT_MS
+from ninelives.service.deadlines.scheduler import LEASE_MS
 from ninelives.service.games.games import OVERDUE_MS
+from ninelives.service.heartbeats import BEAT_MS
 from ninelives.service.wiring import Services
 from tests.faults.simulation.server import BEAT, SKEW_MS, Server
 from tests.faults.simulation.timeline import Crash, Timeline
@@ -173,7 +173,7 @@ class World:
         while len(self.outages[-1]) == 2:
             self.timeline.sleep(self.rng.randint(0, BEAT_MS))
             with suppress(Unavailable, Crash):
-                self.web().uptime.beat()
+                self.web().heartbeats.beat()
 
     def _heard_beat(self):
         if self.server.beating_since_ms is None:
@@ -199,7 +199,7 @@ class World:
     def _dispatch(self):
         wired = self._one_of(self._workers)
         schedule = Schedule(wired.store, wired.meta, keys.deadlines)
-        for game_id in schedule.claim(schedule.earliest(), wired.clock.now_ms(), TIMER_LEASE_MS, 100):
+        for game_id in schedule.claim(wired.clock.now_ms(), LEASE_MS, 100):
             (jobs,) = self.rng.choices([0, 1, 2], [1, 16, 3])
             self.counts.update({"ticks lost": jobs == 0, "ticks doubled": jobs == 2})
             for _ in range(jobs):
@@ -207,7 +207,7 @@ class World:
 
     def _tick(self, game_id):
         with suppress(Unavailable):
-            self._one_of(self._workers).ticks.tick(game_id)
+            self._one_of(self._workers).deadlines.handler.handle(game_id)
 
     def _read(self):
         with suppress(Unavailable):
