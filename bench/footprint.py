@@ -70,10 +70,11 @@ def records():
                 )
 
 
-def _timed(service, *arguments):
+def _timed(service, *arguments, **variables):
     started_s, peak_kb = time.monotonic(), 0
     with (service.folder / "output").open("w+") as output:
-        process = subprocess.Popen([NINELIVES, *arguments], env=clean_environ(), stdout=output, stderr=output)
+        environ = clean_environ(**variables)
+        process = subprocess.Popen([NINELIVES, *arguments], env=environ, stdout=output, stderr=output)
         # Not getrusage, whose peak for a child starts at the size of its parent.
         while process.poll() is None:
             peak_kb = max(peak_kb, status_kb(process.pid, "VmHWM"))

@@ -87,8 +87,8 @@ class Games:
 
     def __init__(self, public_keys: Mapping[str, str] | None) -> None:
         self.public_keys = public_keys
-        self._copies, self._database = Copies(), scratch_database()
-        self._database.execute("CREATE TABLE games (id TEXT PRIMARY KEY, game BLOB)")
+        self._copies, self.database = Copies(), scratch_database()
+        self.database.execute("CREATE TABLE games (id TEXT PRIMARY KEY, game BLOB)")
         self.duplicates = 0
         self.left_out: Counter[Cause] = Counter()
         self.omissions: list[Omission] = []
@@ -107,7 +107,7 @@ class Games:
 
     def add(self, name: str, line: int, outline: Outline, game: bytes) -> None:
         """Counts a `packed` game. Of two that agree, the one with more annex is kept; of rivals, neither."""
-        repeat, run = self._copies.meet(outline, f"{name} line {line}"), self._database.execute
+        repeat, run = self._copies.meet(outline, f"{name} line {line}"), self.database.execute
         if repeat is None:
             run("INSERT INTO games VALUES (?, ?)", (outline.game_id, game))
         elif fault := repeat.fault:
@@ -127,9 +127,9 @@ class Games:
     def __iter__(self) -> Iterator[Game]:
         return (
             msgspec.msgpack.decode(zlib.decompress(game), type=Game)
-            for (game,) in self._database.execute("SELECT game FROM games")
+            for (game,) in self.database.execute("SELECT game FROM games")
         )
 
     def close(self) -> None:
         self._copies.close()
-        self._database.close()
+        self.database.close()

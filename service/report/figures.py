@@ -1,8 +1,11 @@
 """The report itself. `--json` prints it as it stands, so its field names are published."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ninelives.service.report.collected import Cause, Game, Games, Omission
+from ninelives.service.report.groups import Groups
 from ninelives.service.report.luck import MAIN_CHECKS, Check, Luck, Topic
 from ninelives.service.report.pairs import Lead, Pairs
 
@@ -100,15 +103,16 @@ class Report:
 
 
 def report_on(games: Games) -> Report:
-    totals, luck, pairs = Totals(), Luck(), Pairs()
-    players: set[str] = set()
+    totals, luck, pairs = Totals(), Luck(games.database), Pairs(games.database)
+    players = Groups(games.database, "players", str, str)
     signers: set[str] = set()
     cancellations: dict[tuple[str, str | None], Caused] = {}
     absences: dict[str, Caused] = {}
     unsigned: dict[str, Caused] = {}
     for game in games:
         people = {row.seat: row.player_id for row in game.rows if not row.bot}
-        players.update(people.values())
+        for player_id in people.values():
+            players.add(player_id, game.id)
         signers.update(game.signed_by)
         totals.add(game)
         if game.dealt:
@@ -125,7 +129,6 @@ def report_on(games: Games) -> Report:
             role, by = game.cancelled
             cancellations.setdefault((role, by), Caused(role, by)).add(game.id)
     totals.players = len(players)
-    checks = luck.checks()
     pairs_tested, leads = pairs.leads()
     return Report(
         format=REPORT_FORMAT,
@@ -136,7 +139,7 @@ def report_on(games: Games) -> Report:
         duplicates=games.duplicates,
         left_out=dict(games.left_out),
         omissions=games.omissions,
-        fairness=[_fairness(topic, [each for each in checks if each.topic is topic]) for topic in Topic],
+        fairness=list(_fairness(luck.checks())),
         cancellations=sorted(cancellations.values(), key=lambda each: -each.count),
         failed_checks=sorted(absences.values(), key=lambda each: -each.count),
         unsigned_moves=sorted(unsigned.values(), key=lambda each: -each.count),
@@ -145,8 +148,17 @@ def report_on(games: Games) -> Report:
     )
 
 
-def _fairness(topic: Topic, checks: list[Check]) -> Fairness:
-    flagged = [check for check in checks if check.flagged]
-    main = [each for each in checks if (each.measure, each.scope) in MAIN_CHECKS and not each.flagged]
-    usual = sorted(main, key=lambda each: (MAIN_CHECKS.index((each.measure, each.scope)), str(each.who)))
-    return Fairness(topic, len(checks), bool(flagged), flagged + usual)
+def _fairness(checks: Iterable[Check]) -> Iterator[Fairness]:
+    made: Counter[Topic] = Counter()
+    flagged, main = [], []
+    for check in checks:
+        made[check.topic] += 1
+        if check.flagged:
+            flagged.append(check)
+        elif (check.measure, check.scope) in MAIN_CHECKS:
+            main.append(check)
+    flagged.sort(key=lambda each: (each.p_adjusted, each.p, each.measure, str(each.who)))
+    main.sort(key=lambda each: (MAIN_CHECKS.index((each.measure, each.scope)), str(each.who)))
+    for topic in Topic:
+        shown = [each for each in flagged + main if each.topic is topic]
+        yield Fairness(topic, made[topic], any(each.flagged for each in shown), shown)

@@ -4,17 +4,20 @@ A sound record shows that the deal came from the seeds. It cannot show that nobo
 deal suited them: only many games can.
 """
 
+import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from ninelives.events import game as ev
 from ninelives.events.cards import Card, Cards
 from ninelives.events.terms import Deal
 from ninelives.projections.state import State
+from ninelives.service.report.groups import Groups
 from ninelives.service.report.odds import FALSE_ALARMS, Urn, among, odds_of
 from ninelives.service.report.steps import Step
 
@@ -52,6 +55,8 @@ class Subject(NamedTuple):
 
 
 _ALL = Subject("all")
+# A sample, without its subjects.
+_Draw = tuple[Topic, str, Urn, int]
 
 
 class Sample(NamedTuple):
@@ -152,26 +157,35 @@ def _kittens(state: State, first_seat: int) -> Iterator[Sample]:
 
 
 class Luck:
-    def __init__(self) -> None:
-        self._urns: dict[tuple[Topic, str, Subject], Counter[Urn]] = defaultdict(Counter)
-        self._hits: Counter[tuple[Topic, str, Subject]] = Counter()
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._draws = Groups(database, "draws", Subject, list[_Draw])
 
     def add(self, samples: Iterable[Sample]) -> None:
+        """Takes in one game."""
+        draws = defaultdict(list)
         for topic, measure, subjects, urn, hits in samples:
             for subject in subjects:
-                self._urns[topic, measure, subject][urn] += 1
-                self._hits[topic, measure, subject] += hits
+                draws[subject].append((topic, measure, urn, hits))
+        for subject, own in draws.items():
+            self._draws.add(subject, own)
 
-    def checks(self) -> list[Check]:
-        """The least likely first."""
+    def checks(self) -> Iterator[Check]:
         # Players share half of the false alarms, so that a crowd of them cannot drown the few other checks.
-        tests = Counter(subject.scope == "player" for _, _, subject in self._urns)
-        checks = []
-        for (topic, measure, subject), urns in self._urns.items():
-            hits = self._hits[topic, measure, subject]
-            odds = odds_of(hits, urns)
-            p = among(min(odds.at_most, odds.at_least), 2)
-            adjusted = among(p, 2 * tests[subject.scope == "player"])
-            figures = *subject, urns.total(), hits, odds.expected, odds.deviation
-            checks.append(Check(topic, measure, *figures, p, adjusted, adjusted < FALSE_ALARMS))
-        return sorted(checks, key=lambda check: (check.p_adjusted, check.p, check.measure, str(check.who)))
+        tests: Counter[bool] = Counter()
+        for subject, games in self._draws:
+            tests[subject.scope == "player"] += len({draw[:2] for draw in chain.from_iterable(games)})
+        for subject, games in self._draws:
+            yield from _checks_of(subject, chain.from_iterable(games), 2 * tests[subject.scope == "player"])
+
+
+def _checks_of(subject: Subject, draws: Iterable[_Draw], tests: int) -> Iterator[Check]:
+    urns: dict[tuple[Topic, str], Counter[Urn]] = defaultdict(Counter)
+    hits: Counter[tuple[Topic, str]] = Counter()
+    for topic, measure, urn, count in draws:
+        urns[topic, measure][urn] += 1
+        hits[topic, measure] += count
+    for measured, drawn_from in urns.items():
+        odds = odds_of(hits[measured], drawn_from)
+        p = among(min(odds.at_most, odds.at_least), 2)
+        figures = drawn_from.total(), hits[measured], odds.expected, odds.deviation
+        yield Check(*measured, *subject, *figures, p, among(p, tests), among(p, tests) < FALSE_ALARMS)

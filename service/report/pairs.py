@@ -4,11 +4,12 @@ Each player is compared with themselves, in like situations against other people
 however odd, is no evidence: only treating one opponent differently is.
 """
 
+import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import combinations
+from itertools import product
 from typing import NamedTuple
 
 from ninelives.events import game as ev
@@ -18,6 +19,7 @@ from ninelives.events.cards import Card
 from ninelives.events.chain import Entry
 from ninelives.events.codec import ANNEX
 from ninelives.projections.state import State
+from ninelives.service.report.groups import Groups
 from ninelives.service.report.odds import FALSE_ALARMS, Urn, among, combined, odds_of
 from ninelives.service.report.steps import Step
 from ninelives.service.rules.turns import next_seat
@@ -140,55 +142,57 @@ class _Conduct:
 
 
 class Pairs:
-    def __init__(self) -> None:
-        self._games: Counter[tuple[str, str]] = Counter()
-        self._overall: dict[tuple[str, Kindness], _Conduct] = defaultdict(_Conduct)
-        self._towards: dict[tuple[str, Kindness], dict[str, _Conduct]] = defaultdict(dict)
+    def __init__(self, database: sqlite3.Connection) -> None:
+        # By player: for each of their games, their choices towards each opponent.
+        self._games = Groups(database, "choices", str, dict[str, list[Choice]])
+        # By pair: their games together, with each piece of evidence.
+        self._tested = Groups(database, "evidence", tuple[str, str], tuple[int, Evidence])
 
     def add(self, people: dict[int, str], choices: Iterable[Choice]) -> None:
-        """One game. `people` are by seat, and leave out bots, whom people treat differently."""
-        self._games.update(combinations(sorted(people.values()), 2))
-        grouped = defaultdict(list)
+        """Takes in one game. `people` are by seat, and leave out bots, whom people treat differently."""
+        made = defaultdict(list)
         for choice in choices:
-            if choice.seat in people and choice.other in people:
-                grouped[people[choice.seat], choice.kindness, people[choice.other]].append(choice)
-        for (by, kindness, to), made in grouped.items():
-            self._overall[by, kindness].add_game(made)
-            self._towards[by, kindness].setdefault(to, _Conduct()).add_game(made)
+            made[choice.seat, choice.other].append(choice)
+        for seat, by in people.items():
+            self._games.add(by, {to: made[seat, other] for other, to in people.items() if other != seat})
 
     def leads(self) -> tuple[int, list[Lead]]:
-        """How many pairs could be tested, and those that stand out, the least likely first."""
-        moods = {key: _moodiness(each.values()) for key, each in self._towards.items()}
-        tested = {}
-        for pair, games in self._games.items():
-            if games >= MIN_GAMES_TOGETHER:
-                ways = [(by, kindness, to) for by, to in (pair, pair[::-1]) for kindness in Kindness]
-                found = (self._evidence(*way, moods.get(way[:2], 1)) for way in ways)
-                if evidence := tuple(filter(None, found)):
-                    tested[pair] = evidence
-        leads = []
-        for pair, evidence in tested.items():
+        """Gives how many pairs could be tested, and those that stand out, the least likely first."""
+        for by, games in self._games:
+            for together, found in _evidence_on(by, games):
+                self._tested.add((min(by, found.to), max(by, found.to)), (together, found))
+        tested, leads = len(self._tested), []
+        for pair, rows in self._tested:
+            (together, *_), evidence = zip(*sorted(rows, key=lambda row: row[1].by), strict=True)
             p = combined([each.p for each in evidence])
-            if (adjusted := among(p, len(tested))) < FALSE_ALARMS:
+            if (adjusted := among(p, tested)) < FALSE_ALARMS:
                 sides = (combined([each.p for each in evidence if each.by == by]) for by in pair)
-                leads.append(
-                    Lead(pair, self._games[pair], max(sides) < _MUTUAL_CHANCE, p, adjusted, evidence)
-                )
-        return len(tested), sorted(leads, key=lambda lead: (lead.p, lead.player_ids))
+                leads.append(Lead(pair, together, max(sides) < _MUTUAL_CHANCE, p, adjusted, evidence))
+        return tested, sorted(leads, key=lambda lead: (lead.p, lead.player_ids))
 
-    def _evidence(self, by: str, kindness: Kindness, to: str, moodiness: float) -> Evidence | None:
-        """Fisher's exact test, within each situation. None if there is nothing to compare."""
-        conduct = self._towards.get((by, kindness), {}).get(to)
-        if conduct is None:
-            return None
-        overall = self._overall[by, kindness]
-        urns = Counter(Urn(overall.chances[at], overall.times[at], n) for at, n in conduct.chances.items())
-        times, chances = conduct.times.total(), conduct.chances.total()
-        odds = odds_of(times, urns)
-        if not odds.deviation:
-            return None
-        others = overall.times.total() - times, overall.chances.total() - chances
-        return Evidence(kindness, by, to, times, chances, *others, odds.at_least ** (1 / moodiness))
+
+def _evidence_on(by: str, games: Iterable[dict[str, list[Choice]]]) -> Iterator[tuple[int, Evidence]]:
+    """Tests a player's conduct towards each regular opponent, by Fisher's exact test within situations."""
+    together: Counter[str] = Counter()
+    overall = {kindness: _Conduct() for kindness in Kindness}
+    towards = {kindness: defaultdict[str, _Conduct](_Conduct) for kindness in Kindness}
+    for game in games:
+        together.update(game.keys())
+        for (to, choices), kindness in product(game.items(), Kindness):
+            if made := [choice for choice in choices if choice.kindness is kindness]:
+                overall[kindness].add_game(made)
+                towards[kindness][to].add_game(made)
+    for kindness, usual in overall.items():
+        regulars = {to: each for to, each in towards[kindness].items() if together[to] >= MIN_GAMES_TOGETHER}
+        moodiness = _moodiness(towards[kindness].values()) if regulars else 1
+        for to, conduct in regulars.items():
+            urns = Counter(Urn(usual.chances[at], usual.times[at], n) for at, n in conduct.chances.items())
+            times, chances = conduct.times.total(), conduct.chances.total()
+            # With no deviation, there is nothing to compare it with.
+            if (odds := odds_of(times, urns)).deviation:
+                others = usual.times.total() - times, usual.chances.total() - chances
+                p = odds.at_least ** (1 / moodiness)
+                yield together[to], Evidence(kindness, by, to, times, chances, *others, p)
 
 
 def _moodiness(conducts: Iterable[_Conduct]) -> float:

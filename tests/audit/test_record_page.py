@@ -5,37 +5,41 @@ import hmac
 import json
 import re
 from base64 import b64decode
-from dataclasses import MISSING
+from dataclasses import MISSING, fields
 from itertools import count
 from pathlib import Path
 
+import msgspec
 import pytest
 import rfc8785
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
+from ninelives.events.actions import Action, Answer, Signed
 from ninelives.events.base import stored_fields
 from ninelives.events.codec import ANNEX, GAME
+from ninelives.events.signed_moves import signs_move
 from ninelives.events.terms import Deal, Entrant, Options
 from ninelives.service.audit.saved_files import key_from, records_in
-from ninelives.service.audit.verifier import verify
-from ninelives.service.cli.replay import replay
+from ninelives.service.audit.verifier import Verdict, verify
 from ninelives.service.cli.verify import verify as verify_command
 from ninelives.service.rules import commands as do
 from ninelives.service.rules.chance import Chance, Purpose
 from ninelives.service.rules.decide import decide
 from ninelives.service.rules.lobby import create
 from tests.audit.ledgers import judged
-from tests.audit.records import FIXTURES, honest, run, saved
+from tests.audit.records import FIXTURES, FIXTURES_3, honest, run, saved
 
-PAGE = (Path(__file__).parents[2] / "docs" / "record.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "record.md").read_text()
 
 
 def blocks(language):
     return re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.M | re.S)
 
 
-RECORD, ANNEX_RECEIPT, STREAM, DEAL, BOOKLET = map(json.loads, blocks("json"))
-PUBLIC_KEY = re.search(r"public key is\s`([0-9a-f]{64})`", PAGE)[1]
+VECTORS = json.loads((DOCS / "test-vectors.json").read_text())
+RECORD, ANNEX_RECEIPT, PUBLIC_KEY = VECTORS["record"], VECTORS["annex_receipt"], VECTORS["public_key"]
+STREAM, DEAL, BOOKLET = VECTORS["stream"], VECTORS["deal"], VECTORS["booklet_deal"]
 INPUTS = STREAM["server_seed"], STREAM["game_id"], STREAM["seeds"]
 CARDS = [
     name
@@ -101,13 +105,28 @@ def test_the_record_vector():
     assert blocks("text")[0].encode().splitlines() == covered[1:3]
 
 
+def test_the_signed_move_and_key_claim_vectors():
+    request, claim = map(json.loads, blocks("json"))
+    signed, head = request.pop("signed"), RECORD["events"][1]["hash"]
+    message = {"kind": "ninelives-action/1", "game_id": "example", "seq": 2, "hash": head, "action": request}
+    assert blocks("text")[1].strip().encode() == rfc8785.dumps(message)
+    assert (
+        Ed25519PrivateKey.from_private_bytes(b"\x22" * 32).sign(rfc8785.dumps(message)).hex()
+        == signed["signature"]
+    )
+    think_ms = request.pop("think_ms")
+    assert signs_move(Signed(**signed), "example", head, Answer(msgspec.convert(request, Action), think_ms))
+    [found] = verify(RECORD | {"key_claims": [claim]}, key_from(PUBLIC_KEY)).key_claims
+    assert found == {"public_key": signed["public_key"], "statement": "Mine"}
+
+
 def test_the_ledger_and_annex_receipt_vectors(tmp_path):
     key, [disputed] = Ed25519PublicKey.from_public_bytes(bytes.fromhex(PUBLIC_KEY)), RECORD["annex"]["events"]
     receipt = dict(ANNEX_RECEIPT)
     key.verify(bytes.fromhex(receipt.pop("signature")), rfc8785.dumps(receipt))
     assert all(receipt[name] == disputed[name] for name in ("type", "v", "at_ms", "data"))
 
-    _, entries, proof = blocks("text")
+    entries, proof = "\n".join(VECTORS["ledger_entries"]), VECTORS["proof"]
     leaves = [
         rfc8785.dumps(
             {"kind": kind, "game_id": "example", "late": False}
@@ -126,7 +145,7 @@ def test_the_ledger_and_annex_receipt_vectors(tmp_path):
     bundle = RECORD | {"proof": {"ending": proof, "annex": None}, "receipts": [ANNEX_RECEIPT]}
     header = {"format": "ninelives-ledger/1", "checkpoint": f"{body}\n\n{signature}", "witnessed": []}
     (tmp_path / "ledger").write_text(f"{json.dumps(header)}\n{entries}")
-    assert key_from(re.search(r"verifier key is\s`(.*?)`", PAGE)[1]) == key_from(PUBLIC_KEY)
+    assert key_from(VECTORS["ledger_key"]) == key_from(PUBLIC_KEY)
     status, [_, line] = judged(
         saved(tmp_path / "bundle", bundle), "--ledger", tmp_path / "ledger", "--complete"
     )
@@ -232,8 +251,10 @@ def chances_in(log, hands, pile):
 
 @pytest.mark.parametrize("kind", [*GAME.types.values(), *ANNEX.types.values()], ids=lambda kind: kind.TYPE)
 def test_each_event_is_listed_with_its_fields(kind):
-    row = re.search(rf"^\| `{kind.TYPE}` \| (`.*?)\|(.*?)\|.*\|$", PAGE, re.M)
-    public, secret = (re.findall(r"`(\w+)`", cell) for cell in row.groups())
+    rows = re.findall(r"^\| ((?:`\w+`,? )+)\| (`.*) \|$", PAGE[PAGE.index("## Game events") :], re.M)
+    row = next(data for kinds, data in rows if f"`{kind.TYPE}`" in kinds and "`: " not in data)
+    cells = row.partition(", seen by")[0].partition(". Secret:")[::2]
+    public, secret = (re.findall(r"`(\w\w+)`", cell) for cell in cells)
     later = re.findall(rf"^\| [^|]*`{kind.TYPE}`[^|]* \| `(\w+)`: ", PAGE, re.M)
     stored = [field for field in stored_fields(kind) if field.name not in kind.SECRET]
     assert public == [field.name for field in stored if field.default is MISSING]
@@ -241,9 +262,16 @@ def test_each_event_is_listed_with_its_fields(kind):
     assert secret == list(kind.SECRET)
 
 
-@pytest.mark.parametrize("example", blocks("console"), ids=lambda example: example.split()[2])
-def test_the_examples_print_what_the_page_shows(example, monkeypatch):
-    monkeypatch.chdir(FIXTURES)
-    typed, shown = example.split("\n", 1)
-    _, _, name, *arguments = typed.split()
-    assert run({"verify": verify_command, "replay": replay}[name], *arguments).output == shown
+def test_each_field_of_a_verdict_is_listed():
+    assert {field.name for field in fields(Verdict)} <= set(
+        re.findall(r"`(\w+)`", PAGE.split("## The verdict")[1])
+    )
+
+
+def test_the_auditors_page_shows_what_verify_prints(monkeypatch):
+    monkeypatch.chdir(FIXTURES_3)
+    name, shown = re.search(
+        r"\$ ninelives verify (.*?)\n(.*?)```", (DOCS / "auditing.md").read_text(), re.S
+    ).groups()
+    printed = " ".join(run(verify_command, name).output.split())
+    assert all(" ".join(part.split()) in printed for part in shown.split("…"))

@@ -2,30 +2,37 @@
 
 import math
 import random
+import tracemalloc
 from collections import Counter
+from contextlib import closing
 from itertools import product
 
+import msgspec
 import pytest
 
 from ninelives.events.cards import Card
 from ninelives.events.terms import Deal, Options
-from ninelives.service.audit.verifier import Verdict
-from ninelives.service.report.collected import game_of
+from ninelives.service.audit.copies import outline_of, scratch_database
+from ninelives.service.audit.verifier import Verdict, verify
+from ninelives.service.report.collected import Games, game_of, packed
+from ninelives.service.report.figures import report_on
 from ninelives.service.report.luck import STRONG, Luck, samples_of
 from ninelives.service.report.odds import Urn, combined, odds_of
 from ninelives.service.report.pairs import Pairs
 from ninelives.service.report.steps import steps_of
 from tests.audit.leagues import PLAYERS, dealt, ground, league, played
+from tests.audit.records import honest
 
 ADA, BEN, CY = PLAYERS[0], PLAYERS[4], PLAYERS[10]
 
 
 def findings(records):
-    luck, pairs = Luck(), Pairs()
-    for game in (game_of(record, Verdict(None, True, True)) for record in records):
-        luck.add(game.samples)
-        pairs.add({row.seat: row.player_id for row in game.rows}, game.choices)
-    return [check for check in luck.checks() if check.flagged], pairs.leads()[1]
+    with closing(scratch_database()) as database:
+        luck, pairs = Luck(database), Pairs(database)
+        for game in (game_of(record, Verdict(None, True, True)) for record in records):
+            luck.add(game.samples)
+            pairs.add({row.seat: row.player_id for row in game.rows}, game.choices)
+        return [check for check in luck.checks() if check.flagged], pairs.leads()[1]
 
 
 def strength(player):
@@ -66,6 +73,26 @@ def test_friends_whose_short_windows_run_out_are_no_lead():
     assert findings(hurried + at_ease)[1] == []
 
 
+def test_the_reports_memory_does_not_grow_with_the_players():
+    record = honest()
+    game, outline = game_of(record, verify(record)), outline_of(record)
+
+    def peak_bytes(count):
+        with closing(Games(None)) as games:
+            for number in range(count):
+                text = msgspec.json.encode(game).replace(b"player0", b"player0-%d" % number)
+                renamed = msgspec.json.decode(text, type=type(game))
+                games.add("file", number, outline._replace(game_id=str(number)), packed(renamed))
+            tracemalloc.start()
+            assert report_on(games).totals.players > count
+            _, peak = tracemalloc.get_traced_memory()
+            tracemalloc.stop()
+            return peak
+
+    peak_bytes(100)
+    assert peak_bytes(100) < peak_bytes(10) + 200_000
+
+
 def any_table(rng):
     return rng.sample(PLAYERS, rng.randint(2, 5))
 
@@ -94,11 +121,13 @@ def test_an_operator_who_grinds_seeds_is_flagged(score, tries, finding):
 
 @pytest.mark.parametrize("deal", Deal)
 def test_fair_deals_have_the_mean_and_spread_that_the_report_expects(deal):
-    luck = Luck()
-    for record in ground(1, 400, lambda state: 0, 1, any_table, options=Options(deal=deal)):
-        luck.add(samples_of(steps_of(record)))
-    assert any(check.measure == "defuse cards" for check in luck.checks()) == (deal is Deal.BOOKLET)
-    offs = [(check.observed - check.expected) / check.deviation for check in luck.checks()]
+    with closing(scratch_database()) as database:
+        luck = Luck(database)
+        for record in ground(1, 400, lambda state: 0, 1, any_table, options=Options(deal=deal)):
+            luck.add(samples_of(steps_of(record)))
+        checks = list(luck.checks())
+    assert any(check.measure == "defuse cards" for check in checks) == (deal is Deal.BOOKLET)
+    offs = [(check.observed - check.expected) / check.deviation for check in checks]
     assert sum(offs) / len(offs) == pytest.approx(0, abs=0.1)
     assert sum(off**2 for off in offs) / len(offs) == pytest.approx(1, abs=0.2)
 
