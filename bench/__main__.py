@@ -8,6 +8,7 @@ import click
 
 from bench import (
     against,
+    audit,
     bad_link,
     floods,
     following,
@@ -49,6 +50,7 @@ PARTS = {
         footprint.game_size,
         footprint.idle,
         footprint.records,
+        audit.audit,
     )
 }
 # These use HTTP alone, so they can measure any commit's `ninelives`.
