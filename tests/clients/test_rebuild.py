@@ -214,7 +214,7 @@ def test_the_command_rebuilds_under_live_traffic_and_a_killed_worker_loses_nothi
     def play():
         while not done.is_set():
             traffic.round()
-            assert traffic.open[0].get("/v1/standings")["items"]
+            assert traffic.apps[0].get("/v1/standings")["items"]
 
     def rebuild_and_kill():
         try:
@@ -224,8 +224,8 @@ def test_the_command_rebuilds_under_live_traffic_and_a_killed_worker_loses_nothi
         finally:
             done.set()
 
-    Match.started(traffic.open).concede_to(0)
-    wait_until(lambda: traffic.open[0].get("/v1/standings")["items"], "the first standings")
+    app_game(traffic.app, traffic.apps).concede_to(0)
+    wait_until(lambda: traffic.apps[0].get("/v1/standings")["items"], "the first standings")
     wait_until(lambda: not service.redis.ask("EXISTS", "nl:{views}:building"), "the worker's own build")
     first = current_generation(wired.store)
     at_once(play, rebuild_and_kill)

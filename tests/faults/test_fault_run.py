@@ -5,6 +5,7 @@ import pytest
 from tests.faults.fault_run.checkpoints import (
     fail_over_and_restore,
     kept_checkpoints,
+    restart_the_ledger,
     restore_beside_the_original,
 )
 from tests.faults.fault_run.lateness import lateness_with_a_worker_killed
@@ -20,6 +21,7 @@ def test_a_short_fault_run(new_service, tmp_path):
     with kept_checkpoints(service) as kept:
         counts = play_under_faults(service, faults=8, tables=2, seed=1)
     assert counts["games"] >= 2 and counts["acknowledged"] and counts["requests with no reply"]
+    assert counts["quick matches dealt"] and counts["signed moves"]
     assert all(counts[f"{kind}: Redis"] for kind in ("torn write", "clock set forward", "clock set back"))
 
     # Every game ends with one worker left, and none early. How late is for the command to measure.
@@ -29,3 +31,10 @@ def test_a_short_fault_run(new_service, tmp_path):
     assert len(kept) > 1
     restore_beside_the_original(service, kept)
     fail_over_and_restore(service, kept, restarts=1)
+
+
+@pytest.mark.ci
+def test_a_trial_of_a_backup_and_a_ledger_restart_harm_no_ending_webhook_or_rating(new_service, tmp_path):
+    service = new_service(**service_options(tmp_path) | {"webs": 1, "workers": 1})
+    assert restore_beside_the_original(service, kept=set())["games that a trial ended otherwise"]
+    assert restart_the_ledger(service, restarts=1)["rated games"]

@@ -1,18 +1,17 @@
-"""Real workers keep one ledger through kills, a failover and a restore, and on a cluster with a bucket."""
+"""Real workers keep one ledger through kills and a failover, and on a cluster with a bucket."""
 
 import random
 
 import pytest
 
-from tests.ledger.keeping import ending_games, published, wait_to_be_whole, wait_to_grow
+from tests.ledger.keeping import ending_games, wait_to_be_whole, wait_to_grow
 from tests.storage.servers import Cluster, S3Server, SentinelGroup
 from tests.storage.traffic import eventually
-from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
 
 
-def test_kills_a_failover_and_a_restore(new_service, stack, tmp_path):
+def test_kills_and_a_failover(new_service, stack, tmp_path):
     group, kept, rng = SentinelGroup(tmp_path / "group", stack), set(), random.Random(1)
     settings = {"archive_url": tmp_path / "archive", "archive_after_ms": 0, "max_open_games": 100_000}
     service = new_service(redis_url=group.url, webs=0, workers=2, wait_replicas=1, **settings)
@@ -32,26 +31,7 @@ def test_kills_a_failover_and_a_restore(new_service, stack, tmp_path):
         wait_to_grow(wired)
     wait_to_be_whole(wired, kept)
 
-    assert service.run("backup", tmp_path / "backup").returncode == 0
-    backed_up = set(wired.log.game_ids(wired.meta.partitions))
-    with ending_games(wired, kept):
-        wait_to_grow(wired, by=300)
-    wait_to_be_whole(wired, kept)
-    kept.add(published(wired))
-    lost = set(wired.log.game_ids(wired.meta.partitions)) - backed_up
-    for worker in service.workers:
-        worker.kill()
-
-    successor = new_service(webs=0, workers=0, signing_key="22" * 32, **settings)
-    done = successor.run("restore", tmp_path / "backup")
-    assert done.returncode == 0 and "until the original has been silent" in done.stderr
-    successor.add_worker()
-    wait_until(lambda: not successor.wired.meta.is_copy(), "the copy to take over", 90)
-    with ending_games(successor.wired, kept):
-        wait_to_grow(successor.wired, by=30)
-    wait_to_be_whole(successor.wired, kept, undone=lost)
-    assert len(kept) > 8 and len(lost) > 90
-    assert '"loop_failed"' not in service.logs() + successor.logs()
+    assert len(kept) > 4 and '"loop_failed"' not in service.logs()
 
 
 def test_on_a_cluster_with_a_bucket(new_service, redis, stack, tmp_path, monkeypatch):

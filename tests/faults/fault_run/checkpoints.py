@@ -48,6 +48,8 @@ def restore_beside_the_original(service, kept):
     app, players = league(wired, 5)
     tables = [rng.sample(players, 2) for _ in range(10)]
     games = {dealt_rated(wired, app, seated): seated for seated in tables}
+    # The backup must hold the ledger: a copy that has none begins its own.
+    wait_to_be_whole(wired, kept)
     with Receiver() as receiver:
         wired.webhooks.add(app.app_id, Webhook("0" * 20, receiver.url, ["game.over"], "whsec_c2VjcmV0", 1))
         assert (done := service.run("backup", backup)).returncode == 0, done.stderr
@@ -104,7 +106,7 @@ def fail_over_and_restore(service, kept, restarts):
         _end_more_games(restored.wired, kept, lost)
         for app in restored.wired.accounts.key_accounts():
             _check_ratings(restored.wired, app.app_id)
-        counts = _restart_the_ledger(restored, restarts)
+        counts = restart_the_ledger(restored, restarts)
     return counts + Counter(
         {
             "checkpoints kept": len({each.body for each in kept}),
@@ -114,8 +116,8 @@ def fail_over_and_restore(service, kept, restarts):
     )
 
 
-def _restart_the_ledger(service, restarts):
-    """Rated games end all the while."""
+def restart_the_ledger(service, restarts):
+    """Begins a new ledger several times, while rated games end."""
     wired, rng, games = service.wired, random.Random(restarts), 0
     app, players = league(wired, 8)
     for _ in range(restarts):

@@ -6,24 +6,31 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 import httpx
 
 from ninelives.events.actions import Action
 from tests.faults.ledger import ACKNOWLEDGED, UNKNOWN, Ledger
 from tests.support.client import HTTP, random_action, sent_events
+from tests.support.devices import Device
 
 OPTIONS = {"nope_ms": 600, "turn_ms": 2_000, "choice_ms": 1_500}
+# The shortest clocks that strangers may be given.
+PUBLIC_OPTIONS = {"nope_ms": 2_000, "turn_ms": 10_000, "choice_ms": 5_000}
 # Shorter than the longest pause, so that some requests are given up and then take effect.
 PATIENCE_S = 2.5
 POLL_MS = 1_500
 STUCK_AFTER_S = 120
+# One more than a table of theirs seats, so that someone is often left waiting for bots.
+STRANGERS = 4
 
 
 class Player:
     def __init__(self, client, urls, rng, counts, last_game):
         self.id, self._urls, self._rng, self._counts = client.id, urls, rng, counts
-        self._last_game = last_game
+        self._last_game, self._device = last_game, Device()
+        self.quick_matches = 0
         self._headers = {"Authorization": f"Bearer {client.token}"}
 
     def send(self, method, path, body=None, note=lambda outcome: None, key=None, **params):
@@ -61,14 +68,25 @@ class Player:
                 ledger.saw(update, cursor)
                 view, cursor = update["view"], update["view"]["version"]
                 news_s = time.monotonic() if update["events"] else news_s
-                if view["status"] != "playing":
+                # At a quick match, someone who was cut off for long enough has lost their seat.
+                if view["status"] not in ("lobby", "playing") or not view["you"]:
                     return
-                if view["you"]["actions"] and answered != (clock := _clock_of(view)):
+                if view["prompt"] and view["you"]["actions"] and answered != (clock := _clock_of(view)):
                     answered = clock
-                    self._answer(path, ledger, view)
+                    self._answer(path, ledger, view, update["receipt"])
             assert time.monotonic() < news_s + STUCK_AFTER_S, f"stuck: {path} stays at event {cursor}"
 
-    def _answer(self, path, ledger, view):
+    def play_strangers(self, ledgers):
+        """One quick match, which may end in a requeue."""
+        self.quick_matches += 1
+        body = {"max_players": STRANGERS - 1, "options": PUBLIC_OPTIONS, "bots_after_ms": 3_000}
+        reply = self.send("POST", "/v1/quick-match", body, key=self._rng.randbytes(8).hex())
+        assert reply.is_success, reply.text
+        game_id = reply.json()["view"]["id"]
+        (ledger := ledgers.setdefault(game_id, Ledger())).saw(reply.json(), 0)
+        self.play(f"/v1/games/{game_id}", ledger, streams=self._rng.random() < 0.5)
+
+    def _answer(self, path, ledger, view, receipt):
         luck, body = self._rng.random(), random_action(view, self._rng)
         if luck < 0.04:
             return
@@ -84,6 +102,8 @@ class Player:
             self.id,
             Action(**body | ({"cards": tuple(body["cards"])} if "cards" in body else {})),
         )
+        if self._rng.random() < 0.5:
+            body = self._device.sign(receipt, {name: value for name, value in body.items() if value != []})
         for _ in range(1 + (luck > 0.9)):
             reply = self.send("POST", f"{path}/actions", body, lambda outcome: ledger.note(deed, outcome))
             # A player who is behind on a stream may answer after having conceded, which is illegal.
@@ -125,20 +145,25 @@ class Player:
 
 
 class Tables:
-    """Each table plays one game after another until it is told to finish."""
+    """Each table of friends, and each stranger, plays one game after another until told to finish."""
 
     def __init__(self, service, count, seed):
         self.ledgers, self.counts = {}, Counter()
         self._last_game = threading.Event()
-        self._failures, self._threads = [], []
+        self._failures = []
         urls = [web.url for web in service.webs]
-        for table in range(count):
-            players = [
-                Player(client, urls, random.Random(f"{seed} {table} {seat}"), self.counts, self._last_game)
-                for seat, client in enumerate(service.players(2 + table % 3))
+
+        def sign_up(group, size):
+            return [
+                Player(client, urls, random.Random(f"{seed} {group} {seat}"), self.counts, self._last_game)
+                for seat, client in enumerate(service.players(size))
             ]
-            arguments = (players, random.Random(f"{seed} {table}"))
-            self._threads.append(threading.Thread(target=self._run, args=arguments, daemon=True))
+
+        self.strangers = sign_up("strangers", STRANGERS)
+        games = [partial(each.play_strangers, self.ledgers) for each in self.strangers]
+        for table in range(count):
+            games.append(partial(self._play, sign_up(table, 2 + table % 3), random.Random(f"{seed} {table}")))
+        self._threads = [threading.Thread(target=self._run, args=(each,), daemon=True) for each in games]
         for thread in self._threads:
             thread.start()
 
@@ -152,10 +177,10 @@ class Tables:
             raise self._failures[0]
         return playing
 
-    def _run(self, players, rng):
+    def _run(self, play_one):
         try:
             while not self._last_game.is_set():
-                self._play(players, rng)
+                play_one()
         except Exception as error:
             self._failures.append(error)
 
