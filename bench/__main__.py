@@ -17,6 +17,7 @@ from bench import (
     moves,
     one_slot,
     overload,
+    quick_match,
     timers,
     tournaments,
 )
@@ -32,6 +33,7 @@ PARTS = {
         timers.timeouts,
         timers.nope_windows,
         timers.deadline_burst,
+        quick_match.quick_matches,
         overload.surges,
         floods.floods,
         overload.heavy_readers,

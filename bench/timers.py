@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import time
+from contextlib import nullcontext
 
 from bench.machine import Figure, measured
 from bench.stock import MIDWAY, stock
@@ -20,12 +21,12 @@ AT_ONCE = 1_000
 
 def timeouts(program=NINELIVES):
     with measured(program) as service:
-        share, late_ms = asyncio.run(_unattended(service))
+        share, late_ms = asyncio.run(unattended(service))
     yield f"CPU for {WINDOWS_A_SECOND} timeouts a second", Figure(share * 100, "% of a core")
     yield from percentiles("Their lateness in the log", late_ms)
 
 
-async def _unattended(service):
+async def unattended(service, meanwhile=nullcontext):
     """Games are dealt at an even pace, and their first turns run out after the last has been dealt."""
     pace, turn_s = Pace(WINDOWS_A_SECOND), TIMEOUTS_S + 4
     options = {"turn_ms": turn_s * 1_000, "choice_ms": 600_000}
@@ -35,9 +36,10 @@ async def _unattended(service):
     moments_s = sorted(due_ms(view) / 1_000 for view, _ in games)
     if time.time() > moments_s[0]:
         raise RuntimeError("the games were not dealt before the first one's deadline")
-    await asyncio.sleep(moments_s[0] - time.time())
-    used = service.cpu_meter()
-    await asyncio.sleep(moments_s[-1] - time.time())
+    async with meanwhile():
+        await asyncio.sleep(moments_s[0] - time.time())
+        used = service.cpu_meter()
+        await asyncio.sleep(moments_s[-1] - time.time())
     # As if they had come at exactly the pace.
     share = sum(used().values()) / len(games) * WINDOWS_A_SECOND
     await asyncio.sleep(0.4)

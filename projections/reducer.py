@@ -213,29 +213,26 @@ def _(state: State, event: ev.PileDealt) -> State:
 
 @_on(ev.TurnOpened)
 def _(state: State, event: ev.TurnOpened) -> State:
-    return state._replace(
-        turn=Turn(event.seat, event.turns_left, event.under_attack),
-        play=None,
-        prompt=_prompt(state, PromptKind.TURN, (event.seat,), event.deadline_ms),
-    )
+    turn = Turn(event.seat, event.turns_left, event.under_attack)
+    return with_prompt(state, PromptKind.TURN, (event.seat,), event.deadline_ms, turn=turn, play=None)
 
 
 @_on(ev.CardsPlayed)
 def _(state: State, event: ev.CardsPlayed) -> State:
-    state = _discard(_answered(state, event), event.seat, event.cards)
+    state = _discard(answered(state, event), event.seat, event.cards)
     return state._replace(play=Play(event.seat, event.cards, event.target, event.named), prompt=None)
 
 
 @_on(ev.NopeWindowOpened)
 def _(state: State, event: ev.NopeWindowOpened) -> State:
-    return state._replace(prompt=_prompt(state, PromptKind.NOPE, event.waiting_for, event.deadline_ms))
+    return with_prompt(state, PromptKind.NOPE, event.waiting_for, event.deadline_ms)
 
 
 @_on(ev.NopePlayed)
 def _(state: State, event: ev.NopePlayed) -> State:
     assert state.play
     play = state.play._replace(nopes=state.play.nopes + 1)
-    return _discard(_answered(state, event), event.seat, (Card.NOPE,))._replace(play=play, prompt=None)
+    return _discard(answered(state, event), event.seat, (Card.NOPE,))._replace(play=play, prompt=None)
 
 
 @_on(ev.PlayAllowed)
@@ -244,7 +241,7 @@ def _(state: State, event: ev.PlayAllowed) -> State:
     prompt = state.prompt._replace(
         waiting_for=_not(event.seat, state.prompt.waiting_for), allowed=(*state.prompt.allowed, event.seat)
     )
-    return _answered(state, event)._replace(prompt=prompt)
+    return answered(state, event)._replace(prompt=prompt)
 
 
 @_on(ev.NopeWindowClosed)
@@ -269,12 +266,12 @@ def _(state: State, event: ev.FutureSeen) -> State:
 
 @_on(ev.FavorAsked)
 def _(state: State, event: ev.FavorAsked) -> State:
-    return state._replace(prompt=_prompt(state, PromptKind.FAVOR, (event.target,), event.deadline_ms))
+    return with_prompt(state, PromptKind.FAVOR, (event.target,), event.deadline_ms)
 
 
 @_on(ev.CardGiven)
 def _(state: State, event: ev.CardGiven) -> State:
-    state = _move(_answered(state, event), event.card, giver=event.seat, taker=event.to)
+    state = _move(answered(state, event), event.card, giver=event.seat, taker=event.to)
     return state._replace(prompt=None, chances=state.chances + (event.by is ev.By.DEADLINE))
 
 
@@ -298,7 +295,7 @@ def _(state: State, event: ev.PlayFizzled) -> State:
 
 @_on(ev.CardDrawn)
 def _(state: State, event: ev.CardDrawn) -> State:
-    state = _answered(state, event)
+    state = answered(state, event)
     kitten = event.card is Card.EXPLODING_KITTEN
     players = tuple(
         player._replace(known=tuple((at - 1, card) for at, card in player.known if at > 0))
@@ -312,13 +309,13 @@ def _(state: State, event: ev.CardDrawn) -> State:
 
 @_on(ev.KittenDefused)
 def _(state: State, event: ev.KittenDefused) -> State:
-    prompt = _prompt(state, PromptKind.PLACE_KITTEN, (event.seat,), event.deadline_ms)
-    return _discard(state, event.seat, (Card.DEFUSE,))._replace(prompt=prompt)
+    state = _discard(state, event.seat, (Card.DEFUSE,))
+    return with_prompt(state, PromptKind.PLACE_KITTEN, (event.seat,), event.deadline_ms)
 
 
 @_on(ev.KittenPlaced)
 def _(state: State, event: ev.KittenPlaced) -> State:
-    state, position = _answered(state, event), event.position
+    state, position = answered(state, event), event.position
     shifted = [(at + (at >= position), card) for at, card in state.players[event.seat].known]
     known = tuple(sorted([*shifted, (position, Card.EXPLODING_KITTEN)]))
     return state._replace(
@@ -413,7 +410,7 @@ def _seal(state: State, seat: int, seed_hash: str | None) -> State:
 
 
 def _fail_check(state: State) -> State:
-    """Every seal of the check is spent. Those who answered have their next, and the rest have none."""
+    """Ends a ready check, spending its seals. Those who answered have their next, and the rest none."""
     check = state.ready_check
     assert check
     nexts = {each.player_id: each.next_seed_hash for each in check.withheld}
@@ -447,9 +444,10 @@ def _not(seat: int, seats: tuple[int, ...]) -> tuple[int, ...]:
     return tuple([other for other in seats if other != seat])
 
 
-def _prompt(state: State, kind: PromptKind, waiting_for: tuple[int, ...], deadline_ms: int) -> Prompt:
+def with_prompt(state: State, kind: PromptKind, waiting_for: tuple[int, ...], deadline_ms: int, **changes: Any) -> State:
     seq, now_ms = state.version, state.at_ms
-    return Prompt(seq, kind, waiting_for, deadline_ms, now_ms, seq, (), deadline_ms - now_ms)
+    prompt = Prompt(seq, kind, waiting_for, deadline_ms, now_ms, seq, (), deadline_ms - now_ms)
+    return state._replace(prompt=prompt, **changes)
 
 
 def _restart_clock(state: State, deadline_ms: int, **changes: Any) -> State:
@@ -460,7 +458,8 @@ def _restart_clock(state: State, deadline_ms: int, **changes: Any) -> State:
     return state._replace(prompt=prompt)
 
 
-def _answered(state: State, event: ev.Answered) -> State:
+def answered(state: State, event: ev.Answered) -> State:
+    """Counts the seat's timeouts in a row."""
     player = state.players[event.seat]
     if event.by is ev.By.DEADLINE:
         return state._replace(

@@ -1,5 +1,7 @@
 """What makes a request that creates something safe to send again."""
 
+from collections.abc import Iterable
+
 from ninelives.events.store.claims import REPLAYABLE_MS, Claims
 from ninelives.service.refusals import Refusal, invalid
 
@@ -16,16 +18,19 @@ class Reservation:
         self._fingerprint = fingerprint
         self.replayed = False
 
-    def id(self, fresh: str) -> str:
+    def id(self, fresh: str, alike: Iterable[str] = ()) -> str:
+        """Gives `fresh`, unless this is a repeat. With no key it is one if `alike` holds an id, the first."""
         if self.name is None:
-            return fresh
+            reserved = next(iter(alike), fresh)
+            self.replayed = reserved != fresh
+            return reserved
         earlier = self._claims.earlier_than(self.name, self._value(fresh), REPLAYABLE_MS)
         # A quick match may propose the very table that it reserved before.
         self.replayed = earlier is not None
         return fresh if earlier is None else self._id_in(earlier)
 
     def instead_of(self, old: str, fresh: str) -> str:
-        """For when the reserved id turned out to be of no use."""
+        """Reserves another id, when the reserved one has turned out to be of no use."""
         if self.name is None:
             return fresh
         standing = self._claims.swap(self.name, self._value(old), self._value(fresh), REPLAYABLE_MS)

@@ -62,7 +62,7 @@ class Disputes:
             raise invalid("/seq", f"Must be an event of this game, from 1 to {state.version}.")
         if state.status is Status.LOBBY:
             raise Refusal(Code.NOT_PLAYING, "There is nothing to dispute before the game starts.")
-        dispute_id = reservation.id(new_id(self.entropy))
+        dispute_id = reservation.id(new_id(self.entropy), self._open_alike(who, game_id, seq, reason))
         if seat is None:
             self._open(state, DisputeOpenedByStaff(state.version, dispute_id, who.id, seq), reason)
         else:
@@ -73,6 +73,14 @@ class Disputes:
             told = {"tournament_id": state.stakes.tournament_id, "game_id": game_id, "dispute_id": dispute_id}
             self._tell([organiser_id], "tournament_dispute", told, f"dispute {dispute_id}")
         return self._stored(game_id, dispute_id)
+
+    def _open_alike(self, who: Account, game_id: str, seq: int, reason: str) -> Iterator[str]:
+        """Finds the caller's disputes of this event, in these words, that await a ruling."""
+        annex, texts = self.log.annex(game_id)
+        for dispute_id, each in disputes_in(annex["events"]).items():
+            said = (author_of(each.opened), each.opened.seq, texts.get(f"{dispute_id}:reason"))
+            if said == (who.id, seq, reason) and not each.ruling:
+                yield dispute_id
 
     def _open(self, state: State, opening: Opening, reason: str, sequel: bool = False) -> None:
         def addition(annex: Chain) -> AnnexEvent | None:

@@ -150,7 +150,7 @@ def new_bot_id(state: State, entropy: Entropy) -> str:
 
 
 def _require_host(who: Account, state: State) -> None:
-    """Not even its app runs a quick match."""
+    """Refuses anyone but the host or the game's app, and at a quick match everyone."""
     if state.quick_match:
         viewer_of(who, state)
         raise Refusal(Code.FORBIDDEN, "A quick match has no host. It starts when it is full.")

@@ -40,10 +40,12 @@ class Matchmaker:
         if not state.quick_match or state.ready_check:
             return self._start_for_idle_host(state) or state.deadline_ms
         others = []
-        if hosting.seeks_players(state):
-            others = [each for each in self.queues.read(self.queues.add(state)).tables if each.id != state.id]
-        if calls_roll(state) and self._requeue_one(state, others):
-            return min(now_ms + _MIN_RECHECK_MS, state.deadline_ms)
+        if hosting.seeks_players(state) or hosting.is_stalled(state):
+            queue = self.queues.read(self.queues.add(state))
+            others = [each for each in (*queue.tables, *queue.stalled) if each.id != state.id]
+        if calls_roll(state) and (spare := self._table_to_requeue(state, others, now_ms)):
+            self._send(spare, do.Requeue())
+            return min(now_ms + hosting.QUICK_LOOK_MS, state.deadline_ms)
         self.advance(game)
         if state.check_in:
             wait_ms = hosting.QUICK_LOOK_MS
@@ -91,19 +93,35 @@ class Matchmaker:
             return do.Join(new_bot_id(state, self.entropy), bot=True)
         return None
 
-    def _requeue_one(self, state: State, others: list[State]) -> bool:
-        """Cancels this table if it is used up, or else the younger of it and one that it could merge with."""
+    def _table_to_requeue(self, state: State, others: list[State], now_ms: int) -> State | None:
+        """Finds a table, this or another of its queue, whose players would do better to ask again."""
         if hosting.is_used_up(state):
-            self._send(state, do.Requeue())
-            return True
-        for other in others:
+            return state
+        if hosting.is_stalled(state):
+            return state if others and self._could_play_without_the_silent(state, others, now_ms) else None
+        for other in (each for each in others if not each.full):
             older, younger = sorted((state, other), key=lambda each: (each.created_ms, each.id))
             coming = [each for each in younger.people if each not in older.people]
-            free = older.terms.max_players - len(older.players)
-            if sum(self.would_seat(older, each) for each in coming) >= min(len(coming), free):
-                self._send(younger, do.Requeue())
-                return True
-        return False
+            if self._seats_taken(older, coming) >= min(len(coming), _free_seats(older)):
+                return younger
+            if self._seats_taken(younger, older.people) >= _free_seats(younger):
+                return older
+        return None
+
+    def _seats_taken(self, table: State, player_ids: list[str]) -> int:
+        return sum(each not in table.people and self.would_seat(table, each) for each in player_ids)
+
+    def _could_play_without_the_silent(self, stalled: State, others: list[State], now_ms: int) -> bool:
+        """Whether those who are there, at this table and at the others, would fill a table."""
+        if not self.silent_seats(stalled, stalled.last_join_ms):
+            return False
+        found: list[str] = []
+        for table in (stalled, *others):
+            silent = table.ids_at(self.silent_seats(table, table.last_join_ms if table.full else now_ms))
+            for each in table.people:
+                if each not in (*silent, *found) and not self.blocks.between([each], found):
+                    found.append(each)
+        return len(found) >= stalled.terms.max_players
 
     def _start_for_idle_host(self, state: State) -> int | None:
         """Starts a full public lobby when its time has come. Gives that time, if it has one."""
@@ -119,3 +137,7 @@ class Matchmaker:
         return self.games.attempt(
             seen.id, lambda state: command if state.version == seen.version else None, self.clock.now_ms()
         ).game
+
+
+def _free_seats(state: State) -> int:
+    return state.terms.max_players - len(state.players)

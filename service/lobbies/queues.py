@@ -1,7 +1,7 @@
-"""The quick-match tables that have room: one queue for each kind of table.
+"""The quick-match tables at which people wait: one queue for each kind of table.
 
-A queue is only an index. Readers drop a table that has filled or ended, and the matchmaker puts back one
-that has room, so a queue that is lost mends itself.
+A queue is only an index. Readers drop a table that has been dealt or has ended, and the matchmaker puts back
+one that waits, so a queue that is lost mends itself.
 """
 
 from contextlib import suppress
@@ -17,7 +17,7 @@ from ninelives.events.store.errors import Damaged
 from ninelives.projections.state import State
 from ninelives.service.games.games import Games
 from ninelives.service.rules.commands import Create
-from ninelives.service.rules.hosting import seeks_players
+from ninelives.service.rules.hosting import is_stalled, seeks_players
 
 TABLES_CONSIDERED = 100
 _KEPT_MS = 15 * 60_000
@@ -28,14 +28,16 @@ class Queue(NamedTuple):
     """A queue as it was read."""
 
     key: str
+    # Those with room, and the full ones that wait for a silent seat.
     tables: list[State]
+    stalled: list[State]
     # Ids that were set aside for a table. Whoever comes first opens it.
     unopened: list[str]
     newest_ms: int
 
 
 def queue_key(terms: Create | GameCreated, stakes: StakesSet) -> str:
-    """Tables of one kind, and no others, share a key."""
+    """Names the queue for a kind of table: its app, size, options, rule set and stakes."""
     kind = [terms.app_id, terms.max_players, plain(terms.options), terms.rules_version, stakes.rated]
     return f"nl:queue:{{{digest(kind)[:32]}}}"
 
@@ -48,13 +50,15 @@ class Queues:
 
     def read(self, key: str) -> Queue:
         listed = pairs(self.store.call("ZRANGE", key, -TABLES_CONSIDERED, -1, "WITHSCORES"))
-        queue, stale = Queue(key, [], [], max(map(int, listed.values()), default=0)), set(listed)
+        queue, stale = Queue(key, [], [], [], max(map(int, listed.values()), default=0)), set(listed)
         for game_id in listed:
             with suppress(Damaged):
                 if (game := self.games.find(game_id)) is None:
                     queue.unopened.append(game_id)
                 elif seeks_players(game.state):
                     queue.tables.append(game.state)
+                elif is_stalled(game.state):
+                    queue.stalled.append(game.state)
                 else:
                     continue
                 stale.remove(game_id)
@@ -69,7 +73,7 @@ class Queues:
         return game_id.decode()
 
     def add(self, state: State) -> str:
-        """Lists a table that has room, and gives its queue's key."""
+        """Lists a table, and gives its queue's key."""
         key = queue_key(state.terms, state.stakes)
         self.store.batch([("ZADD", key, "NX", self.clock.now_ms(), state.id), ("PEXPIRE", key, _KEPT_MS)])
         return key

@@ -113,7 +113,7 @@ class QuickMatch:
         return max(filter(is_answer, alike), key=lambda each: each.created_ms, default=None)
 
     def _best_table(self, queue: Queue, own: State | None, player_id: str) -> str:
-        """Their own, unless they are alone at it. Then one where all are alive, the fullest, the oldest."""
+        """Picks their own table, unless they are alone. Then one where all are alive, fullest, oldest."""
         if own and not _is_alone(own, player_id):
             return own.id
         tables = [each for each in queue.tables if not own or each.id != own.id]
@@ -130,7 +130,7 @@ class QuickMatch:
         )
 
     def _leave_if_alone(self, own: State, player_id: str) -> bool:
-        """They leave before they sit elsewhere, so that two who ask at once do not swap tables."""
+        """Leaves their table before they sit elsewhere, so that two who ask at once do not swap tables."""
         return self.games.attempt(
             own.id, lambda state: do.Leave(0) if _is_alone(state, player_id) else None, self.clock.now_ms()
         ).appended

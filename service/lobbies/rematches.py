@@ -56,7 +56,7 @@ class Rematches:
         return rematch_id if game and game.state.seat_of(who.id) is not None else None
 
     def _is_open_to(self, who: Account, state: State) -> bool:
-        """A rematch is private: it shows only to those who sit in it, or still may."""
+        """Whether they sit in the rematch, or still may. It is private, so it shows to nobody else."""
         if who.id in state.people:
             return True
         is_open = state.status is Status.LOBBY and who.id not in state.removed
@@ -70,7 +70,7 @@ class Rematches:
         return state
 
     def _rematch_lobby(self, old: State) -> tuple[str | None, Game | None]:
-        """Its id comes from the old game's, so that everyone who asks meets in the same lobby."""
+        """Finds the rematch's id and lobby. The id comes from the old game's, so that all who ask meet."""
         for attempt in range(MAX_REMATCH_LOBBIES):
             game_id = (
                 old.id[:3]

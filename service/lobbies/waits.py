@@ -31,9 +31,10 @@ class Waits:
     clock: Clock
 
     def before_deal(self, dealt: State) -> None:
-        """Runs before any deal is stored. Unseating someone from that very table makes the deal conflict.
+        """Ends the other waits of those who are about to be dealt in, and parts any who block each other.
 
-        Other waits end first, so two tables that share a player cannot both be dealt.
+        It runs before the deal is stored, so two tables that share a player cannot both be dealt. Unseating
+        someone from this very table makes the deal conflict.
         """
         people = dealt.people
         for blocker, blocked in () if dealt.assigned else self.blocks.between(people, people):
@@ -41,17 +42,15 @@ class Waits:
                 return
         if is_slow(dealt.terms.options):
             return
-        lobbies = self.games_of(people, _in_lobby, besides=dealt.id)
-        waits = [(lobby, each) for lobby in lobbies for each in people if _ends(lobby, each, dealt)]
-        for lobby, player_id in waits:
-            if (
-                _ends_seat(dealt, player_id, lobby)
-                and self._loses(dealt, lobby)
-                and self.unseat(dealt.id, player_id)
-            ):
+        first_seated_ms = min(player.seated_ms for player in dealt.players)
+        others = self.games_of(people, lambda each: _dealt_after(each, first_seated_ms), besides=dealt.id)
+        shared = [(other, each) for other in others for each in people if each in other.people]
+        for other, player_id in shared:
+            if self._yields_to(dealt, other, player_id) and self.unseat(dealt.id, player_id):
                 return
-        for lobby, player_id in waits:
-            self.unseat(lobby.id, player_id)
+        for other, player_id in shared:
+            if other.status is Status.LOBBY and _is_waiting(other, player_id):
+                self.unseat(other.id, player_id)
 
     def after_block(self, blocker: str, blocked: str) -> None:
         """Parts the two in every lobby, and takes back a rematch that only the blocker offers the other."""
@@ -87,7 +86,7 @@ class Waits:
         return states
 
     def unseat(self, game_id: str, player_id: str, how: type[do.Leave | do.Remove] = do.Leave) -> bool:
-        """False if they had no seat, or the table is dealt, or is frozen under rules version 2."""
+        """Takes a player's seat. False if they had none, or the table is dealt, or frozen under rules 2."""
 
         def intent(state: State) -> do.Command | None:
             seat = state.seat_of(player_id)
@@ -96,13 +95,22 @@ class Waits:
         return self.games.attempt(game_id, intent, self.clock.now_ms()).appended
 
     def _part(self, lobby: State, blocker: str, blocked: str) -> bool:
-        """A block gives nobody but a host the power to unseat another."""
+        """Unseats one of the two. A block gives nobody but a host the power to unseat another."""
         if lobby.seat_of(blocker) == lobby.host:
             return self.unseat(lobby.id, blocked, do.Remove)
         return self.unseat(lobby.id, blocker)
 
-    def _loses(self, dealt: State, other: State) -> bool:
-        """Picks one of two tables that are dealt at once, which would else each unseat the other's player."""
+    def _yields_to(self, dealt: State, other: State, player_id: str) -> bool:
+        """Whether the table that is about to be dealt must give this player up to the other."""
+        if not _is_waiting(dealt, player_id) or is_slow(other.terms.options):
+            return False
+        if other.started_ms is not None:
+            # That deal ended every wait that it could see. This seat was still being taken.
+            seated_ms = next(each.seated_ms for each in dealt.players if each.id == player_id)
+            return other.in_play(player_id) and other.started_ms > seated_ms
+        if other.over or not _is_waiting(other, player_id):
+            return False
+        # Two tables that are dealt at once would each unseat the other's player, so one is picked.
         return self.races.claim(" ".join(sorted((dealt.id, other.id))), dealt.id, _RACE_MS) != dealt.id
 
 
@@ -110,18 +118,16 @@ def _in_lobby(summary: Summary) -> bool:
     return summary.status == Status.LOBBY
 
 
-def _ends(lobby: State, player_id: str, dealt: State) -> bool:
-    return lobby.status is Status.LOBBY and _ends_seat(lobby, player_id, dealt)
+def _dealt_after(summary: Summary, at_ms: int) -> bool:
+    """Whether a game that is not over was dealt after that time, or is still to be."""
+    return not summary.over and (summary.started_ms is None or summary.started_ms > at_ms)
 
 
-def _ends_seat(table: State, player_id: str, dealt: State) -> bool:
-    """Whether being dealt into `dealt` costs the player their seat at `table`.
+def _is_waiting(table: State, player_id: str) -> bool:
+    """Whether the player's seat is a wait for a game on a short clock, which someone else may start.
 
-    A host keeps theirs, since they choose when it starts. So does a guest at two tables that hosts start,
-    if this one is private: that is how a program plays several invitations at once.
+    A host does not wait, since they choose when it starts. Nor does anyone whom an app or a tournament seated.
     """
-    seat = table.seat_of(player_id)
-    if seat is None or table.assigned or is_slow(table.terms.options):
+    if table.assigned or is_slow(table.terms.options):
         return False
-    by_chance = table.terms.visibility is Visibility.PUBLIC or dealt.auto_start
-    return table.auto_start or (seat != table.host and by_chance)
+    return table.auto_start or table.seat_of(player_id) != table.host

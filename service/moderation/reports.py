@@ -61,7 +61,7 @@ class Reports:
             if state.seat_of(player_id) is None and player_id not in state.former:
                 raise invalid("/game_id", "Must be a game in which that player had a seat.")
         # Like a game's id it names a partition, whose outbox takes its webhook messages.
-        report_id = reservation.id(self.seating.new_game_id())
+        report_id = reservation.id(self.seating.new_game_id(), self._open_alike(who, (player_id, game_id, reason)))
         if not self.store.call("HEXISTS", REPORTS, report_id):
             if self.store.call("ZCARD", _index("open-by", who.id)) >= MAX_OPEN_REPORTS_EACH:
                 detail = (
@@ -71,6 +71,12 @@ class Reports:
             report = Report(report_id, who.app_id, who.id, player_id, game_id, reason, self.clock.now_ms())
             self.put(report._replace(reported_name=player.name))
         return self._read(report_id)[0]
+
+    def _open_alike(self, who: Account, said: tuple[str, str | None, str]) -> Iterator[str]:
+        """Finds the caller's open reports of this player and game, in these words."""
+        for report, _ in map(self._read, self._ids("open-by", who.id)):
+            if (report.player_id, report.game_id, report.reason) == said:
+                yield report.id
 
     def close(self, who: Account, report_id: str, outcome: str | None, note: str | None) -> Report:
         while True:

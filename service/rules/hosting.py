@@ -44,6 +44,12 @@ def seeks_players(state: State) -> bool:
     return silent < len(state.people) == len(state.players) and not is_used_up(state)
 
 
+def is_stalled(state: State) -> bool:
+    """Whether a full quick-match table keeps people who are there waiting for one who may not be."""
+    check_in = state.check_in if state.quick_match and state.full else None
+    return check_in is not None and len(check_in.waiting_for) < len(state.people)
+
+
 def is_used_up(state: State) -> bool:
     """Whether a table with a free seat has no room left in its log, or for another failed ready check."""
     rules = rules_of(state)

@@ -81,7 +81,7 @@ def _check_in(draft: Draft, seat: int, command: Join) -> None:
 
 
 def _new_seed(state: State, command: Join) -> str | None:
-    """Someone who comes back with the seed that they added before does not add it twice."""
+    """Checks a newcomer's seeds, and gives the open one unless they added it at an earlier stay."""
     seed = None if (command.player_id, command.seed) in state.seeds else command.seed
     if seed is not None:
         _require_unseeded(state, command.player_id)

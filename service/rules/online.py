@@ -29,7 +29,7 @@ def expire(draft: Draft) -> None:
 
 
 def can_extend(state: State) -> bool:
-    """A pause cannot be extended, nor a lobby whose rule set has no event for it."""
+    """Whether an outage gives the time back. It does not for a pause, or a lobby of rules version 1."""
     if state.status is Status.LOBBY:
         return ev.LobbyExtended.TYPE in state.shapes.versions
     return state.status is Status.PLAYING

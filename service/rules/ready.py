@@ -30,7 +30,7 @@ def check_length_ms(state: State) -> int:
 
 
 def open_check(draft: Draft, first_seat: int | None, automatic: bool) -> bool:
-    """False if nobody has sealed a seed, so that there is nothing to wait for."""
+    """Opens a ready check. False if nobody has sealed a seed, so that there is nothing to wait for."""
     sealed = tuple(seat for seat, player in enumerate(draft.state.players) if player.seed_hash is not None)
     if sealed:
         deadline_ms = draft.at_ms + check_length_ms(draft.state)
@@ -93,6 +93,6 @@ def _is_repeat(state: State, command: Reveal) -> bool:
 
 
 def _require_unspent(state: State, seed_hash: str, pointer: str) -> None:
-    """Even a seed that the log does not show may have reached the server, in a reveal that it dropped."""
+    """Refuses a seal that has been through a check: the server may have had its seed, and dropped it."""
     if seed_hash in state.spent_hashes:
         raise invalid(pointer, "This seed has been through a ready check. Seal a new one.")

@@ -31,7 +31,7 @@ def check_stakes(command: Create) -> None:
 
 
 def require_open_to(state: State, join: Join) -> None:
-    """For someone who has no seat."""
+    """Refuses a newcomer at a table where nobody may choose to sit."""
     if join.bot:
         require_casual(state, "add a bot")
     elif state.seated_by_tournament(join.player_id):

@@ -40,7 +40,7 @@ def start_if_full(draft: Draft) -> None:
 
 
 def start_if_all_here(draft: Draft) -> None:
-    """A tournament's table goes on with whoever is left, once it waits for nobody."""
+    """Starts a tournament's table with whoever is left, once it waits for nobody."""
     state = draft.state
     if not state.stakes.tournament_id or state.check_in or state.over:
         return

@@ -66,7 +66,7 @@ def no_ready_check() -> Refusal:
 
 
 def _lack(rules: RuleSet, command: Create) -> Refusal | None:
-    """An option at its default asks for nothing."""
+    """Finds something asked for that the rule set lacks. An option at its default asks for nothing."""
     options = command.options
     for option in fields(options):
         if option.name not in rules.shapes.options and getattr(options, option.name) != option.default:

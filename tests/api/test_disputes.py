@@ -116,8 +116,8 @@ def test_disputes_are_bounded_and_name_a_real_event(service):
     player, path = match.players[0], f"{match.path}/disputes"
     for body in ({"seq": 99, "reason": "r"}, {"seq": 1, "reason": ""}, {"seq": 1, "reason": "r" * 2_001}):
         assert player.refused("POST", path, body)["code"] == "invalid_request"
-    for _ in range(MAX_DISPUTES_EACH):
-        player.post(path, {"seq": 1, "reason": "r"})
+    for number in range(MAX_DISPUTES_EACH):
+        player.post(path, {"seq": 1, "reason": str(number)})
     assert player.refused("POST", path, {"seq": 1, "reason": "r"})["code"] == "limit_reached"
 
 

@@ -34,6 +34,7 @@ def test_games_survive_every_kind_of_fault(scratch_redis):
     expected = {*MISHAPS, "acknowledged", "refused", "replays", "timeouts", "extensions", "ticks doubled"}
     expected |= {"booklet games", "answers in the grace", "refused in the grace"}
     expected |= {"deals from sealed seeds", "failed ready checks", "lobby extensions"}
+    expected |= {"signed moves", "withheld seeds", *(f"games of rules version {each}" for each in (1, 2, 3))}
     assert expected <= set(+simulation.counts)
 
 

@@ -75,8 +75,8 @@ def test_a_report_reaches_the_app_and_staff_and_is_closed_once(service):
         [closed],
     )
 
-    for _ in range(MAX_OPEN_REPORTS_EACH):
-        ann.post("/v1/reports", body)
+    for number in range(MAX_OPEN_REPORTS_EACH):
+        ann.post("/v1/reports", body | {"reason": str(number)})
     assert code_of(ann, "POST", "/v1/reports", body) == "limit_reached"
 
 

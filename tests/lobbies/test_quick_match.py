@@ -59,6 +59,24 @@ def test_each_sign_of_life_gets_a_seat_dealt(room, sign):
     assert room.seated(table) == ("playing", ann.id, bob.id)
 
 
+@pytest.mark.parametrize("also_stalled", [False, True])
+def test_two_who_are_there_do_not_wait_for_someone_who_is_not(room, also_stalled):
+    gone, other_gone, bob, cat = room.players(4)
+    room.block(gone, other_gone)
+    for each in (gone, other_gone)[: 1 + also_stalled]:
+        room.queue(each)
+    room.wait(30_000)
+    tables = {each: room.queue(each) for each in (bob, cat)}
+    for _ in range(4):
+        room.wait(250)
+        tables = {
+            each: room.queue(each) if reason(room, table) == "requeue" else table
+            for each, table in tables.items()
+        }
+    status, *people = room.seated(tables[bob])
+    assert (status, set(people)) == ("playing", {bob.id, cat.id})
+
+
 def test_a_slow_table_is_dealt_with_no_sign_of_life_and_no_reveal(room):
     ann, bob = room.players(2)
     table = room.queue(ann, turn_ms=DAY_MS, choice_ms=DAY_MS, sealed=True)
@@ -128,6 +146,20 @@ def test_a_table_is_requeued_if_some_of_its_players_would_fill_an_older_one(room
     room.wired.blocks.unblock(ann.id, dan.id)
     room.wait(1_000)
     assert reason(room, younger) == "requeue"
+
+
+def test_the_older_table_is_requeued_if_only_its_players_can_fill_the_other(room):
+    ann, bob, cat, dan = room.players(4)
+    for each in (cat, dan):
+        room.block(ann, each)
+    older, _ = (room.queue(each, 3) for each in (ann, bob))
+    room.wait(1)
+    younger, _ = (room.queue(each, 3) for each in (cat, dan))
+    room.wait(1_000)
+    assert reason(room, older) == "requeue"
+    room.queue(ann, 3)
+    room.queue(bob, 3)
+    assert room.seated(younger) == ("playing", cat.id, dan.id, bob.id)
 
 
 def test_a_queue_that_redis_has_lost_mends_itself(room, bare_redis):

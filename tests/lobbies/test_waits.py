@@ -23,11 +23,7 @@ DEALS = {
     "host": lambda room, pair: room.start(pair[0], room.host(pair)),
     "slow": lambda room, pair: [room.queue(each, turn_ms=DAY_MS) for each in pair],
 }
-ENDED_BY = {
-    "quick match": {"quick match", "rematch", "public guest", "private guest"},
-    "host": {"quick match", "rematch", "public guest"},
-    "slow": set(),
-}
+ENDED = {"quick match", "rematch", "public guest", "private guest"}
 
 
 @pytest.mark.parametrize("deal", DEALS)
@@ -36,7 +32,20 @@ def test_which_waits_a_deal_ends(room, deal):
     tables = {name: wait(room, ann, cat) for name, wait in WAITS.items()}
     room.wired.projector.catch_up()
     DEALS[deal](room, [ann, bob])
-    assert {name for name, table in tables.items() if ann.id not in room.look(table).people} == ENDED_BY[deal]
+    ended = {name for name, table in tables.items() if ann.id not in room.look(table).people}
+    assert ended == (set() if deal == "slow" else ENDED)
+
+
+def test_a_wait_that_was_still_being_stored_at_a_deal_gives_no_second_game(room, monkeypatch):
+    ann, bob, cat = room.players(3)
+    late = room.queue(ann, rated=True)
+    room.wait(1)
+    with monkeypatch.context() as patch:
+        patch.setattr(room.wired.games, "before_deal", lambda state: None)
+        room.start(bob, room.host([bob, ann]))
+    room.wired.projector.catch_up()
+    room.queue(cat, rated=True)
+    assert room.seated(late) == ("lobby", cat.id)
 
 
 def test_of_two_ready_checks_only_the_first_to_end_deals(room):

@@ -5,8 +5,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 
 class Device:
-    def __init__(self):
-        self._key = Ed25519PrivateKey.generate()
+    def __init__(self, secret=None):
+        self._key = Ed25519PrivateKey.from_private_bytes(secret) if secret else Ed25519PrivateKey.generate()
         self.public_key = self._key.public_key().public_bytes_raw().hex()
 
     def signature(self, receipt, action):

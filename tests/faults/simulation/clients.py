@@ -3,7 +3,8 @@
 from dataclasses import replace
 from operator import attrgetter
 
-from ninelives.events.actions import Action, ActionType, Answer
+from ninelives.events.actions import Action, ActionType, Answer, Signed
+from ninelives.events.codec import plain
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.terms import Deal, Options
 from ninelives.projections.state import Status
@@ -15,6 +16,7 @@ from ninelives.service.rules.commands import Create, Join
 from ninelives.service.rules.offers import offers
 from tests.faults.ledger import ACKNOWLEDGED, UNKNOWN, Ledger
 from tests.faults.simulation.timeline import Crash
+from tests.support.devices import Device
 from tests.support.pure_games import SealedSeeds, random_action
 
 OPERATOR = Account("key" + "0" * 17, Role.OPERATOR, None, 0)
@@ -30,6 +32,8 @@ class Clients:
         self.people = [Account(f"{number:020}", Role.PLAYER, None, 0) for number in range(6)]
         self._by_id = {each.id: each for each in self.people}
         self._silent = {each.id for each in self.people if self._rng.random() < 0.12}
+        # These sign every move, whether or not the game's rules keep signatures.
+        self.devices = {each.id: Device(self._rng.randbytes(32)) for each in self.people[::2]}
         # Faults matter as much early in a game as late, so many games are cut short to try more seeds.
         self._concede_chance = self._rng.choice([0.002, 0.04, 0.08, 0.08])
         self._clock_started_at = self._check_started_at = None
@@ -44,10 +48,12 @@ class Clients:
         rng, host = self._rng, self.people[0]
         times = (rng.randint(100, 1_000), rng.randint(300, 5_000), rng.randint(200, 2_000))
         options = Options(*times, special_combos=rng.random() < 0.8, early_close=rng.random() < 0.8)
-        if rng.random() < 0.5:
+        rules_version = rng.choice([1, 2, 3, 3])
+        if rules_version > 1:
             deal, grace_ms = rng.choice(list(Deal)), rng.choice([0, 50, 500, 2_000])
             options = replace(options, deal=deal, grace_ms=grace_ms, ready_check=rng.random() < 0.7)
-        terms = Create((), rng.choice([2, 2, 2, 3, 3, 4, 5]), options=options, seed_hash=self._seal(options))
+        seats, seed_hash = rng.choice([2, 2, 2, 3, 3, 4, 5]), self._seal(options)
+        terms = Create((), seats, options=options, rules_version=rules_version, seed_hash=seed_hash)
 
         def call(wired, _):
             return wired.lobbies.create(host, terms, _keyed(wired, "game"))
@@ -76,7 +82,7 @@ class Clients:
             self._get_ready()
         if state.failed_checks > self._failed_checks:
             self._failed_checks = state.failed_checks
-            self._come_again(state.former[-1])
+            self._come_again(state.former[-1] if state.former else None)
         if state.status is Status.PLAYING and state.prompt.since_seq != self._clock_started_at:
             self._clock_started_at = state.prompt.since_seq
             for seat in state.living:
@@ -109,7 +115,9 @@ class Clients:
             self._timeline.spawn(self._world.start_outage)
         for seat in state.ready_check.waiting_for:
             who, reveal = self._by_id[state.players[seat].id], self._sealed.reveal(state, seat)
-            if who.id not in self._silent:
+            if state.terms.rules_version >= 3 and rng.random() < 0.2:
+                self._ask(who, "lobbies.reveal", None, reveal.next_seed_hash, after_ms=self._thought(0.2))
+            elif who.id not in self._silent:
                 deed = ("reveal", who.id, reveal.seed, reveal.next_seed_hash)
                 arguments = reveal.seed, reveal.next_seed_hash
                 self._ask(who, "lobbies.reveal", *arguments, deed=deed, after_ms=self._thought(0.2))
@@ -163,12 +171,20 @@ class Clients:
             actions.append(rng.choice([random_action(rng, state, seat), *wrong]))
         for each in actions:
             deed = ("answer", who.id, each)
-            self._ask(who, "playing.act", Answer(each, think_ms), deed=deed, after_ms=after_ms)
+            signed = self._signature(who, plain(each) | {"think_ms": think_ms})
+            self._ask(who, "playing.act", Answer(each, think_ms, signed), deed=deed, after_ms=after_ms)
+
+    def _signature(self, who, fields):
+        if device := self.devices.get(who.id):
+            sent = {name: value for name, value in fields.items() if value is not None}
+            return Signed(**device.signature(self._world.server.head, sent))
+        return None
 
     def _meddle(self, who, seat):
         state, luck = self._state, self._rng.random()
         if self._rng.random() < self._concede_chance:
-            self._ask(who, "playing.concede", deed=("concede", who.id))
+            signed = self._signature(who, {"type": "concede"})
+            self._ask(who, "playing.concede", extra=(signed,), deed=("concede", who.id))
         if luck < 0.004:
             self._ask(OPERATOR, "playing.set_paused", True)
             # Otherwise the pause runs out by itself.

@@ -6,6 +6,7 @@ from collections import Counter
 from ninelives.events.store import keys
 from ninelives.projections.history import time_allowed
 from ninelives.projections.stored.generation import BUILDING
+from ninelives.service.audit.authorship import moves_in
 from ninelives.service.deadlines.uptime import RECONNECT_MS
 from ninelives.service.settings import Settings
 from ninelives.service.wiring import Services
@@ -64,6 +65,7 @@ class Simulation:
         _check_keyed(clients.bots, [e for e in log if e["type"] == "player_joined" and e["data"]["bot"]])
         _check_keyed(clients.disputes, [entry for entry in annex if entry["type"] == "dispute_opened"])
         _check_outages(log, world.outages)
+        _check_authorship(log, state, clients.devices)
         assert wired.store.call("ZSCORE", keys.ended(0), state.id), "the game would never be archived"
         # The lock of a rebuild that crashed lapses by the real clock.
         wired.store.call("DEL", BUILDING)
@@ -75,6 +77,9 @@ class Simulation:
         self.counts.update(
             {
                 f"games {state.status}": 1,
+                f"games of rules version {state.terms.rules_version}": 1,
+                "signed moves": kinds["move_signed"],
+                "withheld seeds": kinds["seed_withheld"],
                 "timeouts": sum(entry["type"] not in EXTENSIONS for _, entry in deadlines_met(log)),
                 "extensions": kinds["prompt_extended"],
                 "booklet games": state.terms.options.deal == "booklet",
@@ -100,6 +105,13 @@ def _check_keyed(outcomes_by_key, made):
     least = sum(ACKNOWLEDGED in each for each in outcomes)
     most = sum(bool({ACKNOWLEDGED, UNKNOWN} & each) for each in outcomes)
     assert least <= len(made) <= most, f"{len(made)} were made for the keys {outcomes_by_key}"
+
+
+def _check_authorship(log, state, devices):
+    """Under rules that keep signatures, each move of a player who signs bears their key, and no other does."""
+    for move in moves_in(log):
+        device = devices.get(state.players[move["seat"]].id) if state.terms.rules_version >= 3 else None
+        assert move["public_key"] == (device and device.public_key), f"move {move['seq']} has the wrong key"
 
 
 def _check_outages(log, outages):

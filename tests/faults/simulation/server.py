@@ -16,7 +16,7 @@ APPEND, CLAIM, RESCHEDULE = (
 )
 BEAT = Script("ninelives.service", "beat")([])[1]
 _TIME = "redis.call('TIME')"
-_HEAD_CHECK = "if head ~= prev then"
+_HEAD_CHECK = "if head_of(chain) == prev then"
 # Ways to break the service, each a script and edits to it, to show that the checks can fail.
 BREAKAGES = {
     # XADD still refuses a writer whose last seq is not beyond the log's, and that is made a plain conflict.
@@ -24,7 +24,7 @@ BREAKAGES = {
     "head-check": (
         APPEND,
         {
-            _HEAD_CHECK: "if last and tonumber(seq) <= tonumber(string.match(last[1], '%d+')) then",
+            _HEAD_CHECK: "if #redis.call('XRANGE', chain, seq .. '-0', '+') == 0 then",
         },
     ),
     "conflict-as-success": (APPEND, {"and 'ok' or 'conflict'": "and 'ok' or 'ok'"}),
@@ -58,7 +58,7 @@ class Server:
     def __init__(self, store, scripts, timeline):
         self._store, self._scripts, self._timeline = store, scripts, timeline
         store.topology.primaries()[0].ask("FLUSHALL")
-        self.state, self.due_ms = None, None
+        self.state, self.head, self.due_ms = None, None, None
         self.deadlines = set()
         self.on_state = self.on_due = self.on_beat = lambda: None
         # While this is set, web processes are taken to beat on time, which saves sending each beat.
@@ -104,6 +104,7 @@ class Server:
             if first["data"].get("by") == "deadline" or first["type"] == "ready_check_failed":
                 assert self._timeline.now_ms >= before.deadline_ms, f"timeout {first['seq']} came early"
             self.state = fold(game_id, entries, before)
+            self.head = {"game_id": game_id, "seq": entries[-1]["seq"], "hash": entries[-1]["hash"]}
             check_invariants(self.state)
             if self.state.prompt:
                 self.deadlines.add(self.state.prompt.deadline_ms)

@@ -1,0 +1,69 @@
+"""Whether quick match holds up the timeouts of other games."""
+
+import asyncio
+import secrets
+import time
+from contextlib import asynccontextmanager, closing
+
+from bench.machine import Figure, measured
+from bench.tables import Pace, percentiles
+from bench.timers import unattended
+from bench.wire import Connection, EventStream
+from ninelives.events.seeds import hash_of_seed
+
+REQUESTS_A_SECOND, STRANGERS = 100, 60
+
+
+def quick_matches():
+    with measured() as service:
+        _, alone_ms = asyncio.run(unattended(service))
+    with measured() as service:
+        strangers = Strangers(service.port)
+        _, beside_ms = asyncio.run(unattended(service, meanwhile=strangers.queueing))
+    yield from percentiles("Lateness of timeouts, with no quick matches", alone_ms)
+    yield from percentiles("Lateness of timeouts, beside quick matches", beside_ms)
+    yield "Quick matches a second", Figure(len(strangers.waits_ms) / strangers.seconds, "")
+    yield from percentiles("From asking to the deal", strangers.waits_ms)
+
+
+class Strangers:
+    """Each asks for a table of two with a sealed seed, follows it and reveals, as the libraries do."""
+
+    def __init__(self, port):
+        self._port, self._pace = port, Pace(REQUESTS_A_SECOND)
+        self.waits_ms, self.seconds = [], 0.0
+
+    @asynccontextmanager
+    async def queueing(self):
+        began_s = time.monotonic()
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(self._stranger()) for _ in range(STRANGERS)]
+            yield
+            self.seconds = time.monotonic() - began_s
+            for task in tasks:
+                task.cancel()
+
+    async def _stranger(self):
+        connection = await Connection.open(self._port)
+        with closing(connection.transport):
+            token = (await connection.json("POST", "/v1/players", None, {"name": "Stranger"}))["token"]
+            while True:
+                await self._pace.turn()
+                await self._match(connection, token)
+
+    async def _match(self, connection, token):
+        asked_s, seed = time.monotonic(), secrets.token_hex(16)
+        body = {"max_players": 2, "seed_hash": hash_of_seed(seed)}
+        view = (await connection.json("POST", "/v1/quick-match", token, body))["view"]
+        path, revealed = f"/v1/games/{view['id']}", False
+        stream = await EventStream.follow(self._port, path, token)
+        with closing(stream.transport):
+            while (view := stream.update["view"])["status"] == "lobby" and view["you"]:
+                if view["ready_check"] and not revealed:
+                    answer, revealed = {"seed": seed, "next_seed_hash": secrets.token_hex(32)}, True
+                    await connection.send("POST", f"{path}/ready", token, answer)
+                await stream.beyond(view["version"])
+        if view["status"] in ("playing", "finished"):
+            self.waits_ms.append((time.monotonic() - asked_s) * 1_000)
+            # The second to concede is refused, since they have won.
+            await connection.exchange("POST", f"{path}/concede", token)
