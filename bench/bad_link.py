@@ -1,33 +1,36 @@
-"""How often a phone on a bad link misses a Nope window, with grace and without."""
+"""How often a phone on a bad link misses a Nope window."""
 
 import json
 import subprocess
-from collections import Counter
 from pathlib import Path
 
 from bench.machine import measured
 from tests.support import bad_link as proxy
 
-TABLES, SECONDS = 30, 55
-GRACES_MS = (2_000, 0)
+TABLES, SECONDS = 25, 70
+_QUICK = {"react_ms": (1_200, 1_800)}
+KINDS = {
+    "the default 5 s window, with no options and no `think_ms`": {"react_ms": (3_000, 4_700), "plain": True},
+    "a 2 s window, on the library": _QUICK | {"options": {"nope_ms": 2_000}},
+    "a 2 s window with no grace, on the library": _QUICK | {"options": {"nope_ms": 2_000, "grace_ms": 0}},
+}
 
 
 def bad_link():
-    """Players on the JavaScript library, who react in 1.2 to 1.8 s. Both kinds of table share the link."""
+    """Players who take most of each window to react. Every kind of table shares the link."""
     with measured(rate_limits="off") as service, proxy.bad_link(service.url) as link:
         terms = {"server": service.url, "link": link.url, "tables": TABLES, "seconds": SECONDS}
-        command = ["node", Path(__file__).with_suffix(".mjs"), json.dumps(terms | {"graces_ms": GRACES_MS})]
-        played = subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=SECONDS + 120)
-        logs = [service.wired.log.load(game_id).events for game_id in json.loads(played.stdout)]
-    asked, missed = Counter(), Counter()
-    for log in logs:
-        grace_ms = log[0]["data"]["options"].get("grace_ms", 0)
-        for waited_for, answers in _windows(log):
-            asked[grace_ms] += waited_for
-            missed[grace_ms] += waited_for - answers
-    for each in GRACES_MS:
-        share = f"{missed[each]:,} of {asked[each]:,} ({missed[each] / asked[each]:.1%})"
-        yield f"Answers that miss a 2 s Nope window on a bad link, `grace_ms` {each:,}", share
+        command = [
+            "node",
+            Path(__file__).with_suffix(".mjs"),
+            json.dumps(terms | {"kinds": [*KINDS.values()]}),
+        ]
+        played = subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=SECONDS + 180)
+        logs = [[service.wired.log.load(each).events for each in ids] for ids in json.loads(played.stdout)]
+    for kind, games in zip(KINDS, logs, strict=True):
+        asked, answered = map(sum, zip(*(window for log in games for window in _windows(log)), strict=True))
+        share = f"{asked - answered:,} of {asked:,} ({1 - answered / asked:.1%})"
+        yield f"Answers on a bad link that miss {kind}", share
 
 
 def _windows(log):

@@ -35,7 +35,8 @@ An unofficial Exploding Kittens server. Two ideas carry the API:
 2. Everything that reports a change returns an Update: the events after a cursor, and the view they lead to.
 
 A client needs no rules: `view.you.actions` lists what it may do. Later releases add fields, enum values and
-event types, so ignore those that you do not know. Times and durations are milliseconds.
+event types, so ignore those that you do not know. Times and durations are milliseconds. In a request, a
+null or an empty list is the same as leaving the field out.
 
 Every error is a Problem with one of these codes. Where several fit, the first is given.
 
@@ -185,6 +186,10 @@ def _finish_components(components: Json, event_types: Json) -> None:
         if issubclass(kind, Reply):
             # Later releases add fields, which must not make a reply invalid.
             found.pop("additionalProperties", None)
+    for field in (each for schema in schemas.values() for each in schema.get("properties", {}).values()):
+        # Both forms allow any value. From the first, Dart's generator makes a map that throws on a null.
+        if field.get("additionalProperties") == {}:
+            field["patternProperties"] = {"": field.pop("additionalProperties")}
     for name, example in examples.of_schemas().items():
         schemas[name]["examples"] = [example]
     schemas["Event"]["x-event-types"] = event_types

@@ -9,6 +9,7 @@ from schemathesis.specs.openapi import definitions
 
 from ninelives.events.codec import ANNEX, GAME
 from ninelives.service.api.openapi import as_yaml
+from ninelives.service.api.schemas.webhooks import NewWebhook
 from ninelives.service.refusals import Code
 from ninelives.service.webhooks.webhooks import Topic
 
@@ -17,7 +18,7 @@ FILE = Path(__file__).parents[2] / "openapi.yaml"
 
 @pytest.fixture(scope="module")
 def spec():
-    return yaml.safe_load(FILE.read_text())
+    return yaml.load(FILE.read_text(), yaml.CSafeLoader)
 
 
 def objects_in(value):
@@ -99,6 +100,23 @@ def test_a_generated_client_survives_new_fields_and_values_and_can_send_back_any
         assert "enum" not in each
         assert each.get("additionalProperties") is not False
     assert '"enum"' not in json.dumps(spec["components"]["schemas"]["Action"])
+
+
+def test_a_request_may_have_a_null_or_an_empty_list_for_any_field_that_it_may_lack(spec):
+    """Generated models send those for whatever was not set."""
+    bodies = [each.get("requestBody") for each in operations(spec)]
+    blanks = [
+        (field, blank)
+        for schema in reached_from(spec, bodies)
+        for name, field in schema.get("properties", {}).items()
+        if name not in schema.get("required", ())
+        for blank in ([None, []] if "items" in field else [None])
+    ]
+    assert len(blanks) > 50
+    for field, blank in blanks:
+        jsonschema_rs.validate(field | {"components": {"schemas": spec["components"]["schemas"]}}, blank)
+    hook = {"url": "https://example.com"}
+    assert NewWebhook().load(hook | {"events": [], "prompt_kinds": [], "when_disconnected": None}) == hook
 
 
 def test_every_time_is_an_int64(spec):

@@ -259,7 +259,7 @@ def test_workers_tell_of_a_player_who_goes_while_the_prompt_is_open(tight, recei
 @pytest.mark.parametrize(
     ("fields", "pointer"),
     [
-        ({"prompt_kinds": []}, "/prompt_kinds"),
+        ({"prompt_kinds": ["nap"]}, "/prompt_kinds/0"),
         ({"prompt_kinds": ["draw"]}, "/prompt_kinds/0"),
         ({"unanswered_after_ms": -1}, "/unanswered_after_ms"),
         ({"when_disconnected": "yes"}, "/when_disconnected"),

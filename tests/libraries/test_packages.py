@@ -72,7 +72,9 @@ def test_the_javascript_package_plays_a_game_and_has_types(service, node, clone,
     else:
         # npm installs only from a repository's root.
         url = f"git+{clone.as_uri()}#path:clients/javascript"
-        output_of("npx", "--yes", "pnpm@10", "add", "--allow-build=ninelives-client", url, cwd=tmp_path)
+        pinned = url.replace("#", f"#{output_of('git', 'rev-parse', 'HEAD', cwd=clone).strip()}&")
+        (tmp_path / "pnpm-workspace.yaml").write_text(f'onlyBuiltDependencies: ["ninelives-client@{pinned}"]')
+        output_of("npx", "--yes", "pnpm@10", "add", url, cwd=tmp_path)
     (tmp_path / "play.mjs").write_text(first_sample("javascript.md", "js", service.url))
     assert output_of("node", "play.mjs", cwd=tmp_path) in ("won\n", "lost\n")
     (tmp_path / "typed.mts").write_text(TYPED)

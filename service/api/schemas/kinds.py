@@ -19,7 +19,7 @@ _BIDI_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 class Request(Schema):
-    """Refuses unknown fields, and takes null for an optional field as leaving it out."""
+    """Refuses unknown fields, and takes null or an empty list as leaving a field out, as generated clients do."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -30,8 +30,8 @@ class Request(Schema):
         }
 
     @post_load
-    def _without_nulls(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
-        return {name: value for name, value in data.items() if value is not None}
+    def _without_blanks(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        return {name: value for name, value in data.items() if value not in (None, [])}
 
 
 class Reply(Schema):

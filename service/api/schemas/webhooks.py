@@ -42,12 +42,12 @@ class NewWebhook(Request):
     url = text(1, MAX_URL_CHARS, **given(True, "Where to POST the messages."))
     events = fields.List(
         choice(Topic),
-        validate=validate.Length(1, len(Topic)),
+        validate=validate.Length(max=len(Topic)),
         **given(False, "By default, `seat.must_act` and `game.over`."),
     )
     prompt_kinds = fields.List(
         choice(PromptKind),
-        validate=validate.Length(1, len(PromptKind)),
+        validate=validate.Length(max=len(PromptKind)),
         **given(False, "Of the prompts, tell of these alone. A check-in or ready check is always told."),
     )
     unanswered_after_ms = whole(

@@ -1,29 +1,59 @@
+"""Clients from stock generators, unedited, against the real server. docs/platforms.md says what they need."""
+
+import json
 import os
 import random
-import subprocess
+import shutil
 import sys
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+from tests.libraries.programs import ROOT, output_of, require
 from tests.support.http_games import UNHURRIED
+from tests.support.processes import clean_environ
 
 pytestmark = pytest.mark.slow
+SPEC, PROGRAMS = ROOT / "openapi.yaml", Path(__file__).with_name("generated")
+GSON = Path("/usr/share/java/gson.jar")
+KINDS = {"draw", "play1", "favor", "play2", "play3", "nope", "allow", "give", "place_kitten", "concede"}
 
 
-def test_a_client_from_a_stock_generator_plays_a_whole_game(service, tmp_path, monkeypatch):
-    programs, spec = Path(sys.executable).parent, Path(__file__).parents[2] / "openapi.yaml"
-    command = [programs / "openapi-python-client", "generate", "--meta", "none", "--fail-on-warning"]
-    config = tmp_path / "generator.yaml"
+def generate(language, folder, *options):
+    output_of("openapi-generator-cli", "generate", "-i", SPEC, "-g", language, "-o", folder, *options)
+
+
+def test_the_dart_client_sends_every_kind_of_action(service, tmp_path):
+    require("openapi-generator-cli", "dart", in_ci=False)
+    generate("dart", tmp_path)
+    roots = {each.stem: each.parent for each in PROGRAMS.glob("stand_ins/*")} | {"openapi": tmp_path / "lib"}
+    for name, root in roots.items():
+        shutil.copytree(root, tmp_path / "packages" / name)
+    packages = [{"name": name, "rootUri": f"packages/{name}/"} for name in roots]
+    (config := tmp_path / "packages.json").write_text(json.dumps({"configVersion": 2, "packages": packages}))
+    dart = ["dart", "--enable-asserts", f"--packages={config}"]
+    assert set(output_of(*dart, PROGRAMS / "play.dart", service.url, len(KINDS)).split()) == KINDS
+
+
+@pytest.mark.timeout(600)
+def test_the_kotlin_models_make_every_kind_of_action(service, tmp_path):
+    require("openapi-generator-cli", "kotlinc", "kotlin", in_ci=False)
+    if not GSON.exists():
+        pytest.skip("needs Debian's libgoogle-gson-java")
+    generate("kotlin", tmp_path, "--additional-properties", "serializationLibrary=gson")
+    [models] = tmp_path.glob("src/main/**/models")
+    output_of("kotlinc", "-J-Xmx2g", "-cp", GSON, "-d", tmp_path / "classes", models, PROGRAMS / "Play.kt")
+    path = os.pathsep.join(map(str, (GSON, tmp_path / "classes")))
+    assert set(output_of("kotlin", "-cp", path, "PlayKt", service.url, len(KINDS)).split()) == KINDS
+
+
+def test_the_python_client_plays_a_whole_game(service, tmp_path, monkeypatch):
+    programs, config = Path(sys.executable).parent, tmp_path / "generator.yaml"
     config.write_text("content_type_overrides: {application/x-ndjson: text/plain}")
-    result = subprocess.run(
-        [*command, "--config", config, "--path", spec, "--output-path", tmp_path / "generated"],
-        env=os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"},
-        capture_output=True,
-        text=True,
-    )
-    assert result.returncode == 0, result.stdout + result.stderr
+    command = [programs / "openapi-python-client", "generate", "--meta", "none", "--fail-on-warning"]
+    command += ["--config", config, "--path", SPEC, "--output-path", tmp_path / "generated"]
+    output_of(*command, env=clean_environ(PATH=f"{programs}{os.pathsep}{os.environ['PATH']}"))
     monkeypatch.syspath_prepend(tmp_path)
     generated, models = import_module("generated"), import_module("generated.models")
     connection = {"raise_on_unexpected_status": True, "httpx_args": {"trust_env": False}}

@@ -1,0 +1,5 @@
+// The generated client names this, and the API has no dates.
+
+class DateFormat {
+  DateFormat(String pattern);
+}

@@ -1,0 +1,1 @@
+// The generated client imports this, and uses nothing from it.
