@@ -6,7 +6,7 @@ import { fly } from "./flights.js";
 import { drewKitten, KITTEN, layoutOf } from "./layout.js";
 import { playSound } from "./sounds.js";
 
-/** @import { GameEvent, LiveGame } from "./client/index.js" */
+/** @import { GameEvent, LiveGame, View } from "./client/index.js" */
 /** @import { Flight, Place } from "./flights.js" */
 /** @import { Screen } from "./screen.js" */
 /** @import { Sound } from "./sounds.js" */
@@ -134,6 +134,18 @@ export function newAnimation(screen, game, redraw) {
     /** The last event that has begun to be shown. */
     get seq() {
       return playing?.event.seq ?? game.events.length;
+    },
+
+    /** The view, less any explosion or winner that the felt has yet to show. @param {View} view */
+    unspoiled(view) {
+      const coming = game.events
+        .slice(landed ?? Infinity)
+        .filter((event) => event.type === "player_exploded");
+      const players = view.players.map((player) => {
+        const held = coming.find(({ data }) => data.seat === player.seat)?.data.cards;
+        return held ? { ...player, alive: true, cards: held.length - 1 } : player;
+      });
+      return { ...view, players, winner: null };
     },
 
     get layout() {

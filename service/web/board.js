@@ -117,6 +117,7 @@ export function headline(view, me, events) {
       view.voided ? "A ruling has voided this result." : null,
     ];
   }
+  if (view.status === "finished") return ["Game over"];
   const [asked] = prompt?.waiting_for ?? [];
   switch (prompt?.kind) {
     case "turn": {

@@ -67,7 +67,7 @@ export function proofLine(game, view) {
   const passed = checks.flatMap((each) => each.name ?? []).join(", ");
   return h(
     "details.checked",
-    h("summary", alarm ? `Proof: ${alarm}` : `Proof checked here: ${passed || "nothing"}`),
+    h("summary", alarm ? `Warning: ${alarm}` : `Checked: ${passed || "nothing"}`),
     h(
       "ul",
       checks.map(({ name, words }) => h("li", { class: name && "passed" }, words)),

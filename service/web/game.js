@@ -4,13 +4,14 @@ import { newAnimation } from "./animation.js";
 import { Problem, client, explain, isOver } from "./api.js";
 import { notificationSwitch, whileShown } from "./attention.js";
 import { board, chips, headline } from "./board.js";
+import { caption } from "./captions.js";
 import { countdown, runCountdown } from "./countdown.js";
 import { h } from "./dom.js";
 import { newEnding } from "./ending.js";
 import { feed, sitAt } from "./feed.js";
 import { newHand } from "./hand.js";
 import { markFollowed } from "./happenings.js";
-import { KITTEN, drewKitten } from "./layout.js";
+import { KITTEN } from "./layout.js";
 import { lobby, unseated } from "./lobby.js";
 import { leaveQueueWhenGone } from "./matching.js";
 import { requireAnyone, turnAway } from "./naming.js";
@@ -126,27 +127,18 @@ export async function gamePage(screen, id) {
       ? hand.show(game, pending, told)
       : h("div.sidelines", told && h("div.tray", told), h("p.panel", me ? "You are out." : "You are watching.", me && !isOver(view) && " Stay and see who wins."));
     const learning = me?.alive && !moves.some(({ type, data }) => type === "card_drawn" && data.seat === me.seat);
-    const felt = board(isOver(view) ? { ...view, status: "playing", winner: null } : view, {
+    const felt = board(animation.unspoiled(view), {
       events: game.events,
       me: me?.seat,
       present: game.present,
       layout: animation.layout,
       pile: me?.alive && hand.answering("draw"),
       printed: learning ? GOAL : odds(view),
-      caption: caption(view, moves),
+      caption: caption(moves, animation.seq, view, game.events),
       clock: view.status === "playing" && countdown(view.prompt),
       corner: soundSwitch(draw),
     });
     return [felt, own];
-  }
-
-  /** The move that is on the felt, unless the headline tells of it. */
-  function caption(view, moves) {
-    const dull = ({ type, data }) => type === "game_finished" || (type === "nope_window_closed" && !data.cancelled);
-    let move = moves.findLast((event) => event.seq <= animation.seq && !dull(event));
-    if (move?.type === "card_drawn" && drewKitten(move, game.events)) move = { ...move, secret: { data: { card: KITTEN } } };
-    const open = view.prompt?.kind === "nope" && move === moves.findLast(({ type }) => type === "cards_played" || type === "nope_played");
-    return h("p.caption", move && !open && h("span", { key: move.seq, class: toneOf(move) }, tell(move, view)));
   }
 
   function chronicle(view, me, moves) {

@@ -8,7 +8,7 @@ import { counted, say, seatName } from "./words.js";
 /** @import { GameEvent, Schemas, View } from "./client/index.js" */
 /** @typedef {Schemas["Play"]} Play */
 
-const COMBINATIONS = ["", "", "It steals a card at random.", "It takes that card, if they have one."];
+const COMBINATIONS = ["", "", "It steals a card at random.", "It takes that card, if the hand has one."];
 
 /** The seat that laid the card which the window is for. @param {GameEvent[]} events */
 export const lastToLay = (events) =>
@@ -24,6 +24,18 @@ function victimOf({ seat, cards, target }, { players }) {
   return (living.find((each) => each.seat > seat) ?? living[0]).seat;
 }
 
+/** @param {Play} play @param {View} view @param {number | null | undefined} me @param {string} your */
+function whosePlay(play, view, me, your) {
+  const what = play.cards.length === 1 ? playName(play) : nounFor(play).toLowerCase();
+  return say`${play.seat === me ? your : say`${seatName(view, play.seat)}'s`} ${what}`;
+}
+
+/** The catalogue's sentence for a window's end does not name the play. @param {GameEvent} closing @param {View} view @param {GameEvent[]} events */
+export function cancelledPlay(closing, view, events) {
+  const play = events.findLast(({ type, seq }) => type === "cards_played" && seq < closing.seq)?.data;
+  return say`${whosePlay(/** @type {Play} */ (play), view, view.you?.seat, "Your")} is Noped.`;
+}
+
 /** A title and its detail. @param {Play} play @param {View} view @param {GameEvent[]} events @param {number | null} me */
 export function windowHeadline(play, view, events, me) {
   /** @param {number} seat */
@@ -35,8 +47,7 @@ export function windowHeadline(play, view, events, me) {
     const effect = cards.length === 1 ? `It reads: “${cardUse(cards[0])}”` : COMBINATIONS[cards.length];
     return [say`${does(seat, "play")} ${playPhrase(play, at)}`, effect];
   }
-  const what = cards.length === 1 ? playName(play) : nounFor(play).toLowerCase();
-  const whose = say`${seat === me ? "your" : say`${at(seat)}'s`} ${what}`;
+  const whose = whosePlay(play, view, me, "your");
   return [
     say`${does(lastToLay(events) ?? seat, "Nope")} ${nopes % 2 ? whose : "the Nope"}`,
     say`${counted(nopes, "Nope")}: as it stands, ${nopes % 2 ? "it is cancelled" : say`${whose} goes ahead`}.`,

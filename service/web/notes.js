@@ -1,13 +1,14 @@
 // @ts-check
 // The notes above a player's hand: what has happened to them, and answers that did not count.
 
+import { tellBriefly } from "./captions.js";
 import { h } from "./dom.js";
 import { markSeen, seenUpTo, unseen } from "./happenings.js";
 import { actionName, tell } from "./story.js";
 import { button } from "./widgets.js";
 import { counted, duration, say } from "./words.js";
 
-/** @import { Action, GameEvent, LiveGame, Problem, View } from "./client/index.js" */
+/** @import { Action, LiveGame, Problem, View } from "./client/index.js" */
 
 /** @param {LiveGame} game @param {() => void} redraw */
 export function newNotes(game, redraw) {
@@ -64,13 +65,6 @@ export function newNotes(game, redraw) {
     );
   }
 
-  /** The catalogue's sentence for a window's end does not name the play. @param {GameEvent} event @param {View} view */
-  function happening(event, view) {
-    if (event.type !== "nope_window_closed") return tell(event, view);
-    const play = game.events.findLast(({ type, seq }) => type === "cards_played" && seq < event.seq);
-    return say`You played ${actionName(play?.data)}, and it was Noped.`;
-  }
-
   /** @param {View} view */
   function away({ status }) {
     const onNotice = game.events.findLast(
@@ -105,7 +99,7 @@ export function newNotes(game, redraw) {
       const lines = [
         foreignMoves(view),
         failure(me),
-        ...happened.map((event) => h("li", { key: event.seq }, happening(event, view))),
+        ...happened.map((event) => h("li", { key: event.seq }, tellBriefly(event, view, game.events))),
       ].filter(Boolean);
       const list = h("ul", { tabindex: 0, "aria-label": "What happened to you" }, lines);
       const news = lines.length > 0 && h("div.news", { key: "news" }, list, button("OK", dismiss));

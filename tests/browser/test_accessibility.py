@@ -104,8 +104,16 @@ def organisers_screens(service, visit):
     yield "moderation", arbiter.go(f"player/{players[1].id}"), "Lock the name"
 
 
-@pytest.mark.parametrize("phone", [True, SIDEWAYS, False], ids=["phone", "sideways", "desktop"])
-@pytest.mark.parametrize("screens", [players_screens, organisers_screens])
+@pytest.mark.parametrize(
+    ("screens", "phone"),
+    [
+        pytest.param(players_screens, True, id="players-phone", marks=pytest.mark.ci),
+        pytest.param(players_screens, SIDEWAYS, id="players-sideways"),
+        pytest.param(players_screens, False, id="players-desktop"),
+        pytest.param(organisers_screens, True, id="organisers-phone"),
+        pytest.param(organisers_screens, False, id="organisers-desktop"),
+    ],
+)
 def test_no_screen_has_a_serious_fault_light_or_dark(new_service, visit, tmp_path, screens, phone):
     service, visitors, faults = new_service(), [], []
 

@@ -89,7 +89,7 @@ def test_fast_moves_are_shown_in_turn_with_each_kitten_and_what_came_of_it(servi
         "Player 1 puts the Kitten back.",
     ]
     seat = draw_until_an_explosion(match)
-    visitor.sees(f"Player {seat} has no Defuse and explodes", ".caption")
+    visitor.sees(f"Player {seat} has no Defuse and explodes.", ".caption")
     visitor.sees("Boom!", ".spot")
     assert visitor.page.evaluate("middles")[-2:] == ["exploding_kitten", "Boom!"]
     assert bool(visitor.page.evaluate("flights")) == motion
@@ -160,4 +160,4 @@ def test_the_buttons_of_a_window_say_what_will_happen_to_each_player(service, vi
     expect(victim.button("Nope back!")).to_be_disabled()
     attacker.click("Accept")
     victim.click("Accept")
-    attacker.sees("You played Attack, and it was Noped.", ".news")
+    attacker.sees("Your Attack is Noped.", ".news")

@@ -19,8 +19,8 @@ PRESSES = (
     "//form[contains(@class, 'picker')]//button[@class='primary']",
     "//section[@class='mine'][.//p[text()='Pick the card to give away.']]//ul/li[1]/button",
 )
-UNCHECKED = "Proof checked here: nothing"
-CHECKED = "Proof checked here: history, signature, deal, moves"
+UNCHECKED = "Checked: nothing"
+CHECKED = "Checked: history, signature, deal, moves"
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def test_a_seed_outlasts_a_reload_and_the_proof_shows_whose_key_signed(service, 
     host.sees("Mina draws", ".story")
     yuki.post(f"{path}/concede")
 
-    host.sees("Proof checked here: history, signature, deal, moves", ".checked summary")
+    host.sees("Checked: history, signature, deal, moves", ".checked summary")
     host.find(".checked summary").click()
     host.find("[name=statement]").fill("I am Mina")
     verified = ninelives("verify", host.download("Download the proof"))
@@ -48,7 +48,7 @@ def test_a_seed_outlasts_a_reload_and_the_proof_shows_whose_key_signed(service, 
     assert mina.get(f"{path}/verdict")["sealed_seats"] == [0, 1]
 
     elsewhere = visit(f"game/{view['id']}", mina)
-    expect(elsewhere.find(".checked summary")).to_have_text("Proof checked here: history, signature")
+    expect(elsewhere.find(".checked summary")).to_have_text("Checked: history, signature")
 
 
 @pytest.mark.slow
