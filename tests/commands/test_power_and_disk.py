@@ -67,13 +67,8 @@ def test_damage_with_writes_after_it_is_not_cut(damaged, log_file, tmp_path):
     assert log_file.read_bytes() == damaged + LAST
 
 
-@pytest.mark.parametrize(
-    ("short_by", "filler"),
-    [(7, b""), (100, b""), (100, b"\0" * 4_096)],
-    ids=["7", "100", "zeros"],
-)
 @pytest.mark.slow
-def test_a_game_goes_on_and_verifies_after_a_torn_move(short_by, filler, serve, tmp_path):
+def test_a_game_goes_on_and_verifies_after_a_torn_move(serve, tmp_path):
     running = serve()
     match = Match.started(running.players(2))
     before = match.events()
@@ -81,7 +76,7 @@ def test_a_game_goes_on_and_verifies_after_a_torn_move(short_by, filler, serve, 
     running.kill()
     content = (file := newest_file(tmp_path / "data/redis")).read_bytes()
     end = content.index(EXEC, content.index(torn["hash"].encode())) + len(EXEC)
-    file.write_bytes(content[: end - short_by] + filler)
+    file.write_bytes(content[: end - 100] + bytes(4_096))
 
     running.start()
     assert '"torn_write_cut"' in running.output

@@ -122,7 +122,8 @@ def test_games_streams_and_workers_follow_a_failover_behind_one_address(tmp_path
         assert not any(web.is_ready() for web in service.webs)
         address.target = replica
         traffic.wait_for_listener(replica, watched.id)
-        last = players[0].post(f"{watched.path}/concede")["view"]["version"]
+        # For up to a second, a process still waits for the replica that the old primary had.
+        last = traffic.patiently(players[0], "POST", f"{watched.path}/concede")["view"]["version"]
         assert traffic.follow_to(stream, last) == list(range(version + 1, last + 1))
     assert all(web.is_ready() for web in service.webs)
     # As every process of the service does each second.
