@@ -444,7 +444,9 @@ def _not(seat: int, seats: tuple[int, ...]) -> tuple[int, ...]:
     return tuple([other for other in seats if other != seat])
 
 
-def with_prompt(state: State, kind: PromptKind, waiting_for: tuple[int, ...], deadline_ms: int, **changes: Any) -> State:
+def with_prompt(
+    state: State, kind: PromptKind, waiting_for: tuple[int, ...], deadline_ms: int, **changes: Any
+) -> State:
     seq, now_ms = state.version, state.at_ms
     prompt = Prompt(seq, kind, waiting_for, deadline_ms, now_ms, seq, (), deadline_ms - now_ms)
     return state._replace(prompt=prompt, **changes)

@@ -88,7 +88,7 @@ class Erasure:
         self.reports.erase_words_of(player_id)
         if self.projector.meta.shares_archive():
             # What is left is in the archive, which a copy may change only once it has taken over.
-            return True
+            return
         refereed = self.tournaments.erase(player_id)
         for game_id in chain(self.listing.matching_ids(GameFilter(player_id=player_id)), refereed):
             try:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from ninelives.events.store.claims import Claims
 from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Damaged
-from ninelives.events.terms import Visibility
 from ninelives.projections.state import State, Status
 from ninelives.projections.stored.game_lists import GameLists
 from ninelives.projections.summary import Summary
@@ -126,7 +125,7 @@ def _dealt_after(summary: Summary, at_ms: int) -> bool:
 def _is_waiting(table: State, player_id: str) -> bool:
     """Whether the player's seat is a wait for a game on a short clock, which someone else may start.
 
-    A host does not wait, since they choose when it starts. Nor does anyone whom an app or a tournament seated.
+    A host does not wait, since they choose when it starts. Nor do those seated by an app or tournament.
     """
     if table.assigned or is_slow(table.terms.options):
         return False

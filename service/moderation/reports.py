@@ -61,7 +61,9 @@ class Reports:
             if state.seat_of(player_id) is None and player_id not in state.former:
                 raise invalid("/game_id", "Must be a game in which that player had a seat.")
         # Like a game's id it names a partition, whose outbox takes its webhook messages.
-        report_id = reservation.id(self.seating.new_game_id(), self._open_alike(who, (player_id, game_id, reason)))
+        report_id = reservation.id(
+            self.seating.new_game_id(), self._open_alike(who, (player_id, game_id, reason))
+        )
         if not self.store.call("HEXISTS", REPORTS, report_id):
             if self.store.call("ZCARD", _index("open-by", who.id)) >= MAX_OPEN_REPORTS_EACH:
                 detail = (

@@ -188,4 +188,5 @@ def _checks_of(subject: Subject, draws: Iterable[_Draw], tests: int) -> Iterator
         odds = odds_of(hits[measured], drawn_from)
         p = among(min(odds.at_most, odds.at_least), 2)
         figures = drawn_from.total(), hits[measured], odds.expected, odds.deviation
-        yield Check(*measured, *subject, *figures, p, among(p, tests), among(p, tests) < FALSE_ALARMS)
+        (topic, measure), (scope, who), adjusted = measured, subject, among(p, tests)
+        yield Check(topic, measure, scope, who, *figures, p, adjusted, adjusted < FALSE_ALARMS)

@@ -184,7 +184,10 @@ TEMPLATES = {
         where={"top": ({"position": 0}, " on top"), **_unless("position", None, " under {depth}")},
         depth=_counted("position", "card"),
     ),
-    "player_exploded": _told("{seat:seat} has no Defuse and explodes{discards}.", discards=_unless("cards", None, ", discarding {cards:hand}")),
+    "player_exploded": _told(
+        "{seat:seat} has no Defuse and explodes{discards}.",
+        discards=_unless("cards", None, ", discarding {cards:hand}"),
+    ),
     "player_conceded": _told("{seat:seat} concedes, discarding {discards}.", discards=_DISCARDS),
     "player_forfeited": _told(
         "{staff_id:staff} makes {seat:seat} forfeit, discarding {discards}.", discards=_DISCARDS

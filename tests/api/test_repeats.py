@@ -23,7 +23,9 @@ CHANGING = {route.view.__name__: route for route in ROUTES if route.method != "G
 
 def timeless(value):
     if isinstance(value, dict):
-        return {name: timeless(each) for name, each in value.items() if name not in ("server_time_ms", "events")}
+        return {
+            name: timeless(each) for name, each in value.items() if name not in ("server_time_ms", "events")
+        }
     return value
 
 

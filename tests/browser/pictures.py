@@ -58,12 +58,16 @@ def picture_of(visitor):
 def palette_for(picture):
     """Half goes to the commonest colours, so that the felt is smooth, and half to the cards' rare ones."""
     palette, methods = Image.new("P", (1, 1)), (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE)
-    palette.putpalette([value for each in methods for value in picture.quantize(127, each).getpalette()[:381]])
+    palette.putpalette(
+        [value for each in methods for value in picture.quantize(127, each).getpalette()[:381]]
+    )
     return palette
 
 
 def save(picture, name):
-    picture.quantize(palette=palette_for(picture), dither=Image.Dither.NONE).save(IMAGES / name, optimize=True)
+    picture.quantize(palette=palette_for(picture), dither=Image.Dither.NONE).save(
+        IMAGES / name, optimize=True
+    )
 
 
 def test_a_nope_and_an_explosion(cornered, visit):

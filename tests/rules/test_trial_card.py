@@ -121,7 +121,9 @@ def rule_set_4(monkeypatch):
     versions = SHAPES[3].versions | {ReorderAsked.TYPE: 1, PileReordered.TYPE: 1}
     monkeypatch.setitem(SHAPES, 4, replace(SHAPES[3], versions=versions))
     deck, effect = tuple(sorted(DECK + (ALTER,) * 4)), {ALTER: effects.Effect(alter_the_future)}
-    monkeypatch.setitem(RULE_SETS, 4, replace(VERSION_3, version=4, deck=deck, effects=VERSION_3.effects | effect))
+    monkeypatch.setitem(
+        RULE_SETS, 4, replace(VERSION_3, version=4, deck=deck, effects=VERSION_3.effects | effect)
+    )
 
 
 @pytest.fixture
@@ -158,7 +160,9 @@ def test_whole_games_with_it_verify_and_a_forged_order_does_not():
         game.send(do.Start())
         while not game.state.over:
             command = random_command(rng, game.state)
-            game.now_ms = game.state.deadline_ms if isinstance(command, do.Expire | do.Extend) else game.now_ms
+            game.now_ms = (
+                game.state.deadline_ms if isinstance(command, do.Expire | do.Extend) else game.now_ms
+            )
             game.send(command)
         assert verify(json.loads(json.dumps(record_from("game", game.timed))), KEYS).sound
         for place, (at_ms, event) in enumerate(game.timed):

@@ -19,7 +19,7 @@ _BIDI_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 class Request(Schema):
-    """Refuses unknown fields, and takes null or an empty list as leaving a field out, as generated clients do."""
+    """Refuses unknown fields. Null or an empty list leaves a field out, as generated clients mean it to."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

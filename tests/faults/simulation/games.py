@@ -108,7 +108,7 @@ def _check_keyed(outcomes_by_key, made):
 
 
 def _check_authorship(log, state, devices):
-    """Under rules that keep signatures, each move of a player who signs bears their key, and no other does."""
+    """Under rules that keep signatures, a move bears its player's key if they sign, and else none."""
     for move in moves_in(log):
         device = devices.get(state.players[move["seat"]].id) if state.terms.rules_version >= 3 else None
         assert move["public_key"] == (device and device.public_key), f"move {move['seq']} has the wrong key"
