@@ -4,27 +4,27 @@ info:
     \ and every action names the prompt that it answers. A seat answers a prompt\n   once at most, so any action\
     \ can safely be sent again.\n2. Everything that reports a change returns an Update: the events after a cursor,\
     \ and the view they lead to.\n\nA client needs no rules: `view.you.actions` lists what it may do. Later releases\
-    \ add fields, enum values and\nevent types, so ignore those that you do not know. Times and durations are milliseconds.\n\
-    \nEvery error is a Problem with one of these codes. Where several fit, the first is given.\n\n| Status | `code`\
-    \ | When |\n| --- | --- | --- |\n| 429 | `rate_limited` | A limit was reached. See `Retry-After`. |\n| 401 |\
-    \ `unauthenticated` | The token or ticket is missing, wrong, expired or revoked. |\n| 405 | `method_not_allowed`\
-    \ | See `Allow`. |\n| 413 | `too_large` | The body is over 16 KiB. |\n| 400 | `malformed_json` | The body is\
-    \ not JSON. |\n| 400 | `malformed_request` | The request is not valid HTTP, or its body was cut short. |\n|\
-    \ 422 | `invalid_request` | A field is missing, unknown or wrong. See `errors`. |\n| 404 | `not_found` | There\
-    \ is no such thing, or it is private. |\n| 403 | `forbidden` | The caller may not do this, or not yet. |\n|\
-    \ 403 | `suspended` | The player is suspended. `detail` says until when, and why. |\n| 409 | `too_late` | The\
-    \ prompt's deadline had passed when the request arrived. |\n| 409 | `stale_prompt` | The prompt is not open,\
-    \ or this seat has answered it differently. |\n| 409 | `history_changed` | The log does not hold the cursor's\
-    \ event. Fetch the game afresh. |\n| 409 | `not_in_lobby` | The game has started or was cancelled. |\n| 409\
-    \ | `not_playing` | The game is in its lobby, paused or over; or a player who is out concedes. |\n| 409 | `not_over`\
-    \ | This needs a game that has been played to its end. |\n| 409 | `game_full` | Every seat is taken. |\n| 409\
-    \ | `not_enough_players` | A game needs two. |\n| 409 | `already_seeded` | The player has added a different\
-    \ seed. |\n| 409 | `already_ruled` | The dispute has a different ruling. |\n| 409 | `limit_reached` | A bound\
-    \ that waiting does not lift. `detail` names it. |\n| 422 | `illegal_action` | The action is not on offer to\
-    \ this seat. `detail` names the rule. |\n| 500 | `game_damaged` | The stored game fails its own checks, and\
-    \ is not served. |\n| 500 | `internal_error` | A fault in the server. Report the `request_id`. |\n| 503 | `unavailable`\
-    \ | The service is overloaded, or its store is away, full or being upgraded. The outcome is unknown. Send it\
-    \ again unchanged. |\n"
+    \ add fields, enum values and\nevent types, so ignore those that you do not know. Times and durations are milliseconds.\
+    \ In a request, a\nnull or an empty list is the same as leaving the field out.\n\nEvery error is a Problem with\
+    \ one of these codes. Where several fit, the first is given.\n\n| Status | `code` | When |\n| --- | --- | ---\
+    \ |\n| 429 | `rate_limited` | A limit was reached. See `Retry-After`. |\n| 401 | `unauthenticated` | The token\
+    \ or ticket is missing, wrong, expired or revoked. |\n| 405 | `method_not_allowed` | See `Allow`. |\n| 413 |\
+    \ `too_large` | The body is over 16 KiB. |\n| 400 | `malformed_json` | The body is not JSON. |\n| 400 | `malformed_request`\
+    \ | The request is not valid HTTP, or its body was cut short. |\n| 422 | `invalid_request` | A field is missing,\
+    \ unknown or wrong. See `errors`. |\n| 404 | `not_found` | There is no such thing, or it is private. |\n| 403\
+    \ | `forbidden` | The caller may not do this, or not yet. |\n| 403 | `suspended` | The player is suspended.\
+    \ `detail` says until when, and why. |\n| 409 | `too_late` | The prompt's deadline had passed when the request\
+    \ arrived. |\n| 409 | `stale_prompt` | The prompt is not open, or this seat has answered it differently. |\n\
+    | 409 | `history_changed` | The log does not hold the cursor's event. Fetch the game afresh. |\n| 409 | `not_in_lobby`\
+    \ | The game has started or was cancelled. |\n| 409 | `not_playing` | The game is in its lobby, paused or over;\
+    \ or a player who is out concedes. |\n| 409 | `not_over` | This needs a game that has been played to its end.\
+    \ |\n| 409 | `game_full` | Every seat is taken. |\n| 409 | `not_enough_players` | A game needs two. |\n| 409\
+    \ | `already_seeded` | The player has added a different seed. |\n| 409 | `already_ruled` | The dispute has a\
+    \ different ruling. |\n| 409 | `limit_reached` | A bound that waiting does not lift. `detail` names it. |\n\
+    | 422 | `illegal_action` | The action is not on offer to this seat. `detail` names the rule. |\n| 500 | `game_damaged`\
+    \ | The stored game fails its own checks, and is not served. |\n| 500 | `internal_error` | A fault in the server.\
+    \ Report the `request_id`. |\n| 503 | `unavailable` | The service is overloaded, or its store is away, full\
+    \ or being upgraded. The outcome is unknown. Send it again unchanged. |\n"
   license: {name: MIT, identifier: MIT}
   title: Nine Lives
   version: 1.1.0
@@ -3264,7 +3264,9 @@ components:
         data:
           type: object
           description: Its shape is the schema named for the type, ending in `Data`, as `CardDrawnData`.
-          additionalProperties: {}
+          patternProperties:
+            ? ''
+            : {}
         secret:
           description: Null if the event has none, or it is not for this viewer.
           anyOf:
@@ -3292,7 +3294,9 @@ components:
         data:
           type: object
           description: The event's fields, secret ones included.
-          additionalProperties: {}
+          patternProperties:
+            ? ''
+            : {}
         signature: {type: string}
       required: [at_ms, data, game_id, key_id, kind, signature, type, v]
       description: Proof that the annex took an event. Keep it for `ninelives verify --receipt`.
@@ -3862,7 +3866,9 @@ components:
         data:
           type: object
           description: Its shape is the schema named for the type, ending in `Data`, as `CardDrawnData`.
-          additionalProperties: {}
+          patternProperties:
+            ? ''
+            : {}
         secret:
           description: Null if the event has none, or it is not for this viewer.
           anyOf:
@@ -4690,7 +4696,6 @@ components:
         url: {type: string, minLength: 1, maxLength: 2000, description: Where to POST the messages.}
         events:
           type: [array, 'null']
-          minItems: 1
           maxItems: 18
           description: By default, `seat.must_act` and `game.over`.
           items:
@@ -4701,7 +4706,6 @@ components:
               report.opened]
         prompt_kinds:
           type: [array, 'null']
-          minItems: 1
           maxItems: 4
           description: Of the prompts, tell of these alone. A check-in or ready check is always told.
           items:
@@ -5929,7 +5933,9 @@ components:
         data:
           type: object
           description: Its shape is the schema named for the event's type, ending in `Secret`.
-          additionalProperties: {}
+          patternProperties:
+            ? ''
+            : {}
       required: [data, salt, seen_by]
     SecretsReadData:
       type: object
@@ -6190,7 +6196,9 @@ components:
         when:
           type: object
           description: The values that the event's fields must have. A missing field is null.
-          additionalProperties: {}
+          patternProperties:
+            ? ''
+            : {}
         text: {type: string, description: 'A template, like the event''s own.'}
       required: [key, slot, text, when]
     Ticket:
@@ -6386,7 +6394,9 @@ components:
         at_ms: {type: integer, format: int64}
         data:
           type: object
-          additionalProperties: {}
+          patternProperties:
+            ? ''
+            : {}
         secret:
           anyOf:
           - {$ref: '#/components/schemas/Secret'}
