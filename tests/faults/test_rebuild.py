@@ -3,7 +3,7 @@ import pytest
 from ninelives.events.store.client import Store
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.url import parse_url
-from ninelives.projections.stored.generation import BUILDING, CURRENT
+from ninelives.projections.stored.generation import CURRENT
 from tests.faults.inspection import read_models
 from tests.faults.staging import started
 
@@ -15,7 +15,7 @@ def test_a_switch_that_times_out_and_lands_late_keeps_its_read_models(redis, new
 
     class Slow(Store):
         def call(self, *command):
-            if command[3:5] == (BUILDING, CURRENT) and command[-1] == 1:
+            if command[-3:-1] == ("SET", CURRENT):
                 delayed.append(command)
                 raise Unavailable("no reply")
             if command[0] == "GETEX" and delayed:

@@ -13,6 +13,7 @@ from tests.clients.receiver import Receiver
 from tests.ledger.keeping import backup_of, command, kinds, ledger_faults, outwait, restored, settle
 from tests.ledger.ratings import dealt_rated, league
 from tests.storage.world import conceded, dispute, sign_up
+from tests.support.tasks import run_tasks
 
 SETTINGS = {"webhooks_allow_private": "on"}
 
@@ -178,7 +179,7 @@ def disputed(live):
 def erase(wired, player):
     wired.erasure.erase(player)
     wired.projector.rebuild()
-    wired.erasure.work_off()
+    run_tasks(wired, "erasures")
 
 
 def test_a_copy_does_not_put_erased_words_back_in_the_archive(live, new_store):
@@ -195,5 +196,5 @@ def test_an_erasure_in_a_copy_reaches_the_archive_only_once_the_copy_has_taken_o
     erase(copy, live.seated[0])
     assert live.log.load(live.game_id).texts
     outwait(copy).clock.catch_up(copy.clock.now_ms() + RECHECK_MS)
-    copy.erasure.work_off()
+    run_tasks(copy, "erasures")
     assert live.log.load(live.game_id).texts == copy.log.load(live.game_id).texts == {}
