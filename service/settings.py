@@ -108,7 +108,8 @@ class Settings:
     lobby_idle_ms: int = _setting(3_600_000, _whole(100, 7 * _DAY_MS))
     bot_delay_ms: int = _setting(800, _whole(0, 60_000))
     heartbeat_ms: int = _setting(15_000, _whole(100, 60_000))
-    max_wait_ms: int = _setting(30_000, _whole(100, 30_000))
+    # Under the 30 s after which common routers give up.
+    max_wait_ms: int = _setting(25_000, _whole(100, 30_000))
     open_signup: bool = _setting(True, _switch)
     max_open_games: int = _setting(100, _whole(1, 100_000))
     max_streams: int = _setting(50, _whole(1, 100_000))
