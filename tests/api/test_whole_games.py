@@ -41,10 +41,10 @@ def play_at_random(url, tokens, rng):
 
 @pytest.mark.parametrize("games", [4, pytest.param(200, marks=[pytest.mark.slow, pytest.mark.timeout(900)])])
 def test_a_client_with_no_rules_finishes_games_of_every_size_with_no_refusal(service, games):
-    tokens = [player.token for player in service.players(5)]
-
     def play(seed):
-        return play_at_random(service.webs[seed // 4 % 2].url, tokens[: 2 + seed % 4], random.Random(seed))
+        # Each table has its own players, since a deal unseats its players from their other lobbies.
+        tokens = [player.token for player in service.players(2 + seed % 4)]
+        return play_at_random(service.webs[seed // 4 % 2].url, tokens, random.Random(seed))
 
     with ThreadPoolExecutor(4) as pool:
         views = list(pool.map(play, range(games)))

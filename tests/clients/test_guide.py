@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ninelives.events.actions import Action, ActionType
+from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.signed_moves import signed_message
 from ninelives.service.api.schemas.games import Offer
 from tests.support.client import fits
@@ -20,7 +20,7 @@ def samples(page, language):
 def test_the_json_is_what_the_server_takes():
     offer, message = map(json.loads, samples("clients.md", "json"))
     fits(Offer, offer)
-    assert json.loads(signed_message("…", 17, "…", Action(ActionType.DRAW, 17), None)) == message
+    assert json.loads(signed_message("…", 17, "…", Answer(Action(ActionType.DRAW, 17)))) == message
 
 
 @pytest.mark.parametrize(

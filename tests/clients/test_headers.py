@@ -37,10 +37,11 @@ def test_large_replies_are_gzipped_for_those_who_take_it(service, accepted, enco
 
 
 def test_cors_is_for_the_origins_in_the_setting_alone(service, tight):
-    asks = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
+    wanted = "authorization, idempotency-key"
+    asks = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": f"{wanted}, x-other"}
     preflight = tight.client().send("OPTIONS", "/v1/games", headers=OURS | asks)
     assert (preflight.status_code, preflight.headers["Access-Control-Allow-Origin"]) == (204, OURS["Origin"])
-    assert "Idempotency-Key" in preflight.headers["Access-Control-Allow-Headers"]
+    assert preflight.headers["Access-Control-Allow-Headers"] == wanted
     refusal = tight.client().send("GET", "/v1/me", headers=OURS)
     assert refusal.headers["Access-Control-Allow-Origin"] == OURS["Origin"]
     assert "Retry-After" in refusal.headers["Access-Control-Expose-Headers"]

@@ -170,9 +170,9 @@ def test_a_complainants_words_leave_redis_and_every_edition_of_a_game(wired, fol
     )
     for game_id in (running, archived):
         world.dispute(wired, gone, game_id)
-    for _ in range(2):
+    for seq in (1, 2):
         assert wired.archiver.archive_game(archived)
-        wired.disputes.open_dispute(other, archived, 1, "These stay.", world.unkeyed(wired))
+        wired.disputes.open_dispute(other, archived, seq, "These stay.", world.unkeyed(wired))
     assert wired.archiver.archive_game(archived)
 
     def texts():

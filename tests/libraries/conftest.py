@@ -1,8 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.libraries.programs")
-
-from tests.libraries.programs import require  # noqa: E402
+from tests.libraries.programs import require
 
 
 @pytest.fixture(scope="session")
