@@ -2753,7 +2753,7 @@ paths:
     delete:
       operationId: erase_app_player
       tags: [apps]
-      summary: Erase a player, as `DELETE /v1/me` does, and their tie to the app's user.
+      summary: Erase a player, as `DELETE /v1/me` does, and their tie to the app's user. A repeat succeeds.
       description: For the role `app`.
       parameters:
       - in: path

@@ -215,11 +215,16 @@ class Accounts:
             ]
             self._store.batch(commands, partial=True)
 
-    def erase(self, account_id: str) -> None:
+    def erase(self, account_id: str, app_id: str | None = None) -> None:
         # Marked first, so that a replay of the request that made the account cannot bring it back.
-        self._store.write("SET", _erased(account_id), "", "PX", REPLAYABLE_MS)
+        self._store.write("SET", _erased(account_id), app_id or "", "PX", REPLAYABLE_MS)
         with self._changing(account_id):
             self._store.write("DEL", _key(account_id))
+
+    def was_erased_from(self, app_id: str, account_id: str) -> bool:
+        """Whether it was a player of that app, and is gone since lately."""
+        marked = self._store.call("GET", _erased(account_id)) == app_id.encode()
+        return marked and self.fresh(account_id) is None
 
     def erased_within(self, account_id: str, ms: int) -> bool:
         return bool(self._store.call("PTTL", _erased(account_id)) > REPLAYABLE_MS - ms)

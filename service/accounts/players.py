@@ -75,7 +75,7 @@ class Players:
         if player.external_id is not None and (current := self.accounts.fresh(player.id)):
             self.sanctions.keep(current)
             self.app_users.drop(app_user(player))
-        self.accounts.erase(player.id)
+        self.accounts.erase(player.id, player.app_id)
 
     def issue_token(
         self,

@@ -17,7 +17,7 @@ NEED_A_KEY = {
 # A repeat is harmless, and gives a fresh one.
 GIVE_ANOTHER = {"create_stream_ticket", "create_my_stream_ticket", "issue_sign_in_code"}
 # The repeat's status. The first has spent a code or erased a player, or else the reply is a new token.
-NOT_REPEATABLE = {"sign_up": 201, "sign_in": 401, "erase_me": 401, "erase_app_player": 404}
+NOT_REPEATABLE = {"sign_up": 201, "sign_in": 401, "erase_me": 401}
 CHANGING = {route.view.__name__: route for route in ROUTES if route.method != "GET"}
 
 
@@ -76,6 +76,7 @@ def test_each_request_can_be_sent_again_or_is_named(service):
     twice(operator, "suspend_player", {"reason": "Rude."})
     twice(operator, "reinstate_player")
     twice(app.key, "erase_app_player")
+    assert App(service).key.refused("DELETE", f"/v1/app/players/{ids['player_id']}")["code"] == "not_found"
 
     # A game, from its lobby to its rematch
     invite = {"invite_code": at(twice(ann, "create_game", {"options": UNHURRIED}))["invite_code"]}

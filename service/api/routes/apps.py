@@ -68,8 +68,9 @@ def rename_app_player(player_id: str, body: Json) -> Json:
 @bp.delete("/v1/app/players/<player_id>")
 @on_a_player(None, status=204)
 def erase_app_player(player_id: str) -> None:
-    """Erase a player, as `DELETE /v1/me` does, and their tie to the app's user."""
-    services.erasure.erase(services.players.own_player(g.who, player_id))
+    """Erase a player, as `DELETE /v1/me` does, and their tie to the app's user. A repeat succeeds."""
+    if not services.accounts.was_erased_from(str(g.who.app_id), player_id):
+        services.erasure.erase(services.players.own_player(g.who, player_id))
 
 
 @bp.post("/v1/app/players/<player_id>/tokens")
