@@ -3,7 +3,6 @@
 import gzip
 import os
 import re
-import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +16,7 @@ import orjson
 
 from ninelives.events.canonical import digest
 from ninelives.events.chain import EMPTY, Head
+from ninelives.events.files import atomic_file
 from ninelives.events.game import GameCancelled, GameFinished
 from ninelives.events.signing import ReceiptKind
 from ninelives.events.store.errors import Damaged, Unavailable
@@ -208,14 +208,8 @@ class Folder:
         """Writes a file and syncs it, since the copy in Redis is deleted next."""
         path = self._root / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", suffix=".part", delete=False) as part:
-            try:
-                part.write(content)
-                part.flush()
-                os.fsync(part.fileno())
-                publish(part.name, path)
-            finally:
-                Path(part.name).unlink(missing_ok=True)
+        with atomic_file(path, publish) as file:
+            file.write(content)
         for folder in path.parents[: name.count("/") + 1]:
             descriptor = os.open(folder, os.O_RDONLY)
             try:

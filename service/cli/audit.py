@@ -198,7 +198,7 @@ class _Run:
             if self.folder.report_file.exists() and (known := cache.headline(inputs.hexdigest())):
                 return known
             found = report_on(games)
-        with whole_file(self.folder.report_file, compressed=False) as file:
+        with whole_file(self.folder.report_file) as file:
             file.write(page_of(found))
         cache.put_headline(inputs.hexdigest(), headline(found))
         return headline(found)

@@ -67,7 +67,7 @@ class AuditFolder:
 
     def keep_ledger(self, copy: LedgerCopy, trust: Trust, kept: Checkpoint | None) -> CheckedLedger:
         """Checks a ledger, and keeps it if it carries on from the kept checkpoint. Raises BadLedger."""
-        with whole_file(self._ledger_file, compressed=False) as file:
+        with whole_file(self._ledger_file) as file:
             write_ledger(copy._replace(leaves=()), file)
             ledger = CheckedLedger(
                 copy._replace(leaves=_copied(copy.leaves, file)), trust, [kept] if kept else []
@@ -193,5 +193,5 @@ def _copied(leaves: Iterable[bytes], file: IO[bytes]) -> Iterator[bytes]:
 
 
 def _write(path: Path, content: bytes) -> None:
-    with whole_file(path, compressed=path.suffix == ".gz") as file:
+    with whole_file(path) as file:
         file.write(content)

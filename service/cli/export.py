@@ -76,7 +76,7 @@ def export(
         **{name: value for name, value in period.items() if value is not None},
     )
     written, damaged = 0, []
-    with connected(data_dir) as services, whole_file(file, _is_gz(file)) as output, progress_bar() as bar:
+    with connected(data_dir) as services, whole_file(file) as output, progress_bar() as bar:
         began_ms = services.clock.now_ms()
         # The ledger comes first, so that every ending in it is among the records.
         ledger = services.ledger.copy() if ledger_file else None
@@ -85,10 +85,11 @@ def export(
             wanted = wanted._replace(player_id=_player_id(services, player))
         records, public_keys = services.listing.records(wanted), services.keyring.public_keys().values()
         if ledger and ledger_file:
-            with whole_file(ledger_file, _is_gz(ledger_file)) as saved:
+            with whole_file(ledger_file) as saved:
                 write_ledger(ledger._replace(public_keys=sorted(public_keys)), saved)
             records = _as_far_as(services, ledger.checkpoint.size, began_ms, records)
-        for each in bar.track(records, _count(services, wanted), description="Exporting"):
+        total = sum(1 for _ in services.listing.matching_ids(wanted))
+        for each in bar.track(records, total, description="Exporting"):
             if isinstance(each, Damaged):
                 damaged.append(each.game_id)
             else:
@@ -99,14 +100,6 @@ def export(
         click.echo(f"Saved the ledger, up to its checkpoint of size {ledger.checkpoint.size:,}.", err=True)
     if damaged:
         raise click.ClickException(f"Left out as damaged: {', '.join(damaged)}.")
-
-
-def _is_gz(path: Path) -> bool:
-    return path.suffix.lower() == ".gz"
-
-
-def _count(services: Services, wanted: GameFilter) -> int:
-    return sum(1 for _ in services.listing.matching_ids(wanted))
 
 
 def _as_far_as(
@@ -130,7 +123,7 @@ def _as_far_as(
 
 
 def _player_id(services: Services, given: str) -> str:
-    """An erased player has games and no account."""
+    """Finds a player by id or by name. An erased one has games and no account."""
     accounts, text = services.accounts, given.strip()
     if ACCOUNT_ID.fullmatch(as_id := text.lower()) and (
         accounts.fresh(as_id) or any(services.listing.matching_ids(GameFilter(tuple(OVER), as_id)))

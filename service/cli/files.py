@@ -1,26 +1,26 @@
 """A command's files. A failure never leaves half an output under its name."""
 
 import gzip
-import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, BinaryIO, cast
 
 import click
 
+from ninelives.events.files import atomic_file
 from ninelives.service.audit.terminal import printable
 
 
 @contextmanager
-def whole_file(path: Path, compressed: bool) -> Iterator[IO[bytes]]:
-    """Readable by its owner alone, since it holds secrets. `-` is stdout."""
+def whole_file(path: Path, compressed: bool = False) -> Iterator[IO[bytes]]:
+    """Opens an output that only its owner can read. `-` is stdout, and a name in .gz is `compressed`."""
     try:
         with _destination(path) as file:
-            if compressed:
+            if compressed or path.suffix.lower() == ".gz":
                 with gzip.GzipFile(filename="", mode="wb", compresslevel=3, fileobj=file, mtime=0) as packed:
                     yield cast("IO[bytes]", packed)
             else:
@@ -31,7 +31,7 @@ def whole_file(path: Path, compressed: bool) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def rereadable(path: Path) -> Iterator[BinaryIO]:
-    """An input that can be read more than once. `-` is stdin. A pipe is copied to a temporary file."""
+    """Opens an input that can be read more than once. `-` is stdin. A pipe is copied to a temporary file."""
     with ExitStack() as stack:
         try:
             file = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
@@ -45,20 +45,8 @@ def rereadable(path: Path) -> Iterator[BinaryIO]:
         yield file
 
 
-@contextmanager
-def _destination(path: Path) -> Iterator[IO[bytes]]:
+def _destination(path: Path) -> AbstractContextManager[IO[bytes]]:
     if str(path) == "-":
-        yield sys.stdout.buffer
-    elif path.exists() and not path.is_file():
-        # A pipe or a device must not be replaced by a file.
-        with path.open("wb") as file:
-            yield file
-    else:
-        with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as part:
-            try:
-                yield part
-                part.flush()
-                os.fsync(part.fileno())
-                Path(part.name).replace(path)
-            finally:
-                Path(part.name).unlink(missing_ok=True)
+        return nullcontext(sys.stdout.buffer)
+    # A pipe or a device must not be replaced by a file.
+    return path.open("wb") if path.exists() and not path.is_file() else atomic_file(path)

@@ -56,12 +56,12 @@ def report(
         else:
             _print(found, err=Path("-") in outputs)
         if csv_path and found.totals.games:
-            with whole_file(csv_path, compressed=csv_path.suffix == ".gz") as file:
+            with whole_file(csv_path) as file:
                 file.writelines(
                     csv_lines(chain([SeatRow._fields], (row for game in games for row in game.rows)))
                 )
     if html_path and found.totals.games:
-        with whole_file(html_path, compressed=html_path.suffix == ".gz") as file:
+        with whole_file(html_path) as file:
             file.write(page_of(found))
     if (csv_path or html_path) and not found.totals.games:
         click.echo("No game could be counted, so no file was written.", err=True)
@@ -71,7 +71,7 @@ def report(
 
 
 def _require_apart(outputs: list[Path], inputs: list[str]) -> None:
-    """Checked first, so that a slip costs neither the evidence nor a long run."""
+    """Refuses an output that would overwrite an input. It comes first, so that a slip costs no long run."""
     places = [path.resolve() for path in outputs]
     if len(set(places)) < len(places):
         raise click.UsageError("Two outputs would go to one place.")

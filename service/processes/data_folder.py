@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
+from ninelives.events.files import atomic_file
 from ninelives.events.store.url import parse_url
 from ninelives.service.settings import CannotStart
 
@@ -132,9 +133,5 @@ def new_signing_key() -> str:
 
 
 def write_whole(path: Path, text: str) -> None:
-    part = path.with_suffix(".part")
-    with os.fdopen(os.open(part, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-        file.write(text + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    part.replace(path)
+    with atomic_file(path) as file:
+        file.write(f"{text}\n".encode())

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from ninelives.events.files import atomic_file
 from ninelives.service.cli.main import main
 from tests.support.processes import SIGNING_KEY, clean_environ
 
@@ -39,8 +40,8 @@ def test_help_lists_every_command():
 
 @pytest.mark.parametrize("command", ["verify", "replay", "report"])
 def test_a_record_can_be_audited(command, request):
-    done = run(command, next((request.config.rootpath / "tests/fixtures/stores").rglob("*.json.gz")))
-    # An archive holds no keys, so that is as far as it gets with none given.
+    done = run(command, next((request.config.rootpath / "tests/fixtures/stores/1").rglob("*.json.gz")))
+    # An old archive holds no keys, so that is as far as it gets with none given.
     assert "not proved" in done.stdout and not done.stderr
 
 
@@ -48,3 +49,10 @@ def test_a_record_can_be_audited(command, request):
 def test_running_the_service_is_refused_in_one_line(command, tmp_path):
     done = run(command, cwd=tmp_path)
     assert done.returncode == 1 and "needs Linux or macOS" in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_an_output_is_closed_before_it_gets_its_name(tmp_path):
+    closed = []
+    with atomic_file(tmp_path / "out", lambda *_: closed.append(file.closed)) as file:
+        file.write(b"report")
+    assert closed == [True]

@@ -12,7 +12,7 @@ from itertools import count
 
 import pytest
 
-from ninelives.events import archive
+from ninelives.events import archive, files
 from ninelives.events.actions import Action, ActionType, Answer
 from ninelives.events.archive import Archive, Folder
 from ninelives.events.store import keys, log
@@ -95,7 +95,10 @@ def archive_until_killed(settings, game_id, last_line):
 
     def trace(frame, event, _):
         code = frame.f_code
-        if code.co_filename in (archive.__file__, archiving.__file__) or code is log.Log.evict.__code__:
+        if (
+            code.co_filename in (archive.__file__, files.__file__, archiving.__file__)
+            or code is log.Log.evict.__code__
+        ):
             if event in ("line", "return") and next(lines) == last_line:
                 os.kill(os.getpid(), signal.SIGKILL)
             return trace
