@@ -4,7 +4,7 @@ import gzip
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from itertools import dropwhile, takewhile
@@ -64,6 +64,8 @@ class Archive:
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
         self._probed = False
+        # Each file brings the server's keys, so that it can still be verified when the store is gone.
+        self.public_keys: Callable[[], Iterable[str]] = list
 
     def is_blank(self) -> bool:
         # A bucket that may not be listed gives no evidence.
@@ -107,14 +109,14 @@ class Archive:
         With `keep_texts`, a sound file of that edition is left as it is, since it may differ by an erasure.
         """
         edition, kind = _edition_of(game), game.receipt["kind"]
-        if keep_texts and self.get_file(_name(game.game_id, edition, kind)) is not None:
+        name = _name(game.game_id, edition, kind)
+        if keep_texts and self.get_file(name) is not None:
             with suppress(Damaged):
                 there = self.read(game.game_id, edition, kind)
                 if there == game._replace(edition=edition, texts=there.texts):
                     return edition
-        self.put_file(
-            _name(game.game_id, edition, kind), gzip.compress(orjson.dumps(game.to_json()), mtime=0)
-        )
+        content = orjson.dumps(game.to_json() | {"public_keys": sorted(self.public_keys())})
+        self.put_file(name, gzip.compress(content, mtime=0))
         with suppress(Damaged):
             if self.read(game.game_id, edition, kind) == game._replace(edition=edition):
                 return edition
@@ -189,7 +191,7 @@ def _edition(game_hash: str, annex: Head) -> str:
     return f"{annex.seq}-{digest([game_hash, annex.hash])[:10]}"
 
 
-def _name(game_id: str, edition: str, kind: str = ReceiptKind.GAME) -> str:
+def _name(game_id: str, edition: str, kind: str) -> str:
     folder = "tournaments/" if kind == ReceiptKind.TOURNAMENT else ""
     return f"{folder}{game_id[:3]}/{game_id[3:5]}/{game_id}-{edition}.json.gz"
 

@@ -111,6 +111,8 @@ class Services:
         # Admin commands have none, and append nothing.
         self.signer = Signer(settings.signing_key) if settings.signing_key else None
         archive = archive or (open_archive(settings.archive_url) if settings.archive_url else None)
+        if archive:
+            archive.public_keys = lambda: self.keyring.public_keys().values()
         self.log = log = Log(store, self.keyring, archive)
         tournament_log = Log(store, self.keyring, archive, keys.TOURNAMENTS)
         self.reservations = Claims(store, "reservation")

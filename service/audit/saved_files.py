@@ -26,14 +26,14 @@ _JSON_SUFFIXES = (".json", ".ndjson", ".jsonl", ".gz")
 _ABRIDGED = re.compile(r"@\{.*\}|System\.\w+.*|\[(Object|Array|object Object)\]")
 
 
-def files_in(names: Iterable[str]) -> Iterator[str]:
+def files_in(names: Iterable[str], or_format: str | None = None) -> Iterator[str]:
     """Gives these names, with the files of records under a folder in place of that folder."""
     for name in names:
         found = False
         for folder, folders, files in os.walk(name) if name != "-" else ():
             folders[:] = sorted(each for each in folders if not each.startswith("."))
             for path in (Path(folder, each) for each in sorted(files) if not each.startswith(".")):
-                if _may_hold_records(path):
+                if _may_hold_records(path, or_format):
                     found = True
                     yield str(path)
         if not found:
@@ -52,13 +52,9 @@ def records_in(name: str, keys: Keys = None, or_format: str | None = None) -> It
             raise Unreadable(
                 "the key given is its signer's PRIVATE key: keep it secret, and give the public one"
             )
-        if or_format and document.value.get("format") == or_format:
-            yield document
-            continue
-        if not _is_record(document.value):
+        if not _is_record(document.value, or_format):
             raise wrong_content(document, "a Nine Lives record")
-        if not _has_first_event(document):
-            hollow += 1
+        hollow += not _has_first_event(document)
         if hollow > MAX_HOLLOW_RECORDS:
             raise Unreadable(
                 f"it has over {MAX_HOLLOW_RECORDS:,} values that name the format and hold no game"
@@ -148,16 +144,19 @@ def wrong_content(document: Document, wanted: str) -> Unreadable:
     return Unreadable(f"the value at line {line} is not {wanted}: it is {found}")
 
 
-def _may_hold_records(path: Path) -> bool:
+def _may_hold_records(path: Path, or_format: str | None) -> bool:
     """Whether it begins with a record. An unreadable JSON file is counted in, so that the cause is told."""
     try:
-        return path.is_file() and _is_record(next(replies_in(documents_in(str(path)), "record")).value)
+        return path.is_file() and _is_record(
+            next(replies_in(documents_in(str(path)), "record")).value, or_format
+        )
     except (Unreadable, OSError):
         return path.suffix.lower() in _JSON_SUFFIXES
 
 
-def _is_record(value: dict[str, Any]) -> bool:
-    return _text(value, "format").startswith("ninelives-record/")
+def _is_record(value: dict[str, Any], or_format: str | None) -> bool:
+    found = _text(value, "format")
+    return found.startswith("ninelives-record/") or found == or_format
 
 
 def _has_first_event(document: Document) -> bool:

@@ -77,7 +77,7 @@ def verify(
         if ledger:
             stack.callback(ledger.close)
         audit = stack.enter_context(closing(Audit(trust, receipts, ledger)))
-        for name in files_in(files):
+        for name in files_in(files, TOURNAMENT_FORMAT):
             for result in _results(audit, trust, name, may_be_empty=complete):
                 output.tell(result)
                 signers.update(result.fields.get("signed_by", ()))

@@ -18,9 +18,12 @@ from ninelives.events.archive import Archive, Folder
 from ninelives.events.store import keys, log
 from ninelives.events.store.errors import Damaged, Unavailable
 from ninelives.service.backup.restore import check_backup
+from ninelives.service.cli.verify import verify
 from ninelives.service.games import archiving
 from ninelives.service.refusals import Refusal
 from ninelives.service.wiring import Services
+from tests.audit.records import run
+from tests.leagues.in_process import entered, worked
 from tests.storage import world
 from tests.support.client import Client
 from tests.support.waiting import wait_until
@@ -136,6 +139,16 @@ def test_a_kill_at_any_line_of_archiving_loses_nothing(wired, folder):
         if finished:
             break
     assert stages == {(False, True), (True, True), (True, False)}
+
+
+def test_an_archive_verifies_with_no_store_and_no_option(wired, folder):
+    game_id = world.conceded(wired, world.sign_up(wired, 2))
+    organiser, _, tournament_id = entered(wired, 2)
+    wired.tournaments.cancel(organiser, tournament_id)
+    worked(wired, tournament_id)
+    assert wired.archiver.archive_game(game_id) and wired.archiver.archive_game(tournament_id)
+    done = run(verify, folder)
+    assert done.exit_code == 0 and "In all: 2 sound." in done.output
 
 
 class Meddling(Folder):
