@@ -42,6 +42,20 @@ class _Judged(NamedTuple):
     standing: Standing | None = None
 
 
+def examine(record: Any, trust: Trust, receipts: Iterable[Any] = ()) -> Examined:
+    """Verifies a record against all that came with it: in a bundle, receipts and a proof."""
+    verdict = verify(record, trust.keys, [*receipts, *_bundled_receipts(record)])
+    if not verdict.faultless:
+        return Examined(verdict)
+    if verdict.keys_from_record:
+        trust = trust._replace(keys=keys_brought_by(record))
+    outline = outline_of(record)
+    by_proof = standing_by_proof(outline, record["proof"], trust) if record.get("proof") else None
+    if by_proof and by_proof.fault:
+        return Examined(with_fault(verdict, by_proof.fault))
+    return Examined(verdict, outline, by_proof)
+
+
 class Audit:
     def __init__(self, trust: Trust, receipts: Iterable[Receipt], ledger: CheckedLedger | None) -> None:
         self._trust, self._ledger = trust, ledger
@@ -55,18 +69,11 @@ class Audit:
         self._outdated.execute("CREATE TABLE outdated (pickled)")
 
     def examine(self, record: Any) -> Examined:
-        """Verifies a record, with its kept receipts and its proof. This is the costly part."""
-        kept = [*self._receipts.get(game_id_of(record) or "", ()), *_bundled_receipts(record)]
-        verdict = verify(record, self._trust.keys, kept)
-        if not verdict.faultless:
-            return Examined(verdict)
-        outline, trust = outline_of(record), self._trust
-        if verdict.keys_from_record:
-            trust = trust._replace(keys=(brought := keys_brought_by(record)))
-            if self._ledger:
-                self._ledger.look_for_signer(brought.values())
-        by_proof = standing_by_proof(outline, record["proof"], trust) if record.get("proof") else None
-        return Examined(verdict, outline, by_proof)
+        """Verifies a record, with the receipts that were kept for it. This is the costly part."""
+        examined = examine(record, self._trust, self._receipts.get(game_id_of(record) or "", ()))
+        if self._ledger and examined.outline and examined.verdict.keys_from_record:
+            self._ledger.look_for_signer(keys_brought_by(record).values())
+        return examined
 
     def judge(self, file: str, line: int, examined: Examined) -> Result | None:
         """Holds a record against the ledger and the others. None if it must wait for `finish`."""
@@ -111,7 +118,7 @@ class Audit:
         self._outdated.close()
 
     def _standing(self, outline: Outline, by_proof: Standing | None) -> Standing | None:
-        if self._ledger and not (by_proof and by_proof.fault):
+        if self._ledger:
             return self._ledger.standing(outline)
         if by_proof is None and self._trust.quorum:
             return Standing(

@@ -8,12 +8,14 @@ from ninelives.events.chain import Entry
 from ninelives.events.record import Record
 from ninelives.projections.history import state_at
 from ninelives.projections.visibility import ALL_CARDS, Viewer
+from ninelives.service.audit.audit import examine
 from ninelives.service.audit.documents import Unreadable
 from ninelives.service.audit.findings import brought_keys, finding
+from ninelives.service.audit.ledger_check import Trust
 from ninelives.service.audit.saved_files import records_in
 from ninelives.service.audit.terminal import printable
 from ninelives.service.audit.timeline import timeline
-from ninelives.service.audit.verifier import Verdict, verify
+from ninelives.service.audit.verifier import Verdict
 from ninelives.service.cli.verdicts import EXIT_UNCHECKED, EXIT_UNSOUND
 
 
@@ -32,9 +34,9 @@ def replay(file: str, seat: int | None, at: int | None, game_id: str | None) -> 
     """
     try:
         record = _chosen(file, game_id)
+        verdict = examine(record, Trust(keys=None)).verdict
     except Unreadable as cause:
         _stop(f"{file}: unreadable: {cause}")
-    verdict = verify(record)
     if verdict.events:
         _tell(record, verdict, seat, at)
     if not verdict.faultless:

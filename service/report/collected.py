@@ -10,11 +10,13 @@ from typing import NamedTuple
 import msgspec
 
 from ninelives.events.record import Record
-from ninelives.service.audit.copies import Copies, Outline, outline_of, scratch_database
+from ninelives.service.audit.audit import examine
+from ninelives.service.audit.copies import Copies, Outline, scratch_database
 from ninelives.service.audit.documents import Unreadable
 from ninelives.service.audit.findings import finding
+from ninelives.service.audit.ledger_check import Trust
 from ninelives.service.audit.saved_files import records_in
-from ninelives.service.audit.verifier import Verdict, verify
+from ninelives.service.audit.verifier import Verdict
 from ninelives.service.report.luck import Sample, samples_of
 from ninelives.service.report.pairs import Choice, choices_of
 from ninelives.service.report.seats import SeatRow, rows_of
@@ -96,9 +98,9 @@ class Games:
     def read(self, name: str) -> None:
         try:
             for line, record in records_in(name, self.public_keys):
-                verdict = verify(record, self.public_keys)
-                if verdict.faultless:
-                    self.add(name, line, outline_of(record), packed(game_of(record, verdict)))
+                verdict, outline, _ = examine(record, Trust(self.public_keys))
+                if outline:
+                    self.add(name, line, outline, packed(game_of(record, verdict)))
                 else:
                     cause = Cause.UNKNOWN_VERSION if verdict.unknown_version else Cause.UNSOUND
                     self.omit(Omission(cause, name, line, verdict.game_id, finding(verdict)))

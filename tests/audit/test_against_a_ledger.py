@@ -6,6 +6,9 @@ import json
 import pytest
 
 from ninelives.events.signing import Signer
+from ninelives.service.audit.annex_receipts import annex_receipt
+from ninelives.service.cli.replay import replay
+from ninelives.service.cli.report import report
 from ninelives.service.cli.verify import verify
 from tests.audit.ledgers import (
     KEY,
@@ -198,6 +201,19 @@ def test_a_record_with_its_proof(tmp_path):
     assert result(VOIDED, ending, None, "--witness", ONE.key) == "not_proved"
     cosigned = proof_of(ENTRIES, 2, ONE.cosigned(checkpoint_over(ENTRIES)))
     assert result(VOIDED, cosigned, None, "--witness", ONE.key) == "sound"
+
+
+@pytest.mark.parametrize("command", [verify, replay, report])
+@pytest.mark.parametrize("evidence", ["proof", "receipts"])
+def test_every_command_holds_a_bundle_to_what_came_with_it(command, evidence, tmp_path):
+    brought = {
+        "proof": {"ending": proof_of(ENTRIES, 2), "annex": proof_of(ENTRIES, 3)},
+        "receipts": [annex_receipt(SIGNER, VOIDED["game_id"], VOIDED["annex"]["events"][0])],
+    }
+    extras = {evidence: brought[evidence], "public_keys": [SIGNER.public_key]}
+    assert run(command, saved(tmp_path / "whole", VOIDED | extras)).exit_code == 0
+    emptied = run(command, saved(tmp_path / "emptied", honest(0) | extras))
+    assert emptied.exit_code == 1 and "UNSOUND" in emptied.output
 
 
 def test_a_ledger_that_is_saved_another_way_works_or_gets_its_cause(tmp_path):
