@@ -1,5 +1,6 @@
 """`ninelives signing-key`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -22,6 +23,11 @@ def signing_key(rotate: bool, data_dir: Path) -> None:
     if not rotate:
         click.echo(new_signing_key())
         return
+    if os.environ.get("NINELIVES_SIGNING_KEY", "").strip():
+        raise CannotStart(
+            "NINELIVES_SIGNING_KEY is set, so the folder's key is not the one in use. "
+            "Give it a new value from `ninelives signing-key`."
+        )
     folder = DataFolder(data_dir)
     if not folder.archive.exists() and not folder.exists:
         raise CannotStart(f"{folder.path} holds no Nine Lives data. Pass --data-dir.")

@@ -24,8 +24,11 @@ _FROM = "\n  - `ninelives ledger resume --from LEDGER`, with a saved ledger that
 _RESUME = "\n  - `ninelives ledger resume`, if no checkpoint was published after the store's."
 _RESTART = "\n  - `ninelives ledger restart`, to begin another ledger under a new name."
 _REMEDIES = _FIRST + _PUT_BACK + _FROM + _RESUME + _RESTART
+# An archive that has moved says nothing of whether the original runs, so a copy does not take over by itself.
+_MOVE_IN = "\n  - Give this store the original's archive, or a copy of it, and run `ninelives ledger resume`."
+_TAKING_OVER = _FIRST + _MOVE_IN + _FROM + _RESUME + _RESTART
 _FOR_A_COPY = {
-    CopyStage.RESTORED: f"That is right for a trial. To replace the original, stop that. {_REMEDIES}",
+    CopyStage.RESTORED: f"That is right for a trial. To replace the original, stop that. {_TAKING_OVER}",
     CopyStage.ASKING: "Once the service runs, `ninelives ledger status` shows the outcome.",
     CopyStage.ANSWERED: "If it is to replace the original, stop that and run `ninelives ledger resume`.",
     CopyStage.REPLACED: "If the copy was a trial, stop it. `ninelives ledger resume` sets its entries aside.",

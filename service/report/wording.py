@@ -37,14 +37,21 @@ def sections(report: Report) -> Iterator[Section]:
 
 
 def headline(report: Report) -> str:
-    """Sums up the report in one sentence."""
+    """Sums up the report in one sentence, which calls nothing clean that there was no way to check."""
     totals = report.totals
-    biased = [TOPICS[each.topic] for each in report.fairness if each.flagged]
+    bias = "no sign of bias" if any(each.checks_made for each in report.fairness) else "no deal to check"
+    if biased := [TOPICS[each.topic] for each in report.fairness if each.flagged]:
+        bias = f"BIAS in {', '.join(biased)}"
+    leads = f"{counted(len(report.leads), 'lead')} on pairs who favour each other"
+    moves = (
+        f"{counted(totals.unsigned_moves_of_signers, 'unsigned move')} by seats that otherwise sign,"
+        f" and {totals.other_key_moves:,} signed by another key than the seat's usual one"
+    )
     findings = [
-        f"BIAS in {', '.join(biased)}" if biased else "no sign of bias",
-        f"{counted(len(report.leads), 'lead')} on pairs who favour each other",
+        bias,
+        leads if report.pairs_tested else "no pair of players to test",
         f"{counted(totals.cancelled_after_deal, 'game')} cancelled after the deal",
-        f"{counted(totals.unsigned_moves_of_signers, 'unsigned move')} by seats that otherwise sign",
+        moves if totals.signed_moves else "no signed move, so who made each is the server's word",
     ]
     return f"The report has {'; '.join(findings)}."
 

@@ -14,7 +14,9 @@ from ninelives.service.cli.audit_folder import AuditFolder
 from ninelives.service.cli.verify import verify
 from tests.audit.ledgers import Cosigning, entries_of, other_history
 from tests.audit.records import history, honest, run, with_annex
+from tests.audit.signed_games import SignedGame
 from tests.audit.stand_in import StandIn, serving
+from tests.support.devices import Device
 from tests.support.http_games import Match
 from tests.support.processes import clean_environ, ninelives
 from tests.support.pure_games import SIGNER, record_from
@@ -105,6 +107,15 @@ def test_a_later_run_fetches_and_verifies_only_what_is_new(server, audit, tmp_pa
     assert (audit().exit_code, server.sent, examined) == (0, IDS[3:], IDS[3:])
     assert "4 sound games" in (folder / "report.html").read_text()
     assert run(verify, folder, "--ledger", folder / "ledger.ndjson", "--complete").exit_code == 0
+
+
+def test_the_summary_calls_nothing_clean_that_could_not_be_checked(server, audit):
+    empty = audit("--until", "2000-01-01").stdout
+    assert "has no deal to check; no pair of players to test;" in empty and "no signed move" in empty
+    game = SignedGame()
+    game.make(game.signed(game.a_later_turn(), Device()))
+    server.enter(game.ended())
+    assert "0 unsigned moves by seats that otherwise sign, and 1 signed by another key" in audit().stdout
 
 
 def test_a_ruling_on_an_old_game_is_fetched(server, audit, tmp_path):

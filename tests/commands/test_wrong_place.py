@@ -105,3 +105,10 @@ def test_the_keys_that_release_1_1_trusted_for_a_redis_url_stay_in_force(own_fol
     (own_folder / "public-keys").write_text(STRANGER)
     (folder := DataFolder(own_folder)).note_serving("redis://127.0.0.1:1")
     assert folder.public_keys("redis://:new-password@127.0.0.1:1/0").read_text() == STRANGER
+
+
+def test_a_folders_key_is_not_rotated_while_another_is_in_use(monkeypatch):
+    key = (folder := folder_of_make_run()).signing_key()
+    monkeypatch.setenv("NINELIVES_SIGNING_KEY", "77" * 32)
+    result = run("signing-key", "--rotate")
+    assert (result.exit_code, folder.signing_key()) == (1, key) and "is not the one in use" in result.stderr

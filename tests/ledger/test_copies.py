@@ -94,6 +94,17 @@ def test_a_copy_that_cannot_hear_its_original_waits_for_the_operator(
     assert (ledger_faults(copy, [live.at_backup]), winners(receiver)) == ([], [1])
 
 
+def test_a_copy_that_is_given_a_copy_of_the_archive_takes_up_what_was_published_since(
+    live, new_store, tmp_path
+):
+    latest = end_the_game(live, live, winner=0).checkpoint
+    copy = restored(new_store(archive_url=tmp_path / "new"), live.saved)
+    assert "or a copy of it, and run `ninelives ledger resume`" in command(copy, "status").output
+    shutil.copytree(tmp_path / "archive", tmp_path / "new", dirs_exist_ok=True)
+    assert command(copy, "resume").exit_code == 0
+    assert work(copy).checkpoint == latest
+
+
 def test_a_copy_takes_over_by_itself_from_an_original_that_is_silent(live, copy, receiver):
     assert end_the_game(copy, live, winner=1).stopped and receiver.deliveries == []
     outwait(copy)
