@@ -22,6 +22,7 @@ from tests.audit.ledgers import (
 )
 from tests.audit.records import ANNEX, honest, run, saved, with_annex
 from tests.audit.stand_in import StandIn, serving
+from tests.support.pure_games import SIGNER
 
 VOIDED = with_annex(honest(0))
 GAMES = [VOIDED, honest(1), honest(2)]
@@ -203,7 +204,7 @@ def test_a_record_with_its_proof(tmp_path):
     assert result(VOIDED, cosigned, None, "--witness", ONE.key) == "sound"
 
 
-@pytest.mark.parametrize("command", [verify, replay, report])
+@pytest.mark.parametrize("command", [verify, replay, report], ids=lambda command: command.name)
 @pytest.mark.parametrize("evidence", ["proof", "receipts"])
 def test_every_command_holds_a_bundle_to_what_came_with_it(command, evidence, tmp_path):
     brought = {
