@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ninelives.projections.stored.generation import TIME_DIGITS, Generation, by_time
 from ninelives.projections.stored.model import Change, Page, Paging, ReadModel, Write, moves, next_cursor
+from ninelives.projections.stored.pages import batches
 
 
 class DisputeLists(ReadModel):
@@ -27,7 +28,7 @@ class DisputeLists(ReadModel):
         """Gives each one's cursor, game and id, oldest first. The owner is an app, a tournament or nobody."""
 
         def read(generation: Generation) -> Page[str]:
-            members = self._ascending(_index(generation, ruled, owner_id), paging)
+            members = next(batches(self._store, _index(generation, ruled, owner_id), paging), [])
             return Page(members[: paging.limit], next_cursor(members, paging))
 
         while True:

@@ -63,13 +63,6 @@ class ReadModel(ABC):
     def _from_current(self, read: Callable[[Generation], Page[T]]) -> Page[T]:
         return from_current(self._store, read)
 
-    def _ascending(self, index: str, paging: Paging) -> list[str]:
-        start = f"({paging.cursor}" if paging.cursor else "-"
-        return [
-            each.decode()
-            for each in self._store.call("ZRANGEBYLEX", index, start, "+", "LIMIT", 0, paging.limit + 1)
-        ]
-
 
 def from_current(store: Store, read: Callable[[Generation], Page[T]]) -> Page[T]:
     generation = current_generation(store)

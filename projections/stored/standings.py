@@ -25,6 +25,7 @@ from ninelives.projections.stored.model import (
     moves,
     next_cursor,
 )
+from ninelives.projections.stored.pages import batches
 from ninelives.projections.summary import Summary
 
 _MAX_COUNT = 16**8 - 1
@@ -118,7 +119,7 @@ class Standings(ReadModel):
 
         def read(generation: Generation) -> Page[tuple[int, str, Score]]:
             index = _index(generation, app_id, order)
-            members = self._ascending(index, paging)
+            members = next(batches(self._store, index, paging), [])
             shown = [member.partition(".") for member in members[: paging.limit]]
             # Players with the same record share a rank.
             ahead = self._store.batch([("ZLEXCOUNT", index, "-", f"({record}") for record, _, _ in shown])

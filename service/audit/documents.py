@@ -9,7 +9,7 @@ import sys
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -156,19 +156,16 @@ class _Scanner:
         self._at = at
 
 
-def _text_of(source: str | IO[bytes]) -> Iterator[str]:
-    source = sys.stdin.buffer if source == "-" else source
-    if isinstance(source, str) and re.match("https?://", source, re.IGNORECASE):
-        raise Unreadable("it is a URL: save the reply, and give the file")
+@contextmanager
+def unpacked(source: str | IO[bytes]) -> Iterator[BufferedReader | gzip.GzipFile]:
+    """Opens a file that may be gzipped. A failure to read it becomes an Unreadable."""
     try:
         with ExitStack() as stack:
             file: Any = stack.enter_context(Path(source).open("rb")) if isinstance(source, str) else source
             buffered = BufferedReader(file)
             # Or it would close a file that is the caller's.
             stack.callback(buffered.detach)
-            data = gzip.GzipFile(fileobj=buffered) if buffered.peek(2)[:2] == b"\x1f\x8b" else buffered
-            encoding = json.detect_encoding(data.peek(4)[:4])
-            yield from codecs.iterdecode(iter(lambda: data.read1(_BLOCK_BYTES), b""), encoding)
+            yield gzip.GzipFile(fileobj=buffered) if buffered.peek(2)[:2] == b"\x1f\x8b" else buffered
     except EOFError:
         raise Unreadable("it is cut short: its gzip data does not end") from None
     except (gzip.BadGzipFile, zlib.error) as error:
@@ -177,6 +174,14 @@ def _text_of(source: str | IO[bytes]) -> Iterator[str]:
         raise Unreadable("it is not whole text in UTF-8 or UTF-16. Unpack any archive but a gzip") from None
     except OSError as error:
         raise Unreadable(f"it cannot be read: {error.strerror}") from None
+
+
+def _text_of(source: str | IO[bytes]) -> Iterator[str]:
+    if isinstance(source, str) and re.match("https?://", source, re.IGNORECASE):
+        raise Unreadable("it is a URL: save the reply, and give the file")
+    with unpacked(sys.stdin.buffer if source == "-" else source) as data:
+        encoding = json.detect_encoding(data.peek(4)[:4])
+        yield from codecs.iterdecode(iter(lambda: data.read1(_BLOCK_BYTES), b""), encoding)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

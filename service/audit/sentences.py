@@ -3,21 +3,33 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 from ninelives.events.chain import Entry, Json
 from ninelives.service.rules.catalogue import CARDS
-from ninelives.service.rules.templates import TEMPLATES, Template
+from ninelives.service.rules.templates import TEMPLATES
 
 _PLACEHOLDER = re.compile(r"\{([\w.]+)(?::(\w+))?\}")
 
 
 def sentence(entry: Entry) -> str:
-    """For an entry that has been verified, of either chain."""
-    secret = entry["secret"]
-    text = SENTENCES[entry["type"]]({**entry["data"], **(secret["data"] if secret else {})}, entry["at_ms"])
-    return f"{text[0].upper()}{text[1:]}."
+    """Tells a verified entry of either chain."""
+    template = TEMPLATES[entry["type"]]
+    fields = entry["data"] | (entry["secret"]["data"] if entry["secret"] else {})
+    if "deadline_ms" in fields:
+        fields["time_ms"] = fields["deadline_ms"] - entry["at_ms"]
+
+    def filled(placeholder: re.Match[str]) -> str:
+        name, form = placeholder.groups()
+        if form:
+            return FORMATS[form](_field(fields, name))
+        for slot, _, when, text in template.variants:
+            if slot == name and all(_field(fields, path) == value for path, value in when.items()):
+                return _PLACEHOLDER.sub(filled, text)
+        return ""
+
+    text = _PLACEHOLDER.sub(filled, template.text)
+    return text[0].upper() + text[1:]
 
 
 def card_name(card: str) -> str:
@@ -69,30 +81,7 @@ FORMATS: dict[str, Callable[[Any], str]] = {
 }
 
 
-def _clause(template: Template, fields: Json, at_ms: int) -> str:
-    """The sentence with no capital and no full stop."""
-    if "deadline_ms" in fields:
-        fields = fields | {"time_ms": fields["deadline_ms"] - at_ms}
-
-    def filled(placeholder: re.Match[str]) -> str:
-        name, form = placeholder.groups()
-        if form:
-            return FORMATS[form](_field(fields, name))
-        for slot, _, when, text in template.variants:
-            if slot == name and all(_field(fields, path) == value for path, value in when.items()):
-                return _PLACEHOLDER.sub(filled, text)
-        return ""
-
-    text = _PLACEHOLDER.sub(filled, template.text)
-    return text[0].lower() + text[1:-1]
-
-
 def _field(value: Any, path: str) -> Any:
     for name in path.split("."):
         value = len(value) if isinstance(value, list | tuple) else value and value.get(name)
     return value
-
-
-SENTENCES: dict[str, Callable[[Json, int], str]] = {
-    kind: partial(_clause, template) for kind, template in TEMPLATES.items()
-}

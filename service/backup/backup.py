@@ -22,10 +22,10 @@ from ninelives.service.accounts.blocks import Blocks
 from ninelives.service.accounts.sanctions import Sanctions
 from ninelives.service.backup import lines
 from ninelives.service.backup.file import BackupWriter
-from ninelives.service.backup.ledger_check import LedgerCheck
 from ninelives.service.backup.lines import Line, OmittedLine
 from ninelives.service.games.games import folded_or_damaged
 from ninelives.service.leagues.tournaments.repository import TournamentRepository
+from ninelives.service.ledger.formats.merkle import Frontier
 from ninelives.service.ledger.formats.notes import Checkpoint
 from ninelives.service.ledger.formats.tiles import WIDTH
 from ninelives.service.ledger.reading import LedgerReading
@@ -139,12 +139,12 @@ class Backup:
         """Gives the entries, a tile to a line, and then the checkpoint. Raises ValueError in its place."""
         if not checkpoint.is_signed_by_any(self.keyring.public_keys().values()):
             raise ValueError("its checkpoint is not signed by a known key")
-        leaves, check = iter(self.ledger.leaves(checkpoint)), LedgerCheck()
+        leaves, tree = self.ledger.leaves(checkpoint), Frontier()
         while tile := list(islice(leaves, WIDTH)):
             line = lines.LedgerEntriesLine.checked(entries=list(map(msgspec.json.decode, tile)))
-            check.add(line.leaves())
+            tree.add_entries(line.leaves())
             yield line
-        check.end(checkpoint)
+        checkpoint.require_tree(tree)
         yield lines.CheckpointLine(str(checkpoint))
 
     def _account(self, account_id: str) -> Iterator[Line]:

@@ -1,10 +1,8 @@
 """The frame of a backup: a header, typed lines, and a trailer with their counts and checksum."""
 
 import codecs
-import gzip
 import hashlib
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count
@@ -12,7 +10,7 @@ from typing import IO
 
 import msgspec
 
-from ninelives.service.audit.documents import Unreadable, documents_in
+from ninelives.service.audit.documents import Unreadable, documents_in, unpacked
 from ninelives.service.backup.lines import EndLine, Line, type_of
 
 BACKUP_FORMAT = "ninelives-backup/1"
@@ -25,10 +23,6 @@ _LINES: msgspec.json.Decoder[Line | EndLine] = msgspec.json.Decoder(Line | EndLi
 _NOT_JSON = (ValueError, RecursionError)
 _CHANGED = "it was changed after it was written: its checksum or counts are wrong"
 _REFORMATTED = "it was reformatted, and its checksum no longer fits: use the file as it was written"
-
-
-class BadBackup(Exception):
-    """The file cannot be restored. The message names the cause, and reads on from the file's name."""
 
 
 class BackupWriter:
@@ -74,22 +68,22 @@ class BackupReader:
                 line = _LINES.decode(packed)
             except msgspec.ValidationError as error:
                 reason = str(error)[:_MAX_REASON_CHARS]
-                raise BadBackup(f"line {number} is not one that this release knows: {reason}") from None
+                raise Unreadable(f"line {number} is not one that this release knows: {reason}") from None
             except _NOT_JSON:
                 if next(lines, None) is None:
-                    raise BadBackup(f"it is cut short: line {number}, its last, is not whole JSON") from None
-                raise BadBackup(f"it is damaged: line {number} is not JSON") from None
+                    raise Unreadable(f"it is cut short: line {number}, its last, is not whole JSON") from None
+                raise Unreadable(f"it is damaged: line {number} is not JSON") from None
             if isinstance(line, EndLine):
                 if line != EndLine(dict(counts), checksum.hexdigest()):
-                    raise BadBackup(_REFORMATTED if reformatted else _CHANGED)
+                    raise Unreadable(_REFORMATTED if reformatted else _CHANGED)
                 if more := next(lines, None):
-                    raise BadBackup(f"it goes on after its last line, at line {more[0]}")
+                    raise Unreadable(f"it goes on after its last line, at line {more[0]}")
                 self.sha256, self.counts = line.sha256, counts
                 return
             checksum.update(packed)
             counts[type_of(line)] += 1
             yield number, line
-        raise BadBackup("it is cut short: its last line, with the checksum, is missing")
+        raise Unreadable("it is cut short: its last line, with the checksum, is missing")
 
 
 def _packed(line: object) -> bytes:
@@ -108,41 +102,34 @@ def _check_format(found: str) -> None:
     if found == BACKUP_FORMAT:
         return
     if re.fullmatch(r"ninelives-backup/[0-9]{1,9}", found):
-        raise BadBackup(f"it is a {found}, and this release reads {BACKUP_FORMAT}: upgrade Nine Lives")
+        raise Unreadable(f"it is a {found}, and this release reads {BACKUP_FORMAT}: upgrade Nine Lives")
     if found.startswith("ninelives-record/"):
-        raise BadBackup("it holds game records, and is not a file that `ninelives backup` wrote")
+        raise Unreadable("it holds game records, and is not a file that `ninelives backup` wrote")
     if found.startswith("ninelives-ledger/"):
-        raise BadBackup("it is a saved ledger, and not a file that `ninelives backup` wrote")
-    raise BadBackup(f"it is not a backup: its first line does not name the format {BACKUP_FORMAT}")
+        raise Unreadable("it is a saved ledger, and not a file that `ninelives backup` wrote")
+    raise Unreadable(f"it is not a backup: its first line does not name the format {BACKUP_FORMAT}")
 
 
 def _lines_of(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     """Gives each line and its number. The file may be unpacked, or have a BOM, CRLF or blank lines."""
     file.seek(0)
-    packed = file.read(2) == b"\x1f\x8b"
-    file.seek(0)
-    text, last = gzip.GzipFile(fileobj=file, mode="rb") if packed else file, 0
-    try:
+    last = 0
+    with unpacked(file) as text:
         for number in count(1):
             if not (line := text.readline(MAX_LINE_BYTES + 1 if last else _MAX_HEADER_BYTES)):
                 return
             if len(line) > MAX_LINE_BYTES:
-                raise BadBackup(f"it is not a backup: line {number} is over {MAX_LINE_BYTES >> 20} MiB long")
+                raise Unreadable(f"it is not a backup: line {number} is over {MAX_LINE_BYTES >> 20} MiB long")
             if line := line.removeprefix(codecs.BOM_UTF8).strip():
                 yield (last := number), line + b"\n"
             elif number - last > _MAX_BLANK_LINES:
-                raise BadBackup(f"it is not a backup: it has over {_MAX_BLANK_LINES:,} blank lines in a row")
-    except EOFError:
-        raise BadBackup("it is cut short: its gzip data does not end") from None
-    except (gzip.BadGzipFile, zlib.error) as error:
-        raise BadBackup(f"its gzip data is damaged: {error}") from None
+                raise Unreadable(f"it is not a backup: it has over {_MAX_BLANK_LINES:,} blank lines in a row")
 
 
 def _lines_as_written(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     """Gives the lines that a reformatted file once had. The checksum shows whether these are right."""
     file.seek(0)
     try:
-        for number, value in documents_in(file):
-            yield number, _packed(value)
-    except (Unreadable, UnicodeError) as cause:
-        raise BadBackup(str(cause)) from None
+        yield from ((number, _packed(value)) for number, value in documents_in(file))
+    except UnicodeError as cause:
+        raise Unreadable(str(cause)) from None

@@ -17,6 +17,7 @@ from ninelives.events.store.stored_game import StoredGame, stored_game_from
 from ninelives.service.accounts.accounts import ACCOUNT_ID, Account, Role, Token
 from ninelives.service.accounts.sanctions import Sanction
 from ninelives.service.accounts.suspension import Suspension
+from ninelives.service.audit.validation import Hash, Whole
 from ninelives.service.leagues.tournaments.repository import StoredTournament
 from ninelives.service.ledger.formats.entries import entry_from
 from ninelives.service.moderation.moderation import Action
@@ -24,8 +25,6 @@ from ninelives.service.moderation.reports import Report
 from ninelives.service.webhooks.outbox import Message
 from ninelives.service.webhooks.webhooks import Webhook
 
-Whole = Annotated[int, Meta(ge=0, lt=2**53)]
-Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Id = Annotated[str, Meta(pattern=rf"^{ACCOUNT_ID.pattern}\Z")]
 # These two begin with their partition.
 GameId = Annotated[str, Meta(pattern=rf"^{GAME_ID.pattern}\Z")]
@@ -41,7 +40,7 @@ class Fields(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 class TokenFields(Fields):
     id: Id
-    sha256: Hex
+    sha256: Hash
     name: str | None
     created_ms: Whole
     expires_ms: Whole | None = None
@@ -67,7 +66,7 @@ class ActionFields(Fields):
 
 class SigningKeyLine(Fields, tag="signing_key"):
     key_id: str
-    public_key: Hex
+    public_key: Hash
 
     def __post_init__(self) -> None:
         if self.key_id != key_id_of(self.public_key):
@@ -137,7 +136,7 @@ class AccountLine(Fields, tag="account"):
 
 
 class SanctionLine(Fields, tag="sanction"):
-    id: Hex
+    id: Hash
     name_locked: bool
     suspension: SuspensionFields | None = None
 

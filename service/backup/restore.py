@@ -20,10 +20,10 @@ from ninelives.service.accounts.accounts import Account
 from ninelives.service.accounts.blocks import Blocks
 from ninelives.service.accounts.players import Players, app_user
 from ninelives.service.accounts.sanctions import Sanctions
+from ninelives.service.audit.documents import Unreadable
 from ninelives.service.backup import lines
 from ninelives.service.backup.backup import Track, untracked
-from ninelives.service.backup.file import BackupReader, BadBackup
-from ninelives.service.backup.ledger_check import LedgerCheck
+from ninelives.service.backup.file import BackupReader
 from ninelives.service.backup.lines import Line, OmittedLine
 from ninelives.service.deadlines.timeouts import Timeouts
 from ninelives.service.games.archiving import Archiver
@@ -31,6 +31,7 @@ from ninelives.service.games.games import folded_or_damaged, game_from
 from ninelives.service.games.projecting import Projector
 from ninelives.service.heartbeats import Heartbeats
 from ninelives.service.leagues.tournaments.repository import TournamentRepository, check_tournament
+from ninelives.service.ledger.formats.merkle import Frontier
 from ninelives.service.ledger.formats.notes import Checkpoint, checkpoint_from
 from ninelives.service.ledger.recovery import LedgerRecovery
 from ninelives.service.moderation.moderation import Moderation
@@ -58,9 +59,9 @@ class Checked(NamedTuple):
 
 
 def check_backup(file: IO[bytes]) -> Checked:
-    """Checks the whole file, with every chain and receipt, and needs no store. Raises BadBackup."""
+    """Checks the whole file, with every chain and receipt, and needs no store. Raises Unreadable."""
     reader, public_keys, game_ids, omitted = BackupReader(file), dict[str, str](), set[str](), []
-    ledger = LedgerCheck()
+    tree, checkpoint = Frontier(), None
 
     def vouch(receipt: Receipt) -> bool:
         return receipt["key_id"] in public_keys and is_signed_by(receipt, public_keys[receipt["key_id"]])
@@ -70,13 +71,14 @@ def check_backup(file: IO[bytes]) -> Checked:
             match line:
                 case lines.SigningKeyLine(key_id, public_key):
                     public_keys[key_id] = public_key
+                case lines.LedgerEntriesLine() | lines.CheckpointLine() if checkpoint:
+                    raise ValueError("the ledger goes on after its checkpoint")
                 case lines.LedgerEntriesLine():
-                    ledger.add(line.leaves())
+                    tree.add_entries(line.leaves())
                 case lines.CheckpointLine(text):
-                    checkpoint = checkpoint_from(text)
-                    if ledger.checkpoint or not checkpoint.is_signed_by_any(public_keys.values()):
-                        raise ValueError("the ledger's checkpoint is a second one, or no known key signed it")
-                    ledger.end(checkpoint)
+                    if not (checkpoint := checkpoint_from(text)).is_signed_by_any(public_keys.values()):
+                        raise ValueError("no known key signed the ledger's checkpoint")
+                    checkpoint.require_tree(tree)
                 case lines.GameLine():
                     if (stored := line.game()).game_id in game_ids:
                         raise ValueError(f"game {stored.game_id} is there twice")
@@ -90,9 +92,9 @@ def check_backup(file: IO[bytes]) -> Checked:
                 case _:
                     pass
         except (ValueError, Damaged) as error:
-            raise BadBackup(f"at line {number}, {error}") from None
+            raise Unreadable(f"at line {number}, {error}") from None
     partitions = max(map(keys.partition_of, game_ids), default=0) + 1
-    return Checked(reader.sha256, reader.counts, partitions, omitted, ledger.checkpoint)
+    return Checked(reader.sha256, reader.counts, partitions, omitted, checkpoint)
 
 
 @dataclass
@@ -220,4 +222,4 @@ def _reread(file: IO[bytes], checked: Checked) -> Iterator[Line]:
     reader = BackupReader(file)
     yield from (line for _, line in reader)
     if reader.sha256 != checked.sha256:
-        raise BadBackup("it changed during the restore")
+        raise Unreadable("it changed during the restore")

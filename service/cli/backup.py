@@ -9,10 +9,11 @@ import click
 from rich.progress import Progress
 
 from ninelives.events.store.errors import Damaged, Unavailable
+from ninelives.service.audit.documents import Unreadable
+from ninelives.service.audit.findings import counted
 from ninelives.service.audit.terminal import printable
 from ninelives.service.backup import restore as restoring
 from ninelives.service.backup.backup import Track
-from ninelives.service.backup.file import BadBackup
 from ninelives.service.backup.lines import OmittedLine
 from ninelives.service.cli.connecting import connected, data_dir_option
 from ninelives.service.cli.files import rereadable, whole_file
@@ -33,7 +34,7 @@ def backup(file: Path, data_dir: Path) -> None:
     """
     with connected(data_dir) as services, whole_file(file, compressed=True) as output, progress_bar() as bar:
         counts, omitted = services.backup.back_up(output, _tracked_by(bar))
-    click.echo(f"Backed up {_contents(counts)}. The private signing key is not in a backup.", err=True)
+    click.echo(f"Backed up {_contents(counts)}", err=True)
     if omitted:
         _name(omitted)
         raise click.ClickException(f"The backup holds everything but the {len(omitted)} named above.")
@@ -52,12 +53,8 @@ def restore(file: Path, check_only: bool, data_dir: Path) -> None:
         checked = _checked(file, source)
         notice = None if check_only else _restore(source, checked, data_dir)
     _name(checked.omitted)
-    if check_only:
-        click.echo(f"The backup is sound. It holds {_contents(checked.counts)}.", err=True)
-    else:
-        click.echo(
-            f"Restored {_contents(checked.counts)}. The private signing key is not in a backup.", err=True
-        )
+    done = "The backup is sound. It holds" if check_only else "Restored"
+    click.echo(f"{done} {_contents(checked.counts)}", err=True)
     if notice:
         click.echo(notice, err=True)
 
@@ -67,7 +64,7 @@ def _checked(file: Path, source: BinaryIO) -> restoring.Checked:
         with progress_bar(transient=True) as bar:
             size = os.fstat(source.fileno()).st_size
             return restoring.check_backup(bar.wrap_file(source, size, description="Checking"))
-    except BadBackup as error:
+    except Unreadable as error:
         raise click.ClickException(printable(f"Cannot restore {file}: {error}.")) from None
 
 
@@ -80,8 +77,8 @@ def _restore(source: BinaryIO, checked: restoring.Checked, data_dir: Path) -> st
             notice = services.ledger_recovery.trouble()
         except restoring.RestoreRefused as refusal:
             raise click.ClickException(f"Not restored: {refusal}.") from None
-        except (Unavailable, Damaged, BadBackup) as error:
-            cause = "the file changed while it was read" if isinstance(error, BadBackup) else str(error)
+        except (Unavailable, Damaged, Unreadable) as error:
+            cause = "the file changed while it was read" if isinstance(error, Unreadable) else str(error)
             raise click.ClickException(
                 printable(f"The restore stopped: {cause.rstrip('.')}. Run it again with the same file.")
             ) from None
@@ -98,9 +95,8 @@ def _tracked_by(bar: Progress) -> Track:
 
 
 def _contents(counts: Counter[str]) -> str:
-    return ", ".join(
-        f"{counts[kind]} {kind}{'' if counts[kind] == 1 else 's'}" for kind in ("game", "account", "webhook")
-    )
+    held = ", ".join(counted(counts[kind], kind) for kind in ("game", "account", "webhook"))
+    return f"{held}. The private signing key is not in a backup."
 
 
 def _name(omitted: list[OmittedLine]) -> None:

@@ -11,7 +11,6 @@ from ninelives.service.audit.ledger_sources import ledger_at
 from ninelives.service.audit.terminal import printable
 from ninelives.service.cli.connecting import connected, data_dir_option
 from ninelives.service.ledger.formats.notes import ORIGIN
-from ninelives.service.ledger.ownership import OriginalRuns
 from ninelives.service.ledger.write_ahead import CannotGoOn
 from ninelives.service.ledger.writer import random_origin
 from ninelives.service.wiring import Services
@@ -91,13 +90,11 @@ def restart(origin: str | None, data_dir: Path) -> None:
 
 
 def _require_no_original(services: Services) -> None:
-    try:
-        services.ownership.require_silence()
-    except OriginalRuns:
+    if services.ownership.original_answers():
         raise click.ClickException(
             "Nothing was changed: another store is running beside this archive, and this one is a copy. "
             "If this one is to replace it, stop its web and worker processes first."
-        ) from None
+        )
 
 
 def _error(text: str) -> click.ClickException:

@@ -67,6 +67,5 @@ def judge_tournament(file: str, line: int, record: Any, keys: Keys) -> tuple[Res
         reason = f"round {rounds}'s seating is not checked, since only staff and the app are shown its blocks"
         return result("not_proved", "not proved", reason, trusted[key_id]), standings(state)
     facts = f"{state.status}, after round {len(state.rounds)}; signed by the key {key_id}"
-    return result("sound", f"Tournament {state.id} is sound: {facts}", None, trusted[key_id]), standings(
-        state
-    )
+    words = f"Tournament {state.id} is sound: {facts}"
+    return result("sound", words, None, trusted[key_id]), standings(state)

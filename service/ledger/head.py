@@ -40,13 +40,9 @@ class LedgerHead:
         assert 0 < len(leaves) <= self.room
         writes = [_growing(None, self.size, bundled(leaves)), *self._progress(leaves)]
         self.tail = [*(self.tail if self.size % WIDTH else ()), *leaves]
-        for leaf in leaves:
-            self._tree.add(leaf_hash(leaf))
-        level, count, full = (
-            0,
-            self.size,
-            [leaf_hash(leaf) for leaf in self.tail] if self.room == WIDTH else [],
-        )
+        self._tree.add_entries(leaves)
+        level, count = 0, self.size
+        full = [leaf_hash(leaf) for leaf in self.tail] if self.room == WIDTH else []
         while full:
             level, count, node = level + 1, count // WIDTH, root_of(full)
             writes.append(_growing(level, count - 1, node))

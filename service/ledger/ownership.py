@@ -34,10 +34,6 @@ REASONS = {
 }
 
 
-class OriginalRuns(Exception):
-    """Another store has answered the roll call."""
-
-
 @dataclass
 class Ownership:
     meta: Meta
@@ -86,16 +82,17 @@ class Ownership:
         elif now_ms - copy.since_ms >= SILENCE_MS:
             self.take_over()
 
-    def require_silence(self) -> None:
-        """Calls the roll for an operator, and waits. Raises OriginalRuns."""
+    def original_answers(self) -> bool:
+        """Calls the roll for an operator, and waits for an answer."""
         if not (archive := self.stored.archive) or not self.meta.is_copy():
-            return
+            return False
         self._say(archive, "asking")
         until_s = time.monotonic() + OPERATORS_WAIT_MS / 1_000
         while time.monotonic() < until_s:
             time.sleep(0.1)
             if b" here " in (archive.get_file(_ROLL_CALL) or b"") and self.meta.is_copy():
-                raise OriginalRuns
+                return True
+        return False
 
     def take_over(self) -> None:
         if not self.meta.is_copy():

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from ninelives.events.store.client import Arg
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.meta import CopyStage
-from ninelives.service.ledger.formats.merkle import Frontier, leaf_hash
+from ninelives.service.ledger.formats.merkle import Frontier
 from ninelives.service.ledger.formats.notes import Checkpoint
 from ninelives.service.ledger.formats.tiles import WIDTH
 from ninelives.service.ledger.head import LedgerHead
@@ -134,16 +134,12 @@ class LedgerRecovery:
         """Reads every entry that was published, since a ledger that lacks any cannot be verified."""
         if (checkpoint := state.checkpoint) is None:
             return None
-        tree = Frontier()
         try:
-            for leaf in self.reading.leaves(checkpoint):
-                tree.add(leaf_hash(leaf))
-            if tree.root() == checkpoint.root:
-                return None
-            cause = "its entries are not those of its checkpoint"
-        except Unavailable as error:
-            cause = str(error)
-        return f"The ledger cannot be read whole ({cause}). {_FIRST}{_PUT_BACK}{_FROM}{_RESTART}"
+            (tree := Frontier()).add_entries(self.reading.leaves(checkpoint))
+            checkpoint.require_tree(tree)
+        except (Unavailable, ValueError) as cause:
+            return f"The ledger cannot be read whole ({cause}). {_FIRST}{_PUT_BACK}{_FROM}{_RESTART}"
+        return None
 
     def _is_traced(self, state: LedgerState) -> bool:
         """Whether the archive has the start of the tile that holds the last entry."""

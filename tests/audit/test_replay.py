@@ -5,8 +5,9 @@ import pytest
 
 from ninelives.events import game as ev
 from ninelives.events.codec import ANNEX, GAME
-from ninelives.service.audit.sentences import SENTENCES, card_name, grouped, in_order
+from ninelives.service.audit.sentences import card_name, grouped, in_order
 from ninelives.service.cli.replay import replay
+from ninelives.service.rules.templates import TEMPLATES
 from tests.audit.records import ANNEX as ASIDES
 from tests.audit.records import (
     FIXTURES,
@@ -34,7 +35,7 @@ def numbered(output):
 
 
 def test_every_type_of_event_has_a_sentence():
-    assert set(SENTENCES) == {*GAME.types, *ANNEX.types}
+    assert set(TEMPLATES) == {*GAME.types, *ANNEX.types}
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,8 @@ from ninelives.events.store.node import Node
 from ninelives.projections.stored.generation import BUILDING
 from ninelives.service.accounts import players
 from ninelives.service.accounts.accounts import Role
+from ninelives.service.audit.documents import Unreadable
 from ninelives.service.backup.backup import untracked
-from ninelives.service.backup.file import BadBackup
 from ninelives.service.backup.restore import RestoreRefused, check_backup
 from ninelives.service.deadlines.uptime import RECONNECT_MS
 from ninelives.service.games import games
@@ -138,7 +138,7 @@ def test_a_game_that_trips_a_bug_in_the_reducer_stops_no_backup_or_rebuild(new_s
     assert omitted.id == tripping and "cannot replay it (KeyError)" in omitted.reason
     assert list(world.all_games(restore_into(new_store(), file))) == [sound]
     assert [each.game_id for each in wired.projector.rebuild()[1]] == [tripping]
-    with pytest.raises(BadBackup, match=f"game {tripping}.*cannot replay it"):
+    with pytest.raises(Unreadable, match=f"game {tripping}.*cannot replay it"):
         check_backup(earlier)
 
 

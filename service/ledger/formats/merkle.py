@@ -1,7 +1,7 @@
 """The Merkle tree of RFC 6962, and its proofs."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 HASH_BYTES = 32
 # Gives the hash of the leaves from `start` up to `end`.
@@ -40,6 +40,10 @@ class Frontier:
             carry >>= 1
         self._peaks.append(node)
         self.size += 1
+
+    def add_entries(self, entries: Iterable[bytes]) -> None:
+        for entry in entries:
+            self.add(leaf_hash(entry))
 
     def root(self) -> bytes:
         if not self._peaks:

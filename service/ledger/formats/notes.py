@@ -10,6 +10,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA44PublicKey
 
 from ninelives.events.signing import Signer, is_signature
+from ninelives.service.ledger.formats.merkle import Frontier
 
 # Go's reader takes 100 signatures, and a rotation of our key adds one.
 MAX_SIGNATURES = 100
@@ -83,6 +84,11 @@ class Checkpoint(NamedTuple):
         except (InvalidSignature, ValueError):
             return False
         return True
+
+    def require_tree(self, tree: Frontier) -> None:
+        """Raises ValueError unless this is the checkpoint of exactly that tree."""
+        if (tree.size, tree.root()) != (self.size, self.root):
+            raise ValueError("the ledger's entries are not those of its checkpoint")
 
     def is_signed_by_any(self, public_keys: Iterable[str]) -> bool:
         return any(self.signature_by(log_key(self.origin, each)) for each in public_keys)
