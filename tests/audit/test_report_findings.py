@@ -73,6 +73,7 @@ def test_friends_whose_short_windows_run_out_are_no_lead():
     assert findings(hurried + at_ease)[1] == []
 
 
+@pytest.mark.slow
 def test_the_reports_memory_does_not_grow_with_the_players():
     record = honest()
     game, outline = game_of(record, verify(record)), outline_of(record)

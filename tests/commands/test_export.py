@@ -4,6 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from ninelives.service.accounts.accounts import Role
+from ninelives.service.api.app import create_app
+from tests.storage import world
 from tests.support.http_games import Match
 from tests.support.waiting import wait_until
 
@@ -64,12 +67,13 @@ def test_an_export_has_cancelled_games_too_and_verifies_as_it_is(service, played
     assert service.wired.signer.public_key in verified.stdout
 
 
-def test_an_export_is_complete_with_no_worker_running(new_service):
-    service = new_service(workers=0)
-    auditor, players, ids = service.key("auditor"), service.players(2), []
+def test_an_export_is_complete_with_no_worker_running(redis, stack):
+    wired = world.context(stack, redis.url)
+    http, players, ids = create_app(wired).test_client(), world.sign_up(wired, 2), []
+    headers = {"Authorization": f"Bearer {wired.players.create_key(Role.AUDITOR, None)[1]}"}
     for _ in range(2):
-        ids.insert(0, Match.started(players).concede_to(0).id)
-        assert [each["game_id"] for each in lines_of(auditor.send("GET", "/v1/records").content)] == ids
+        ids.insert(0, world.conceded(wired, players))
+        assert [each["game_id"] for each in lines_of(http.get("/v1/records", headers=headers).data)] == ids
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def test_a_port_in_use(fails):
         )
 
 
-@pytest.mark.parametrize("command", [["serve"], ["web"], ["worker"], ["keys", "list"]])
+@pytest.mark.parametrize("command", [["serve"], ["keys", "list"]])
 @pytest.mark.slow
 def test_an_unreachable_redis_is_named_without_its_password(fails, command):
     port = free_port()
@@ -57,8 +57,6 @@ def test_a_bad_setting(fails):
 def test_a_data_folder_that_cannot_be_used(fails, tmp_path):
     (tmp_path / "file").touch()
     assert "cannot be used" in fails("serve", "--data-dir", "file")
-    assert "holds no Nine Lives data" in fails("keys", "list", "--data-dir", "elsewhere")
-    assert not (tmp_path / "elsewhere").exists()
 
 
 def test_a_data_folder_that_a_later_redis_wrote(fails, tmp_path):

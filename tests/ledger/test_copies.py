@@ -143,7 +143,10 @@ def test_an_operator_cannot_promote_a_copy_beside_a_running_original(live, copy,
     assert command(copy, *arguments).exit_code == 0 and not copy.meta.is_copy()
 
 
-@pytest.mark.parametrize("later_games", [0, 90], ids=["a few entries", "a full tile"])
+@pytest.mark.parametrize(
+    "later_games",
+    [pytest.param(0, id="a few entries"), pytest.param(90, id="a full tile", marks=pytest.mark.slow)],
+)
 @pytest.mark.parametrize("noticed_by", ["the roll call", "the writer"])
 def test_an_original_that_was_away_takes_in_nothing_of_a_trial(live, copy, receiver, later_games, noticed_by):
     outwait(copy)

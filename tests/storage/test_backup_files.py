@@ -3,11 +3,14 @@
 import gzip
 import hashlib
 import json
+import re
 from collections import Counter
+from typing import get_args
 
 import pytest
 from click.testing import CliRunner
 
+from ninelives.service.backup.lines import EndLine, Line
 from ninelives.service.cli.main import main
 from tests.storage.samples import SETS
 
@@ -127,3 +130,11 @@ def test_a_sound_file_passes_the_check(name, tmp_path):
 def test_a_missing_file_or_a_folder_is_named(tmp_path):
     assert "No such file" in run(tmp_path, tmp_path / "nothing").output
     assert "Is a directory" in run(tmp_path, tmp_path).output
+
+
+def test_the_storage_page_lists_every_field_of_every_line(request):
+    page = (request.config.rootpath / "docs/storage.md").read_text().partition("## The backup's format")[2]
+    rows = dict(re.findall(r"^\| `(\w+)` \| (.*) \|$", page, re.MULTILINE))
+    for line in get_args(Line | EndLine):
+        row = rows[line.__struct_config__.tag]
+        assert [name for name in line.__struct_fields__ if f"`{name}`" not in row] == []

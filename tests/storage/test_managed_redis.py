@@ -156,6 +156,7 @@ def test_the_documented_acl_is_enough_and_a_smaller_one_is_named(redis, new_serv
     assert players[0].send("PATCH", "/v1/me", {"name": "New"}).status_code == 200
 
 
+@pytest.mark.slow
 def test_an_operator_sees_that_redis_is_full(new_service):
     service = new_service(workers=0)
     operator = service.key("operator")

@@ -11,8 +11,10 @@ from ninelives.service.accounts import players
 from ninelives.service.audit.saved_files import keys_in
 from ninelives.service.audit.verifier import verify
 from ninelives.service.backup.restore import check_backup
+from ninelives.service.cli.verify import verify as verify_command
 from ninelives.service.leagues.tournaments.audit import audit
 from ninelives.service.processes.preflight import check_store
+from tests.audit.records import run
 from tests.storage import in_play, world, world_1_1
 from tests.storage.samples import SETS, raw_commands
 from tests.support.processes import clean_environ, ninelives
@@ -109,8 +111,8 @@ def test_running_games_and_a_running_tournament_play_on(kept_as, redis, new_serv
 def test_an_archived_game_verifies_as_it_is(folder):
     files = list((folder / "archive").rglob("*-*-*.json.gz"))
     [key] = json.loads((folder / "world.json").read_text())["signing_keys"].values()
-    done = ninelives("verify", *files, "--public-key", key)
-    assert done.returncode == 0, done.stdout + done.stderr
+    done = run(verify_command, *files, "--public-key", key)
+    assert done.exit_code == 0, done.output
 
 
 @pytest.mark.parametrize(
@@ -119,7 +121,7 @@ def test_an_archived_game_verifies_as_it_is(folder):
 def test_the_files_that_users_saved_still_verify(saved):
     keys, ledger = ("--keys", saved / "keys.json"), ("--ledger", saved / "ledger.ndjson.gz")
     for arguments in ((saved / "records.ndjson.gz", *ledger, "--complete"), (saved / "bundle.json",)):
-        done = ninelives("verify", *arguments, *keys)
-        assert done.returncode == 0, done.stdout + done.stderr
+        done = run(verify_command, *arguments, *keys)
+        assert done.exit_code == 0, done.output
     found = audit(json.loads((saved / "tournament.json").read_text()), keys_in(str(keys[1])))
     assert (found.state.status, found.unchecked) == ("finished", [])
