@@ -33,9 +33,14 @@ def repeat(name: str, step: Callable[[], int | None], every_ms: int = 0) -> None
             except Exception as error:
                 log.error("loop_failed", loop=name, exc_info=error)
                 wait_ms = 4 * _RETRY_MS
-            time.sleep((every_ms if wait_ms is None else wait_ms) / 1_000)
+            time.sleep(wait_ms / 1_000 if wait_ms is not None else _until_next_s(every_ms))
 
     threading.Thread(target=run, name=name, daemon=True).start()
+
+
+def _until_next_s(every_ms: int) -> float:
+    """Gives the wait until the next multiple, so that loops wake together. Waking costs more than they do."""
+    return every_ms and (every_ms - time.monotonic() * 1_000 % every_ms) / 1_000
 
 
 def start_check_ins(services: Services, role: str) -> None:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from queue import Empty, SimpleQueue
 from types import FrameType
 from typing import Protocol, Self
 
@@ -15,7 +16,8 @@ from ninelives.service.logs import log
 from ninelives.service.processes.orphans import die_with_parent
 
 STOP_WITHIN_S = 8.0
-_POLL_S = 0.05
+# How often it looks while it waits for something, and otherwise. A signal, or a death, wakes it at once.
+_POLL_S, _CALM_POLL_S = 0.05, 1.0
 _LONGEST_BACKOFF_S = 5.0
 
 
@@ -86,12 +88,15 @@ class Supervisor:
     def __init__(self) -> None:
         self._groups: list[Sequence[Child]] = []
         self.stopping = False
+        # The one kind of queue that a signal's handler may use.
+        self._signals: SimpleQueue[int] = SimpleQueue()
 
     def __enter__(self) -> Self:
+        signal.signal(signal.SIGCHLD, self._signalled)
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             # Under nohup, a hang-up stays ignored.
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-                signal.signal(number, self._asked_to_stop)
+                signal.signal(number, self._signalled)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -103,15 +108,15 @@ class Supervisor:
         for child in children:
             child.start()
 
-    def watch(
-        self, until: Callable[[], bool] = lambda: False, also: Callable[[], None] | None = None
-    ) -> None:
-        while not self.stopping and not until():
+    def watch(self, until: Callable[[], bool] | None = None, also: Callable[[], None] | None = None) -> None:
+        while not self.stopping and not (until and until()):
             if also:
                 also()
-            for child in (child for group in self._groups for child in group if not child.running):
+            dead = [child for group in self._groups for child in group if not child.running]
+            for child in dead:
                 self._restart(child)
-            time.sleep(_POLL_S)
+            with suppress(Empty):
+                self._signals.get(timeout=_POLL_S if until or dead else _CALM_POLL_S)
 
     def _restart(self, child: Child) -> None:
         assert child.process
@@ -125,5 +130,7 @@ class Supervisor:
             )
             child.start()
 
-    def _asked_to_stop(self, number: int, frame: FrameType | None) -> None:
-        self.stopping = True
+    def _signalled(self, number: int, frame: FrameType | None) -> None:
+        if number != signal.SIGCHLD:
+            self.stopping = True
+        self._signals.put(number)

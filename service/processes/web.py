@@ -82,7 +82,7 @@ class WebWorker(GeventWorker):  # type: ignore[misc]
         server.start()
         while self.alive:
             self.notify()
-            gevent.sleep(0.25)
+            gevent.sleep(0.25 - time.monotonic() % 0.25)
         server.close()
         self.wsgi.extensions["ninelives"].hub.close()
         until_s = time.monotonic() + DRAIN_S

@@ -53,7 +53,7 @@ def start_app(settings: Settings, read_what_has_arrived: Callable[[], None]) -> 
     repeat("rates", services.rates.settle, 1_000)
     repeat("accounts", services.accounts.refresh, 1_000)
     repeat("subscriptions", hub.wakeups.follow_topology, 1_000)
-    repeat("presence", hub.share_presence, 200)
+    repeat("presence", hub.share_presence, BEAT_MS)
     repeat("connections", hub.check_connections, 1_000)
     tune_gc()
     return app

@@ -33,7 +33,7 @@ class _Role(Child):
 def _run(role: str, parent_id: int) -> None:
     # As for any child: Ctrl-C reaches only the supervisor, whose own handlers must not stay in force here.
     os.setsid()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGCHLD):
         signal.signal(number, signal.SIG_DFL)
     die_with_parent(parent_id)
     worker.main(role)
