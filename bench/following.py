@@ -10,6 +10,7 @@ from bench.stock import MIDWAY, stock
 from bench.tables import SEATS, choose
 from bench.wire import request
 from tests.support.client import HTTP, sent_events
+from tests.support.devices import Device
 from tests.support.http_games import Match
 
 GAMES_WEIGHED = 50
@@ -17,17 +18,22 @@ IDLE_STREAMS = 10_000
 
 
 def compressed_bytes(games=GAMES_WEIGHED):
+    """Games differ in length, so signing is judged by the bytes for each move."""
+    each_move = []
     with measured() as service:
         players, rng = service.players(SEATS), random.Random(0)
-        sizes = [_followed(Match.started(players), rng) for _ in range(games)]
-    for kind, kilobytes in zip(("plain", "compressed"), zip(*sizes, strict=True), strict=True):
-        yield (
-            f"One seat's stream of a four-player game, {kind}",
-            f"mean {mean(kilobytes):.1f} KB, largest of {games} {max(kilobytes):.1f} KB",
-        )
+        for kind, devices in (("unsigned", None), ("signed", [Device() for _ in players])):
+            played = [_followed(Match.started(players), rng, devices) for _ in range(games)]
+            plain_kb, compressed_kb, moves = zip(*played, strict=True)
+            each_move.append(sum(compressed_kb) / sum(moves))
+            yield (
+                f"One seat's stream of a four-player game, {kind}",
+                f"mean {mean(plain_kb):.0f} KB plain, and {mean(compressed_kb):.1f} KB compressed",
+            )
+    yield "What signing adds to a compressed stream", f"{each_move[1] / each_move[0] - 1:.0%}"
 
 
-def _followed(match, rng):
+def _followed(match, rng, devices):
     """Each move waits for both streams, so that no two moves share an update, as in a game among people."""
     player = match.players[0]
     url = f"{player.url}{match.path}/stream"
@@ -36,15 +42,19 @@ def _followed(match, rng):
         HTTP.stream("GET", url, headers=headers) as plain,
         HTTP.stream("GET", url, headers=headers, params={"compress": "true"}) as compressed,
     ):
-        views = (
-            (each["data"]["view"] for each in sent_events(response) if "data" in each)
+        updates = (
+            (each["data"] for each in sent_events(response) if "data" in each)
             for response in (plain, compressed)
         )
-        for view, _ in zip(*views, strict=True):
-            if view["status"] == "playing":
+        moves = 0
+        for update, _ in zip(*updates, strict=True):
+            if (view := update["view"])["status"] == "playing":
                 seat = rng.choice(view["prompt"]["waiting_for"])
-                match.players[seat].post(f"{match.path}/actions", choose(match.view(seat), rng))
-        return plain.num_bytes_downloaded / 1_000, compressed.num_bytes_downloaded / 1_000
+                action = choose(match.view(seat), rng) | {"think_ms": rng.randrange(500, 5_000)}
+                body = devices[seat].sign(update["receipt"], action) if devices else action
+                match.players[seat].post(f"{match.path}/actions", body)
+                moves += 1
+        return plain.num_bytes_downloaded / 1_000, compressed.num_bytes_downloaded / 1_000, moves
 
 
 def compressed_idle(streams=IDLE_STREAMS):
