@@ -38,6 +38,10 @@ def _unless(field: str, value: object, text: str) -> dict[str, tuple[Json, str]]
     return {"none": ({field: value}, ""), "some": ({}, text)}
 
 
+def _by_id(field: str, noun: str, unnamed: str) -> dict[str, tuple[Json, str]]:
+    return {"unnamed": ({field: None}, unnamed), "named": ({}, f"{noun} {{{field}:text}}")}
+
+
 def _deed(own: str, in_their_place: str) -> dict[str, tuple[Json, str]]:
     return {"timeout": ({"by": "deadline"}, f"runs out of time, and {in_their_place}"), "own": ({}, own)}
 
@@ -48,6 +52,7 @@ _DISCARDS: dict[str, tuple[Json, str]] = {
     "none": ({"cards.length": 0}, "no cards"),
     "some": ({}, "{cards:hand}"),
 }
+_AS_DISPUTE = _unless("dispute_id", None, ", as dispute {dispute_id:text}")
 _DOWN = "The server says that it was down"
 
 TEMPLATES = {
@@ -74,11 +79,11 @@ TEMPLATES = {
         kind={"rated": ({"rated": True}, "rated"), "unrated": ({}, "not rated")},
         labelled=_unless("label", None, ", with the label {label:text}"),
         table=_unless(
-            "tournament_id",
+            "round",
             None,
-            ", in round {round:number} of tournament {tournament_id:text}; "
-            "its players have {check_in_ms:duration} to check in",
+            ", in round {round:number} of {tournament}; its players have {check_in_ms:duration} to check in",
         ),
+        tournament=_by_id("tournament_id", "tournament", "a tournament"),
     ),
     "player_checked_in": _told(
         "{seat:seat} checks in{seed}{seal}.",
@@ -215,10 +220,13 @@ TEMPLATES = {
             "requeue": ({"reason": "requeue"}, ", so that its players can be matched at another table"),
             "not_ready": ({"reason": "not_ready"}, ": too many ready checks failed"),
             "no_opponent": ({"reason": "no_opponent"}, ": only one player came, who wins by walkover"),
-            "tournament": ({"reason": "tournament"}, " with its tournament, by {staff_id:staff}"),
-            "app": ({"reason": "app"}, " by the app {staff_id:text}"),
-            "operator": ({"reason": "operator"}, " by the operator {staff_id:text}"),
+            "tournament": ({"reason": "tournament"}, " with its tournament{by}"),
+            "app": ({"reason": "app"}, " by {app}"),
+            "operator": ({"reason": "operator"}, " by {operator}"),
         },
+        by=_unless("staff_id", None, ", by {staff_id:staff}"),
+        app=_by_id("staff_id", "the app", "its app"),
+        operator=_by_id("staff_id", "the operator", "an operator"),
     ),
     "action_refused": _told(
         "{seat:seat} sends {action} for prompt {prompt:number}{late}{thought}: refused as {code:text}.",
@@ -238,12 +246,11 @@ TEMPLATES = {
         "{staff_id:staff} looks at {cards} as of event {seq:number}.",
         cards={"all": ({"seat": None}, "all the cards"), "seat": ({}, "the cards of {seat:seat}")},
     ),
-    "dispute_opened": _told("{seat:seat} disputes event {seq:number}, as dispute {dispute_id:text}."),
-    "dispute_opened_by_staff": _told(
-        "{staff_id:staff} questions event {seq:number}, as dispute {dispute_id:text}."
-    ),
+    "dispute_opened": _told("{seat:seat} disputes event {seq:number}{id}.", id=_AS_DISPUTE),
+    "dispute_opened_by_staff": _told("{staff_id:staff} questions event {seq:number}{id}.", id=_AS_DISPUTE),
     "dispute_ruled": _told(
-        "{staff_id:staff} rules dispute {dispute_id:text} {outcome}{voided}.",
+        "{staff_id:staff} rules {dispute} {outcome}{voided}.",
+        dispute=_by_id("dispute_id", "dispute", "a dispute"),
         outcome={"upheld": ({"outcome": "upheld"}, "upheld"), "rejected": ({}, "rejected")},
         voided={"yes": ({"voided": True}, ", and voids the result")},
     ),

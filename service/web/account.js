@@ -4,10 +4,10 @@
 import { client, explain, meaning, Problem } from "./api.js";
 import { h } from "./dom.js";
 import { draft, forgetDrafts } from "./drafts.js";
-import { askWho, nameField } from "./naming.js";
+import { askWho, codeField, nameField, signInWithCode } from "./naming.js";
 import { player } from "./session.js";
 import { button, confirmed, link, paged, panel, pill, task, toast } from "./widgets.js";
-import { dateTime, named } from "./words.js";
+import { dateTime, named, say } from "./words.js";
 
 /** @import { Schemas } from "./client/index.js" */
 /** @import { Screen } from "./screen.js" */
@@ -71,6 +71,20 @@ export async function accountPage(screen) {
     await (current ? leave() : refresh());
   }
 
+  const switchPlayer = task(async (/** @type {{code: string}} */ { code }) => {
+    const consequence =
+      devices.length > 1
+        ? say`This device will be signed out of ${named(who.name)}.`
+        : say`This is the only device of ${named(who.name)}, so you will lose that player for good.`;
+    if (!(await confirmed("Sign in with this code?", consequence, "Sign in"))) return;
+    await signInWithCode(code);
+    forgetDrafts();
+    screen.go("#/");
+    // Left in the list, it would pass for a device that can still sign in.
+    const left = devices.find((each) => each.current);
+    if (left) await api.delete(`/v1/me/tokens/${left.id}`);
+  });
+
   async function erase() {
     const consequence = "Your name goes for good, on every device, and you concede any game that you are in.";
     if (!(await confirmed("Erase your account?", consequence, "Erase for good"))) return;
@@ -132,6 +146,13 @@ export async function accountPage(screen) {
               h("p.muted", "It works once, for five minutes. Whoever has it becomes you."),
             ),
         ),
+      ),
+      h(
+        "form.panel",
+        { onsubmit: switchPlayer },
+        h("h2", "Have a code from another device?"),
+        h("div.joined", codeField(), h("button", "Sign in")),
+        h("p.muted", "That device's player replaces this one here."),
       ),
       blocks.items.length > 0 && panel("Blocked", h("ul.rows", blocks.items.map(blockRow)), blocks.more()),
       erasing(),

@@ -37,9 +37,9 @@ const TOURNAMENT_NEWS = {
   tournament_corrected: ({ rank }) => `a game was voided. You are now ranked ${rank}.`,
   tournament_cancelled: () => "it was cancelled.",
   tournament_changed: ({ starts_at_ms }) =>
-    starts_at_ms ? `it starts on ${dateTime(starts_at_ms)}.` : "it starts when its organiser says.",
+    starts_at_ms ? `corrected. It starts on ${dateTime(starts_at_ms)}.` : "this is its new name.",
   tournament_withdrawn: ({ by }) => by === "organiser" && "its organiser has removed you.",
-  tournament_dispute: () => "a player has opened a dispute.",
+  tournament_dispute: () => "a dispute awaits your ruling.",
 };
 
 /** @type {Saved<boolean>} */
@@ -87,15 +87,28 @@ function noticeCall(about, notice) {
   /** @param {unknown} words @param {string} label @param {string} href */
   const pointer = (words, label, href) => ({ key, at_ms, words, href, action: link(label, href) });
   const dispute = `#/replay/${game_id}?dispute=${dispute_id}`;
-  if (type === "dispute_ruled") return pointer(`Your dispute was ${outcome}.`, "Read the ruling", dispute);
-  if (type === "game_voided")
-    return pointer("A ruling has voided one of your games.", "See it", `#/replay/${game_id}`);
+  /** @param {string} other */
+  const cameWith = (other) =>
+    [...feed.notices.values()].some((each) => each.type === other && each.dispute_id === dispute_id);
+  if (type === "dispute_ruled") {
+    const words = `Your dispute was ${outcome}${cameWith("game_voided") ? ", and the game voided" : ""}.`;
+    return pointer(words, "Read the ruling", dispute);
+  }
+  if (type === "game_voided") {
+    if (cameWith("dispute_ruled")) return null;
+    const game = lookUp(gamePath(game_id));
+    return pointer(
+      say`A ruling has voided your game${game && company(game)}.`,
+      "See it",
+      `#/replay/${game_id}`,
+    );
+  }
   const news = TOURNAMENT_NEWS[type]?.(notice);
   if (news) {
-    const words = say`${named(lookUp(`/v1/tournaments/${tournament_id}`)?.name ?? "Your tournament")}: ${news}`;
+    const words = say`${named(lookUp(`/v1/tournaments/${tournament_id}`, at_ms)?.name || "Your tournament")}: ${news}`;
     return dispute_id && type === "tournament_dispute"
       ? pointer(words, "Review", dispute)
-      : pointer(words, "Standings", `#/tournament/${tournament_id}`);
+      : pointer(words, "See it", `#/tournament/${tournament_id}`);
   }
   if (type !== "rematch_offered" || game_id === feed.table) return null;
   /** @type {Summary["players"]} */

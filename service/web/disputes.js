@@ -108,12 +108,17 @@ export function caseFile(history, inquiry, go, redraw) {
   );
 }
 
-function ruling(history, { form, path }, dispute, redraw) {
+function ruling(history, { form, path, report }, dispute, redraw) {
   const { view, referee } = history;
   const voidable = view.status === "finished" && !view.voided;
+  const blind = !report
+    ? "You have not looked at the evidence. "
+    : report.secrets_withheld
+      ? "Cards and refused answers are withheld from you until the game ends, so a late Nope would not show. "
+      : "";
   async function give(body, question) {
     const voiding = body.void ? "The result will be voided, and count in no standings. " : "The result stands. ";
-    if (!(await confirmed(question, `${view.status === "finished" ? voiding : ""}A ruling is final.`, "Rule"))) return;
+    if (!(await confirmed(question, `${blind}${view.status === "finished" ? voiding : ""}A ruling is final.`, "Rule"))) return;
     await history.api.post(`${path}/ruling`, body);
     form.clear();
     await history.refresh();
@@ -146,6 +151,7 @@ function ruling(history, { form, path }, dispute, redraw) {
   return h(
     "form",
     { onsubmit },
+    blind && h("p.notice", blind),
     choices("Outcome", "outcome", OUTCOMES, form.get("outcome"), (outcome) => form.set("outcome", outcome)),
     field("Note to the player", textArea(form.text("note"))),
     h("div.row.spread", voidable && tick("Void the result", form.tick("void")), h("button.primary", "Give the final ruling")),

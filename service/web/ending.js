@@ -9,12 +9,11 @@ import { feed } from "./feed.js";
 import { joinRematch } from "./seating.js";
 import { tell } from "./story.js";
 import { button, link } from "./widgets.js";
-import { playerName, say, seatName } from "./words.js";
+import { ordinal, playerName, say, seatName } from "./words.js";
 
 /** @import { Client, LiveGame, Schemas, View } from "./client/index.js" */
 /** @import { Screen } from "./screen.js" */
 
-const PLACES = ["", "1st", "2nd", "3rd", "4th", "5th"];
 /** @type {Record<string, string>} */
 const EXITS = { player_exploded: "Exploded", player_conceded: "Conceded", player_forfeited: "Forfeited" };
 // Ratings are worked out a moment after the game.
@@ -61,7 +60,7 @@ export function newEnding(screen, api, game, redraw) {
       return h(
         "li",
         { class: [own && "own", player.place === 1 && "first"] },
-        h("b.place", PLACES[player.place ?? 0] || "–"),
+        h("b.place", player.place ? ordinal(player.place) : "–"),
         avatar(player),
         h("span.who", seatName(view, player.seat), own && h("small", "you")),
         h("span.fate", exit ? EXITS[exit.type] : player.place ? "Survived" : "Still in"),

@@ -125,9 +125,13 @@ function takeGame(api, game, signal) {
 
 /** @param {Notice} notice */
 function takeNotice(notice) {
-  if (notice.type === "rematch_withdrawn") feed.notices.delete(notice.rematch_id ?? "");
-  else
-    feed.notices.set(notice.rematch_id ?? notice.dispute_id ?? notice.tournament_id ?? notice.type, notice);
+  const { type, rematch_id, dispute_id, tournament_id, game_id, at_ms } = notice;
+  const about =
+    type === "game_voided" ? `voided ${game_id}` : (rematch_id ?? dispute_id ?? tournament_id ?? type);
+  // The notices that stand are not sent in the order of their times.
+  if (at_ms < (feed.notices.get(about)?.at_ms ?? 0)) return;
+  if (type === "rematch_withdrawn") feed.notices.delete(about);
+  else feed.notices.set(about, notice);
 }
 
 /** Whether the player may be dealt in while they are not looking at the table. @param {Summary} game */

@@ -9,7 +9,9 @@ export async function loadHistory(who, id) {
   const [api, path] = [client(who), gamePath(id)];
   const { events, view } = await api.get(`${path}/events`);
   const [isStaff, seated, over] = ["role" in who, view.you != null, isOver(view)];
-  const tournament = !isStaff && !seated && view.tournament_id && `/v1/tournaments/${view.tournament_id}`;
+  // An organiser who was drawn at this table is no referee of it, even after losing the seat.
+  const drawn = events[0].data.players.some((each) => each.player_id === who.id);
+  const tournament = !isStaff && !drawn && view.tournament_id && `/v1/tournaments/${view.tournament_id}`;
   const referee = isStaff || Boolean(tournament && (await api.get(tournament)).you?.organiser);
   const ownEyes = seated ? String(view.you.seat) : "public";
   const open = over && (seated || referee);
@@ -34,6 +36,8 @@ export async function loadHistory(who, id) {
     open,
     /** Whether secrets may be read, at the cost of an entry in the annex. They are then read only on request. */
     logged,
+    /** Whether `annex` has every seat's refused actions. */
+    wholeAnnex: open,
     eyes: [...new Set([...others, ownEyes])],
     usualEyes: open ? "all" : ownEyes,
     annex: { events: [], staff: [] },
@@ -62,6 +66,7 @@ export async function loadHistory(who, id) {
 
     async readAnnex() {
       history.annex = await api.get(`${path}/annex`);
+      history.wholeAnnex = open || logged;
     },
 
     refresh: () => history.inTurn(refresh),

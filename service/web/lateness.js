@@ -1,11 +1,12 @@
 // @ts-check
-// Late and refused actions, placed among a replay's steps.
+// Signatures, and late and refused actions, placed among a replay's steps.
 
+import { signerOf, takesSignatures } from "./signatures.js";
 import { attempt, fieldsOf, refusal } from "./story.js";
 import { duration, say, seatName } from "./words.js";
 
-/** @import { GameEvent, View } from "./client/index.js" */
-/** @typedef {{tone: "late" | "refused", words: unknown}} Note */
+/** @import { GameEvent, Schemas, View } from "./client/index.js" */
+/** @typedef {{tone: string, words: unknown}} Note */
 
 /** @param {any} fields of an `action_refused` @param {View} view */
 export const refusedWords = (fields, view) =>
@@ -14,8 +15,9 @@ export const refusedWords = (fields, view) =>
 /**
  * By step. A refusal stands at the move that opened the prompt which it answered.
  * @param {GameEvent[]} events @param {GameEvent[]} annex @param {number[]} steps @param {View} view
+ * @param {Schemas["Move"][]} moves
  */
-export function notesOn(events, annex, steps, view) {
+export function notesOn(events, annex, steps, view, moves) {
   /** @type {Map<number, Note[]>} */
   const notes = new Map();
   /** @param {number} seq @param {Note} note */
@@ -23,6 +25,7 @@ export function notesOn(events, annex, steps, view) {
     const step = steps.findLast((each) => each <= seq) ?? steps[0];
     notes.set(step, [...(notes.get(step) ?? []), note]);
   }
+  if (takesSignatures(view)) for (const move of moves) add(move.seq, signerOf(move, moves, view));
   let deadlineMs = Infinity;
   for (const { seq, at_ms, data } of events) {
     if ("deadline_ms" in data) deadlineMs = data.deadline_ms;

@@ -1,12 +1,12 @@
 // @ts-check
 // Lists of games, and the page of those to watch.
 
-import { client } from "./api.js";
+import { client, isOver } from "./api.js";
 import { h } from "./dom.js";
 import { requireAnyone } from "./naming.js";
 import { clocks } from "./terms.js";
 import { link, paged, pill } from "./widgets.js";
-import { everyone } from "./words.js";
+import { everyone, everyoneLinked } from "./words.js";
 
 /** @import { Summary } from "./feed.js" */
 /** @import { Screen } from "./screen.js" */
@@ -18,7 +18,7 @@ export const gameRow = (game, status, detail, ...actions) =>
     { key: game.id },
     h(
       "div.grow",
-      h("p.clipped", everyone(game.players)),
+      h("p.clipped", isOver(game) ? everyoneLinked(game) : everyone(game.players)),
       h("p.row.tight", status, game.rated && pill("Rated"), h("small", detail)),
     ),
     actions,

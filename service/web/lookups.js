@@ -8,24 +8,28 @@ import { player, staff } from "./session.js";
 /** @type {Map<string, any>} */
 const found = new Map();
 
-/** Gives null until the reply has come, and then the feed fires `change`. @param {string} path */
-export function lookUp(path) {
-  if (!found.has(path)) {
-    found.set(path, null);
+/**
+ * Gives null until the reply has come, and then the feed fires `change`.
+ * @param {string} path @param {number} [asOfMs] for something that changes: each time is looked up afresh
+ */
+export function lookUp(path, asOfMs) {
+  const key = `${path} ${asOfMs}`;
+  if (!found.has(key)) {
+    found.set(key, null);
     client(staff.get() ?? player.get())
       .get(path)
       .then(
         (reply) => {
-          found.set(path, reply);
+          found.set(key, reply);
           feed.dispatchEvent(new Event("change"));
         },
         (error) => {
           if (!(error instanceof Problem)) throw error;
-          if (error.transient) found.delete(path);
+          if (error.transient) found.delete(key);
         },
       );
   }
-  return found.get(path);
+  return found.get(key);
 }
 
 addEventListener("account", () => found.clear());

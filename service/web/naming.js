@@ -49,6 +49,8 @@ async function signInWithKey(key) {
 const entrance = (key, enter, ...content) => h("form.stack", { key, onsubmit: task(enter) }, content);
 const secret = (name, props) => h("input", { name, required: true, autocomplete: "off", ...props });
 
+export const codeField = () => field("Sign-in code", secret("code", { autocapitalize: "characters" }));
+
 const WAYS_IN = {
   name: (done) =>
     entrance("name", ({ name }) => playerCalled(name).then(done), h("div.joined", nameField(), h("button.primary", "Continue"))),
@@ -56,7 +58,7 @@ const WAYS_IN = {
     entrance(
       "code",
       ({ code }) => signInWithCode(code).then(done),
-      h("div.joined", field("Sign-in code", secret("code", { autocapitalize: "characters" })), h("button", "Sign in")),
+      h("div.joined", codeField(), h("button", "Sign in")),
       h("p.muted", "Played on another device? Open Account there, and choose “Sign in another device”."),
     ),
   key: (done) =>

@@ -119,7 +119,10 @@ export async function profilePage(screen, id, query) {
       h(
         "div.row.spread",
         h("h1", named(scores.name)),
-        game_id && link("Back to the table", `#/game/${game_id}`, "quiet"),
+        game_id &&
+          (query.get("from") === "replay"
+            ? link("See the game", `#/replay/${game_id}`, "quiet")
+            : link("Back to the table", `#/game/${game_id}`, "quiet")),
       ),
       scores.tiles,
       moderation && moderationPanel(moderation, api, who.role === "operator", refresh),

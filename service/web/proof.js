@@ -2,9 +2,10 @@
 
 import { h } from "./dom.js";
 import { refusedWords } from "./lateness.js";
-import { fieldsOf, tell } from "./story.js";
+import { authorshipWords, takesSignatures } from "./signatures.js";
+import { anyonesName, fieldsOf, tell } from "./story.js";
 import { panel, pill } from "./widgets.js";
-import { counted, instant, listed, nameAmong, say } from "./words.js";
+import { counted, instant, listed, say, seatName } from "./words.js";
 
 const KEEP_DOWNLOAD_MS = 60_000;
 
@@ -16,29 +17,31 @@ export function finding({ sound, chain, seq, reason }) {
   return `The record is unsound${seq == null ? "" : ` at ${chain} event ${seq}`}: ${reason}`;
 }
 
-export function verdictPanel({ verdict, view }) {
+export function verdictPanel({ verdict, view, seated }) {
   if (!verdict) return null;
-  const nameOf = (id) => {
-    const player = view.players.find((each) => each.player_id === id);
-    return player ? nameAmong(view.players, player) : "someone who left";
-  };
-  const [names, sealers] = [verdict.seeded_by.map(nameOf), verdict.sealed_by.map(nameOf)];
+  const names = (ids) => listed([...new Set(ids)].map((id) => anyonesName(view, id)));
+  const isPerson = (seat) => !view.players[seat].bot;
+  const unsealed = verdict.unsealed_seats.filter(isPerson).map((seat) => seatName(view, seat));
+  const signers = takesSignatures(view) ? verdict.authorship.filter(({ seat }) => isPerson(seat)) : [];
   const claim = (seqs, noun) =>
     seqs.length > 0 &&
     h("p", `On the server's word: ${counted(seqs.length, noun)}, at event ${seqs.join(", ")}.`);
   return panel(
     "Verdict",
     h("p", finding(verdict)),
-    h(
-      "p",
-      names.length
-        ? say`${listed(names)} added to the shuffle's seed.`
-        : "No player added to the shuffle's seed.",
-    ),
-    sealers.length > 0 && h("p", say`For ${listed(sealers)}, the deal was beyond anyone's choosing.`),
+    verdict.sealed_by.length > 0 && h("p", say`For ${names(verdict.sealed_by)}, the deal was beyond anyone's choosing.`),
+    unsealed.length > 0 && h("p", say`For ${listed(unsealed)}, a fair deal is the operator's word.`),
+    verdict.missed_reveals.length > 0 &&
+      h("p", say`No seed came from ${names(verdict.missed_reveals)} in time, so the deal was made without it.`),
     verdict.failed_checks > 0 && h("p", `${counted(verdict.failed_checks, "ready check")} failed first.`),
     claim(verdict.pauses, "pause"),
     claim(verdict.extensions, "outage"),
+    claim(verdict.stale_concessions, "long-delayed concession"),
+    signers.map((each) => h("p", authorshipWords(each, view))),
+    !takesSignatures(view) && h("p", "These rules have no signed moves, so who made each is the server's word."),
+    seated &&
+      takesSignatures(view) &&
+      h("p.muted", "To show that a key is yours, open ", h("a", { href: `#/game/${view.id}` }, "the ending"), " on the device that played, and have it sign the proof."),
     h("p.muted", "To rely on nobody, download the proof and run ", h("code", "ninelives verify"), " on it."),
   );
 }

@@ -6,17 +6,19 @@ import { cardChip } from "./cards.js";
 import { caseFile, disputeForm, disputeList, loadCase } from "./disputes.js";
 import { h } from "./dom.js";
 import { draft } from "./drafts.js";
+import { feed } from "./feed.js";
 import { loadHistory } from "./history.js";
 import { notesOn } from "./lateness.js";
 import { askWho, turnAway } from "./naming.js";
 import { annexPanel, downloadProof, verdictPanel, verdictPill } from "./proof.js";
 import { refereeBar } from "./refereeing.js";
 import { player, staff } from "./session.js";
+import { movesIn } from "./signatures.js";
 import { isMove, tell, toneOf } from "./story.js";
-import { stepKeys, timeline } from "./timeline.js";
+import { noteLine, stepKeys, timeline } from "./timeline.js";
 import { button, control, copy, link, pill, shortcuts, task, toast } from "./widgets.js";
 import { playsIn, windowsPanel } from "./windows.js";
-import { dateTime, everyone, seatName } from "./words.js";
+import { dateTime, everyoneLinked, seatName } from "./words.js";
 
 const ADDRESS_DELAY_MS = 150;
 
@@ -116,7 +118,7 @@ export async function replayPage(screen, id, query) {
     return [
       h(
         "div.row.spread",
-        h("div.grow", h("h1.clipped", everyone(latest.players)), h("p.row.tight", facts)),
+        h("div.grow", h("h1.clipped", everyoneLinked(latest)), h("p.row.tight", facts)),
         h(
           "div.row",
           !wasOver && !history.isStaff && link("Back to the table", `#/game/${id}`, "primary"),
@@ -155,7 +157,7 @@ export async function replayPage(screen, id, query) {
         "li",
         { ...props, onclick: () => go(seq) },
         h("small", seq),
-        h("span", tell(log[seq - 1], latest), notes.get(seq)?.map(({ tone, words }) => h("span.note", { class: tone }, words))),
+        h("span", tell(log[seq - 1], latest), notes.get(seq)?.map(noteLine)),
       );
     };
     const list = h(
@@ -166,13 +168,19 @@ export async function replayPage(screen, id, query) {
     return h("section.panel.moves", h("h2", "Moves"), list);
   }
 
+  function withheld() {
+    if (history.logged) return "Refused answers are not drawn until you ask to see them.";
+    if (wasOver) return "Refused answers are shown only to the players and arbiters.";
+    return `${history.seated ? "Other players' refused" : "Refused"} answers are withheld until the game ends.`;
+  }
+
   function draw() {
     const exact = history.viewAt(eyes, at);
     shown = exact ?? shown;
     const log = history.eventsFor(eyes);
     const sentence = tell(log[at - 1], latest);
     const plays = playsIn(log, history.annex.events);
-    const notes = notesOn(log, history.annex.events, steps, latest);
+    const notes = notesOn(log, history.annex.events, steps, latest, history.verdict?.moves ?? movesIn(events, latest));
     const page = [
       heading(),
       query.has("dispute") &&
@@ -199,7 +207,7 @@ export async function replayPage(screen, id, query) {
         ),
         h(
           "div.stack",
-          windowsPanel(plays, latest, at, (seq) => go(seq)),
+          windowsPanel(plays, latest, at, (seq) => go(seq), !history.wholeAnnex && withheld()),
           story(log, notes),
         ),
       ),
@@ -211,6 +219,7 @@ export async function replayPage(screen, id, query) {
   await history.fetch(eyes, at);
   const windows = () => playsIn(events, []).map((play) => play.seq);
   shortcuts(screen.signal, (event) => stepKeys(event, steps, windows(), at, go));
+  feed.addEventListener("change", draw, { signal: screen.signal });
   draw();
   followInStory();
   await screen.keepFresh(refresh);

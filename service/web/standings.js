@@ -21,15 +21,17 @@ const BY_RATING = {
   note: "Only rated matches count. A rating with a question mark is provisional.",
 };
 
-/** `columns` gives each further heading its cell. */
+const marksOf = ({ removed, suspended, withdrawn }) =>
+  [removed && pill("Removed", "bad"), suspended && pill("Suspended", "bad"), withdrawn && !removed && !suspended && pill("Withdrew")];
+
+/** `columns` gives each further heading its cell. With none, nobody is ranked yet. */
 export function ranking(items, columns, linked = true) {
   const row = (each) => {
     const name = nameAmong(items, each);
-    const cells = [
-      each.rank,
-      [linked ? h("a", { href: `#/player/${each.player_id}` }, name) : name, each.withdrawn && [" ", pill("Withdrew")]],
-      ...Object.values(columns).map((cell) => cell(each)),
-    ];
+    const shown = linked && each.name != null ? h("a", { href: `#/player/${each.player_id}` }, name) : name;
+    const who = h("span.row.tight", shown, marksOf(each));
+    if (!columns) return h("li", { key: each.player_id }, who);
+    const cells = [each.rank, who, ...Object.values(columns).map((cell) => cell(each))];
     const props = { key: each.player_id, class: each.player_id === player.get()?.id && "own" };
     return h(
       "tr",
@@ -37,6 +39,7 @@ export function ranking(items, columns, linked = true) {
       cells.map((cell) => h("td", cell)),
     );
   };
+  if (!columns) return h("ul.rows", items.map(row));
   const head = ["Rank", "Player", ...Object.keys(columns)].map((each) => h("th", each));
   return h("table", h("thead", h("tr", head)), h("tbody", items.map(row)));
 }

@@ -33,6 +33,7 @@ const REFUSED = {
   too_late: "too late",
   stale_prompt: "the game had moved on",
   illegal_action: "not allowed",
+  not_playing: "they were out, or the game was paused or over",
 };
 
 const card = (name) => (name ? readable(name, h("b", cardName(name))) : "a card");
@@ -72,5 +73,7 @@ export function tell(event, view, staff = []) {
     const known = [...view.players, ...staff].find((each) => (each.player_id ?? each.id) === id);
     return known ? named(known.name) : "An arbiter";
   };
-  return catalogue.parts(event, view, { player: (id) => anyonesName(view, id), staff: arbiter, card, duration });
+  // The catalogue leaves out an id that is missing, and these mean nothing to a player.
+  const data = { ...event.data, dispute_id: null, tournament_id: null, ...(event.type === "game_cancelled" && { staff_id: null }) };
+  return catalogue.parts({ ...event, data }, view, { player: (id) => anyonesName(view, id), staff: arbiter, card, duration });
 }

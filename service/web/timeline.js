@@ -35,11 +35,13 @@ export function stepKeys({ key, target }, steps, windows, at, go) {
   return targets.has(key) && (() => go(targets.get(key)));
 }
 
+export const noteLine = ({ tone, words }) => h("span.note", { class: tone }, words);
+
 export function timeline({ events, disputes }, steps, notes, at, sentence, go) {
   const disputed = new Set(disputes.map((each) => each.seq));
   const mark = (seq, index) => {
     const tone = disputed.has(seq) ? "disputed" : toneOf(events[seq - 1]);
-    const tones = [tone, ...new Set(notes.get(seq)?.map((note) => note.tone))];
+    const tones = [tone, ...new Set(notes.get(seq)?.map((note) => note.tone))].filter((each) => each !== "signer");
     return tones.map((each) => each && h("i", { class: each, "--at": index / Math.max(1, steps.length - 1) }));
   };
   const slider = h("input", {
@@ -64,7 +66,7 @@ export function timeline({ events, disputes }, steps, notes, at, sentence, go) {
     "div.timeline",
     h(
       "div.now",
-      h("p", { role: "status" }, sentence),
+      h("p", { role: "status" }, sentence, notes.get(at)?.map(noteLine)),
       h("small", `Event ${at} of ${events.length} · ${instant(events[at - 1].at_ms)}`, keys),
     ),
     h(

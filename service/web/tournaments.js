@@ -12,10 +12,31 @@ import { field, link, paged, panel, pill, task, tick } from "./widgets.js";
 import { counted, duration, named } from "./words.js";
 
 /** @import { Schemas } from "./client/index.js" */
+/** @import { Draft } from "./drafts.js" */
 /** @import { Screen } from "./screen.js" */
 
 const CHECK_INS_MS = [30_000, 60_000, 120_000, 300_000, 3_600_000, 86_400_000];
 const BREAKS_MS = [0, 60_000, 300_000, 900_000];
+const MAX_START_AHEAD_MS = 365 * 86_400_000;
+export const BAD_TERMS = { invalid_request: "Check the name, which must be one short line, and the start." };
+
+/** @param {{status: string}} tournament */
+export const isLive = ({ status }) => status === "open" || status === "running";
+
+/** Its name is erased with its organiser. @param {{name: string}} tournament */
+export const titleOf = ({ name }) => named(name || "Unnamed tournament");
+
+/** @param {Draft} form */
+export const nameInput = (form) =>
+  h("input", { ...form.text("name"), required: true, maxlength: 100, placeholder: "Friday night" });
+
+/** Gives the time in the form's `starts`, or null if that is empty. @param {Draft} form */
+export function startIn(form) {
+  if (!form.get("starts")) return null;
+  const startMs = new Date(form.get("starts")).getTime();
+  if (startMs > Date.now() && startMs <= Date.now() + MAX_START_AHEAD_MS) return startMs;
+  throw refuse("Choose a start that is still to come, and within a year.");
+}
 
 /** @param {{status: string, round: number, rounds: number}} tournament */
 export function stagePill({ status, round, rounds }) {
@@ -30,7 +51,7 @@ const row = (tournament) =>
     { key: tournament.id },
     h(
       "div.grow",
-      h("p.clipped", named(tournament.name)),
+      h("p.clipped", titleOf(tournament)),
       h("p.row.tight", stagePill(tournament), h("small", counted(tournament.players, "player"))),
     ),
     link("Open", `#/tournament/${tournament.id}`),
@@ -64,9 +85,6 @@ async function newTournamentPage(screen) {
   const usual = { rounds: "3", table_size: "4", check_in_ms: "120000", break_ms: "60000", public: true };
   const form = draft("tournament", usual, draw);
   const onsubmit = task(async () => {
-    const starts_at_ms = form.get("starts") ? new Date(form.get("starts")).getTime() : null;
-    if (starts_at_ms !== null && !(starts_at_ms > Date.now()))
-      throw refuse("Choose a start that is still to come.");
     const numbers = ["rounds", "table_size", "check_in_ms", "break_ms"].map((name) => [
       name,
       Number(form.get(name)),
@@ -76,11 +94,11 @@ async function newTournamentPage(screen) {
         ...Object.fromEntries(numbers),
         name: form.get("name"),
         visibility: form.get("public") ? "public" : "private",
-        starts_at_ms,
+        starts_at_ms: startIn(form),
         // With no Allow to send, nobody's timing can tell of their hand.
         options: { ...clocksOf(form), early_close: false },
       })
-      .catch(meaning({ invalid_request: "Check the name, which must be one short line, and the start." }));
+      .catch(meaning(BAD_TERMS));
     form.clear();
     screen.go(`#/tournament/${id}`);
   });
@@ -88,7 +106,7 @@ async function newTournamentPage(screen) {
   function draw() {
     const content = [
       h("h1", "New tournament"),
-      field("Name", h("input", { ...form.text("name"), required: true, placeholder: "Friday night" })),
+      field("Name", nameInput(form)),
       h(
         "div.fields.pair",
         select("Rounds", form.text("rounds"), [1, 2, 3, 4, 5, 6, 8]),

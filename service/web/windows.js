@@ -46,7 +46,8 @@ export function playsIn(events, annex) {
   return plays;
 }
 
-export function windowsPanel(plays, view, at, go) {
+/** `withheld` says why refused attempts may be missing, if they may. */
+export function windowsPanel(plays, view, at, go, withheld) {
   const play = plays.findLast((each) => each.seq <= at);
   const seqs = plays.map((each) => each.seq);
   const name = (seat) => seatName(view, seat);
@@ -65,14 +66,15 @@ export function windowsPanel(plays, view, at, go) {
     play
       ? [
           h("p", say`${name(play.seat)} played ${playPhrase(play, name)}.${fate}`),
-          play.windows.map((each, index) => chart(each, index, name, view.options.grace_ms ?? 0)),
+          play.windows.map((each, index) => chart(each, index, name, view.options.grace_ms ?? 0, withheld)),
+          withheld && h("p.muted", withheld),
         ]
       : h("p.muted", "No card has been played yet."),
   );
 }
 
 /** The axis is the window's own clock, which stands still in a pause. */
-function chart({ openedMs, deadlineMs, closedMs, marks, pauses, outages }, index, name, graceMs) {
+function chart({ openedMs, deadlineMs, closedMs, marks, pauses, outages }, index, name, graceMs, withheld) {
   const pausedBy = (ms, among) =>
     among.reduce((sum, { fromMs, untilMs }) => sum + Math.max(0, Math.min(ms, untilMs ?? ms) - fromMs), 0);
   const onClock = (ms) => Math.max(0, ms - openedMs - pausedBy(ms, pauses));
@@ -113,7 +115,7 @@ function chart({ openedMs, deadlineMs, closedMs, marks, pauses, outages }, index
     "figure.window",
     { "--deadline": share(lengthMs), "--grace": share(lengthMs + graceMs), "--closed": share(openMs) },
     h("figcaption", h("b", index ? `After Nope ${index}` : "After the play"), h("small", ending)),
-    !marks.length && h("p.muted", "Nobody answered."),
+    !marks.length && h("p.muted", closedMs == null ? "No answer yet." : withheld ? "No answer counted." : "Nobody answered."),
     lanes.length ? h("ol", lanes.map((each) => lane(...each))) : h("div.lane"),
     h("div.axis", h("small", "0"), h("small", `deadline ${duration(lengthMs)}`)),
     graceMs > 0 && h("small.grace", `then ${duration(graceMs)} of grace`),

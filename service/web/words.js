@@ -38,8 +38,13 @@ function distinct(people, name) {
 export const seatName = ({ players }, seat) => nameAmong(players, players[seat] ?? {});
 export const playerName = (view, id) => seatName(view, view.players.findIndex((each) => each.player_id === id));
 export const everyone = (people, chosen = (_) => true) => listed(people.filter(chosen).map((each) => nameAmong(people, each)));
-export const profileLink = (view, player) =>
-  h("a", { href: `#/player/${player.player_id}?game=${view.id}` }, nameAmong(view.players, player));
+/** `from` is the page that the profile leads back to. */
+export const profileLink = (view, player, from = "game") =>
+  h("a", { href: `#/player/${player.player_id}?game=${view.id}&from=${from}` }, nameAmong(view.players, player));
+/** Bots and erased players have no profile. */
+export const everyoneLinked = (game) =>
+  listed(game.players.map((each) => (each.bot || each.name == null ? nameAmong(game.players, each) : profileLink(game, each, "replay"))));
+export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const listed = (items) =>
   items.map((item, index) => [index > 0 && (index === items.length - 1 ? " and " : ", "), item]);
@@ -57,5 +62,6 @@ export function duration(ms) {
 }
 
 export const dateTime = (ms) => new Date(ms).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-export const instant = (ms) => `${new Date(ms).toISOString().slice(11, 23)} UTC`;
+const TO_THE_MS = new Intl.DateTimeFormat([], { hour: "numeric", minute: "2-digit", second: "2-digit", fractionalSecondDigits: 3 });
+export const instant = (ms) => TO_THE_MS.format(ms);
 export const depth = (position) => (position === 0 ? "on top" : `under ${counted(position, "card")}`);

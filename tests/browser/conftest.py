@@ -61,3 +61,18 @@ def visit(browser, service):
     for visitor in visitors:
         visitor.context.close()
     assert [fault for visitor in visitors for fault in visitor.faults] == []
+
+
+@pytest.fixture
+def own(new_service, visit):
+    """A service whose lists hold nothing from other tests. Its pages close before it does."""
+    service, visitors = new_service(), []
+
+    def open_route(*arguments, **options):
+        visitors.append(visit(*arguments, url=service.url, **options))
+        return visitors[-1]
+
+    service.visit = open_route
+    yield service
+    for visitor in visitors:
+        visitor.page.close()

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.scenes import draw_until_a_kitten, with_a_late_nope
+from tests.browser.scenes import Cup, draw_until_a_kitten, void, with_a_late_nope, with_three_signers
 from tests.browser.visitors import SIDEWAYS
 from tests.support.http_games import Match
 
@@ -70,20 +70,20 @@ def organisers_screens(service, visit):
     olu, *players = [service.player(name) for name in ("Olu", "Mina", "Tomás", "Yuki", "Sam", "Sam")]
     organiser = visit("tournaments/new", olu)
     yield "new-tournament", organiser, "Time to check in"
-    terms = {
-        "name": "Friday night",
-        "rounds": 3,
-        "table_size": 3,
-        "visibility": "public",
-        "check_in_ms": 600_000,
-    }
-    made = olu.post("/v1/tournaments", terms)["id"]
-    for player in players:
-        player.post(f"/v1/tournaments/{made}/join")
+    cup = Cup(olu, players, rounds=3, table_size=3)
     yield "tournaments", organiser.go("tournaments"), "Friday night"
-    olu.post(f"/v1/tournaments/{made}/start")
-    yield "tournament", organiser.go(f"tournament/{made}"), "Table 2"
-    entrant = visit(f"tournament/{made}", players[0])
+    organiser.go(cup.route)
+    for words in ("Correct the name or the start", "Remove a player"):
+        organiser.page.get_by_text(words).click()
+    yield "open-tournament", organiser, "5 players"
+    _, second = (each.concede_to(0) for each in cup.start().dealt(1))
+    cup.tables(2)
+    void(second, olu)
+    olu.post(f"{cup.path}/withdraw", {"player_id": players[-1].id})
+    organiser.sees("Removed")
+    yield "tournament", organiser, "Voided"
+    entrant = visit(cup.route, players[0])
+    yield "entrant", entrant, "Round 2"
     entrant.click("Go to your table")
     yield "check-in", entrant, "Not checked in"
     yield "ratings", entrant.go("standings?by=rating"), "provisional"
@@ -100,8 +100,22 @@ def organisers_screens(service, visit):
     yield "desk", arbiter.sign_in(key), "PausedMina"
     arbiter.go(match.case).click("Show the evidence")
     yield "case", arbiter, "On offer"
+    key.send("PATCH", f"/v1/players/{players[1].id}", {"name": "Tom"})
     yield "reports", arbiter.go("arbiter?status=reports"), "A rude name."
     yield "moderation", arbiter.go(f"player/{players[1].id}"), "Lock the name"
+    arbiter.fill("Reason, which the player sees", "A rude name.")
+    arbiter.click("Suspend")
+    yield "suspending", arbiter, "Lock the name"
+    arbiter.confirm("Suspend")
+    yield "suspension", arbiter, "Suspended until"
+    yield "suspended", arbiter.go("arbiter?status=suspended"), "is suspended until"
+
+    match = with_three_signers(service, visit)
+    complaint = {"seq": match.draws[2], "reason": "I never drew that card."}
+    case = f"replay/{match.id}?dispute={match.players[0].post(f'{match.path}/disputes', complaint)['id']}"
+    yield "withheld", visit("").sign_in(service.key("auditor")).go(case), "Withheld"
+    match.concede_to(0)
+    yield "signatures", match.device.go(case), "Verified"
 
 
 @pytest.mark.parametrize(
@@ -111,6 +125,7 @@ def organisers_screens(service, visit):
         pytest.param(players_screens, SIDEWAYS, id="players-sideways"),
         pytest.param(players_screens, False, id="players-desktop"),
         pytest.param(organisers_screens, True, id="organisers-phone"),
+        pytest.param(organisers_screens, SIDEWAYS, id="organisers-sideways"),
         pytest.param(organisers_screens, False, id="organisers-desktop"),
     ],
 )

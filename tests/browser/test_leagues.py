@@ -13,21 +13,6 @@ from tests.support.waiting import wait_until
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture
-def own(new_service, visit):
-    """A service whose lists hold nothing from other tests. Its pages close before it does."""
-    service, visitors = new_service(), []
-
-    def open_route(*arguments, **options):
-        visitors.append(visit(*arguments, url=service.url, **options))
-        return visitors[-1]
-
-    service.visit = open_route
-    yield service
-    for visitor in visitors:
-        visitor.page.close()
-
-
 def test_a_rated_match_moves_the_rating(own):
     mina = own.player("Mina")
     visitor = own.visit("", mina, phone=True)

@@ -135,7 +135,7 @@ def test_an_outage_an_answer_in_the_grace_and_a_timeout_are_drawn(service, visit
           const modules = ["dom", "windows", "lateness"].map((name) => import(`/assets/${name}.js`));
           const [{ render }, { playsIn, windowsPanel }, { notesOn }] = await Promise.all(modules);
           render(document.querySelector("main"), windowsPanel(playsIn(events, []), view, 1));
-          return [...notesOn(events, [], [1, 4, 7], view)].map(([step, [{ words }]]) => [step, words]);
+          return [...notesOn(events, [], [1, 4, 7], view, [])].map(([step, [{ words }]]) => [step, words]);
         }""",
         [events, match.view()],
     )

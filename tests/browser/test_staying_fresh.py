@@ -135,7 +135,7 @@ def test_a_draft_ruling_outlasts_a_pause_and_the_ruling_reaches_the_player(servi
     player.sees("upheld it:The line was slow.")
     expect(player.find("#calls")).to_be_empty()
     arbiter.click("Back to the open disputes")
-    arbiter.click("See them")
+    arbiter.find(".backlog").get_by_text("paused").click()
     arbiter.find(f"a[href$='{match.id}']").click()
     arbiter.click("Resume the game")
     arbiter.sees("Still running")

@@ -129,7 +129,7 @@ def test_the_evidence_says_what_was_on_offer_and_draws_the_pause_and_the_grace(s
     arbiter.press("Enter")
     arbiter.sees("On offerNope and Allow", ".case")
     arbiter.sees("3 s to answer, paused for", ".case")
-    arbiter.sees(f"after 3.2 s to think for event {match.window}", ".case")
+    arbiter.sees(f"after 3.2 s to think. Not signed. For event {match.window}", ".case")
     arbiter.sees("deadline 3 s", ".window")
     arbiter.sees("Paused for", ".window .pause")
     arbiter.sees("then 500 ms of grace", ".window")

@@ -35,6 +35,9 @@ class Visitor:
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.add_init_script(REPORT_VIOLATIONS)
+        self.open_tab()
+
+    def open_tab(self):
         self.page = self.context.new_page()
         self.page.on("console", self._logged)
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
