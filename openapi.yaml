@@ -4696,6 +4696,7 @@ components:
         url: {type: string, minLength: 1, maxLength: 2000, description: Where to POST the messages.}
         events:
           type: [array, 'null']
+          minItems: 0
           maxItems: 18
           description: By default, `seat.must_act` and `game.over`.
           items:
@@ -4706,6 +4707,7 @@ components:
               report.opened]
         prompt_kinds:
           type: [array, 'null']
+          minItems: 0
           maxItems: 4
           description: Of the prompts, tell of these alone. A check-in or ready check is always told.
           items:
@@ -6382,7 +6384,7 @@ components:
     TournamentEvent:
       type: object
       properties:
-        seq: {type: integer}
+        seq: {type: integer, description: '1, 2, 3 and so on, with no gap.'}
         type:
           type: string
           description: One of `tournament_created`, `tournament_amended`, `player_entered`, `player_withdrew`, `round_seated`,
@@ -6390,7 +6392,7 @@ components:
             be added.
           x-extensible-enum: [tournament_created, tournament_amended, player_entered, player_withdrew, round_seated,
             round_opened, table_ended, round_closed, tournament_finished, tournament_cancelled]
-        v: {type: integer}
+        v: {type: integer, description: The version of the type's shape.}
         at_ms: {type: integer, format: int64}
         data:
           type: object
@@ -6398,12 +6400,15 @@ components:
             ? ''
             : {}
         secret:
+          description: Null if the event has none, or it is not for this viewer.
           anyOf:
           - {$ref: '#/components/schemas/Secret'}
           - {type: 'null'}
         sealed:
           type: [string, 'null']
-        hash: {type: string}
+          description: SHA-256 of the canonical secret.
+        hash: {type: string, description: 'SHA-256 of the canonical `{game_id, prev, seq, type, v, at_ms, data,
+            sealed}`.'}
       required: [at_ms, data, hash, sealed, secret, seq, type, v]
       description: Hashed as a game's event is. docs/leagues.md has the fields of each type.
     TournamentFinishedMessage:

@@ -22,7 +22,7 @@ from ninelives.service.api.operations import JSON, REPLAYED, Operation, View, op
 from ninelives.service.api.schemas.common import Problem
 from ninelives.service.api.schemas.events import data_schema, secret_schema
 from ninelives.service.api.schemas.following import Notice
-from ninelives.service.api.schemas.kinds import Reply, Request
+from ninelives.service.api.schemas.reply_fields import Reply
 from ninelives.service.api.schemas.webhooks import MESSAGES
 from ninelives.service.refusals import Code
 from ninelives.service.webhooks.webhooks import Topic
@@ -142,7 +142,8 @@ def document(app: Flask) -> Json:
     webhooks = {topic.value: {"post": _webhook(plugin, topic)} for topic in Topic}
     found: Json = orjson.loads(orjson.dumps(spec.to_dict()))
     found["webhooks"] = webhooks
-    _finish_components(found["components"], event_types)
+    assert plugin.converter
+    _finish_components(found["components"], [kind for kind, *_ in plugin.converter.refs], event_types)
     return found
 
 
@@ -176,11 +177,10 @@ def _reference(plugin: MarshmallowPlugin, schema: type[Schema]) -> Json:
     return found
 
 
-def _finish_components(components: Json, event_types: Json) -> None:
+def _finish_components(components: Json, kinds: list[type[Schema]], event_types: Json) -> None:
     schemas = components["schemas"]
-    for kind in (*_subclasses(Request), *_subclasses(Reply)):
-        if (found := schemas.get(kind.__name__)) is None:
-            continue
+    for kind in kinds:
+        found = schemas[kind.__name__]
         if kind.__doc__:
             found["description"] = inspect.cleandoc(kind.__doc__)
         if issubclass(kind, Reply):
@@ -195,10 +195,6 @@ def _finish_components(components: Json, event_types: Json) -> None:
     schemas["Event"]["x-event-types"] = event_types
     components["schemas"] = dict(sorted(schemas.items()))
     components["examples"] = {code.value: {"value": examples.of_problem(code)} for code in Code}
-
-
-def _subclasses(kind: type[Any]) -> list[type[Any]]:
-    return [each for direct in kind.__subclasses__() for each in (direct, *_subclasses(direct))]
 
 
 def _operation(route: Route) -> Json:

@@ -8,9 +8,7 @@ from ninelives.projections.stored import inboxes
 from ninelives.service.accounts import accounts, blocks, changes, players, sign_in_codes, suspension, tickets
 from ninelives.service.accounts.rates import Stored
 from ninelives.service.api import callers, event_stream, parsing
-from ninelives.service.api.schemas import kinds, queries, requests
-from ninelives.service.api.schemas.tournaments import MAX_TOURNAMENT_NAME_CHARS
-from ninelives.service.api.schemas.webhooks import MAX_URL_CHARS
+from ninelives.service.api.schemas import queries, request_fields, requests
 from ninelives.service.audit import documents, saved_files
 from ninelives.service.disputes import disputes
 from ninelives.service.games import annex, filtered_standings, seating
@@ -35,12 +33,12 @@ NEWEST = RULE_SETS[max(RULE_SETS)]
 IN_CODE = {
     "Body": parsing.MAX_BODY_BYTES,
     "Request line": Config().limit_request_line,
-    "Name of a player": kinds.MAX_NAME_CHARS,
-    "Name of a tournament": MAX_TOURNAMENT_NAME_CHARS,
-    "A reason": kinds.MAX_TEXT_CHARS,
+    "Name of a player": request_fields.MAX_NAME_CHARS,
+    "Name of a tournament": requests.MAX_TOURNAMENT_NAME_CHARS,
+    "A reason": request_fields.MAX_TEXT_CHARS,
     "A label": stakes.MAX_LABEL_CHARS,
     "`external_id`": requests.MAX_EXTERNAL_ID_CHARS,
-    "A webhook's URL": MAX_URL_CHARS,
+    "A webhook's URL": requests.MAX_URL_CHARS,
     "`Idempotency-Key`": callers.MAX_IDEMPOTENCY_KEY_CHARS,
     "Items in a page": queries.MAX_PAGE,
     "`wait_ms`": queries.MAX_WAIT_MS,

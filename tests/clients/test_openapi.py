@@ -9,7 +9,7 @@ from schemathesis.specs.openapi import definitions
 
 from ninelives.events.codec import ANNEX, GAME
 from ninelives.service.api.openapi import as_yaml
-from ninelives.service.api.schemas.webhooks import NewWebhook
+from ninelives.service.api.schemas.requests import NewWebhook
 from ninelives.service.refusals import Code
 from ninelives.service.webhooks.webhooks import Topic
 

@@ -21,23 +21,22 @@ from ninelives.service.api.routes.shapes import (
 from ninelives.service.api.schemas import people, requests, webhooks
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.games import Update
-from ninelives.service.api.schemas.token_requests import NewToken
 from ninelives.service.refusals import Code
 from ninelives.service.rules.lobby import MIN_PLAYERS
 from ninelives.service.webhooks.webhooks import DEFAULT_TOPICS, Topic, Webhook
 
 bp = Blueprint("apps", __name__)
 for_apps = partial(Operation, roles=[Role.APP])
-on_a_player = partial(for_apps, errors=[Code.NOT_FOUND])
 _BOUNDED = [Code.NOT_FOUND, Code.LIMIT_REACHED]
 
 
 @bp.post("/v1/app/players")
-@on_a_player(
+@for_apps(
     people.Account,
     status=201,
     body=requests.NewAppPlayer,
     creates=True,
+    errors=[Code.NOT_FOUND],
     also=[(200, "This user already has a player, who is left as they are.", True)],
 )
 def create_app_player(body: Json) -> ResponseReturnValue:
@@ -51,14 +50,14 @@ def create_app_player(body: Json) -> ResponseReturnValue:
 
 
 @bp.get("/v1/app/players/<player_id>")
-@on_a_player(people.Account)
+@for_apps(people.Account)
 def get_app_player(player_id: str) -> Json:
     """Show one of the app's players."""
     return shown_account(services.players.own_player(g.who, player_id))
 
 
 @bp.patch("/v1/app/players/<player_id>")
-@on_a_player(people.Account, body=requests.AppPlayerName)
+@for_apps(people.Account, body=requests.AppPlayerName)
 def rename_app_player(player_id: str, body: Json) -> Json:
     """Change a player's name. A locked one changes only if `name_locked` is sent too."""
     player = services.players.own_player(g.who, player_id)
@@ -66,7 +65,7 @@ def rename_app_player(player_id: str, body: Json) -> Json:
 
 
 @bp.delete("/v1/app/players/<player_id>")
-@on_a_player(None, status=204)
+@for_apps(None, status=204)
 def erase_app_player(player_id: str) -> None:
     """Erase a player, as `DELETE /v1/me` does, and their tie to the app's user. A repeat succeeds."""
     if not services.accounts.was_erased_from(str(g.who.app_id), player_id):
@@ -74,14 +73,21 @@ def erase_app_player(player_id: str) -> None:
 
 
 @bp.post("/v1/app/players/<player_id>/tokens")
-@for_apps(people.IssuedToken, status=201, body=NewToken, creates=True, stores=Stored.TOKENS, errors=_BOUNDED)
+@for_apps(
+    people.IssuedToken,
+    status=201,
+    body=requests.NewToken,
+    creates=True,
+    stores=Stored.TOKENS,
+    errors=_BOUNDED,
+)
 def issue_app_player_token(player_id: str, body: Json) -> Json:
     """Issue a token for one of a player's devices."""
     return issued_token(services.players.own_player(g.who, player_id), body)
 
 
 @bp.get("/v1/app/players/<player_id>/tokens")
-@on_a_player(page_of(people.Token))
+@for_apps(page_of(people.Token))
 def list_app_player_tokens(player_id: str) -> Json:
     """List a player's tokens."""
     player = services.players.own_player(g.who, player_id)
@@ -89,7 +95,7 @@ def list_app_player_tokens(player_id: str) -> Json:
 
 
 @bp.delete("/v1/app/players/<player_id>/tokens/<token_id>")
-@on_a_player(None, status=204)
+@for_apps(None, status=204)
 def revoke_app_player_token(player_id: str, token_id: str) -> None:
     """Revoke one of a player's tokens."""
     services.accounts.revoke_token(services.players.own_player(g.who, player_id).id, token_id)
@@ -119,11 +125,11 @@ def create_app_game(body: Json) -> Json:
 
 
 @bp.post("/v1/app/webhooks")
-@for_apps(webhooks.RegisteredWebhook, status=201, body=webhooks.NewWebhook, creates=True, errors=_BOUNDED)
+@for_apps(webhooks.RegisteredWebhook, status=201, body=requests.NewWebhook, creates=True, errors=_BOUNDED)
 def create_webhook(body: Json) -> Json:
     """Be told of what happens in any of the app's games."""
     events = [str(topic) for topic in Topic if topic in body.get("events", DEFAULT_TOPICS)]
-    conditions = {name: body.get(name) for name in webhooks.CONDITIONS}
+    conditions = {name: body.get(name) for name in requests.WEBHOOK_CONDITIONS}
     webhook = services.registration.add_webhook(g.who, body["url"], events, conditions, g.reservation)
     return {**_without_secret(webhook), "secret": webhook.secret}
 
@@ -137,7 +143,7 @@ def list_webhooks() -> Json:
 
 
 @bp.post("/v1/app/webhooks/<webhook_id>/enable")
-@for_apps(webhooks.Webhook, errors=[Code.NOT_FOUND])
+@for_apps(webhooks.Webhook)
 def enable_webhook(webhook_id: str) -> Json:
     """Switch a webhook on again, with the secret that it had. What it missed is not sent."""
     return _without_secret(services.registration.enable_webhook(g.who, webhook_id))

@@ -1,21 +1,19 @@
 """A player's own stream, who is connected, and games to watch."""
 
-from flask import Blueprint, Response, g, request
+from flask import Blueprint, Response, g
 
 from ninelives.events.chain import Json
 from ninelives.service.accounts.accounts import PLAYERS
-from ninelives.service.api import parsing
 from ninelives.service.api.current import services
 from ninelives.service.api.following import PlayerStream
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import paging_of
+from ninelives.service.api.routes.shapes import paging_of, resumed
 from ninelives.service.api.schemas import queries
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.following import Presence
 from ninelives.service.api.schemas.games import GameSummary, Ticket
 from ninelives.service.games.access import viewer_of
 from ninelives.service.overload.admission import Priority
-from ninelives.service.refusals import Refusal, invalid
 
 bp = Blueprint("following", __name__)
 
@@ -37,12 +35,7 @@ def stream_my_games(query: Json) -> Response:
     seated or unseated, the cards are dealt, I must act, or the game ends. A `notice` event has a Notice. A
     `problem` event says why the stream ends. After any other end, reconnect with the last `id`.
     """
-    after = query.get("after")
-    if last_id := request.headers.get("Last-Event-ID"):
-        try:
-            after = parsing.validated(queries.PlayerStreamQuery, {"after": last_id})["after"]
-        except Refusal:
-            raise invalid("/Last-Event-ID", "Must be the id of an event of this stream.") from None
+    after = resumed(query, queries.PlayerStreamQuery).get("after")
     return PlayerStream(after, query).response()
 
 

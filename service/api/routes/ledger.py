@@ -9,7 +9,7 @@ from ninelives.service.api.admitting import heavy_read, release_slot
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import unless_held
-from ninelives.service.api.schemas.ledger import Bundle, Ledger, Proofs
+from ninelives.service.api.schemas.evidence import Bundle, Ledger, Proofs
 from ninelives.service.games.access import require_over, viewer_of
 from ninelives.service.ledger.formats.tiles import tile_at
 from ninelives.service.refusals import Code, Refusal
@@ -37,7 +37,6 @@ def get_checkpoint() -> Response:
     None,
     media_type=_BYTES,
     roles=None,
-    errors=[Code.NOT_FOUND],
     request_headers={"If-None-Match": "The `ETag` of the tile that the client has."},
     also=[(304, "It has not changed.", False)],
 )
@@ -64,10 +63,7 @@ def get_proof(game_id: str) -> Json:
         raise Refusal(Code.NOT_OVER, "The game has no ending to prove yet.")
     if proofs := _proofs(game_id):
         return proofs
-    raise Refusal(
-        Code.UNAVAILABLE,
-        "The game's ending is not in the ledger yet. See /v1/ledger.",
-    )
+    raise Refusal(Code.UNAVAILABLE, "The game's ending is not in the ledger yet. See /v1/ledger.")
 
 
 @bp.get("/v1/games/<game_id>/bundle")

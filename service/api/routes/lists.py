@@ -34,14 +34,14 @@ def list_my_games(query: Json) -> Json:
 
 
 @bp.get("/v1/players/<player_id>/history")
-@Operation(GAMES, query=queries.PageQuery, errors=[Code.NOT_FOUND])
+@Operation(GAMES, query=queries.PageQuery)
 def list_player_history(player_id: str, query: Json) -> Json:
     """List a player's games that are over, latest first. Private ones show only to those who may see them."""
     return services.listing.history(g.who, player_id, paging_of(query))._asdict()
 
 
 @bp.get("/v1/players/<player_id>/statistics")
-@Operation(people.Statistics, errors=[Code.NOT_FOUND])
+@Operation(people.Statistics)
 def get_player_statistics(player_id: str) -> Json:
     """Show a player's statistics."""
     return services.listing.statistics(g.who, player_id)

@@ -126,16 +126,14 @@ def remove_player(game_id: str, player_id: str) -> Json:
 @Operation(Update, status=201, creates=True, errors=_SEATING)
 def add_bot(game_id: str) -> Json:
     """Seat a bot. For the host, or the game's app. A game with a bot counts in no standings."""
-    game = services.lobbies.add_bot(g.who, game_id, g.reservation, g.received_ms)
-    return update_for(game)
+    return update_for(services.lobbies.add_bot(g.who, game_id, g.reservation, g.received_ms))
 
 
 @bp.post("/v1/games/<game_id>/start")
 @Operation(Update, body=requests.Start, errors=[Code.NOT_IN_LOBBY, Code.NOT_ENOUGH_PLAYERS])
 def start_game(game_id: str, body: Json) -> Json:
     """Deal. For the host, or the game's app."""
-    game = services.lobbies.start(g.who, game_id, body.get("first_seat"), g.received_ms)
-    return update_for(game)
+    return update_for(services.lobbies.start(g.who, game_id, body.get("first_seat"), g.received_ms))
 
 
 @bp.post("/v1/games/<game_id>/rematch")
@@ -148,8 +146,7 @@ def rematch(game_id: str, body: Json) -> Json:
     The first to ask opens a private lobby with the same options and bots, and the others join it by asking
     too. It starts when all are seated, or when its host starts it. The reply is the new game's.
     """
-    game = services.rematches.ask(g.who, game_id, join_of(body), g.received_ms)
-    return update_for(game)
+    return update_for(services.rematches.ask(g.who, game_id, join_of(body), g.received_ms))
 
 
 @bp.get("/v1/games/<game_id>/rematch")

@@ -13,7 +13,7 @@ from ninelives.service.accounts.rates import Stored
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import paging_of
-from ninelives.service.api.schemas import moderation, queries
+from ninelives.service.api.schemas import moderation, queries, requests
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.moderation import ModeratedPlayer, Report
 from ninelives.service.refusals import Code, invalid
@@ -66,7 +66,7 @@ def list_my_blocks(query: Json) -> Json:
 @Operation(
     Report,
     status=201,
-    body=moderation.NewReport,
+    body=requests.NewReport,
     stores=Stored.COMPLAINTS,
     roles=PLAYERS,
     creates=True,
@@ -85,14 +85,14 @@ def report_player(body: Json) -> Json:
 
 
 @bp.get("/v1/reports")
-@for_reviewers(page_of(Report), query=moderation.ReportsQuery)
+@for_reviewers(page_of(Report), query=queries.ReportsQuery)
 def list_reports(query: Json) -> Json:
     """List reports, oldest first. Staff get all, and an app or a confined key that app's."""
     return services.reports.queue(g.who, query["status"] == "closed", paging_of(query))._asdict()
 
 
 @bp.post("/v1/reports/<report_id>/close")
-@for_reviewers(Report, body=moderation.ReportClosing, errors=[Code.ALREADY_RULED])
+@for_reviewers(Report, body=requests.ReportClosing, errors=[Code.ALREADY_RULED])
 def close_report(report_id: str, body: Json) -> Json:
     """Take a report off the queue. Sending the same again succeeds."""
     return services.reports.shown(
@@ -115,7 +115,7 @@ def get_player_moderation(player_id: str) -> Json:
 
 
 @bp.patch("/v1/players/<player_id>")
-@for_moderators(body=moderation.Renaming)
+@for_moderators(body=requests.Renaming)
 def rename_player(player_id: str, body: Json) -> Json:
     """Change a player's name, lock it, or unlock it."""
     name, locked = body.get("name"), body.get("name_locked")
@@ -124,7 +124,7 @@ def rename_player(player_id: str, body: Json) -> Json:
 
 
 @bp.post("/v1/players/<player_id>/suspend")
-@for_moderators(body=moderation.NewSuspension)
+@for_moderators(body=requests.NewSuspension)
 def suspend_player(player_id: str, body: Json) -> Json:
     """Suspend a player, in place of any suspension that they have.
 
@@ -136,7 +136,7 @@ def suspend_player(player_id: str, body: Json) -> Json:
 
 
 @bp.post("/v1/players/<player_id>/reinstate")
-@for_moderators(body=moderation.Reinstatement)
+@for_moderators(body=requests.Reinstatement)
 def reinstate_player(player_id: str, body: Json) -> Json:
     """End a player's suspension. They are ranked again, with the results that they had."""
     services.suspensions.reinstate(g.who, _player(player_id), body.get("reason"))

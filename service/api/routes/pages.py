@@ -1,10 +1,11 @@
 """The browser client, the interactive docs and the OpenAPI document. None uses a CDN."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from zlib import crc32
 
 import orjson
@@ -18,6 +19,7 @@ from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code, Refusal
 
 bp = Blueprint("pages", __name__)
+_API_FOLDER = Path(__file__).parents[1]
 _MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -73,28 +75,20 @@ def _openapi() -> bytes:
 
 
 @cache
-def _client_files() -> dict[str, Traversable]:
+def _client_files() -> dict[str, Path]:
     """Finds the browser's files. Their `client` folder is a link to the library, which a wheel copies."""
-    return dict(_files_under(files("ninelives.service.web")))
-
-
-def _files_under(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, Traversable]]:
-    for each in folder.iterdir():
-        if each.is_file():
-            yield prefix + each.name, each
-        else:
-            yield from _files_under(each, f"{prefix}{each.name}/")
+    root = _API_FOLDER.with_name("web")
+    found = (Path(folder, name) for folder, _, names in os.walk(root, followlinks=True) for name in names)
+    return {each.relative_to(root).as_posix(): each for each in found}
 
 
 @cache
 def _docs_files() -> dict[str, Traversable]:
-    own, swagger = files("ninelives.service.api"), files("flask_swagger_ui") / "dist"
-    return {name: own / name for name in ("docs.html", "docs.js")} | {
-        name: swagger / name for name in _SWAGGER_FILES
-    }
+    own, swagger = ("docs.html", "docs.js"), files("flask_swagger_ui") / "dist"
+    return {**{name: _API_FOLDER / name for name in own}, **{name: swagger / name for name in _SWAGGER_FILES}}
 
 
-def _file(known: dict[str, Traversable], name: str, policy: str) -> ResponseReturnValue:
+def _file(known: Mapping[str, Traversable], name: str, policy: str) -> ResponseReturnValue:
     """A name is looked up and never joined to a path, so it cannot reach another file."""
     media_type = _MEDIA_TYPES.get(PurePosixPath(name).suffix)
     if name not in known or not media_type:

@@ -2,24 +2,23 @@
 
 from contextlib import nullcontext
 
-from flask import Blueprint, g, request
+from flask import Blueprint, g
 from flask.typing import ResponseReturnValue
 
 from ninelives.events.actions import Action, Answer, Signed
 from ninelives.events.canonical import digest
 from ninelives.events.chain import Json
-from ninelives.service.api import parsing
 from ninelives.service.api.admitting import heavy_read, reading_after
 from ninelives.service.api.current import services
 from ninelives.service.api.following import GameStream, wait_for_news
 from ninelives.service.api.operations import REPLAYED, Operation
-from ninelives.service.api.routes.shapes import unless_held, update_for
+from ninelives.service.api.routes.shapes import resumed, unless_held, update_for
 from ninelives.service.api.schemas import queries, requests
 from ninelives.service.api.schemas.games import Ticket, Update, View
 from ninelives.service.games import reading
 from ninelives.service.games.access import viewer_of
 from ninelives.service.overload.admission import Priority
-from ninelives.service.refusals import Code, Refusal, invalid
+from ninelives.service.refusals import Code
 
 bp = Blueprint("play", __name__)
 
@@ -139,12 +138,7 @@ def stream_game(game_id: str, query: Json) -> ResponseReturnValue:
     `problem` event, with a Problem as its `data`, says why it ends early. After any other end, reconnect.
     If asked for, a `presence` event has a Presence as its `data`.
     """
-    cursor = query
-    if last_id := request.headers.get("Last-Event-ID"):
-        try:
-            cursor = parsing.validated(queries.Cursor, {"after": last_id})
-        except Refusal:
-            raise invalid("/Last-Event-ID", "Must be the id of an update.") from None
+    cursor = resumed(query, queries.Cursor)
     game = services.games.read(game_id)
     with reading_after(game, cursor["after"]):
         services.reading.check_reader(

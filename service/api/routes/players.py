@@ -16,7 +16,6 @@ from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import issued_token, one_page, shown_account, shown_token
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
-from ninelives.service.api.schemas.token_requests import NewSignInCode, NewToken, SignIn
 from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code, Refusal
 
@@ -82,7 +81,7 @@ def list_my_tokens() -> Json:
 @Operation(
     people.IssuedToken,
     status=201,
-    body=NewToken,
+    body=requests.NewToken,
     roles=PLAYERS,
     creates=True,
     stores=Stored.TOKENS,
@@ -104,7 +103,9 @@ def revoke_my_token(token_id: str) -> None:
 
 
 @bp.post("/v1/me/sign-in-codes")
-@Operation(people.SignInCode, status=201, body=NewSignInCode, roles=PLAYERS, errors=[Code.LIMIT_REACHED])
+@Operation(
+    people.SignInCode, status=201, body=requests.NewSignInCode, roles=PLAYERS, errors=[Code.LIMIT_REACHED]
+)
 def issue_sign_in_code(body: Json) -> Json:
     """Get a code that signs a second device in as me.
 
@@ -128,7 +129,7 @@ def _count_a_guess() -> None:
 @Operation(
     people.SignedIn,
     status=201,
-    body=SignIn,
+    body=requests.SignIn,
     roles=None,
     limit=_count_a_guess,
     errors=[Code.UNAUTHENTICATED, Code.SUSPENDED, Code.LIMIT_REACHED],

@@ -5,16 +5,18 @@ from dataclasses import replace
 
 from flask import Response, g, make_response, request
 from flask.typing import ResponseReturnValue
+from marshmallow import Schema
 
 from ninelives.events.chain import Json
 from ninelives.events.game import NO_STAKES
 from ninelives.projections.stored.game_lists import GameFilter
 from ninelives.projections.stored.model import Page, Paging
 from ninelives.service.accounts.accounts import Account, Token
-from ninelives.service.api import callers
+from ninelives.service.api import callers, parsing
 from ninelives.service.api.admitting import reading_after
 from ninelives.service.api.current import services
 from ninelives.service.games.games import Game
+from ninelives.service.refusals import Refusal, invalid
 from ninelives.service.rules.commands import Create, Join
 from ninelives.service.rules.terms import options_for
 
@@ -39,6 +41,16 @@ def terms_of(body: Json, seats: int) -> Create:
 
 def join_of(body: Json) -> Join:
     return Join(g.who.id, seed=body.get("seed"), seed_hash=body.get("seed_hash"))
+
+
+def resumed(query: Json, schema: type[Schema]) -> Json:
+    """Gives a stream's cursor: the query's, unless a reconnection has sent its last event's id."""
+    if not (last_id := request.headers.get("Last-Event-ID")):
+        return query
+    try:
+        return parsing.validated(schema, {"after": last_id})
+    except Refusal:
+        raise invalid("/Last-Event-ID", "Must be the id of an event of this stream.") from None
 
 
 def one_page(items: Iterable[Json]) -> Json:

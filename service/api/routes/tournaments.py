@@ -14,16 +14,17 @@ from ninelives.service.api.admitting import heavy_read, release_slot
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
 from ninelives.service.api.routes.shapes import one_page, paging_of
-from ninelives.service.api.schemas import queries, tournaments
+from ninelives.service.api.schemas import queries, requests, tournaments
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.evidence import Dispute
-from ninelives.service.api.schemas.tournaments import LEAST_USUAL_CHECK_IN_MS, Tournament
+from ninelives.service.api.schemas.tournaments import Tournament
 from ninelives.service.leagues.tournaments.events import Terms
 from ninelives.service.leagues.tournaments.repository import Loaded
 from ninelives.service.refusals import Code
 from ninelives.service.rules.terms import options_for
 
 bp = Blueprint("tournaments", __name__)
+LEAST_USUAL_CHECK_IN_MS = 10_000
 # A public tournament needs no token.
 open_to_all = partial(Operation, roles=None, token_optional=True)
 
@@ -41,7 +42,7 @@ def _read(tournament_id: str) -> tuple[Account | None, Loaded]:
 @Operation(
     Tournament,
     status=201,
-    body=tournaments.NewTournament,
+    body=requests.NewTournament,
     stores=Stored.TOURNAMENTS,
     roles=[Role.PLAYER, Role.APP],
     creates=True,
@@ -67,7 +68,7 @@ def create_tournament(body: Json) -> Json:
 
 
 @bp.get("/v1/tournaments")
-@Operation(page_of(tournaments.TournamentSummary), query=tournaments.TournamentsQuery)
+@Operation(page_of(tournaments.TournamentSummary), query=queries.TournamentsQuery)
 def list_tournaments(query: Json) -> Json:
     """List tournaments, newest first. A player gets the public ones, an app its own, and staff all."""
     page = services.tournaments.listed(g.who, query.get("mine", False), paging_of(query))
@@ -76,14 +77,14 @@ def list_tournaments(query: Json) -> Json:
 
 
 @bp.get("/v1/tournaments/<tournament_id>")
-@open_to_all(Tournament, query=tournaments.TournamentQuery)
+@open_to_all(Tournament, query=queries.TournamentQuery)
 def get_tournament(tournament_id: str, query: Json) -> Json:
     """Show a tournament, its round's tables and its standings. A public one needs no token."""
     return services.tournament_views.whole(*_read(tournament_id), query.get("round"))
 
 
 @bp.patch("/v1/tournaments/<tournament_id>")
-@Operation(Tournament, body=tournaments.TournamentChange, errors=[Code.NOT_IN_LOBBY, Code.LIMIT_REACHED])
+@Operation(Tournament, body=requests.TournamentChange, errors=[Code.NOT_IN_LOBBY, Code.LIMIT_REACHED])
 def amend_tournament(tournament_id: str, body: Json) -> Json:
     """Correct a tournament's name or starting time, before its start. For the organiser."""
     name, starts_at_ms = body.get("name"), body.get("starts_at_ms")
@@ -121,16 +122,14 @@ def get_tournament_record(tournament_id: str) -> Json:
 
 
 @bp.post("/v1/tournaments/<tournament_id>/join")
-@Operation(
-    Tournament, body=tournaments.Entrant, errors=[Code.NOT_IN_LOBBY, Code.GAME_FULL, Code.LIMIT_REACHED]
-)
+@Operation(Tournament, body=requests.Entrant, errors=[Code.NOT_IN_LOBBY, Code.GAME_FULL, Code.LIMIT_REACHED])
 def join_tournament(tournament_id: str, body: Json) -> Json:
     """Enter, at any time before the last round is seated. The organising app may enter its players."""
     return _shown(services.tournaments.join(g.who, tournament_id, body.get("player_id")))
 
 
 @bp.post("/v1/tournaments/<tournament_id>/withdraw")
-@Operation(Tournament, body=tournaments.Entrant, errors=[Code.NOT_PLAYING])
+@Operation(Tournament, body=requests.Entrant, errors=[Code.NOT_PLAYING])
 def withdraw_from_tournament(tournament_id: str, body: Json) -> Json:
     """Be seated no more, and keep my points.
 

@@ -1,9 +1,7 @@
 """The reply that puts the game in words."""
 
-from marshmallow import fields
-
 from ninelives.service.api.schemas.games import card
-from ninelives.service.api.schemas.kinds import Reply, integer, list_of, shown, string
+from ninelives.service.api.schemas.reply_fields import Reply, integer, list_of, mapping, string
 
 
 class CardText(Reply):
@@ -16,7 +14,7 @@ class CardText(Reply):
 class TemplateVariant(Reply):
     key = string("Stable, so that a translation can be kept under it.")
     slot = string("The `{slot}` that it may fill.")
-    when = fields.Dict(**shown("The values that the event's fields must have. A missing field is null."))
+    when = mapping("The values that the event's fields must have. A missing field is null.")
     text = string("A template, like the event's own.")
 
 

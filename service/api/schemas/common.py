@@ -4,19 +4,18 @@ from functools import cache
 
 from marshmallow import Schema
 
+from ninelives.service.api.schemas.evidence import AnnexReceipt
 from ninelives.service.api.schemas.games import Update
-from ninelives.service.api.schemas.kinds import (
+from ninelives.service.api.schemas.reply_fields import (
     Reply,
     flag,
     integer,
     list_of,
-    millis,
     nested,
     open_enum,
     optional,
     string,
 )
-from ninelives.service.api.schemas.receipts import AnnexReceipt
 from ninelives.service.refusals import Code
 
 
@@ -49,8 +48,8 @@ class Problem(Reply):
     request_id = string("Also in the `X-Request-Id` header, and in the server's log.")
     errors = list_of(FieldError, "For `invalid_request`. Otherwise empty.")
     annex_receipt = optional(nested(AnnexReceipt, "For a refused action that the annex has kept.", null=True))
-    late_by_ms = millis("For `too_late`.", null=True)
-    until_ms = optional(millis("For `suspended`: when it ends. Null for good.", null=True))
+    late_by_ms = integer("For `too_late`.", null=True)
+    until_ms = optional(integer("For `suspended`: when it ends. Null for good.", null=True))
     reason = optional(string("For `suspended`: the moderator's words.", null=True))
     update = nested(
         Update, "For `too_late` and `stale_prompt`: what has happened since that prompt.", null=True

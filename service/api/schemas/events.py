@@ -12,12 +12,11 @@ from marshmallow import Schema, fields
 from ninelives.events.base import stored_fields
 from ninelives.events.terms import Options
 from ninelives.service.api.schemas import games
-from ninelives.service.api.schemas.kinds import (
+from ninelives.service.api.schemas.reply_fields import (
     Reply,
     flag,
     integer,
     list_of,
-    millis,
     nested,
     open_enum,
     optional,
@@ -47,7 +46,7 @@ def _schema(
     """With `later`, a field that has a default came with a later version, so an event may lack it."""
     made = {}
     for each in members:
-        field = _field(each.name, each.type)
+        field = _field(each.type)
         made[each.name] = optional(field) if later and each.default is not dataclasses.MISSING else field
     return type(name, (Reply,), {"__doc__": doc, **made})
 
@@ -59,11 +58,11 @@ def _part(kind: Any) -> type[Schema]:
     return _schema(f"Recorded{kind.__name__}", "As it stands in an event.", dataclasses.fields(kind))
 
 
-def _field(name: str, hint: Any, null: bool = False) -> "fields.Field[Any]":
+def _field(hint: Any, null: bool = False) -> "fields.Field[Any]":
     if isinstance(hint, UnionType):
-        return _field(name, get_args(hint)[0], null=True)
+        return _field(get_args(hint)[0], null=True)
     if get_origin(hint) is tuple:
-        return list_of(_field(name, get_args(hint)[0]), null=null)
+        return list_of(_field(get_args(hint)[0]), null=null)
     if hasattr(hint, "__dataclass_fields__"):
         return nested(_part(hint), null=null)
     if issubclass(hint, StrEnum):
@@ -71,5 +70,5 @@ def _field(name: str, hint: Any, null: bool = False) -> "fields.Field[Any]":
     if hint is bool:
         return flag()
     if hint is int:
-        return millis(null=null) if name.endswith("_ms") else integer(null=null)
+        return integer(null=null)
     return string(null=null)

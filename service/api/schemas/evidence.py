@@ -4,19 +4,32 @@ from ninelives.events.annex import Outcome
 from ninelives.events.record import RECORD_FORMAT
 from ninelives.projections.state import PromptKind
 from ninelives.service.api.schemas.games import Event, GameSummary, Offer, Prompt, Receipt, View
-from ninelives.service.api.schemas.kinds import (
+from ninelives.service.api.schemas.reply_fields import (
     Reply,
     flag,
     integer,
     list_of,
-    millis,
+    mapping,
     nested,
     open_enum,
     optional,
     string,
 )
-from ninelives.service.api.schemas.receipts import AnnexReceipt
+from ninelives.service.audit.annex_receipts import ANNEX_EVENT_RECEIPT
 from ninelives.service.audit.authorship import SignedBy
+
+
+class AnnexReceipt(Reply):
+    """Proof that the annex took an event. Keep it for `ninelives verify --receipt`."""
+
+    kind = open_enum([ANNEX_EVENT_RECEIPT])
+    key_id = string()
+    game_id = string()
+    type = string()
+    v = integer()
+    at_ms = integer()
+    data = mapping("The event's fields, secret ones included.")
+    signature = string()
 
 
 class Chain(Reply):
@@ -110,7 +123,7 @@ class Ruling(Reply):
     voided = flag()
     staff_id = string()
     staff_name = string(null=True)
-    ruled_ms = millis()
+    ruled_ms = integer()
     annex_receipt = optional(nested(AnnexReceipt))
 
 
@@ -126,23 +139,23 @@ class Dispute(Reply):
     game = optional(nested(GameSummary, "In a list across games. It may lag by up to a second.", null=True))
     seq = integer("The disputed event.")
     reason = string()
-    opened_ms = millis()
+    opened_ms = integer()
     ruling = nested(Ruling, null=True)
     annex_receipt = optional(nested(AnnexReceipt))
 
 
 class Pause(Reply):
     seq = integer("The `game_paused` event.")
-    paused_ms = millis()
-    resumed_ms = millis("Null if the game was not resumed.", null=True)
+    paused_ms = integer()
+    resumed_ms = integer("Null if the game was not resumed.", null=True)
 
 
 class Extension(Reply):
     """After an outage, the prompt was given its whole time again."""
 
     seq = integer("The `prompt_extended` event.")
-    missed_deadline_ms = millis()
-    restarted_ms = millis()
+    missed_deadline_ms = integer()
+    restarted_ms = integer()
 
 
 class PromptHistory(Reply):
@@ -151,11 +164,11 @@ class PromptHistory(Reply):
     id = integer("The event that opened it.")
     kind = open_enum(PromptKind)
     play_seq = integer("For a Nope window, the `cards_played` event that it is about.", null=True)
-    opened_ms = millis()
-    allowed_ms = millis("The time that it gave, not counting pauses and extensions.")
-    deadline_ms = millis("As its clock last ran. `late_by_ms` counts from this.")
-    grace_ms = millis()
-    closed_ms = millis("Null while it is open.", null=True)
+    opened_ms = integer()
+    allowed_ms = integer("The time that it gave, not counting pauses and extensions.")
+    deadline_ms = integer("As its clock last ran. `late_by_ms` counts from this.")
+    grace_ms = integer()
+    closed_ms = integer("Null while it is open.", null=True)
     pauses = list_of(Pause)
     extensions = list_of(Extension)
     offers = list_of(Offer, "What the complainant could do when it opened. Null if withheld.", null=True)
@@ -197,3 +210,27 @@ class SigningKey(Reply):
 
 class SigningKeys(Reply):
     keys = list_of(SigningKey, "Retired keys stay listed.")
+
+
+class Ledger(Reply):
+    origin = string("The name in its checkpoints.")
+    size = integer("The number of entries in the latest checkpoint.")
+    verifier_keys = list_of(string(), "The keys that signed it, as C2SP tools and witnesses take them.")
+    stopped = flag("Nothing is being entered, until the operator acts. Games go on.")
+    witnessed = list_of(string(), "For each witness, the latest checkpoint that it has cosigned.")
+
+
+class Proofs(Reply):
+    """Each is a `c2sp.org/tlog-proof`, with its entry as the extra data."""
+
+    ending = string()
+    annex = string("Of the latest head of the annex. Null if none has been entered.", null=True)
+
+
+class Bundle(Record):
+    """A record with what proves it. `ninelives verify` checks all of it."""
+
+    proof = nested(Proofs, "Null if the game's ending is not in the ledger yet.", null=True)
+    receipts = list_of(
+        AnnexReceipt, "For the caller's refused actions and disputes, and the rulings on those."
+    )

@@ -1,7 +1,13 @@
 """Presence, and what a player's own stream sends."""
 
 from ninelives.events.annex import Outcome
-from ninelives.service.api.schemas.kinds import Reply, integer, list_of, millis, open_enum, optional, string
+from ninelives.service.api.schemas.reply_fields import Reply, integer, list_of, open_enum, optional, string
+
+_NOTICES = (
+    *("rematch_offered", "rematch_withdrawn", "dispute_ruled", "tournament_entered", "tournament_withdrawn"),
+    *("tournament_round", "tournament_round_closed", "tournament_corrected", "tournament_finished"),
+    *("tournament_cancelled", "tournament_changed", "tournament_dispute", "game_voided"),
+)
 
 
 class Presence(Reply):
@@ -13,21 +19,8 @@ class Presence(Reply):
 class Notice(Reply):
     """Something for a player that is not a move. Skip a type that you do not know."""
 
-    type = open_enum(
-        [
-            *(
-                "rematch_offered",
-                "rematch_withdrawn",
-                "dispute_ruled",
-                "tournament_entered",
-                "tournament_withdrawn",
-            ),
-            *("tournament_round", "tournament_round_closed", "tournament_corrected"),
-            *("tournament_finished", "tournament_cancelled", "tournament_changed", "tournament_dispute"),
-            "game_voided",
-        ]
-    )
-    at_ms = millis()
+    type = open_enum(_NOTICES)
+    at_ms = integer()
     game_id = optional(string("The game that it is about. For a rematch, the one that is over."))
     rematch_id = optional(string("The rematch's lobby."))
     player_id = optional(string("Who offered the rematch."))
@@ -37,5 +30,5 @@ class Notice(Reply):
     round = optional(integer("With `tournament_round`, check in at `game_id`."))
     rank = optional(integer("The player's, in the tournament."))
     points = optional(integer())
-    starts_at_ms = optional(millis("With `tournament_changed`.", null=True))
+    starts_at_ms = optional(integer("With `tournament_changed`.", null=True))
     by = optional(open_enum(["player", "organiser", "service"], "With `tournament_withdrawn`."))

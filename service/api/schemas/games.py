@@ -8,16 +8,15 @@ from ninelives.events.codec import ANNEX, GAME
 from ninelives.events.signing import ReceiptKind
 from ninelives.events.terms import Deal, Visibility
 from ninelives.projections.state import PromptKind, Status
-from ninelives.service.api.schemas.kinds import (
+from ninelives.service.api.schemas.reply_fields import (
     Reply,
     flag,
     integer,
     list_of,
-    millis,
+    mapping,
     nested,
     open_enum,
     optional,
-    shown,
     string,
 )
 
@@ -29,13 +28,13 @@ def card(description: str = "", null: bool = False) -> fields.String:
 class Options(Reply):
     """Views and lists have them all. `game_created` has only those of its rules version."""
 
-    nope_ms = millis()
-    turn_ms = millis()
-    choice_ms = millis()
+    nope_ms = integer()
+    turn_ms = integer()
+    choice_ms = integer()
     special_combos = flag()
     early_close = flag()
     deal = optional(open_enum(Deal))
-    grace_ms = optional(millis("How long after a deadline an action with a timely `think_ms` still counts."))
+    grace_ms = optional(integer("How long after a deadline an action with a timely `think_ms` still counts."))
     ready_check = optional(flag("Players may seal seeds, which they reveal before the deal."))
 
 
@@ -71,8 +70,8 @@ class Prompt(Reply):
     id = integer("The `seq` of the event that opened it.")
     kind = open_enum(PromptKind)
     waiting_for = list_of(integer(), "Seats. Empty for a Nope window with `early_close` off.")
-    since_ms = millis("When its clock last started.")
-    deadline_ms = millis("While the game is paused, the deadline that it will have if the pause runs out.")
+    since_ms = integer("When its clock last started.")
+    deadline_ms = integer("While the game is paused, the deadline that it will have if the pause runs out.")
     play = nested(Play, "Set for `nope` and `favor`.", null=True)
 
 
@@ -80,14 +79,14 @@ class ReadyCheck(Reply):
     """Seats and seeds are frozen. Keep this Update's receipt, and only then reveal your seed."""
 
     waiting_for = list_of(integer(), "The seats whose sealed seeds are still to be revealed.")
-    deadline_ms = millis()
+    deadline_ms = integer()
 
 
 class CheckIn(Reply):
     """These seats are lost unless they `POST …/join`. At a quick match, any sign of life will do."""
 
     waiting_for = list_of(integer())
-    deadline_ms = millis()
+    deadline_ms = integer()
 
 
 class OfferBody(Reply):
@@ -147,7 +146,7 @@ class _Game(Reply):
 class View(_Game):
     """A game as one viewer may see it."""
 
-    server_time_ms = millis("Count down against this, and not the device's clock.")
+    server_time_ms = integer("Count down against this, and not the device's clock.")
     invite_code = string("Null for a spectator.", null=True)
     seed_commitment = string("SHA-256 of the server's seed, which the record reveals.")
     host = integer(
@@ -169,17 +168,17 @@ class GameSummary(_Game):
     """A game in a list. It may lag the game by up to a second."""
 
     players = list_of(Seat)
-    created_ms = millis()
-    updated_ms = millis("The time of the last event.")
+    created_ms = integer()
+    updated_ms = integer("The time of the last event.")
     waiting_for = list_of(integer())
     waiting_for_you = flag()
-    deadline_ms = millis("The open prompt's.", null=True)
+    deadline_ms = integer("The open prompt's.", null=True)
 
 
 class Secret(Reply):
     seen_by = list_of(integer(), "The seats that are shown it during play.")
     salt = string()
-    data = fields.Dict(**shown("Its shape is the schema named for the event's type, ending in `Secret`."))
+    data = mapping("Its shape is the schema named for the event's type, ending in `Secret`.")
 
 
 class Event(Reply):
@@ -188,10 +187,8 @@ class Event(Reply):
     seq = integer("1, 2, 3 and so on, with no gap.")
     type = open_enum([*GAME.types, *ANNEX.types])
     v = integer("The version of the type's shape.")
-    at_ms = millis()
-    data = fields.Dict(
-        **shown("Its shape is the schema named for the type, ending in `Data`, as `CardDrawnData`.")
-    )
+    at_ms = integer()
+    data = mapping("Its shape is the schema named for the type, ending in `Data`, as `CardDrawnData`.")
     secret = nested(Secret, "Null if the event has none, or it is not for this viewer.", null=True)
     sealed = string("SHA-256 of the canonical secret.", null=True)
     hash = string("SHA-256 of the canonical `{game_id, prev, seq, type, v, at_ms, data, sealed}`.")
@@ -218,4 +215,4 @@ class Update(Reply):
 
 class Ticket(Reply):
     ticket = string("For this game's stream alone. It opens any number of connections until it expires.")
-    expires_ms = millis()
+    expires_ms = integer()

@@ -1,67 +1,22 @@
 """Blocks, reports, and what moderators do to a player."""
 
-from marshmallow import fields, validate
-
 from ninelives.events.annex import Outcome
-from ninelives.service.api.schemas import queries
-from ninelives.service.api.schemas.kinds import (
-    MAX_SAFE,
-    Flag,
-    Name,
+from ninelives.service.api.schemas.reply_fields import (
     Reply,
-    Request,
-    choice,
     flag,
-    given,
+    integer,
     list_of,
-    millis,
     nested,
     open_enum,
-    prose,
     string,
-    text,
-    whole,
 )
 from ninelives.service.moderation.moderation import ActionKind
-
-
-class NewReport(Request):
-    player_id = text(1, 64, **given(True, "Who is reported. They are not told."))
-    game_id = text(1, 64, **given(False, "A game of theirs that it is about."))
-    reason = prose(**given(True, "In the reporter's own words.", "Their name is an insult."))
-
-
-class ReportClosing(Request):
-    outcome = choice(Outcome, **given(False, "Whether the report stands."))
-    note = prose(**given(False, "For other moderators.", "Renamed and locked."))
-
-
-class ReportsQuery(queries.PageQuery):
-    status = fields.String(
-        validate=validate.OneOf(["open", "closed"]),
-        load_default="open",
-        metadata={"description": "Which reports to list."},
-    )
-
-
-class Reinstatement(Request):
-    reason = prose(**given(False, "For other moderators.", "Appeal upheld."))
-
-
-class NewSuspension(Request):
-    reason = prose(**given(False, "The player is shown this.", "Abusive name."))
-    until_ms = whole(0, MAX_SAFE, **given(False, "When it ends. For good by default.", format="int64"))
-
-
-class Renaming(Reinstatement):
-    name = Name(**given(False, "To change a locked name, send `name_locked` too.", "Player one"))
-    name_locked = Flag(**given(False, "Whether the player is kept from changing it."))
 
 
 class Block(Reply):
     player_id = string()
     name = string(null=True)
-    blocked_ms = millis()
+    blocked_ms = integer()
 
 
 class Closing(Reply):
@@ -69,7 +24,7 @@ class Closing(Reply):
     note = string(null=True)
     staff_id = string()
     staff_name = string(null=True)
-    closed_ms = millis()
+    closed_ms = integer()
 
 
 class Report(Reply):
@@ -82,14 +37,14 @@ class Report(Reply):
     reporter_name = string(null=True)
     game_id = string(null=True)
     reason = string("Empty if the reporter has been erased.")
-    created_ms = millis()
+    created_ms = integer()
     closing = nested(Closing, null=True)
 
 
 class Suspension(Reply):
     staff_id = string()
-    since_ms = millis()
-    until_ms = millis("Null for good.", null=True)
+    since_ms = integer()
+    until_ms = integer("Null for good.", null=True)
     reason = string(null=True)
 
 
@@ -103,9 +58,9 @@ class ModeratorAction(Reply):
     action = open_enum(ActionKind)
     staff_id = string("The operator's or the app's key.")
     staff_name = string(null=True)
-    at_ms = millis()
+    at_ms = integer()
     reason = string(null=True)
-    until_ms = millis(null=True)
+    until_ms = integer(null=True)
     name = string(null=True)
     old_name = string(null=True)
 

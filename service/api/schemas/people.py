@@ -1,15 +1,7 @@
 """The replies about players and their tokens."""
 
 from ninelives.service.accounts.accounts import Role
-from ninelives.service.api.schemas.kinds import (
-    Reply,
-    flag,
-    integer,
-    millis,
-    open_enum,
-    optional,
-    string,
-)
+from ninelives.service.api.schemas.reply_fields import Reply, flag, integer, open_enum, optional, string
 
 
 class NewPlayer(Reply):
@@ -24,7 +16,7 @@ class Account(Reply):
     id = string()
     name = string(null=True)
     role = open_enum(Role)
-    created_ms = millis()
+    created_ms = integer()
     app_id = string(null=True)
     external_id = string("The app's own id for this player.", null=True)
     live = flag("Whether this staff key may see the cards of a running game.")
@@ -34,10 +26,10 @@ class Account(Reply):
 class Token(Reply):
     id = string()
     name = string(null=True)
-    created_ms = millis()
+    created_ms = integer()
     current = flag("Whether this request was made with it.")
-    expires_ms = optional(millis("Null if it lasts until it is revoked.", null=True))
-    last_used_ms = optional(millis("To within a minute. Null if no use is known.", null=True))
+    expires_ms = optional(integer("Null if it lasts until it is revoked.", null=True))
+    last_used_ms = optional(integer("To within a minute. Null if no use is known.", null=True))
 
 
 class IssuedToken(Token):
@@ -46,14 +38,14 @@ class IssuedToken(Token):
 
 class SignInCode(Reply):
     code = string("For a person to type on the second device. Whoever does becomes this player.")
-    expires_ms = millis()
+    expires_ms = integer()
 
 
 class SignedIn(NewPlayer):
     """The player, and a token for this device alone."""
 
     token_id = string()
-    expires_ms = millis("The token's. Null if it lasts until it is revoked.", null=True)
+    expires_ms = integer("The token's. Null if it lasts until it is revoked.", null=True)
 
 
 class Statistics(Reply):
@@ -87,7 +79,7 @@ class Rating(Reply):
 
 class RatedGame(Reply):
     game_id = string()
-    ended_ms = millis()
+    ended_ms = integer()
     place = integer()
     players = integer()
     rating = integer("After this game.")

@@ -1,17 +1,28 @@
 """The query strings of requests."""
 
+import re
 from typing import Any
 
 from marshmallow import EXCLUDE, ValidationError, fields, validate
 
 from ninelives.projections.state import OVER, Status
 from ninelives.projections.stored.standings import Order
-from ninelives.service.api.schemas.kinds import MAX_INT32, MAX_SAFE, QueryInt, Request, between, matching
+from ninelives.service.api.schemas.request_fields import MAX_INT32, MAX_SAFE, Request, between, matching
+from ninelives.service.leagues.tournaments.rules import MAX_ROUNDS
 from ninelives.service.rules.stakes import LABEL, LABEL_WORDS
 
 MAX_WAIT_MS = 30_000
 MIN_HEARTBEAT_MS = 1_000
 DEFAULT_PAGE, MAX_PAGE = 20, 100
+
+
+class QueryInt(fields.Integer):
+    """Digits alone, and not "+1", "1_0" or "1.0"."""
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> int:
+        if not re.fullmatch(r"[0-9]{1,16}", value):
+            raise ValidationError("Must be a whole number.")
+        return int(value)
 
 
 def _number(least: int, most: int, description: str, default: int | None = None) -> QueryInt:
@@ -25,7 +36,11 @@ def _word(values: list[str], description: str, **options: Any) -> fields.String:
 
 
 def _matching(pattern: str, what: str, description: str) -> fields.String:
-    return matching(pattern, what, metadata={"description": description})
+    return fields.String(validate=matching(pattern, what), metadata={"description": description})
+
+
+def _switch(description: str, **options: Any) -> fields.Boolean:
+    return fields.Boolean(metadata={"description": description}, **options)
 
 
 class Statuses(fields.String):
@@ -65,11 +80,7 @@ class Cursor(Request):
 
 
 class EventsQuery(Cursor, Whose):
-    wait_ms = QueryInt(
-        validate=between(0, MAX_WAIT_MS),
-        load_default=0,
-        metadata={"description": "With nothing new, wait this long for an event.", "format": "int64"},
-    )
+    wait_ms = _number(0, MAX_WAIT_MS, "With nothing new, wait this long for an event.", default=0)
 
 
 class AnyStreamQuery(Request):
@@ -78,9 +89,7 @@ class AnyStreamQuery(Request):
         unknown = EXCLUDE
 
     ticket = fields.String(metadata={"description": "In place of the Authorization header, for a browser."})
-    compress = fields.Boolean(
-        metadata={"description": "With `Accept-Encoding: gzip`: one gzip stream, flushed after each event."}
-    )
+    compress = _switch("With `Accept-Encoding: gzip`: one gzip stream, flushed after each event.")
     heartbeat_ms = _number(
         MIN_HEARTBEAT_MS, MAX_SAFE, "The longest silence. More than the server's own is taken as that."
     )
@@ -90,7 +99,7 @@ class StreamQuery(Cursor, AnyStreamQuery):
     class Meta(AnyStreamQuery.Meta):
         pass
 
-    presence = fields.Boolean(metadata={"description": "Add a `presence` event now and at each change."})
+    presence = _switch("Add a `presence` event now and at each change.")
 
 
 class PlayerStreamQuery(AnyStreamQuery):
@@ -106,7 +115,7 @@ class ReadinessQuery(Request):
         # Load balancers add parameters of their own.
         unknown = EXCLUDE
 
-    writable = fields.Boolean(metadata={"description": "Be unready, too, while Redis refuses writes."})
+    writable = _switch("Be unready, too, while Redis refuses writes.")
 
 
 class PageQuery(Request):
@@ -133,9 +142,8 @@ class DisputesQuery(PageQuery):
 
 
 class GameDisputesQuery(Request):
-    with_staff = fields.Boolean(
-        load_default=True,
-        metadata={"description": "False leaves out those that referees opened, which have no complainant."},
+    with_staff = _switch(
+        "False leaves out those that referees opened, which have no complainant.", load_default=True
     )
 
 
@@ -153,3 +161,15 @@ class GamesQuery(GamesFilter, PageQuery):
 
 class RecordsQuery(GamesFilter):
     status = Statuses([status for status in Status if status in OVER], "Both by default.")
+
+
+class ReportsQuery(PageQuery):
+    status = _word(["open", "closed"], "Which reports to list.", load_default="open")
+
+
+class TournamentQuery(Request):
+    round = _number(1, MAX_ROUNDS, "Show this round's tables.")
+
+
+class TournamentsQuery(PageQuery):
+    mine = _switch("Those that I organise or have entered.")

@@ -1,80 +1,20 @@
-"""Creating a tournament, and the replies that show one."""
-
-from marshmallow import fields
+"""The replies that show a tournament."""
 
 from ninelives.events.terms import Visibility
 from ninelives.events.tournament_record import TOURNAMENT_FORMAT
-from ninelives.service.api.schemas import queries, requests
-from ninelives.service.api.schemas.games import Options, Receipt, Secret
-from ninelives.service.api.schemas.kinds import (
-    MAX_SAFE,
-    Flag,
-    Name,
-    QueryInt,
+from ninelives.service.api.schemas.games import Event, Options, Receipt
+from ninelives.service.api.schemas.reply_fields import (
     Reply,
-    Request,
-    between,
-    choice,
     flag,
-    given,
     integer,
     list_of,
-    millis,
+    mapping,
     nested,
     open_enum,
-    shown,
     string,
-    text,
-    whole,
 )
 from ninelives.service.leagues.tournaments.events import TOURNAMENT, CancelReason, Ending
-from ninelives.service.leagues.tournaments.rules import MAX_BREAK_MS, MAX_ROUNDS
 from ninelives.service.leagues.tournaments.state import Status
-from ninelives.service.rules.lobby import MAX_PLAYERS, MIN_PLAYERS
-from ninelives.service.rules.stakes import MAX_CHECK_IN_MS, MIN_CHECK_IN_MS
-
-MAX_TOURNAMENT_NAME_CHARS = 100
-LEAST_USUAL_CHECK_IN_MS = 10_000
-
-
-def _time(least: int, most: int, description: str) -> fields.Integer:
-    return whole(least, most, **given(False, description, format="int64"))
-
-
-class NewTournament(Request):
-    name = Name(MAX_TOURNAMENT_NAME_CHARS, **given(True, "One line, in any script.", "Friday night"))
-    rounds = whole(1, MAX_ROUNDS, **given(True, "How many are played.", 3))
-    table_size = whole(MIN_PLAYERS, MAX_PLAYERS, **given(True, "The most players at a table.", 4))
-    visibility = choice(
-        Visibility, **given(False, "Of it and its games. Private by default: its id invites.")
-    )
-    rated = Flag(**given(False, "Its games move ratings. For an app."))
-    label = requests.label()
-    starts_at_ms = _time(0, MAX_SAFE, "When it starts by itself. By default the organiser starts it.")
-    check_in_ms = _time(
-        MIN_CHECK_IN_MS,
-        MAX_CHECK_IN_MS,
-        "The time to come to a table. By default `turn_ms`, and 10 s at least.",
-    )
-    break_ms = _time(0, MAX_BREAK_MS, "The wait between rounds. None by default.")
-    options = fields.Nested(requests.OptionsInput, allow_none=True)
-
-
-class TournamentChange(Request):
-    name = Name(MAX_TOURNAMENT_NAME_CHARS, **given(False, "One line, in any script.", "Saturday night"))
-    starts_at_ms = _time(0, MAX_SAFE, "When it starts by itself.")
-
-
-class Entrant(Request):
-    player_id = text(1, 64, **given(False, "For the organiser. By default, the caller."))
-
-
-class TournamentQuery(Request):
-    round = QueryInt(validate=between(1, MAX_ROUNDS), metadata={"description": "Show this round's tables."})
-
-
-class TournamentsQuery(queries.PageQuery):
-    mine = fields.Boolean(metadata={"description": "Those that I organise or have entered."})
 
 
 class Participation(Reply):
@@ -98,11 +38,11 @@ class TournamentSummary(Reply):
     options = nested(Options)
     organiser_id = string("A player's id, or an app's.")
     organiser_name = string(null=True)
-    created_ms = millis()
-    starts_at_ms = millis(null=True)
-    check_in_ms = millis()
-    break_ms = millis()
-    next_round_ms = millis("When the next round is seated, if the clock decides that.", null=True)
+    created_ms = integer()
+    starts_at_ms = integer(null=True)
+    check_in_ms = integer()
+    break_ms = integer()
+    next_round_ms = integer("When the next round is seated, if the clock decides that.", null=True)
     seed_commitment = string("SHA-256 of the seed behind the seating, which the record reveals at the end.")
     players = integer("Those who have entered and not withdrawn.")
     cancel_reason = open_enum(CancelReason, null=True)
@@ -122,7 +62,7 @@ class TournamentTable(SeatedTable):
 
 class TournamentRound(Reply):
     round = integer()
-    closed_ms = millis("When its last table had ended.", null=True)
+    closed_ms = integer("When its last table had ended.", null=True)
     tables = list_of(TournamentTable)
 
 
@@ -145,17 +85,11 @@ class Tournament(TournamentSummary):
     standings = list_of(TournamentStanding)
 
 
-class TournamentEvent(Reply):
+class TournamentEvent(Event):
     """Hashed as a game's event is. docs/leagues.md has the fields of each type."""
 
-    seq = integer()
     type = open_enum(TOURNAMENT.types)
-    v = integer()
-    at_ms = millis()
-    data = fields.Dict(**shown())
-    secret = nested(Secret, null=True)
-    sealed = string(null=True)
-    hash = string()
+    data = mapping()
 
 
 class TournamentRecord(Reply):

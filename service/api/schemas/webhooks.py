@@ -1,88 +1,32 @@
-"""Registering a webhook, and the messages that it gets."""
-
-from typing import Any
-
-from marshmallow import ValidationError, fields, validate, validates_schema
+"""A webhook, and the messages that it gets."""
 
 from ninelives.events.annex import Outcome
 from ninelives.projections.state import OVER, PromptKind, Status
-from ninelives.service.api.schemas.kinds import (
-    Flag,
+from ninelives.service.api.schemas.reply_fields import (
     Reply,
-    Request,
-    choice,
     flag,
-    given,
     integer,
     list_of,
-    millis,
     nested,
     open_enum,
     optional,
     string,
-    text,
-    whole,
 )
 from ninelives.service.api.schemas.tournaments import SeatedTable
 from ninelives.service.leagues.tournaments.events import CancelReason
-from ninelives.service.rules.lobby import MAX_PROMPT_MS
 from ninelives.service.webhooks.news import Check
-from ninelives.service.webhooks.webhooks import DEFAULT_TOPICS, GONE, WAITS, Topic
-
-MAX_URL_CHARS = 2_000
-# Each condition, and the types that it narrows.
-CONDITIONS = {
-    "prompt_kinds": (Topic.SEAT_MUST_ACT,),
-    "unanswered_after_ms": WAITS,
-    "when_disconnected": WAITS,
-}
-
-
-class NewWebhook(Request):
-    url = text(1, MAX_URL_CHARS, **given(True, "Where to POST the messages."))
-    events = fields.List(
-        choice(Topic),
-        validate=validate.Length(max=len(Topic)),
-        **given(False, "By default, `seat.must_act` and `game.over`."),
-    )
-    prompt_kinds = fields.List(
-        choice(PromptKind),
-        validate=validate.Length(max=len(PromptKind)),
-        **given(False, "Of the prompts, tell of these alone. A check-in or ready check is always told."),
-    )
-    unanswered_after_ms = whole(
-        0,
-        MAX_PROMPT_MS,
-        **given(
-            False,
-            "Tell of a prompt or ready check only once it has waited this long for the seat.",
-            format="int64",
-        ),
-    )
-    when_disconnected = Flag(
-        **given(
-            False,
-            "Tell of one only when its player is not connected, or else at any `unanswered_after_ms`.",
-        )
-    )
-
-    @validates_schema
-    def _conditions_apply(self, data: dict[str, Any], **_: Any) -> None:
-        events = set(data.get("events") or DEFAULT_TOPICS)
-        for name, topics in CONDITIONS.items():
-            if data.get(name) is not None and data[name] is not False and events.isdisjoint(topics):
-                raise ValidationError(f"Needs {' or '.join(topics)} among `events`.", name)
+from ninelives.service.webhooks.webhooks import GONE, Topic
 
 
 class Webhook(Reply):
     id = string()
     url = string()
     events = list_of(open_enum(Topic))
-    created_ms = millis()
+    created_ms = integer()
     prompt_kinds = optional(list_of(open_enum(PromptKind), "Null for all kinds.", null=True))
-    unanswered_after_ms = optional(millis(null=True))
+    unanswered_after_ms = optional(integer(null=True))
     when_disconnected = optional(flag())
-    disabled_ms = optional(millis("When it was switched off. Null while it is on.", null=True))
+    disabled_ms = optional(integer("When it was switched off. Null while it is on.", null=True))
     disabled_reason = optional(open_enum([GONE], "`gone`: its receiver answered 410.", null=True))
 
 
@@ -108,7 +52,7 @@ class _GameNews(Reply):
 class SeatMustAct(SeatedPlayer, _GameNews):
     prompt = integer("The prompt's id. For a check-in or a ready check, the same as `version`.")
     kind = open_enum([*PromptKind, *Check])
-    deadline_ms = millis()
+    deadline_ms = integer()
 
 
 class GameOver(_GameNews):
@@ -122,7 +66,7 @@ class PlayerSeated(SeatedPlayer, _GameNews):
 
 
 class SeatMustBeReady(SeatedPlayer, _GameNews):
-    deadline_ms = millis()
+    deadline_ms = integer()
 
 
 class GameStart(_GameNews):
@@ -177,7 +121,7 @@ class CancellationNews(TournamentNews):
 
 
 class ChangeNews(TournamentNews):
-    starts_at_ms = millis(null=True)
+    starts_at_ms = integer(null=True)
 
 
 class TableDisputeNews(Reply):
@@ -192,136 +136,53 @@ class ReportNews(Reply):
     game_id = string(null=True)
 
 
-class _Message(Reply):
-    type = open_enum(Topic)
-    timestamp = string("When it happened, in ISO 8601.")
-
-
-class SeatMustActMessage(_Message):
-    """A prompt waits for one of the app's players, or its clock has started again."""
-
-    data = nested(SeatMustAct)
-
-
-class GameOverMessage(_Message):
-    """One of the app's games has finished or been cancelled."""
-
-    data = nested(GameOver)
-
-
-class PlayerSeatedMessage(_Message):
-    """One of the app's players has taken a seat, or been given one."""
-
-    data = nested(PlayerSeated)
-
-
-class SeatMustBeReadyMessage(_Message):
-    """A ready check or a check-in waits for one of the app's players, or its clock has started again."""
-
-    data = nested(SeatMustBeReady)
-
-
-class GameStartedMessage(_Message):
-    """One of the app's games has been dealt."""
-
-    data = nested(GameStart)
-
-
-class RematchOfferedMessage(_Message):
-    """One of the app's players is offered a rematch."""
-
-    data = nested(RematchOffered)
-
-
-class DisputeOpenedMessage(_Message):
-    """A player or a referee has opened a dispute. If the game was running, this comes when it is over."""
-
-    data = nested(DisputeNews)
-
-
-class DisputeRuledMessage(_Message):
-    """Staff have ruled on a dispute. If the game was running, this comes when it is over."""
-
-    data = nested(RulingNews)
-
-
-class TournamentPlayerEnteredMessage(_Message):
-    """A player has entered one of the app's tournaments."""
-
-    data = nested(EntrantNews)
-
-
-class TournamentPlayerWithdrewMessage(_Message):
-    """A player has left a tournament, or been removed from it."""
-
-    data = nested(EntrantNews)
-
-
-class TournamentRoundOpenedMessage(_Message):
-    """A round's tables wait for their players to check in."""
-
-    data = nested(RoundOpenedNews)
-
-
-class TournamentRoundClosedMessage(_Message):
-    """Every table of a round has ended."""
-
-    data = nested(RoundNews)
-
-
-class TournamentCorrectedMessage(_Message):
-    """A game of a tournament was voided, and its standings have changed."""
-
-    data = nested(CorrectionNews)
-
-
-class TournamentFinishedMessage(_Message):
-    """A tournament has had its last round."""
-
-    data = nested(TournamentNews)
-
-
-class TournamentCancelledMessage(_Message):
-    """A tournament was cancelled."""
-
-    data = nested(CancellationNews)
-
-
-class TournamentChangedMessage(_Message):
-    """A tournament's name or starting time was corrected."""
-
-    data = nested(ChangeNews)
-
-
-class TournamentDisputeMessage(_Message):
-    """A dispute was opened in a tournament that the app organises. It comes at once, even during play."""
-
-    data = nested(TableDisputeNews)
-
-
-class ReportOpenedMessage(_Message):
-    """One of the app's players has reported another."""
-
-    data = nested(ReportNews)
-
-
-MESSAGES = {
-    Topic.SEAT_MUST_ACT: SeatMustActMessage,
-    Topic.GAME_OVER: GameOverMessage,
-    Topic.PLAYER_SEATED: PlayerSeatedMessage,
-    Topic.SEAT_MUST_BE_READY: SeatMustBeReadyMessage,
-    Topic.GAME_STARTED: GameStartedMessage,
-    Topic.REMATCH_OFFERED: RematchOfferedMessage,
-    Topic.DISPUTE_OPENED: DisputeOpenedMessage,
-    Topic.DISPUTE_RULED: DisputeRuledMessage,
-    Topic.TOURNAMENT_PLAYER_ENTERED: TournamentPlayerEnteredMessage,
-    Topic.TOURNAMENT_PLAYER_WITHDREW: TournamentPlayerWithdrewMessage,
-    Topic.TOURNAMENT_ROUND_OPENED: TournamentRoundOpenedMessage,
-    Topic.TOURNAMENT_ROUND_CLOSED: TournamentRoundClosedMessage,
-    Topic.TOURNAMENT_CORRECTED: TournamentCorrectedMessage,
-    Topic.TOURNAMENT_FINISHED: TournamentFinishedMessage,
-    Topic.TOURNAMENT_CANCELLED: TournamentCancelledMessage,
-    Topic.TOURNAMENT_CHANGED: TournamentChangedMessage,
-    Topic.TOURNAMENT_DISPUTE: TournamentDisputeMessage,
-    Topic.REPORT_OPENED: ReportOpenedMessage,
+_NEWS: dict[Topic, tuple[type[Reply], str]] = {
+    Topic.SEAT_MUST_ACT: (
+        SeatMustAct,
+        "A prompt waits for one of the app's players, or its clock has started again.",
+    ),
+    Topic.GAME_OVER: (GameOver, "One of the app's games has finished or been cancelled."),
+    Topic.PLAYER_SEATED: (PlayerSeated, "One of the app's players has taken a seat, or been given one."),
+    Topic.SEAT_MUST_BE_READY: (
+        SeatMustBeReady,
+        "A ready check or a check-in waits for one of the app's players, or its clock has started again.",
+    ),
+    Topic.GAME_STARTED: (GameStart, "One of the app's games has been dealt."),
+    Topic.REMATCH_OFFERED: (RematchOffered, "One of the app's players is offered a rematch."),
+    Topic.DISPUTE_OPENED: (
+        DisputeNews,
+        "A player or a referee has opened a dispute. If the game was running, this comes when it is over.",
+    ),
+    Topic.DISPUTE_RULED: (
+        RulingNews,
+        "Staff have ruled on a dispute. If the game was running, this comes when it is over.",
+    ),
+    Topic.TOURNAMENT_PLAYER_ENTERED: (EntrantNews, "A player has entered one of the app's tournaments."),
+    Topic.TOURNAMENT_PLAYER_WITHDREW: (
+        EntrantNews,
+        "A player has left a tournament, or been removed from it.",
+    ),
+    Topic.TOURNAMENT_ROUND_OPENED: (RoundOpenedNews, "A round's tables wait for their players to check in."),
+    Topic.TOURNAMENT_ROUND_CLOSED: (RoundNews, "Every table of a round has ended."),
+    Topic.TOURNAMENT_CORRECTED: (
+        CorrectionNews,
+        "A game of a tournament was voided, and its standings have changed.",
+    ),
+    Topic.TOURNAMENT_FINISHED: (TournamentNews, "A tournament has had its last round."),
+    Topic.TOURNAMENT_CANCELLED: (CancellationNews, "A tournament was cancelled."),
+    Topic.TOURNAMENT_CHANGED: (ChangeNews, "A tournament's name or starting time was corrected."),
+    Topic.TOURNAMENT_DISPUTE: (
+        TableDisputeNews,
+        "A dispute was opened in a tournament that the app organises. It comes at once, even during play.",
+    ),
+    Topic.REPORT_OPENED: (ReportNews, "One of the app's players has reported another."),
 }
+
+
+def _message(topic: Topic, data: type[Reply], description: str) -> type[Reply]:
+    name = f"{topic.name.title().replace('_', '')}Message"
+    envelope = {"type": open_enum(Topic), "timestamp": string("When it happened, in ISO 8601.")}
+    return type(name, (Reply,), {"__doc__": description, **envelope, "data": nested(data)})
+
+
+MESSAGES = {topic: _message(topic, *news) for topic, news in _NEWS.items()}
