@@ -177,8 +177,9 @@ class Services:
         self.webhooks = Webhooks(store)
         self.registration = Registration(self.webhooks, self.reservations, clock, entropy, settings)
         self.outbox = Outbox(store, meta, self.webhooks, accounts, self.projector, clock)
+        due_messages = Schedule(store, meta, due_key)
         self.deliveries = Deliveries(
-            store, meta, self.webhooks, Schedule(store, meta, due_key), clock, settings, self.projector
+            store, meta, self.webhooks, due_messages, clock, settings, self.projector, self.presence
         )
 
         self.stored_ledger = stored_ledger = StoredLedger(store, archive)

@@ -20,7 +20,7 @@ from ninelives.service.accounts.accounts import (
 from ninelives.service.accounts.sanctions import Sanctions
 from ninelives.service.idempotency import Reservation
 from ninelives.service.ids import new_id
-from ninelives.service.refusals import Code, Refusal
+from ninelives.service.refusals import Code, Refusal, invalid
 
 MIN_TOKEN_LIFETIME_MS = 1_000
 MAX_TOKEN_LIFETIME_MS = 3_650 * 24 * 3_600_000
@@ -133,6 +133,16 @@ class Players:
         player = self.accounts.fresh(player_id)
         if player is None or player.role is not Role.PLAYER or player.app_id != app.app_id:
             raise no_such_player()
+        return player
+
+    def to_seat(self, app: Account, player_id: str, pointer: str) -> Account:
+        """Gives the player whom an app names at `pointer` in its request, if they may be seated."""
+        try:
+            player = self.own_player(app, player_id)
+        except Refusal:
+            raise invalid(pointer, "Must be one of this app's players.") from None
+        if player.suspension_at(self.clock.now_ms()):
+            raise invalid(pointer, "That player is suspended.")
         return player
 
     def known_to(self, who: Account, player_id: str) -> Account:

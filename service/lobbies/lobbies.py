@@ -133,12 +133,7 @@ class Lobbies:
         terms = replace(terms, players=tuple(map(Entrant, player_ids)), app_id=app.app_id, hosted_by_app=True)
         check_terms(terms)
         for place, player_id in enumerate(player_ids):
-            try:
-                player = self.players.own_player(app, player_id)
-            except Refusal:
-                raise invalid(f"/player_ids/{place}", "Must be one of this app's players.") from None
-            if player.suspension_at(self.seating.clock.now_ms()):
-                raise invalid(f"/player_ids/{place}", "That player is suspended.")
+            self.players.to_seat(app, player_id, f"/player_ids/{place}")
         return self.seating.open_game(reservation.id(self.seating.new_game_id()), terms)
 
 

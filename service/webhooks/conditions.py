@@ -1,6 +1,5 @@
 """Whether, and when, a webhook hears that a seat is waited for. Every other message goes at once."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 import orjson
@@ -18,7 +17,7 @@ MAX_RECHECK_MS = 30_000
 
 
 def first_due_ms(webhook: Webhook, item: Item, now_ms: int) -> int | None:
-    """None if the webhook will never want the item."""
+    """Gives when an item is first due, or None if the webhook will never want it."""
     if item.topic not in webhook.events:
         return None
     kinds = webhook.prompt_kinds
@@ -30,33 +29,27 @@ def first_due_ms(webhook: Webhook, item: Item, now_ms: int) -> int | None:
     return due_ms if due_ms < item.data["deadline_ms"] else None
 
 
-@dataclass
-class Conditions:
-    projector: Projector
-    presence: Presence
-
-    def due_ms(self, webhook: Webhook, body: str, now_ms: int) -> int | None:
-        """Asked before each attempt. Gives `now_ms` to send, a later time to ask again, or None to drop."""
-        after_ms, message = webhook.unanswered_after_ms, orjson.loads(body)
-        if message["type"] not in WAITS or (after_ms is None and not webhook.when_disconnected):
-            return now_ms
-        data, since_ms = (
-            message["data"],
-            round(datetime.fromisoformat(message["timestamp"]).timestamp() * 1_000),
-        )
-        payload = self.projector.payload_from_log(data["game_id"]) if now_ms < data["deadline_ms"] else None
-        if not payload or not _still_waits(payload.summary, data):
-            return None
-        times_ms = [] if after_ms is None else [since_ms + after_ms]
-        if webhook.when_disconnected:
-            connected = self.presence.is_connected(data["player_id"], data["game_id"])
-            recheck_ms = min(max((now_ms - since_ms) // 4, MIN_RECHECK_MS), MAX_RECHECK_MS)
-            times_ms.append(now_ms + recheck_ms if connected else now_ms)
-        return max(min(times_ms), now_ms)
+def next_due_ms(
+    webhook: Webhook, body: str, now_ms: int, projector: Projector, presence: Presence
+) -> int | None:
+    """Decides before an attempt. Gives `now_ms` to send, a later time to ask again, or None to drop."""
+    after_ms, message = webhook.unanswered_after_ms, orjson.loads(body)
+    if message["type"] not in WAITS or (after_ms is None and not webhook.when_disconnected):
+        return now_ms
+    data, since_ms = message["data"], round(datetime.fromisoformat(message["timestamp"]).timestamp() * 1_000)
+    payload = projector.payload_from_log(data["game_id"]) if now_ms < data["deadline_ms"] else None
+    if not payload or not _still_waits(payload.summary, data):
+        return None
+    times_ms = [] if after_ms is None else [since_ms + after_ms]
+    if webhook.when_disconnected:
+        connected = presence.is_connected(data["player_id"], data["game_id"])
+        recheck_ms = min(max((now_ms - since_ms) // 4, MIN_RECHECK_MS), MAX_RECHECK_MS)
+        times_ms.append(now_ms + recheck_ms if connected else now_ms)
+    return max(min(times_ms), now_ms)
 
 
 def _still_waits(summary: Summary, data: Json) -> bool:
-    """A clock that has started again has another deadline, and a message of its own."""
+    """Whether the seat is still waited for. A clock that has started again has a message of its own."""
     if summary.prompt:
         same = (summary.prompt[0], summary.prompt[2]) == (data.get("prompt"), data["deadline_ms"])
     else:

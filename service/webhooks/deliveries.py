@@ -23,7 +23,7 @@ from ninelives.service.live.presence import Presence
 from ninelives.service.logs import log
 from ninelives.service.settings import Settings
 from ninelives.service.webhooks import receivers
-from ninelives.service.webhooks.conditions import Conditions
+from ninelives.service.webhooks.conditions import next_due_ms
 from ninelives.service.webhooks.failures import Failure, report
 from ninelives.service.webhooks.outbox import Message, due_key, message_from, outbox_key
 from ninelives.service.webhooks.webhooks import ALL, GONE, Webhook, Webhooks
@@ -50,14 +50,15 @@ class Deliveries:
     clock: Clock
     settings: Settings
     projector: Projector
+    presence: Presence
 
     @property
     def longest_ms(self) -> int:
-        """To connect, and then to be answered."""
+        """The time that an attempt may take: to connect, and then to be answered."""
         return 2 * self.settings.webhook_timeout_ms + 1_000
 
     def deliver_all(self, message_ids: list[str]) -> None:
-        """All at once, so that a receiver that hangs costs the batch one timeout and not one each."""
+        """Sends them all at once, so that receivers that hang cost the batch one timeout."""
 
         def one(message_id: str) -> None:
             try:
@@ -75,7 +76,7 @@ class Deliveries:
             thread.join(max(until_s - time.monotonic(), 0))
 
     def deliver(self, message_id: str) -> None:
-        """One attempt. If it dies part way, its lease runs out and the message is sent again."""
+        """Makes one attempt. If it dies part way, its lease runs out and the message is sent again."""
         partition = keys.partition_of(message_id)
         packed = self.store.call("HGET", outbox_key(partition), message_id)
         message = message_from(packed) if packed else None
@@ -92,7 +93,7 @@ class Deliveries:
         write_if(self.store, conditions, writes, derived=True)
 
     def _settle(self, message_id: str, message: Message) -> _Again | None:
-        """None if the message is done with."""
+        """Sends the message if it should be. Gives when to try again, or None if it is done with."""
         if self.meta.is_copy():
             # The original may be sending its own. This is no attempt, so it waits for as long as it takes.
             return _Again(message, self.clock.now_ms() + COPY_WAIT_MS)
@@ -109,9 +110,9 @@ class Deliveries:
     def _attempt(self, webhook: Webhook, message_id: str, message: Message) -> _Again | None:
         if rest_ms := self.webhooks.rest_left_ms(webhook.id):
             return self._retry(message_id, message, rest_ms)
-        conditions, now_ms = Conditions(self.projector, Presence(self.store, self.clock)), self.clock.now_ms()
+        now_ms = self.clock.now_ms()
         try:
-            due_ms = conditions.due_ms(webhook, message.body, now_ms)
+            due_ms = next_due_ms(webhook, message.body, now_ms, self.projector, self.presence)
         except TooNew:
             return self._retry(message_id, message, 0)
         except MISSHAPEN:

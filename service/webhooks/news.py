@@ -54,7 +54,7 @@ class News:
     projector: Projector
 
     def of(self, game_id: str, payload: FeedPayload, wanted: Collection[str]) -> Iterator[Item]:
-        """It may give more than is wanted."""
+        """Gives the news in one entry of a feed. It may give more than is wanted."""
         summary = payload.summary
         if _OF_THE_ANNEX.intersection(wanted) and (payload.disputes or summary.over):
             yield from self._disputes(game_id, payload)
@@ -79,7 +79,7 @@ class News:
                     yield _item(game_id, summary, str(seat), Topic.SEAT_MUST_ACT, data)
 
     def _lobby(self, game_id: str, summary: Summary) -> Iterator[Item]:
-        """What differs from the game as it was before this append."""
+        """Tells who was seated or offered a rematch by this append, and whether it dealt."""
         if (stored := self.projector.log.load(game_id)) is None:
             return
         state, created = state_before(game_id, stored.events, summary.version), _is_creation(summary)
@@ -118,7 +118,7 @@ class News:
                 yield _item(game_id, summary, f"ready_{seat}", Topic.SEAT_MUST_BE_READY, data)
 
     def _disputes(self, game_id: str, payload: FeedPayload) -> Iterator[Item]:
-        """An app sees no dispute until the game is over, so the line that ends it tells of those so far."""
+        """Tells of disputes once the game is over. The entry that ends it tells of all those so far."""
         summary = payload.summary
         # A dispute that raced with the last move can come after it in the feed.
         if not summary.over and (latest := self.projector.payload_from_log(game_id)):

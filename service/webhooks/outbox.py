@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+import msgspec
 import orjson
 
 from ninelives.events.codec import TooNew
@@ -38,12 +39,11 @@ class Message(NamedTuple):
 
 
 def message_from(packed: bytes) -> Message | None:
-    """None if it was changed in Redis."""
+    """Reads a stored message. Gives None if it was changed in Redis."""
     try:
-        message = unpacked(Message, packed)
+        return msgspec.convert(tuple(unpacked(Message, packed)), Message)
     except MISSHAPEN:
         return None
-    return message if tuple(map(type, message)) == (str, str, str, int, int) else None
 
 
 def due_key(partition: int) -> str:
@@ -89,7 +89,7 @@ class Outbox:
             raise stalled
 
     def pending(self) -> Iterator[tuple[str, Message | None]]:
-        """Every message that is yet to be delivered, by id, some perhaps twice. None if it cannot be read.
+        """Lists the undelivered messages by id, some perhaps twice. One that cannot be read is None.
 
         The feeds come before the outbox, so a message that moves from one to the other is not missed.
         """

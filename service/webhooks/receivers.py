@@ -31,13 +31,13 @@ _TIMED_OUT = Missed(Failure.TIMEOUT, "timeout")
 
 
 def load_libraries() -> None:
-    """For a worker that forks, so that each job need not."""
+    """Imports them in a worker that forks, so that each job need not."""
     import_module("requests_hardened")
     import_module("standardwebhooks")
 
 
-def objection_to(url: str, settings: Settings) -> str | None:
-    """A courtesy at registration. A name can be repointed, so each delivery is guarded too."""
+def refusal_reason(url: str, settings: Settings) -> str | None:
+    """Says why a URL cannot be registered. A name can be repointed, so each delivery is guarded too."""
     import requests
     from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
 
@@ -63,7 +63,7 @@ def objection_to(url: str, settings: Settings) -> str | None:
 
 
 def post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> Missed | None:
-    """None if the receiver took the message."""
+    """Makes one attempt, in a bounded time. Gives None if the receiver took the message."""
     outcome: queue.Queue[Missed | None] = queue.Queue()
     # A socket's timeout bounds neither a slow name lookup nor a reply that comes a byte at a time.
     threading.Thread(
@@ -114,7 +114,7 @@ def _post(webhook: Webhook, message_id: str, body: str, settings: Settings) -> M
 
 
 def retry_after_ms(header: str, now: datetime) -> int:
-    """The header is a number of seconds or an HTTP date. Anything else asks for no wait."""
+    """Reads a number of seconds or an HTTP date. Anything else asks for no wait."""
     if re.fullmatch(r"[0-9]+", header := header.strip()):
         seconds = float(header)
     else:

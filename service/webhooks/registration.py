@@ -13,7 +13,7 @@ from ninelives.service.idempotency import Reservation
 from ninelives.service.ids import new_id
 from ninelives.service.refusals import Code, Refusal, invalid
 from ninelives.service.settings import Settings
-from ninelives.service.webhooks.receivers import objection_to
+from ninelives.service.webhooks.receivers import refusal_reason
 from ninelives.service.webhooks.webhooks import MAX_WEBHOOKS, Webhook, Webhooks
 
 _WEBHOOK_SECRET_BYTES = 32
@@ -31,8 +31,8 @@ class Registration:
         self, app: Account, url: str, events: list[str], conditions: Json, reservation: Reservation
     ) -> Webhook:
         assert app.app_id
-        if objection := objection_to(url, self.settings):
-            raise invalid("/url", objection)
+        if reason := refusal_reason(url, self.settings):
+            raise invalid("/url", reason)
         webhook_id = reservation.id(new_id(self.entropy))
         # Claimed, so that two keyed requests which arrive at once agree on it.
         secret = self.reservations.claim(

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+import msgspec
 import orjson
 
 from ninelives.events.store.bounded_hash import FieldSet, delete_field, set_field, unpacked
@@ -37,7 +38,7 @@ class Topic(StrEnum):
     REPORT_OPENED = "report.opened"
 
 
-# Those of 1.0. A receiver gets a later type only if it names it.
+# A receiver gets any other type only if it names it.
 DEFAULT_TOPICS = (Topic.SEAT_MUST_ACT, Topic.GAME_OVER)
 # Those that say that a seat is waited for.
 WAITS = (Topic.SEAT_MUST_ACT, Topic.SEAT_MUST_BE_READY)
@@ -76,7 +77,7 @@ class Webhooks:
         delete_field(self._store, _key(app_id), webhook_id)
 
     def of(self, app_id: str) -> dict[str, Webhook]:
-        """Those that can be read. The others are reported."""
+        """Gives those that can be read, and reports the others."""
         found = self.stored(app_id)
         for webhook_id in found.unreadable:
             report(Failure.UNREADABLE, app_id=app_id, webhook_id=webhook_id)
@@ -91,8 +92,8 @@ class Webhooks:
         for field, packed in zip(reply[::2], reply[1::2], strict=True):
             webhook_id = field.decode(errors="replace")
             try:
-                webhook = unpacked(Webhook, packed)
-                found.webhooks[webhook_id] = _checked(webhook)
+                # Checked now, or a field would fail later, in work that the app's other webhooks share.
+                found.webhooks[webhook_id] = msgspec.convert(tuple(unpacked(Webhook, packed)), Webhook)
             except MISSHAPEN:
                 found.unreadable.append(webhook_id)
         return found
@@ -101,23 +102,12 @@ class Webhooks:
         self.add(app_id, webhook._replace(disabled_ms=now_ms, disabled_reason=reason))
 
     def rest(self, webhook_id: str, for_ms: int) -> None:
-        """It lengthens a rest, and never shortens one."""
+        """Holds back a webhook's messages. It never shortens a rest."""
         key = _rest_key(webhook_id)
         self._store.batch([("SET", key, "", "NX", "PX", for_ms), ("PEXPIRE", key, for_ms, "GT")])
 
     def rest_left_ms(self, webhook_id: str) -> int:
         return max(int(self._store.call("PTTL", _rest_key(webhook_id))), 0)
-
-
-def _checked(webhook: Webhook) -> Webhook:
-    """Raises where a field would fail later, in work that the app's other webhooks share."""
-    names, times = (
-        (*webhook.events, *(webhook.prompt_kinds or ())),
-        (webhook.created_ms, webhook.unanswered_after_ms or 0),
-    )
-    if any(type(each) is not str for each in names) or any(type(each) is not int for each in times):
-        raise TypeError(webhook.id)
-    return webhook
 
 
 def _rest_key(webhook_id: str) -> str:

@@ -7,6 +7,7 @@ from ninelives.events.chain import Json
 from ninelives.events.store.client import Store
 from ninelives.projections.stored.generation import TIME_DIGITS, Generation
 from ninelives.projections.stored.model import Page, Paging, Write, from_current, next_cursor
+from ninelives.projections.stored.pages import batches
 from ninelives.service.accounts.accounts import Account, Role
 from ninelives.service.accounts.names import names_of
 from ninelives.service.accounts.players import Players
@@ -24,8 +25,8 @@ class Ratings:
 
     def ranked(self, who: Account, paging: Paging) -> Page[Json]:
         def read(generation: Generation) -> Page[Json]:
-            stored, start = StoredRatings(self.store, generation), f"({paging.cursor or ''}"
-            members = self._members("ZRANGEBYLEX", stored.ranks(who.app_id), start, "+", paging)
+            stored = StoredRatings(self.store, generation)
+            members = next(batches(self.store, stored.ranks(who.app_id), paging), [])
             player_ids = [member.partition(".")[2] for member in members[: paging.limit]]
             return Page(self._rows(stored, who.app_id, player_ids), next_cursor(members, paging))
 
@@ -47,8 +48,8 @@ class Ratings:
             raise Refusal(Code.FORBIDDEN, "A player sees only their own rating's history.")
 
         def read(generation: Generation) -> Page[Json]:
-            stored, start = StoredRatings(self.store, generation), f"({paging.cursor or '~'}"
-            endings = self._members("ZREVRANGEBYLEX", stored.history(player.id), start, "-", paging)
+            stored = StoredRatings(self.store, generation)
+            endings = next(batches(self.store, stored.history(player.id), paging, newest_first=True), [])
             results = stored.results(endings[: paging.limit]).items()
             return Page([_shown_result(*each, player.id) for each in results], next_cursor(endings, paging))
 
@@ -66,10 +67,6 @@ class Ratings:
             return stored.ranking(pool, player_id, *((skill, Skill()) if barred else (Skill(), skill)))
 
         return self.projector.write(writes)
-
-    def _members(self, command: str, index: str, start: str, end: str, paging: Paging) -> list[str]:
-        found = self.store.call(command, index, start, end, "LIMIT", 0, paging.limit + 1)
-        return [each.decode() for each in found]
 
     def _rows(self, stored: StoredRatings, pool: str | None, player_ids: list[str]) -> list[Json]:
         skills = stored.skills(player_ids)

@@ -84,9 +84,7 @@ class Tournaments:
         loaded = self.read(who, tournament_id)
         terms = loaded.state.terms
         if who.is_app(terms.organiser_id):
-            player, by = self._named(who, player_id), ev.By.ORGANISER
-            if player.suspension_at(self.seating.clock.now_ms()):
-                raise invalid("/player_id", "That player is suspended.")
+            player, by = self.players.to_seat(who, player_id or "", "/player_id"), ev.By.ORGANISER
         elif who.role is not Role.PLAYER or player_id not in (None, who.id):
             raise Refusal(
                 Code.FORBIDDEN, "A player enters by themselves, or is entered by the organising app."
@@ -165,12 +163,6 @@ class Tournaments:
                 self.lists.update(Loaded(state, stored._replace(name="")))
                 self.repository.run(state.id, lambda now: _cancel_unstarted(now, player_id))
                 yield from (table.game_id for table, _ in state.tables())
-
-    def _named(self, app: Account, player_id: str | None) -> Account:
-        try:
-            return self.players.own_player(app, player_id or "")
-        except Refusal:
-            raise invalid("/player_id", "Must be one of this app's players.") from None
 
 
 def organises(who: Account, organiser_id: str) -> bool:
