@@ -39,7 +39,7 @@ const TOURNAMENT_NEWS = {
   tournament_changed: ({ starts_at_ms }) =>
     starts_at_ms ? `corrected. It starts on ${dateTime(starts_at_ms)}.` : "this is its new name.",
   tournament_withdrawn: ({ by }) => by === "organiser" && "its organiser has removed you.",
-  tournament_dispute: () => "a dispute awaits your ruling.",
+  tournament_dispute: () => "a dispute was opened.",
 };
 
 /** @type {Saved<boolean>} */

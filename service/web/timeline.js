@@ -52,6 +52,7 @@ export function timeline({ events, disputes }, steps, notes, at, sentence, go) {
     "aria-valuetext": `Event ${at} of ${events.length}`,
     oninput: (event) => go(steps[event.target.valueAsNumber]),
   });
+  const signer = notes.get(at)?.find(({ tone }) => tone === "signer" || tone === "odd");
   const [previous, next] = [before(steps, at), after(steps, at)];
   const keys = h(
     "span.keys",
@@ -66,7 +67,7 @@ export function timeline({ events, disputes }, steps, notes, at, sentence, go) {
     "div.timeline",
     h(
       "div.now",
-      h("p", { role: "status" }, sentence, notes.get(at)?.map(noteLine)),
+      h("p", { role: "status" }, sentence, signer && noteLine(signer)),
       h("small", `Event ${at} of ${events.length} · ${instant(events[at - 1].at_ms)}`, keys),
     ),
     h(

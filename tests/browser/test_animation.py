@@ -54,7 +54,6 @@ def comes_to(visitor, name, expected):
     assert visitor.page.evaluate(name) == expected
 
 
-@pytest.mark.ci
 def test_cards_travel_and_a_nope_lands_on_the_play_with_who_laid_it(service, visit, size):
     match = Match.dealt(service.players(3), {0: "favor", 1: "nope", 2: "nope"})
     visitor = watching(visit, match, 2, phone=size, motion=True)
@@ -123,7 +122,6 @@ def test_a_turn_and_a_window_sound_and_vibrate_until_the_switch_is_off(service, 
     assert visitor.page.evaluate("[notes, buzzes]") == [0, []]
 
 
-@pytest.mark.ci
 def test_the_goal_is_stated_the_pile_draws_and_the_ending_leads_with_the_places(service, visit, size):
     match = Match.started(service.players(3))
     visitor = visit(f"game/{match.id}", match.players[0], phone=size)

@@ -23,9 +23,7 @@ ServiceWorkerRegistration.prototype.showNotification = async (_, { body, data })
 """
 
 
-@pytest.mark.parametrize(
-    "screen", [pytest.param(PHONE, marks=pytest.mark.ci), SIDEWAYS, TALL], ids=["upright", "sideways", "tall"]
-)
+@pytest.mark.parametrize("screen", [PHONE, SIDEWAYS, TALL], ids=["upright", "sideways", "tall"])
 def test_a_call_from_another_game_moves_nothing_and_tells_what_became_of_it(service, visit, screen):
     mina, yuki, olu = players = service.players(3)
     here = Match.started(players[:2])

@@ -287,7 +287,6 @@ def test_an_ignored_press_says_so_and_does_not_hold_back_the_next(service, phone
 
 
 @pytest.mark.slow
-@pytest.mark.ci
 def test_a_prompt_can_be_answered_as_it_arrives_while_cards_still_fly(service, phone, size):
     match = Match.dealt(service.players(2), {0: "skip", 1: "nope"})
     visitor = phone(f"game/{match.id}", match.players[1], size)

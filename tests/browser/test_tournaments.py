@@ -12,12 +12,12 @@ from tests.browser.visitors import PHONE, SIDEWAYS
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
-# Draws, or hides a Kitten on top, if the page offers either.
+# Draws, or hides a Kitten at the bottom, if the page offers either. Says whether four cards have been drawn.
 PRESS = """() => {
   const named = (words) => [...document.querySelectorAll(".mine[aria-busy=false] button:enabled")]
     .find((each) => each.textContent.startsWith(words));
-  (named("Hide it") ?? named("Top") ?? named("Draw"))?.click();
-  return Boolean(document.querySelector(".ending"));
+  (named("Hide it") ?? named("Bottom") ?? named("Draw"))?.click();
+  return document.querySelector(".story")?.textContent.split(" draws ").length > 4;
 }"""
 
 
@@ -40,23 +40,28 @@ def test_a_whole_tournament_in_browsers_one_of_which_closes_after_checking_in(se
         with visitors[player_id].page.expect_response("**/join"):
             visitors[player_id].click("Check in")
 
-    def play_out(player_ids):
-        pages = [visitors[each].page for each in player_ids]
-        wait_until(lambda: sum(page.evaluate(PRESS) for page in pages) == len(pages), timeout_s=120)
+    def play(table):
+        present = [visitors[each] for each in table["player_ids"] if not visitors[each].page.is_closed()]
+        wait_until(lambda: min(each.page.evaluate(PRESS) for each in present), "four draws", timeout_s=60)
+        present[0].click("Concede")
+        present[0].confirm("Concede")
 
     first, second = cup.tables(1)
-    gone, *stayed = first["player_ids"] + second["player_ids"]
+    gone, partner = first["player_ids"]
     check_in(gone)
     visitors[gone].page.close()
-    for each in stayed:
-        check_in(each)
-    play_out(stayed)
+    check_in(partner)
+    play(first)
 
-    visitors[gone].open_tab()
-    for table in cup.tables(2):
+    def check_in_and_play(table):
         for each in table["player_ids"]:
             check_in(each)
-    play_out(players)
+        play(table)
+
+    check_in_and_play(second)
+    visitors[gone].open_tab()
+    for table in cup.tables(2):
+        check_in_and_play(table)
 
     winner_id = wait_until(lambda: cup.read()["winner_id"], "the winner")
     tables = [table for each in cup.organiser.get(f"{cup.path}/rounds")["items"] for table in each["tables"]]
@@ -133,7 +138,7 @@ def test_an_organiser_corrects_it_is_told_of_a_dispute_and_removes_a_player(serv
     cup.players[yuki.id] = yuki
     [match] = cup.start().dealt(1)
     yuki.post(f"{match.path}/disputes", {"seq": 1, "reason": "Mina has a helper."})
-    organiser.sees("a dispute awaits your ruling.", "#calls")
+    organiser.sees("a dispute was opened.", "#calls")
     organiser.sees("Mina has a helper.")
     expect(organiser.page.get_by_text("Correct the name")).to_have_count(0)
     organiser.page.get_by_text("Remove a player").click()

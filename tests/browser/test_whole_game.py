@@ -23,6 +23,7 @@ def disputed_games(key):
 
 
 @pytest.mark.slow
+@pytest.mark.ci
 def test_two_browsers_play_a_nope_and_an_arbiter_rules_on_the_dispute(service, visit):
     players = [service.player("Mina"), service.player(NAME)]
     match = Match.dealt(players, {0: "skip", 1: "nope"})
