@@ -5,6 +5,8 @@ import sys
 
 from ninelives_client import Client, random_action
 
+if len(sys.argv) < 2:
+    sys.exit(__doc__)
 client = Client(sys.argv[1])
 client.sign_up("Example bot")
 if len(sys.argv) > 2:

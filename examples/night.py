@@ -5,6 +5,8 @@ import time
 
 from ninelives_client import Client, play, random_action
 
+if len(sys.argv) < 2:
+    sys.exit(__doc__)
 organiser, *clients = (Client(sys.argv[1]) for _ in range(33))
 organiser.sign_up("Organiser")
 players = {client.sign_up(f"Player {n}")["id"]: client for n, client in enumerate(clients, 1)}

@@ -1,6 +1,7 @@
 """What only the Python library does, and its guards. test_scenarios.py has what both libraries do."""
 
 import copy
+import runpy
 import stat
 import threading
 from typing import is_typeddict
@@ -11,7 +12,7 @@ import yaml
 
 from ninelives_client import Client, Problem, play, random_action, shapes
 from tests.libraries.programs import ROOT
-from tests.support.http_games import UNHURRIED
+from tests.support.http_games import UNHURRIED, Match
 
 
 @pytest.fixture
@@ -133,3 +134,15 @@ def test_the_types_have_the_fields_of_the_spec():
     assert len(typed) > 10
     for name, kind in typed.items():
         assert set(kind.__annotations__) == set(schemas[name]["properties"]) - left_out.get(name, set()), name
+
+
+def test_an_invite_code_opens_a_private_table_that_is_also_named_by_its_id(service, client):
+    match = Match.lobby([service.player()])
+    assert client.join(match.invite["invite_code"], game_id=match.id).view["you"]["seat"] == 1
+
+
+@pytest.mark.parametrize("name", ["bot.py", "night.py"])
+def test_an_example_with_no_url_says_how_to_run_it(name, monkeypatch):
+    monkeypatch.setattr("sys.argv", [name])
+    with pytest.raises(SystemExit, match=f"python {name} SERVER_URL"):
+        runpy.run_path(str(ROOT / "examples" / name))

@@ -69,7 +69,7 @@ class Client(Connection):
 
     def join(self, invite_code: str | None = None, *, game_id: str | None = None) -> Game:
         """Takes a seat by invitation or at a public table. At a tournament's table it checks in."""
-        if game_id:
+        if game_id and not invite_code:
             table = self.get(game_path(game_id))
         else:
             table = self.post("/v1/invites/lookup", invite_code=invite_code)
