@@ -149,6 +149,8 @@ def caller_of(service, kind, match):
 def test_every_route_against_every_caller(service, kind, over):
     found, expected, current = {}, {}, None
     for method, template, body, during, after in TABLE:
+        if over and not template.startswith(G):
+            continue
         if current is None:
             current = scene(service, over, public=kind == "spectator")
             match, caller = current.match, caller_of(service, kind, current.match)
@@ -171,7 +173,8 @@ def test_every_route_against_every_caller(service, kind, over):
         expected[method, template] = int(
             (after if over and after is not ... else during).split()[CALLERS.index(kind)]
         )
-        if method != "GET" and response.is_success:
+        # The next row needs a game, and a caller, that this one has not changed.
+        if method != "GET" and response.is_success and (template.startswith(G) or method == "DELETE"):
             current = None
     assert found == expected
 

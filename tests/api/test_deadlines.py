@@ -31,6 +31,7 @@ def test_games_whose_clients_all_vanish_end_by_themselves(service):
         assert match.players[0].get(f"{match.path}/verdict")["sound"]
 
 
+@pytest.mark.slow
 def test_no_deadline_fires_early(new_service):
     """A timeout's own `at_ms` is never before its deadline, so this asks when Redis took its feed line."""
     service = new_service(workers=0, partitions=1)

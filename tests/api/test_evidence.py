@@ -2,6 +2,8 @@
 
 from dataclasses import asdict
 
+import pytest
+
 from ninelives.service.disputes.prompts import times_of_prompts
 from tests.support.devices import Device
 from tests.support.http_games import Match
@@ -69,6 +71,7 @@ def test_a_move_by_a_second_token_is_named_and_other_seats_keys_wait_for_the_end
     }
 
 
+@pytest.mark.slow
 def test_lateness_counts_from_the_deadline_that_the_report_gives_after_a_pause(service):
     arbiter = service.key("auditor")
     match = Match.dealt(service.players(2), {0: "skip", 1: "nope"}, nope_ms=2_000, grace_ms=100)

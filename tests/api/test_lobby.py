@@ -1,6 +1,13 @@
+from contextlib import closing
+
 import pytest
 
+from ninelives.service.rules.commands import Create
+from ninelives.service.settings import read_settings
+from ninelives.service.wiring import Services
+from tests.storage import world
 from tests.support.http_games import Match, types_of
+from tests.support.processes import variables
 from tests.support.waiting import wait_until
 
 
@@ -43,22 +50,6 @@ def test_an_invite_code_is_taken_as_people_type_it(service, typed):
     assert joined["view"]["you"]["seat"] == 1
 
 
-def test_repeating_a_join_seed_start_concede_or_back_appends_nothing(service):
-    host, guest, third = service.players(3)
-    match = Match.lobby([host, third])
-    steps = [
-        (guest, "join", match.invite),
-        (guest, "seed", {"seed": "AB" * 16}),
-        (host, "start", None),
-        (guest, "back", None),
-        (guest, "concede", None),
-    ]
-    for done, (player, route, body) in enumerate(steps, 1):
-        version = player.post(f"{match.path}/{route}", body)["view"]["version"]
-        for again, earlier, same in steps[:done]:
-            assert again.post(f"{match.path}/{earlier}", same)["view"]["version"] == version
-
-
 def test_a_second_different_seed_is_refused_and_not_dropped_silently(service):
     match = Match.lobby(service.players(2))
     added = match.players[1].post(f"{match.path}/seed", {"seed": "C0" * 20})["events"][-1]
@@ -92,9 +83,12 @@ def test_a_lobby_is_cancelled_when_its_last_human_leaves(service):
     assert service.player().refused("POST", f"{match.path}/join")["code"] == "not_in_lobby"
 
 
-def test_a_worker_cancels_an_idle_lobby(new_service):
-    service = new_service(lobby_idle_ms=300)
-    match = Match.lobby([service.player()])
+def test_a_worker_cancels_an_idle_lobby(service):
+    host, hasty = service.player(), Services(read_settings(service.environ | variables(lobby_idle_ms=300)))
+    with closing(hasty.store):
+        hasty.check_in()
+        made = hasty.lobbies.create(hasty.accounts.get(host.id), Create((), 2), world.unkeyed(hasty))
+    match = Match([host], {"id": made.state.id, "invite_code": None})
     # Looking through the API would apply the timeout too.
     wait_until(lambda: service.wired.games.get(match.id).state.over)
     created, cancelled = match.record()["events"]

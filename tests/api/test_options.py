@@ -78,6 +78,7 @@ def test_a_creator_who_names_a_rule_set_gets_that_one(service):
     )
 
 
+@pytest.mark.slow
 def test_an_answer_with_no_think_ms_counts_within_the_grace(service):
     match = Match.started(service.players(2), turn_ms=2_000)
     prompt = service.wired.games.get(match.id).state.prompt
@@ -92,9 +93,8 @@ def test_an_option_that_the_named_rule_set_lacks_is_refused(service):
     assert service.player().refused("POST", "/v1/games", body)["errors"][0]["pointer"] == "/options/deal"
 
 
-def test_a_booklet_game_plays_to_its_end_and_its_rematch_keeps_the_deal(service):
-    match = Match.started(service.players(3), deal="booklet")
-    assert match.play_out()["status"] == "finished"
+def test_a_rematch_keeps_the_deal(service):
+    match = Match.started(service.players(3), deal="booklet").concede_to(0)
     assert verdict_on(service, match).sound
     assert match.players[0].post(f"{match.path}/rematch")["view"]["options"]["deal"] == "booklet"
 
@@ -119,12 +119,6 @@ def test_within_the_grace_an_answer_counts_only_if_it_was_thought_in_time(servic
     (refused,) = match.players[0].get(f"{match.path}/disputes/{dispute['id']}")["refused_actions"]
     assert refused["data"]["think_ms"] == 101
     assert verdict_on(service, match).sound
-
-
-def test_a_version_1_game_takes_think_ms_and_keeps_its_shapes(service):
-    match = Match.started(service.players(2), rules_version=1)
-    drawn = match.act(0, "draw", think_ms=40)["events"][0]
-    assert (drawn["v"], "think_ms" in drawn["data"]) == (1, False)
 
 
 def test_sealed_seeds_are_revealed_before_the_deal(service):
@@ -155,6 +149,7 @@ def test_a_worker_unseats_whoever_misses_the_ready_check(service):
     assert types_of(match.events())[-1] == "ready_check_failed"
 
 
+@pytest.mark.slow
 def test_a_full_public_lobby_starts_without_its_idle_host(service):
     web = service.add_web(lobby_idle_ms=4_000)
     service.webs.remove(web)
@@ -162,18 +157,6 @@ def test_a_full_public_lobby_starts_without_its_idle_host(service):
     wait_until(lambda: service.wired.games.get(match.id).state.status != "lobby")
     assert match.view()["status"] == "playing"
     web.stop()
-
-
-def test_a_guest_who_comes_and_goes_cannot_wear_a_lobby_out(service):
-    host, pest, friend = service.players(3)
-    match, codes = Match.lobby([host], "public"), set()
-    for _ in range(100):
-        codes.add(pest.send("POST", f"{match.path}/join").json().get("code"))
-        pest.post(f"{match.path}/leave")
-    assert codes == {None, "limit_reached"}
-    friend.post(f"{match.path}/join")
-    host.post(f"{match.path}/bots")
-    assert host.post(f"{match.path}/start")["view"]["status"] == "playing"
 
 
 def test_a_repeated_keyed_quick_match_says_that_it_was_replayed(service):

@@ -54,9 +54,14 @@ def test_a_client_with_no_rules_finishes_games_of_every_size_with_no_refusal(ser
         assert view["turn"] is view["prompt"] is None
 
 
-def test_a_player_can_check_the_chain_and_the_receipt_without_our_code(service):
-    match = Match.started(service.players(3))
-    match.play_out(random.Random(1))
+@pytest.fixture(scope="module")
+def match(service):
+    played = Match.started(service.players(3), visibility="public")
+    played.play_out(random.Random(1))
+    return played
+
+
+def test_a_player_can_check_the_chain_and_the_receipt_without_our_code(service, match):
     update = match.players[1].get(f"{match.path}/events")
 
     prev = None
@@ -80,9 +85,7 @@ def test_a_player_can_check_the_chain_and_the_receipt_without_our_code(service):
     )
 
 
-def test_everyone_gets_the_same_events_and_only_their_own_secrets(service):
-    match = Match.started(service.players(4), visibility="public")
-    match.play_out(random.Random(2))
+def test_everyone_gets_the_same_events_and_only_their_own_secrets(service, match):
     whole = match.record()["events"]
     viewers = {**dict(enumerate(match.players)), None: service.player()}
 

@@ -1,7 +1,13 @@
+from contextlib import closing
+
 import pytest
 
+from ninelives.service.api.app import create_app
+from ninelives.service.settings import read_settings
+from ninelives.service.wiring import Services
 from tests.clients.steps import app_game, app_players, every_item, wait_for_list
 from tests.support.http_games import UNHURRIED, Match, at_once
+from tests.support.processes import variables
 from tests.support.waiting import wait_until
 
 
@@ -134,7 +140,13 @@ def test_a_table_that_cannot_be_laid_is_refused_by_name(app):
         assert app.refused("POST", "/v1/app/games", body)["errors"][0]["pointer"] == pointer
 
 
-def test_with_sign_up_closed_players_come_through_an_app(new_service):
-    service = new_service(workers=0, open_signup="off")
-    assert service.client().refused("POST", "/v1/players", {"name": "Anyone"})["code"] == "forbidden"
-    assert Match.started(app_players(service.key("app"), 2)).view()["status"] == "playing"
+def test_with_sign_up_closed_players_come_through_an_app(service):
+    closed = Services(read_settings(service.environ | variables(open_signup="off")))
+    with closing(closed.store):
+        closed.check_in()
+        post, key = create_app(closed).test_client().post, service.key("app").token
+        assert post("/v1/players", json={"name": "Anyone"}).json["code"] == "forbidden"
+        user = {"name": "Anyone", "external_id": "1"}
+        assert (
+            post("/v1/app/players", json=user, headers={"Authorization": f"Bearer {key}"}).status_code == 201
+        )

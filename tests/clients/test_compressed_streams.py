@@ -58,6 +58,7 @@ def test_a_name_that_guesses_a_secret_compresses_no_better_than_one_that_misses(
     assert saved("unguarded") >= 5
 
 
+@pytest.mark.slow
 def test_a_client_may_ask_for_heartbeats_sooner_than_the_servers_and_not_later(service, tight):
     for server, asked_ms in ((service, 1_000), (tight, 60_000)):
         match, began_s = Match.lobby(server.players(1)), time.monotonic()

@@ -25,7 +25,10 @@ def test_the_json_is_what_the_server_takes():
 
 @pytest.mark.parametrize(
     ("page", "printed"),
-    [("clients.md", r"Seat [01] won\.\n"), ("python.md", r"(won|lost)\n\['(won|lost)', '(won|lost)'\]\n")],
+    [
+        ("clients.md", r"Seat [01] won\.\n"),
+        pytest.param("python.md", r"(won|lost)\n\['(won|lost)', '(won|lost)'\]\n", marks=pytest.mark.slow),
+    ],
 )
 def test_the_python_plays_whole_games(service, capsys, monkeypatch, page, printed):
     monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -17,6 +17,7 @@ def hear_presence(stream, seats):
     assert any(each.get("event") == "presence" and each["data"] == {"connected": seats} for each in stream)
 
 
+@pytest.mark.slow
 def test_streams_long_polls_and_own_streams_count_on_either_process_until_they_end(service):
     match = Match.started(service.players(4), visibility="public")
     first, second, third, fourth = match.players

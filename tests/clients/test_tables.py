@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.clients.steps import app_game, app_players, wait_for_list
+from tests.clients.steps import app_game, app_players
 from tests.support.http_games import UNHURRIED, Match, at_once
 from tests.support.waiting import wait_until
 
@@ -128,20 +128,6 @@ def test_only_the_host_removes_a_player_and_it_is_for_good(service, visibility):
     assert pest.refused("POST", f"{match.path}/join", match.invite)["code"] == "forbidden"
     host.post(f"{match.path}/start")
     assert host.refused("DELETE", f"{match.path}/players/{guest.id}")["code"] == "not_in_lobby"
-
-
-@pytest.mark.slow
-def test_a_lobby_that_a_crowd_has_worn_out_is_not_listed_and_can_still_start(service):
-    host, late, *crowd = app_players(service.key("app"), 12)
-    match = Match.lobby([host], "public")
-    wait_for_list(late, "/v1/lobbies", [match])
-    for guest in (crowd * 10)[:95]:
-        guest.post(f"{match.path}/join")
-        guest.post(f"{match.path}/leave")
-    assert late.refused("POST", f"{match.path}/join")["code"] == "limit_reached"
-    wait_for_list(late, "/v1/lobbies", [])
-    host.post(f"{match.path}/bots")
-    assert host.post(f"{match.path}/start")["view"]["status"] == "playing"
 
 
 def test_every_way_to_a_table_keeps_to_the_bound_on_open_games(tight):

@@ -28,6 +28,7 @@ def listed(player, token_id):
     return next((each for each in player.get(TOKENS)["items"] if each["id"] == token_id), None)
 
 
+@pytest.mark.slow
 def test_a_token_ends_on_time_with_its_stream_ticket_and_code(service):
     match = Match.started(service.players(2))
     player, keyed = match.players[0], {"Idempotency-Key": "k"}

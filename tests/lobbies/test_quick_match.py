@@ -123,7 +123,7 @@ def test_an_unblock_brings_two_tables_together(room, asks_again):
     older = room.queue(ann)
     room.wait(1)
     younger = room.queue(bob)
-    room.wait(600_000)
+    room.wait(60_000)
     assert (room.queue(ann).id, room.queue(bob).id) == (older.id, younger.id)
     room.wired.blocks.unblock(ann.id, bob.id)
     if not asks_again:
