@@ -4782,8 +4782,9 @@ components:
           x-extensible-enum: [upheld, rejected]
         tournament_id: {type: string}
         round: {type: integer, description: 'With `tournament_round`, check in at `game_id`.'}
-        rank: {type: integer, description: 'The player''s, in the tournament.'}
-        points: {type: integer}
+        rank: {type: integer, description: 'The player''s, when a round closes, a game is voided or the tournament
+            ends.'}
+        points: {type: integer, description: With `rank`.}
         starts_at_ms:
           type: [integer, 'null']
           description: With `tournament_changed`.
