@@ -29,7 +29,7 @@ class Blocks(BoundedSets):
         return self._store.call("ZSCORE", self.key(player_id), other_id) is not None
 
     def between(self, some: Sequence[str], others: Sequence[str]) -> list[tuple[str, str]]:
-        """Each block, either way, between one of `some` and one of `others`, as (blocker, blocked)."""
+        """Lists each block, either way, between `some` and `others`, as (blocker, blocked)."""
         ways = sorted(
             {way for one in some for other in others if one != other for way in ((one, other), (other, one))}
         )
@@ -37,7 +37,7 @@ class Blocks(BoundedSets):
         return [way for way, at_ms in zip(ways, found, strict=True) if at_ms is not None]
 
     def among(self, player_ids: Sequence[str], most_each: int) -> set[frozenset[str]]:
-        """The pairs of which one has blocked the other. Each player's oldest blocks come first."""
+        """Finds the pairs of which one has blocked the other. Each player's oldest blocks come first."""
         lists = self._store.batch([("ZRANGE", self.key(each), 0, -1) for each in player_ids])
         here = set(map(str.encode, player_ids))
         return {

@@ -25,7 +25,7 @@ class SignInCodes:
     players: Players
 
     def issue(self, caller: Caller, token_lifetime_ms: int | None) -> tuple[str, int]:
-        """The code, and when it expires. It ends the player's last one."""
+        """Makes a code, and gives it with its expiry. It ends the player's last one."""
         players, player = self.players, caller.account
         if len(players.tokens_of(player)) >= MAX_TOKENS:
             raise too_many_tokens()
@@ -39,7 +39,7 @@ class SignInCodes:
         return f"{code[: CODE_LETTERS // 2]}-{code[CODE_LETTERS // 2 :]}", expires_ms
 
     def redeem(self, typed: str, name: str | None) -> tuple[Account, Token, str]:
-        """A code works once, and only while the token that asked for it stands."""
+        """Swaps a code for a token. It works once, and only while the token that asked for it stands."""
         code = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed)).upper()
         if grant := self.store.write("GETDEL", _key(code)):
             player_id, token_id, lifetime_ms = grant.decode().split(" ")

@@ -45,7 +45,7 @@ def of_problem(code: Code) -> Json:
 
 @cache
 def _update() -> Json:
-    """The reply to a first draw."""
+    """Makes the reply to a first draw."""
     dealt = create(_GAME_ID, "5a" * 32, Create(tuple(map(Entrant, _NAMES)), 2, auto_start=True), _AT_MS)
     seat, prompt, at_ms = dealt.turn.seat, dealt.prompt.id, _AT_MS + 2_150
     drawn = decide(dealt.state, Act(seat, Answer(Action(ActionType.DRAW, prompt))), at_ms, at_ms)

@@ -133,5 +133,5 @@ def _version(game: Game | None) -> int:
 
 
 def operation_of(view: View) -> Operation | None:
-    """None for a route that an extension has added."""
+    """Gives a view's declaration, or None for a route that an extension has added."""
     return getattr(view, "operation", None)

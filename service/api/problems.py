@@ -94,7 +94,7 @@ def headers_of(refusal: Refusal) -> list[tuple[str, str]]:
 
 
 def refusal_for(error: Exception, request_id: str) -> Refusal:
-    """What the caller is told. The cause of a failure goes to the log alone."""
+    """Gives what the caller is told. The cause of a failure goes to the log alone."""
     if isinstance(error, Refusal):
         return error
     if isinstance(error, Unavailable | TooNew):
@@ -114,7 +114,7 @@ def damaged(damage: Damaged) -> Refusal:
 
 
 def raw_reply(error: Exception, malformed: bool) -> bytes:
-    """A whole HTTP reply, for an error that came before the application was reached."""
+    """Makes a whole HTTP reply, for an error that came before the application was reached."""
     request_id = os.urandom(8).hex()
     refusal = Refusal(Code.MALFORMED_REQUEST, f"The request is not valid HTTP: {type(error).__name__}.")
     body = problem(refusal if malformed else refusal_for(error, request_id), request_id)

@@ -261,7 +261,7 @@ def _successes(route: Route) -> Json:
 
 
 def codes_of(route: Route) -> set[Code]:
-    """The errors that a route can give."""
+    """Lists the errors that a route can give."""
     codes = {Code.MALFORMED_REQUEST, Code.INTERNAL_ERROR, Code.UNAVAILABLE, *route.errors}
     if route.roles or route.limit or route.token_optional:
         codes.add(Code.RATE_LIMITED)
@@ -295,7 +295,7 @@ def _failure_name(codes: list[Code]) -> str:
 
 
 def _failure(codes: list[Code]) -> Json:
-    """Shared by every route that has just these codes under their status."""
+    """Describes the response of every route that has just these codes under their status."""
     shown = {code.value: {"$ref": f"#/components/examples/{code}"} for code in codes}
     response: Json = {
         "description": ", ".join(f"`{code}`" for code in codes),

@@ -99,13 +99,13 @@ class Evidence:
 
 
 def _in_question(times: dict[int, PromptTimes], open_then: set[int]) -> list[int]:
-    """Each Nope starts a new window, so one window brings up all the others of its play."""
+    """Picks the prompts to show. Each Nope starts a new window, so one brings up all those of its play."""
     plays = {times[each].play_seq for each in open_then} - {None}
     return [each for each, own in times.items() if each in open_then or own.play_seq in plays]
 
 
 def _disputed_prompt(open_then: list[Json], seq: int, times: dict[int, PromptTimes]) -> Json | None:
-    """A Nope window comes first, whether the event opened or closed it: its deadline is what is disputed."""
+    """Picks one prompt. A Nope window comes first, opened or closed, since its deadline is in dispute."""
     windows = [each for each in reversed(open_then) if each["kind"] is PromptKind.NOPE]
     opened = [each for each in open_then if each["id"] == seq]
     if (prompt := next(iter(windows + opened + open_then), None)) is None:

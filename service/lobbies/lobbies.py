@@ -138,7 +138,7 @@ class Lobbies:
 
 
 def new_bot_id(state: State, entropy: Entropy) -> str:
-    """An id whose name no bot at the table has."""
+    """Makes an id whose name no bot at the table has."""
     taken = {bot_name(player.id) for player in state.players if player.bot}
     ids = [new_id(entropy, BOT_PREFIX) for _ in range(_TRIES_FOR_A_NEW_NAME)]
     return min(ids, key=lambda each: bot_name(each) in taken)

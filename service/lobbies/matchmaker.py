@@ -63,7 +63,7 @@ class Matchmaker:
         return game
 
     def silent_seats(self, state: State, filled_ms: int) -> tuple[int, ...]:
-        """The people who are not connected, and have made no request since just before `filled_ms`."""
+        """Finds those who are not connected, and have made no request since just before `filled_ms`."""
         since_ms = filled_ms - ALIVE_MS
         unheard = {
             seat: player.id

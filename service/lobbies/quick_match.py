@@ -97,7 +97,7 @@ class QuickMatch:
         raise Unavailable("every table filled before you could sit")
 
     def _own_table(self, key: str, player_id: str, keyed: bool) -> State | None:
-        """The table of this kind at which they wait or, unless a key says that the request is new, play.
+        """Finds the table of this kind at which they wait or, unless a key says that this is new, play.
 
         People play several slow games at once, so a request is taken for a repeat only soon after that deal.
         """

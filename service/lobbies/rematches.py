@@ -22,7 +22,7 @@ class Rematches:
     seating: Seating
 
     def ask(self, who: Account, game_id: str, join: do.Join, received_ms: int) -> Game:
-        """The first to ask opens a private lobby on the same terms. It starts when all of them have asked."""
+        """Seats a player at the rematch, which the first to ask opens. It starts when all have asked."""
         old = self._ended(who, game_id)
         bots = (Entrant(player.id, bot=True) for player in old.players if player.bot)
         terms = do.Create(
@@ -51,7 +51,7 @@ class Rematches:
         return game
 
     def own_rematch_id(self, who: Account, game_id: str) -> str | None:
-        """The rematch in which they have a seat, if any."""
+        """Finds the rematch in which they have a seat, if any."""
         rematch_id, game = self._rematch_lobby(self._ended(who, game_id))
         return rematch_id if game and game.state.seat_of(who.id) is not None else None
 

@@ -71,7 +71,7 @@ class Waits:
     def games_of(
         self, player_ids: Sequence[str], may_matter: Callable[[Summary], bool], besides: str | None = None
     ) -> list[State]:
-        """The games in which these players hold a place, less those that their summary rules out.
+        """Loads the games in which these players hold a place, less those that their summary rules out.
 
         A summary lags, so `may_matter` may rest only on what never changes back.
         """

@@ -10,7 +10,7 @@ from ninelives.service.accounts.accounts import Role
 from ninelives.service.accounts.rates import Stored
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import (
+from ninelives.service.api.routes.conversions import (
     issued_token,
     one_page,
     shown_account,

@@ -17,8 +17,8 @@ from ninelives.service.api import parsing, problems
 from ninelives.service.api.admitting import heavy_read
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import filter_of, update_for
-from ninelives.service.api.schemas import evidence, queries, requests
+from ninelives.service.api.routes.conversions import filter_of, update_for
+from ninelives.service.api.schemas import audit, queries, requests
 from ninelives.service.api.schemas.games import Update
 from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code
@@ -28,7 +28,7 @@ _NDJSON = "application/x-ndjson"
 
 
 @bp.get("/v1/games/<game_id>/record")
-@Operation(evidence.Record)
+@Operation(audit.Record)
 @heavy_read()
 def get_record(game_id: str) -> Record:
     """Get the whole of a game that is over, with every secret. For its players, its app and staff."""
@@ -36,7 +36,7 @@ def get_record(game_id: str) -> Record:
 
 
 @bp.get("/v1/games/<game_id>/verdict")
-@Operation(evidence.Verdict)
+@Operation(audit.Verdict)
 @heavy_read()
 def get_verdict(game_id: str) -> Json:
     """Have the server verify the record. To rely on nobody, run `ninelives verify` on it instead."""
@@ -44,7 +44,7 @@ def get_verdict(game_id: str) -> Json:
 
 
 @bp.get("/v1/games/<game_id>/annex")
-@Operation(evidence.Annex, errors=[Code.LIMIT_REACHED])
+@Operation(audit.Annex, errors=[Code.LIMIT_REACHED])
 @heavy_read()
 def get_annex(game_id: str) -> Json:
     """Show what happened around a game: refused actions, staff reads, disputes and rulings."""
@@ -95,7 +95,7 @@ def _lines(wanted: GameFilter) -> Iterator[bytes]:
 
 
 @bp.get("/v1/signing-keys")
-@Operation(evidence.SigningKeys, roles=None)
+@Operation(audit.SigningKeys, roles=None)
 def list_signing_keys() -> Json:
     """List the public keys that have signed receipts here."""
     current = services.signer and services.signer.key_id

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from ninelives.events.canonical import digest
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import unless_held
+from ninelives.service.api.routes.conversions import unless_held
 from ninelives.service.api.schemas.catalogue import Catalogue
 from ninelives.service.overload.admission import Priority
 from ninelives.service.rules.catalogue import catalogue

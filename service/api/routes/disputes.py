@@ -10,10 +10,10 @@ from ninelives.service.accounts.rates import Stored
 from ninelives.service.api.admitting import heavy_read
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import one_page, paging_of
+from ninelives.service.api.routes.conversions import one_page, paging_of
 from ninelives.service.api.schemas import queries, requests
+from ninelives.service.api.schemas.audit import Dispute, DisputeReport
 from ninelives.service.api.schemas.common import page_of
-from ninelives.service.api.schemas.evidence import Dispute, DisputeReport
 from ninelives.service.refusals import Code
 from ninelives.service.webhooks.news import Item
 from ninelives.service.webhooks.webhooks import Topic

@@ -7,7 +7,7 @@ from ninelives.service.accounts.accounts import PLAYERS
 from ninelives.service.api.current import services
 from ninelives.service.api.following import PlayerStream
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import paging_of, resumed
+from ninelives.service.api.routes.conversions import paging_of, resumed
 from ninelives.service.api.schemas import queries
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.following import Presence

@@ -8,8 +8,8 @@ from ninelives.events.chain import Json
 from ninelives.service.api.admitting import heavy_read, release_slot
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import unless_held
-from ninelives.service.api.schemas.evidence import Bundle, Ledger, Proofs
+from ninelives.service.api.routes.conversions import unless_held
+from ninelives.service.api.schemas.audit import Bundle, Ledger, Proofs
 from ninelives.service.games.access import require_over, viewer_of
 from ninelives.service.ledger.formats.tiles import tile_at
 from ninelives.service.refusals import Code, Refusal

@@ -8,7 +8,7 @@ from ninelives.service.accounts.accounts import PLAYERS, STAFF, Role
 from ninelives.service.api.admitting import heavy_read
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import filter_of, paging_of
+from ninelives.service.api.routes.conversions import filter_of, paging_of
 from ninelives.service.api.schemas import people, queries
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.games import GameSummary

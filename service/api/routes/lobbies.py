@@ -8,7 +8,7 @@ from ninelives.service.accounts.rates import Stored
 from ninelives.service.api import callers
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import join_of, terms_of, update_for
+from ninelives.service.api.routes.conversions import join_of, terms_of, update_for
 from ninelives.service.api.schemas import requests
 from ninelives.service.api.schemas.games import GameSummary, Update
 from ninelives.service.overload.admission import Priority

@@ -12,7 +12,7 @@ from ninelives.service.accounts.names import names_of
 from ninelives.service.accounts.rates import Stored
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import paging_of
+from ninelives.service.api.routes.conversions import paging_of
 from ninelives.service.api.schemas import moderation, queries, requests
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.api.schemas.moderation import ModeratedPlayer, Report

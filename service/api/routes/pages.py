@@ -13,7 +13,7 @@ from flask import Blueprint, current_app
 from flask.typing import ResponseReturnValue
 
 from ninelives.service.api.operations import JSON, Operation
-from ninelives.service.api.routes.shapes import unless_held
+from ninelives.service.api.routes.conversions import unless_held
 from ninelives.service.api.spec import document
 from ninelives.service.overload.admission import Priority
 from ninelives.service.refusals import Code, Refusal
@@ -89,7 +89,7 @@ def _docs_files() -> dict[str, Traversable]:
 
 
 def _file(known: Mapping[str, Traversable], name: str, policy: str) -> ResponseReturnValue:
-    """A name is looked up and never joined to a path, so it cannot reach another file."""
+    """Serves a file. Its name is looked up and never joined to a path, so it cannot reach another."""
     media_type = _MEDIA_TYPES.get(PurePosixPath(name).suffix)
     if name not in known or not media_type:
         raise Refusal(Code.NOT_FOUND, "There is no such file.")

@@ -12,7 +12,7 @@ from ninelives.service.api.admitting import heavy_read, reading_after
 from ninelives.service.api.current import services
 from ninelives.service.api.following import GameStream, wait_for_news
 from ninelives.service.api.operations import REPLAYED, Operation
-from ninelives.service.api.routes.shapes import resumed, unless_held, update_for
+from ninelives.service.api.routes.conversions import resumed, unless_held, update_for
 from ninelives.service.api.schemas import queries, requests
 from ninelives.service.api.schemas.games import Ticket, Update, View
 from ninelives.service.games import reading

@@ -13,7 +13,7 @@ from ninelives.service.accounts.sign_in_codes import (
 from ninelives.service.api import callers
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import issued_token, one_page, shown_account, shown_token
+from ninelives.service.api.routes.conversions import issued_token, one_page, shown_account, shown_token
 from ninelives.service.api.schemas import people, requests
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.overload.admission import Priority

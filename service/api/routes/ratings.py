@@ -5,7 +5,7 @@ from flask import Blueprint, g
 from ninelives.events.chain import Json
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import paging_of
+from ninelives.service.api.routes.conversions import paging_of
 from ninelives.service.api.schemas import people, queries
 from ninelives.service.api.schemas.common import page_of
 from ninelives.service.refusals import Code

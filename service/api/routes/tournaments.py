@@ -13,10 +13,10 @@ from ninelives.service.api import callers
 from ninelives.service.api.admitting import heavy_read, release_slot
 from ninelives.service.api.current import services
 from ninelives.service.api.operations import Operation
-from ninelives.service.api.routes.shapes import one_page, paging_of
+from ninelives.service.api.routes.conversions import one_page, paging_of
 from ninelives.service.api.schemas import queries, requests, tournaments
+from ninelives.service.api.schemas.audit import Dispute
 from ninelives.service.api.schemas.common import page_of
-from ninelives.service.api.schemas.evidence import Dispute
 from ninelives.service.api.schemas.tournaments import Tournament
 from ninelives.service.leagues.tournaments.events import Terms
 from ninelives.service.leagues.tournaments.repository import Loaded

@@ -4,7 +4,7 @@ from functools import cache
 
 from marshmallow import Schema
 
-from ninelives.service.api.schemas.evidence import AnnexReceipt
+from ninelives.service.api.schemas.audit import AnnexReceipt
 from ninelives.service.api.schemas.games import Update
 from ninelives.service.api.schemas.reply_fields import (
     Reply,

@@ -43,7 +43,7 @@ def secret_schema(kind: Any) -> type[Schema] | None:
 def _schema(
     name: str, doc: str, members: Iterable[dataclasses.Field[Any]], later: bool = False
 ) -> type[Schema]:
-    """With `later`, a field that has a default came with a later version, so an event may lack it."""
+    """Describes fields. With `later`, one that has a default came with a later version, and may be absent."""
     made = {}
     for each in members:
         field = _field(each.type)

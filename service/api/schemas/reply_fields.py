@@ -45,7 +45,7 @@ def mapping(description: str = "") -> fields.Dict:
 
 
 def open_enum(values: Iterable[str], description: str = "", null: bool = False) -> fields.String:
-    """A plain string to a generated client, which so survives the values that later releases add."""
+    """Describes an enum as a plain string, so that a generated client survives a later release's values."""
     known = [str(value) for value in values]
     words = f"{description} One of {', '.join(f'`{value}`' for value in known)}; more may be added.".strip()
     return fields.String(**_shown(words, null, **{"x-extensible-enum": known}))

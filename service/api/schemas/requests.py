@@ -237,7 +237,7 @@ class NewAppGame(_Table):
 
     @validates_schema
     def _can_start(self, data: dict[str, Any], **_: Any) -> None:
-        """Checked before the lobby is made, so that a refusal leaves nothing behind."""
+        """Checks the start before the lobby is made, so that a refusal leaves nothing behind."""
         seats, first_seat = len(data["player_ids"]), data.get("first_seat")
         if data.get("start") and seats < MIN_PLAYERS:
             raise ValidationError(f"A game needs at least {MIN_PLAYERS} players to start.", "start")

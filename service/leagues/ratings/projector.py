@@ -116,7 +116,7 @@ class RatingsProjector(ReadModel):
             yield from stored.ranking(pool, player_id, old, Skill() if player_id in barred else new)
 
     def _skills_before(self, stored: StoredRatings, player_ids: list[str], ending: str) -> dict[str, Skill]:
-        """A game that was filed a moment ago has no result yet. Its mark brings these players back."""
+        """Reads skills as they stood. A game just filed has no result yet, and its mark brings them back."""
         found = self._store.batch(
             [
                 ("ZREVRANGEBYLEX", stored.history(each), f"({ending}", "-", "LIMIT", 0, 1)
@@ -152,5 +152,5 @@ def _is_rated(summary: Summary) -> bool:
 
 
 def _is_capped(summary: Summary) -> bool:
-    """Quick matches are. An app answers for the tables that it seats."""
+    """Whether the daily cap applies, as to quick matches. An app answers for the tables that it seats."""
     return _is_rated(summary) and not summary.hosted_by_app and not summary.tournament_id

@@ -42,7 +42,7 @@ class Ratings:
         return rows[0] if rows else _row(None, player.id, player.name, Skill())
 
     def history(self, who: Account, player_id: str, paging: Paging) -> Page[Json]:
-        """Latest first. It names private games, so other players do not get it."""
+        """Lists a player's rated games, latest first. Some are private, so other players do not get it."""
         player = self.players.known_to(who, player_id)
         if who.role is Role.PLAYER and who.id != player.id:
             raise Refusal(Code.FORBIDDEN, "A player sees only their own rating's history.")

@@ -52,7 +52,7 @@ class StoredRatings(NamedTuple):
         return self.generation.key("rating-ranks", pool or "")
 
     def results(self, endings: Iterable[str]) -> dict[str, Result]:
-        """Of those that have been worked out."""
+        """Reads the results of those that have been worked out."""
         return {ending: _result_from(packed) for ending, packed in self._read("rating-results", endings)}
 
     def saving_result(self, ending: str, result: Result | None) -> Write:
@@ -66,7 +66,7 @@ class StoredRatings(NamedTuple):
         return self._saving("skills", player_id, skill if skill.played else None)
 
     def ranking(self, pool: str | None, player_id: str, old: Skill, new: Skill) -> Iterator[Write]:
-        """A skill with no games has no rank."""
+        """Moves a player in the ranks. A skill with no games has no rank."""
         before, after = (
             {(self.ranks(pool), f"{record_of(each)}.{player_id}")} if each.played else set()
             for each in (old, new)

@@ -125,7 +125,7 @@ class TournamentLists:
 
 
 def _summaries_key(tournament_id: str) -> str:
-    """Tournament id to summary, for a partition's tournaments that are over."""
+    """Names the hash of summaries, by id, of a partition's tournaments that are over."""
     return f"nl:{{p{keys.partition_of(tournament_id)}}}:tournament-summaries"
 
 

@@ -10,7 +10,7 @@ from ninelives.service.leagues.tournaments.rules import next_round_ms
 
 
 class TournamentSummary(NamedTuple):
-    """It is stored as a list, so a new field goes at the end, with a default."""
+    """A tournament in a list. It is stored as an array, so a new field goes at the end, with a default."""
 
     id: str
     name: str

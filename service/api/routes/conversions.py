@@ -1,4 +1,4 @@
-"""Small translations that several resources share."""
+"""Conversions between requests or replies and the use cases' values, which several resources share."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -31,7 +31,7 @@ def filter_of(query: Json) -> GameFilter:
 
 
 def terms_of(body: Json, seats: int) -> Create:
-    """A table with nobody at it yet. `seats` is its size unless the body gives one."""
+    """Reads the terms of a table with nobody at it yet. `seats` is its size unless the body gives one."""
     named = {name: body[name] for name in ("visibility", "seed_hash") if name in body}
     stakes = replace(NO_STAKES, rated=body.get("rated", False), label=body.get("label"))
     version = body.get("rules_version", services.seating.newest_rules)
@@ -63,7 +63,7 @@ def update_for(game: Game) -> Json:
 
 
 def unless_held(tag: str, reply: ResponseReturnValue) -> Response:
-    """The reply with its weak ETag, or a 304 if the client has it already."""
+    """Gives the reply with its weak ETag, or a 304 if the client has it already."""
     response = make_response(reply)
     response.set_etag(tag, weak=True)
     if request.if_none_match.contains_weak(tag):
