@@ -50,7 +50,7 @@ class GameLists(ReadModel):
                 yield from moves(_places(generation, game_id, old), _places(generation, game_id, new))
 
     def games(self, wanted: GameFilter, paging: Paging) -> Page[Listed]:
-        """Newest first."""
+        """Lists the games that a filter admits, newest first."""
 
         def read(generation: Generation) -> Page[Listed]:
             if wanted.label and wanted.app_id and not wanted.player_id:
@@ -64,13 +64,13 @@ class GameLists(ReadModel):
         return self._from_current(read)
 
     def lobbies(self, app_id: str | None, paging: Paging, rated: bool = False) -> Page[Listed]:
-        """Public lobbies with a free seat, newest first. The rated ones are for quick match alone."""
+        """Lists public lobbies with a free seat, newest first. The rated ones are for quick match alone."""
         return self._from_current(
             lambda each: self._newest(each, {_lobbies(each, app_id, rated)}, GameFilter(), paging)
         )
 
     def to_watch(self, app_id: str | None, paging: Paging) -> Page[Listed]:
-        """Public games that are being played, newest first."""
+        """Lists public games that are being played, newest first."""
         return self._from_current(
             lambda each: self._newest(each, {_watchable(each, app_id)}, GameFilter(_RUNNING), paging)
         )
@@ -83,7 +83,7 @@ class GameLists(ReadModel):
         return read_summaries(self._store, generation, game_ids) if generation else {}
 
     def open_games(self, player_id: str, paging: Paging) -> Page[Listed]:
-        """Those waiting on the player first. They are few, so they are sorted here and not at each move."""
+        """Lists a player's open games, those that wait for them first. They are few, so are sorted here."""
 
         def place(game_id: str, summary: Summary) -> str:
             waiting = summary.player_ids.index(player_id) in summary.waiting_for
@@ -136,7 +136,7 @@ class GameLists(ReadModel):
 
 
 def _between(passed: str, coming: str) -> str:
-    """No more of `passed` than it takes to tell them apart: it may name a game that is hidden."""
+    """Gives a cursor between two members. It shows little of `passed`, which may name a hidden game."""
     return next(passed[:size] for size in range(1, len(passed) + 1) if passed[:size] > coming[:size])
 
 

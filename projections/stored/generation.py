@@ -49,7 +49,7 @@ def current_generation(store: Store) -> Generation | None:
 
 
 def is_outdated(store: Store, generation: Generation) -> bool:
-    """False for one that a rebuild has just deleted."""
+    """Whether a generation is of an earlier format. One that a rebuild has just deleted is not."""
     revision, found = store.call("HMGET", generation.state, "revision", "format")
     return revision is not None and int(found or 1) < FORMAT
 

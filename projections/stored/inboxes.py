@@ -64,7 +64,7 @@ def cue_for(player_id: str, summary: Summary) -> Cue:
 
 
 def inbox_key(player_id: str) -> str:
-    """Also the channel that wakes the player's streams."""
+    """Names a player's inbox, and the channel that wakes their streams."""
     return INBOXES + player_id
 
 
@@ -77,14 +77,14 @@ class Inboxes(ReadModel):
         self.send_all([(player_id, notice)])
 
     def send_all(self, notices: Sequence[tuple[str, Notice]]) -> None:
-        """In small batches, so that Redis is never busy with them for long."""
+        """Sends notices in small batches, so that Redis is never busy with them for long."""
         for start in range(0, len(notices), _NOTICES_AT_ONCE):
             some, now_ms = notices[start : start + _NOTICES_AT_ONCE], self._clock.now_ms()
             self._store.batch([tuple(write) for each in some for write in _notice(*each, now_ms)])
             self._store.batch([("SPUBLISH", inbox_key(player_id), "") for player_id, _ in some], partial=True)
 
     def open(self, player_id: str) -> None:
-        """Games are noted only in an inbox that exists, so a player with no such stream costs no memory."""
+        """Makes an inbox. Games are noted only in one that exists, so other players cost no memory."""
         self._store.call(*_OPEN_INBOX([inbox_key(player_id)], INBOX_KEPT_MS))
 
     def after(self, player_id: str, position: str) -> list[Line]:
@@ -116,7 +116,7 @@ class Inboxes(ReadModel):
 
 
 def parting_summary(player_id: str, last_seated: Summary, now: Summary) -> Summary:
-    """A private game is hidden from someone who has left it: they learn only that their seat is gone."""
+    """Gives what a player last sees of a game. Of a private one, they learn only that their seat is gone."""
     if now.public or player_id in now.player_ids:
         return now
     others = [(seat, each) for seat, each in enumerate(last_seated.player_ids) if each != player_id]
@@ -152,7 +152,7 @@ def _departures(change: Change) -> Iterator[Write]:
 
 
 def _offers(change: Change, played: Summary) -> Iterator[Write]:
-    """A rematch is on offer to the old game's players for as long as its lobby is open."""
+    """Offers a rematch to the old game's players, for as long as its lobby is open."""
     game_id, old, new, _ = change
     about, fields = f"rematch {new.rematch_of}", {"game_id": new.rematch_of, "rematch_id": game_id}
     for player_id in played.humans.values():

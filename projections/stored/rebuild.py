@@ -50,7 +50,7 @@ class Rebuild:
             self._store.call("DEL", BUILDING)
 
     def listed(self, game_ids: Iterable[str]) -> list[str]:
-        """Each id once. Listing a large store takes longer than the lock lasts, so this renews it."""
+        """Gives each id once. Listing a large store takes longer than the lock lasts, so this renews it."""
         unique: dict[str, None] = {}
         for count, game_id in enumerate(game_ids):
             unique[game_id] = None
@@ -86,7 +86,7 @@ class Rebuild:
             raise RebuildRefused("the rebuild stalled and lost its lock; run it again")
 
     def _sweep(self) -> None:
-        """Delete every generation but the current one: the last, and any that was left half built."""
+        """Deletes every generation but the current one: the last, and any that was left half built."""
         current = (self._store.call("GET", CURRENT) or b"").decode()
         swept = set()
         for count, key in enumerate(self._store.scan(GENERATIONS + "*")):

@@ -109,13 +109,13 @@ class Standings(ReadModel):
         )
 
     def relisting(self, generation: Generation, app_id: str | None, player_id: str) -> Iterator[Write]:
-        """A suspended player keeps their statistics, and has no rank."""
+        """Takes away a suspended player's rank, or gives it back. They keep their statistics."""
         ranks = _ranks(generation, app_id, player_id, self._tallies(generation, [player_id])[player_id])
         barred = self._erased_among([player_id]) or self._suspended_among([player_id])
         return moves(ranks, set()) if barred else moves(set(), ranks)
 
     def ranked(self, app_id: str | None, order: Order, paging: Paging) -> Page[tuple[int, str, Score]]:
-        """Rank, player id and score, best first."""
+        """Lists each rank with its player id and score, best first."""
 
         def read(generation: Generation) -> Page[tuple[int, str, Score]]:
             index = _index(generation, app_id, order)
@@ -153,7 +153,7 @@ def _is_capped(summary: Summary) -> bool:
 
 
 def _credits(games: Games, within_cap: set[str]) -> dict[str, Tally]:
-    """By player. The games are finished ones."""
+    """Adds up what finished games give each of their players."""
     tallies: dict[str, Tally] = {}
     for game_id, summary in games.items():
         unranked = int(not summary.app_id and game_id not in within_cap)

@@ -48,7 +48,7 @@ def outline_of(record: Record) -> Outline:
 
 
 def scratch_database() -> sqlite3.Connection:
-    """In a temporary file that goes when it is closed, so that memory stays flat."""
+    """Opens a database in a temporary file that goes when it is closed, so that memory stays flat."""
     database = sqlite3.connect("")
     database.execute("PRAGMA journal_mode = OFF")
     return database

@@ -22,7 +22,7 @@ _WORDS = {
 
 
 def difference(entry: Entry, event: Event) -> str | None:
-    """None if the entry says exactly what the event does. Its time is not compared here."""
+    """Says how the entry differs from the event, if it does. Its time is not compared here."""
     if entry["type"] != event.TYPE:
         return f"it is {entry['type']}, where the rules call for {event.TYPE}"
     if entry["v"] != event.v:

@@ -173,7 +173,7 @@ class CheckedLedger:
         return count, first_ms
 
     def leaves(self) -> Iterator[bytes]:
-        """Less any of a kind that this release does not know."""
+        """Gives its entries, less any of a kind that this release does not know."""
         rows = self._database.execute(f"SELECT {_COLUMNS} FROM entries ORDER BY rowid")
         return (entry.leaf for _, entry in _placed(rows))
 
@@ -203,7 +203,7 @@ class CheckedLedger:
 
 
 def standing_by_proof(game: Outline, proofs: Any, trust: Trust) -> Standing:
-    """From a reply of /v1/games/{id}/proof. It cannot show that there is no later annex or second ending."""
+    """Holds a game against a reply of /proof, which cannot rule out a later annex or a second ending."""
     texts = (
         [proofs.get("ending"), *filter(None, [proofs.get("annex")])] if isinstance(proofs, dict) else [None]
     )

@@ -41,7 +41,7 @@ def ledger_at(source: str) -> LedgerCopy:
 
 
 def checkpoints_in(name: str) -> list[Checkpoint]:
-    """Of a saved checkpoint, a proof, a reply that holds proofs, or an earlier ledger."""
+    """Reads saved checkpoints, or those of proofs, of replies that hold proofs, or of an earlier ledger."""
     if isinstance(content := json_or_text_in(name), str):
         content = _MANGLED_DASH.sub("—", content)
         # Several may have been saved one after another. Each ends with its last signature.
@@ -114,7 +114,7 @@ def fetched_ledger(url: str, kept: Iterable[bytes] = ()) -> LedgerCopy:
 
 
 def _is_checkpoint(session: Session, url: str) -> bool:
-    """A site may answer any path with a page, or with a refusal."""
+    """Whether the URL gives a checkpoint. A site may answer any path with a page, or with a refusal."""
     with suppress(Refused):
         return "\n\n— ".encode() in (body_at(session, url) or b"")
     return False

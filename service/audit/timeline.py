@@ -26,7 +26,7 @@ _SIGNERS = {
 def timeline(
     state: State, log: list[Entry], annex: list[Entry], viewer: Viewer, texts: Mapping[str, object]
 ) -> Iterator[str]:
-    """Verified entries up to `state`, with each of the annex's after the event that it followed."""
+    """Tells verified entries up to `state`, with each of the annex's after the event that it followed."""
     eyes = "with every card shown" if viewer.seat is None else f"as seat {viewer.seat} saw it"
     yield f"Game {state.id}, {eyes}. Times are UTC."
     for seat, player in enumerate(state.players):
@@ -63,7 +63,7 @@ def timeline(
 
 
 def _thought(entry: Entry) -> str:
-    """A refusal's own sentence tells of it."""
+    """Tells how long the player thought. A refusal's own sentence does that already."""
     think_ms = None if entry["type"] == ActionRefused.TYPE else entry["data"].get("think_ms")
     return "" if think_ms is None else f" (Thought for {duration(think_ms)}.)"
 

@@ -7,7 +7,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 
 def progress_bar(transient: bool = False) -> Progress:
-    """On stderr, so that stdout holds only a command's result. A transient bar leaves nothing behind."""
+    """Makes a bar on stderr, so that stdout holds only the result. A transient one leaves nothing behind."""
     console = Console(file=sys.stderr)
     return Progress(
         *Progress.get_default_columns(),

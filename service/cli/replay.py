@@ -62,7 +62,7 @@ def _chosen(file: str, game_id: str | None) -> Record:
 
 
 def _later(file: str, one: Record, other: Record) -> Record:
-    """Two copies of a game differ only if the annex grew between them."""
+    """Picks the later of two copies of a game, which may differ only in that the annex grew."""
     shorter, longer = sorted((one, other), key=lambda record: len(_annex_of(record)))
     annex = _annex_of(shorter)
     if one.get("events") != other.get("events") or _annex_of(longer)[: len(annex)] != annex:
@@ -71,7 +71,7 @@ def _later(file: str, one: Record, other: Record) -> Record:
 
 
 def _annex_of(record: Record) -> list[Entry]:
-    """The record has not been verified yet, so it may have any shape."""
+    """Gives the annex of a record that is not yet verified, and so may have any shape."""
     annex = record.get("annex")
     events = annex.get("events") if isinstance(annex, dict) else None
     return events if isinstance(events, list) else []

@@ -31,7 +31,7 @@ class LedgerReading:
     witness_every_ms: int
 
     def checkpoint(self) -> Checkpoint:
-        """The latest, with the cosignatures that it has so far."""
+        """Gives the latest checkpoint, with the cosignatures that it has so far."""
         state = self._awaited(lambda state: state if state.checkpoint else None)
         if state is None:
             raise Unavailable(NOT_BEGUN)
@@ -81,7 +81,7 @@ class LedgerReading:
         return LedgerCopy(latest, self._latest_witnessed(latest), self.leaves(latest))
 
     def proofs(self, game_id: str, annex_length: int) -> Json | None:
-        """Of a game that is over. None if its ending is not in a checkpoint after a short wait."""
+        """Proves a game's ending and annex. None if its ending is not in a checkpoint after a short wait."""
 
         def places(state: LedgerState, annex_seq: int) -> list[int] | None:
             progress = self.stored.progress([game_id])[game_id]

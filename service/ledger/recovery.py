@@ -65,7 +65,7 @@ class LedgerRecovery:
         now_ms: int,
         past: Checkpoint | None = None,
     ) -> None:
-        """Replace the ledger with one that has been checked, or with none. It is left stopped.
+        """Replaces the ledger with one that has been checked, or with none. It is left stopped.
 
         `past` is the checkpoint that the store must still be at.
         """

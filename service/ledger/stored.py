@@ -119,7 +119,7 @@ class StoredLedger:
         }
 
     def bundle(self, origin: str, number: int) -> list[bytes]:
-        """All the entries that a tile has so far."""
+        """Gives all the entries that a tile has so far."""
         if (kept := self.store.call("GET", tile_key(None, number))) is not None:
             try:
                 return unbundled(kept)
@@ -150,7 +150,7 @@ class StoredLedger:
         return tiled_tree(lambda level, number: self.hashes(origin, level, number))
 
     def witnessed(self) -> dict[str, list[Checkpoint]]:
-        """By witness, the last few checkpoints that it cosigned, latest first."""
+        """Gives the last few checkpoints that each witness cosigned, latest first."""
         kept = pairs(self.store.call("HGETALL", WITNESSED))
         return {key: [checkpoint_from(note) for note in orjson.loads(notes)] for key, notes in kept.items()}
 

@@ -55,7 +55,7 @@ class WriteAhead:
         return found.leaves if found else []
 
     def keep(self, start: int, run: Run) -> None:
-        """Make a tile's first file hold at least these entries, and read it back."""
+        """Makes a tile's first file hold at least these entries, and reads it back."""
         name = self._name(start)
         if not self._archive.create_file(name, _packed(run)) and self._beyond(start, run.leaves) is None:
             self._archive.put_file(name, _packed(run))
@@ -82,7 +82,7 @@ class WriteAhead:
             self._archive.put_file(self._name(start), _packed(tail))
 
     def drop(self, start: int) -> None:
-        """For a run that its tile's first file now holds."""
+        """Deletes a run that its tile's first file now holds."""
         if start % WIDTH:
             self._archive.delete_file(self._name(start))
 

@@ -16,7 +16,7 @@ class Step(NamedTuple):
 
 
 def steps_of(record: Record) -> list[Step]:
-    """From the second event on. A game that is over has at least two."""
+    """Gives the steps from the second event on. A game that is over has at least two."""
     state, steps = fold(record["game_id"], record["events"][:1]), []
     for entry in record["events"][1:]:
         event = GAME.decode(entry)

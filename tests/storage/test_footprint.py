@@ -1,4 +1,4 @@
-"""What an archived four-player game leaves in Redis, read models and ledger included. `-s` prints the figures."""
+"""What an archived four-player game leaves in Redis, in all. `-s` prints the figures."""
 
 import pytest
 

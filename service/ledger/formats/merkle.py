@@ -25,7 +25,7 @@ class Frontier:
 
     @classmethod
     def of(cls, subtree: Subtree, size: int) -> "Frontier":
-        """To carry on from a tree that exists."""
+        """Makes one that carries on from a tree that exists."""
         frontier = cls()
         for bit in reversed(range(size.bit_length())):
             if width := size & (1 << bit):

@@ -39,7 +39,7 @@ def tile_at(path: str) -> Tile | None:
 
 
 def bundles_of(size: int, start: int = 0) -> Iterable[Tile]:
-    """Those that hold the entries from `start` up to `size`."""
+    """Lists the bundles that hold the entries from `start` up to `size`."""
     return (
         Tile(None, at // WIDTH, min(size - at, WIDTH)) for at in range(start - start % WIDTH, size, WIDTH)
     )
@@ -50,7 +50,7 @@ def bundled(entries: Iterable[bytes]) -> bytes:
 
 
 def unbundled(bundle: bytes) -> list[bytes]:
-    """Raises ValueError if it is cut short."""
+    """Splits a bundle into its entries. Raises ValueError if it is cut short."""
     entries, at = [], 0
     while at < len(bundle):
         start, at = at + 2, at + 2 + int.from_bytes(bundle[at : at + 2])
@@ -65,7 +65,7 @@ def hashes_in(tile: bytes) -> list[bytes]:
 
 
 def tiled_tree(read: Callable[[int, int], list[bytes]]) -> Subtree:
-    """`read` gives the hashes of a tile from its level and number. It is asked once for each."""
+    """Makes a tree from tiles. `read` gives a tile's hashes from its level and number, and is asked once."""
     tile = cache(read)
 
     def subtree(start: int, end: int) -> bytes:
