@@ -33,7 +33,7 @@ def brought_keys(public_keys: Collection[str]) -> Iterator[str]:
     for key in sorted(public_keys)[:_LISTED]:
         yield f"The key {key_id_of(key)} is {key}."
     if public_keys:
-        which = "That key" if len(public_keys) == 1 else f"All {len(public_keys):,} keys"
+        which = "That key" if len(public_keys) == 1 else f"Those {len(public_keys):,} keys"
         yield f"{which} came with the files, so compare with what the server lists at /v1/signing-keys."
 
 

@@ -90,11 +90,8 @@ def restart(origin: str | None, data_dir: Path) -> None:
 
 
 def _require_no_original(services: Services) -> None:
-    if services.ownership.original_answers():
-        raise click.ClickException(
-            "Nothing was changed: another store is running beside this archive, and this one is a copy. "
-            "If this one is to replace it, stop its web and worker processes first."
-        )
+    if reason := services.ownership.reason_to_stay_a_copy():
+        raise click.ClickException(f"Nothing was changed: {reason}.")
 
 
 def _error(text: str) -> click.ClickException:

@@ -32,6 +32,14 @@ REASONS = {
     CopyStage.ANSWERED: "this store is a copy, and the original was still running after it was made",
     CopyStage.REPLACED: "a restored copy of this store took over while it was away",
 }
+_ORIGINAL_RUNS = (
+    "another store is running beside this archive, and this one is a copy. "
+    "If this one is to replace it, stop its web and worker processes first"
+)
+_OTHER_ARCHIVE = (
+    "this store shares an archive with another, and NINELIVES_ARCHIVE_URL does not name it. "
+    "Set it as for the service. If that archive is lost, restore a backup into a new store"
+)
 
 
 @dataclass
@@ -82,17 +90,23 @@ class Ownership:
         elif now_ms - copy.since_ms >= SILENCE_MS:
             self.take_over()
 
-    def original_answers(self) -> bool:
-        """Calls the roll for an operator, and waits for an answer."""
-        if not (archive := self.stored.archive) or not self.meta.is_copy():
-            return False
+    def reason_to_stay_a_copy(self) -> str | None:
+        """Calls the roll for an operator who wants this store to take over, and waits for an answer."""
+        if (copy := self.meta.copy_state()) is None:
+            return None
+        archive = self.stored.archive
+        # Past that stage it has heard a roll call, and silence in any other archive would mean nothing.
+        if copy.stage is not CopyStage.RESTORED and not (archive and archive.get_file(_ROLL_CALL)):
+            return _OTHER_ARCHIVE
+        if not archive:
+            return None
         self._say(archive, "asking")
         until_s = time.monotonic() + OPERATORS_WAIT_MS / 1_000
         while time.monotonic() < until_s:
             time.sleep(0.1)
             if b" here " in (archive.get_file(_ROLL_CALL) or b"") and self.meta.is_copy():
-                return True
-        return False
+                return _ORIGINAL_RUNS
+        return None
 
     def take_over(self) -> None:
         if not self.meta.is_copy():

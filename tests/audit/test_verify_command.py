@@ -36,7 +36,7 @@ def test_a_sound_game_is_told_with_what_rests_on_the_servers_word(game):
 def test_the_keys_that_a_record_brings_are_used_and_named_in_full(game, tmp_path):
     forgery = saved(tmp_path / "forgery", record_from(*history(1), STRANGER))
     result = run(verify, game, forgery)
-    assert result.exit_code == 0 and "All 2 keys came with the files" in result.output
+    assert result.exit_code == 0 and "Those 2 keys came with the files" in result.output
     assert SIGNER.public_key in result.output and STRANGER.public_key in result.output
     assert run(verify, forgery, *KEY).exit_code == 1
 

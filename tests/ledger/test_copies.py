@@ -12,7 +12,7 @@ from ninelives.service.webhooks.webhooks import Webhook
 from tests.clients.receiver import Receiver
 from tests.ledger.keeping import backup_of, command, kinds, ledger_faults, outwait, restored, settle
 from tests.ledger.ratings import dealt_rated, league
-from tests.storage.world import conceded, dispute, sign_up
+from tests.storage.world import conceded, context, dispute, sign_up
 from tests.support.tasks import run_tasks
 
 SETTINGS = {"webhooks_allow_private": "on"}
@@ -141,6 +141,16 @@ def test_an_operator_cannot_promote_a_copy_beside_a_running_original(live, copy,
         refused = command(copy, *arguments)
     assert refused.exit_code == 1 and "another store is running" in refused.output and copy.meta.is_copy()
     assert command(copy, *arguments).exit_code == 0 and not copy.meta.is_copy()
+
+
+@pytest.mark.parametrize("arguments", [["resume"], ["restart", "--yes"]])
+@pytest.mark.parametrize("archive", [None, "another"])
+def test_nor_by_a_command_that_was_not_given_their_archive(live, copy, stack, tmp_path, arguments, archive):
+    live.ownership.step()
+    copy.ownership.step()
+    astray = context(stack, copy.settings.redis_url, archive_url=tmp_path / archive if archive else "")
+    refused = command(astray, *arguments)
+    assert refused.exit_code == 1 and "NINELIVES_ARCHIVE_URL" in refused.output and copy.meta.is_copy()
 
 
 @pytest.mark.parametrize(
