@@ -41,7 +41,7 @@ def populate(wired):
     def rated():
         terms = Create((), 2, options=Options(**UNHURRIED), stakes=replace(NO_STAKES, rated=True))
         for player in (ida, jo):
-            game = wired.matching.quick_match(player, terms, Join(player.id), world.unkeyed(wired), now_ms())
+            game = wired.quick_match.ask(player, terms, Join(player.id), None, world.unkeyed(wired), now_ms())
             wired.projector.catch_up()
         return game.state.id
 
@@ -61,6 +61,7 @@ def populate(wired):
         "rules 1, in a Nope window": stopped_at("nope", lambda: opened(players[:3], 1)),
         "rules 2, sealed, in a Nope window": stopped_at("nope", revealed),
         "rules 2, placing a kitten": stopped_at("place_kitten", lambda: opened(players, 2)),
+        "rules 3, at a Favor": stopped_at("favor", lambda: opened(players, 3)),
         "rated": stopped_at("turn", rated),
     }
     paused = stopped_at("turn", lambda: opened(players[:2], 1))

@@ -16,13 +16,21 @@ from ninelives.service.leagues.tournaments.audit import audit
 from ninelives.service.processes.preflight import check_store
 from tests.audit.records import run
 from tests.storage import in_play, world, world_1_1
-from tests.storage.samples import SETS, raw_commands
+from tests.storage.samples import SETS, raw_commands, write
 from tests.support.processes import clean_environ, ninelives
 
 
-@pytest.fixture(params=SETS, ids=lambda folder: folder.name)
-def folder(request):
-    return request.param
+@pytest.fixture(
+    scope="module",
+    params=[*SETS, pytest.param(None, marks=pytest.mark.slow)],
+    ids=lambda folder: folder.name if folder else "written now",
+)
+def folder(request, tmp_path_factory):
+    """Each stored set, and the one that would be stored if this were a release."""
+    if request.param:
+        return request.param
+    write(fresh := tmp_path_factory.mktemp("samples") / "set")
+    return fresh
 
 
 def assert_holds_the_world(wired, folder):
