@@ -74,7 +74,7 @@ class Archive:
         return False
 
     def check(self, writing: bool) -> None:
-        """Raises OSError unless it can be listed, and with `writing` also written and deleted from."""
+        """Raises OSError unless it can be listed, and with `writing` also written, read and deleted from."""
         self._storage.is_blank()
         if writing:
             self._storage.delete(self._probe())
@@ -151,11 +151,13 @@ class Archive:
         return [_edition(game.receipt["hash"], head) for head in heads[len(list(during_play)) :]]
 
     def _probe(self) -> str:
-        """Writes a file twice, to see that the second write is refused. Gives its name."""
+        """Writes a file twice, to see that the second write is refused, and reads it. Gives its name."""
         self._storage.create(name := f"{PROBE}-{os.urandom(8).hex()}", b"")
         try:
             self._storage.create(name, b"")
         except FileExistsError:
+            # MinIO drops the connection after a refusal. A read is then sent again, and a deletion is not.
+            self._storage.get(name)
             self._probed = True
             return name
         self.delete_file(name)

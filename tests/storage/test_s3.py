@@ -103,3 +103,8 @@ def test_a_wrong_bucket_or_key_stops_a_process_at_start(command, server, redis):
 
 def test_files_in_a_bucket():
     check_files(open_archive("s3://games/files"))
+
+
+def test_the_check_of_a_good_bucket_passes_every_time():
+    for _ in range(30):
+        open_archive("s3://games/checked").check(writing=True)
