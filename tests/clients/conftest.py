@@ -25,9 +25,9 @@ def tight(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def by_hand(tmp_path_factory):
-    """With no worker, the test makes each attempt at a webhook itself."""
-    settings = {"workers": 0, "webhooks_allow_private": "on", "webhook_timeout_ms": 1_000}
-    with running_service(tmp_path_factory.mktemp("by-hand"), **settings) as service:
+    """With no worker, the test reads the feeds and makes each attempt at a webhook itself."""
+    settings = {"webhooks_allow_private": "on", "webhook_timeout_ms": 1_000, "heartbeat_ms": 200}
+    with running_service(tmp_path_factory.mktemp("by-hand"), workers=0, **settings) as service:
         yield service
 
 

@@ -15,7 +15,6 @@ from ninelives.service.wiring import Services
 from tests.clients.steps import app_game, app_players, last_word, updates, wait_for_list
 from tests.support.client import Client, fits
 from tests.support.http_games import Match
-from tests.support.processes import running_service
 from tests.support.waiting import wait_until
 
 ME = "/v1/me"
@@ -54,13 +53,13 @@ def seated(summary):
     return [each["player_id"] for each in summary["players"]]
 
 
-@pytest.fixture(scope="module")
-def unhelped(tmp_path_factory):
+@pytest.fixture
+def unhelped(by_hand):
     """No worker, so that a test says when the feeds are read, and a Redis that passes on no wake-up."""
-    with running_service(tmp_path_factory.mktemp("unhelped"), workers=0, heartbeat_ms=200) as running:
-        running.redis.ask("ACL", "SETUSER", "default", "-spublish")
-        settle(running)
-        yield running
+    by_hand.redis.ask("ACL", "SETUSER", "default", "-spublish")
+    settle(by_hand)
+    yield by_hand
+    by_hand.redis.ask("ACL", "SETUSER", "default", "+spublish")
 
 
 def test_it_starts_with_the_items_of_the_list_of_open_games(service):

@@ -153,6 +153,7 @@ def test_pending_messages_are_delivered_after_a_restore(by_hand, new_service, re
     assert new.wired.webhooks.of(app_id) == by_hand.wired.webhooks.of(app_id)
 
 
+@pytest.mark.slow
 def test_failed_deliveries_are_in_the_metrics(tight, receiver):
     app, operator, receiver.mood = tight.key("app"), tight.key("operator"), "fail"
 
