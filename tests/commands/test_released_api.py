@@ -34,6 +34,9 @@ def losses(was, now, old, new, where, seen):
             is_field = where.endswith("properties")
             if name in ("description", "summary", "examples") and not is_field:
                 continue
+            # Two spellings of an object that may have any fields.
+            if (name, value) == ("additionalProperties", {}) and now.get("patternProperties") == {"": {}}:
+                continue
             if name == "required" and "requestBody" in where and isinstance(value, list):
                 yield from (f"{where} now needs {each}" for each in now.get(name, []) if each not in value)
             elif _is_wider(name, value, now.get(name, value)):
