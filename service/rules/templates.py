@@ -213,13 +213,14 @@ TEMPLATES = {
     ),
     "game_finished": _told("{winner:seat} wins."),
     "game_cancelled": _told(
-        "The game is cancelled{why}.",
+        "The game is {fate}{why}.",
+        fate={"walkover": ({"reason": "no_opponent"}, "a walkover"), "cancelled": ({}, "cancelled")},
         why={
             "empty": ({"reason": "empty"}, ": its last person left the lobby"),
             "idle": ({"reason": "idle"}, ": its lobby stood idle"),
             "requeue": ({"reason": "requeue"}, ", so that its players can be matched at another table"),
             "not_ready": ({"reason": "not_ready"}, ": too many ready checks failed"),
-            "no_opponent": ({"reason": "no_opponent"}, ": only one player came, who wins by walkover"),
+            "no_opponent": ({"reason": "no_opponent"}, ": only one player came, who wins it"),
             "tournament": ({"reason": "tournament"}, " with its tournament{by}"),
             "app": ({"reason": "app"}, " by {app}"),
             "operator": ({"reason": "operator"}, " by {operator}"),

@@ -110,7 +110,8 @@ export function headline(view, me, events) {
   const { prompt, turn, winner } = view;
   if (view.status === "lobby") return ["In the lobby"];
   if (view.status === "paused") return ["Paused", "An arbiter has stopped the clock."];
-  if (view.status === "cancelled") return ["Game cancelled"];
+  if (view.status === "cancelled")
+    return [events.at(-1)?.data.reason === "no_opponent" ? say`${at(0)} wins by walkover` : "Game cancelled"];
   if (winner != null) {
     return [
       winner === me ? "You win!" : say`${at(winner)} wins`,

@@ -77,7 +77,10 @@ export async function gamePage(screen, id) {
     if (view.you && !isOver(view)) markFollowed(id);
     animation.catchUp();
     const asked = view.status === "playing" && view.prompt.waiting_for.includes(view.you?.seat);
+    const playing = screen.root.querySelector(".playing:not(.over)");
     screen.show(asked ? "Your move" : "Table", table(view, events));
+    // Someone who is out may have scrolled down to the moves.
+    if (playing?.matches(".over")) steadily(() => scrollTo(0, 0));
     tick();
     const moment = `${view.status} ${view.prompt?.id}`;
     if (moment === announced) return;

@@ -108,7 +108,8 @@ export async function homePage(screen) {
 
   function ended(game) {
     const won = game.winner === seatIn(game)?.seat;
-    const result = game.winner == null ? pill("Cancelled") : won ? pill("Won", "good") : pill("Lost");
+    const unplayed = game.tournament_id && game.players.length === 1 ? pill("Walkover", "good") : pill("Cancelled");
+    const result = game.winner == null ? unplayed : won ? pill("Won", "good") : pill("Lost");
     const status = game.voided ? pill("Voided", "bad") : result;
     return gameRow(game, status, dateTime(game.updated_ms), link("Replay", `#/replay/${game.id}`));
   }

@@ -17,7 +17,7 @@ export function finding({ sound, chain, seq, reason }) {
   return `The record is unsound${seq == null ? "" : ` at ${chain} event ${seq}`}: ${reason}`;
 }
 
-export function verdictPanel({ verdict, view, seated }) {
+export function verdictPanel({ verdict, view }) {
   if (!verdict) return null;
   const names = (ids) => listed([...new Set(ids)].map((id) => anyonesName(view, id)));
   const isPerson = (seat) => !view.players[seat].bot;
@@ -39,8 +39,7 @@ export function verdictPanel({ verdict, view, seated }) {
     claim(verdict.stale_concessions, "long-delayed concession"),
     signers.map((each) => h("p", authorshipWords(each, view))),
     !takesSignatures(view) && h("p", "These rules have no signed moves, so who made each is the server's word."),
-    seated &&
-      takesSignatures(view) &&
+    verdict.authorship[view.you?.seat]?.keys.length > 0 &&
       h("p.muted", "To show that a key is yours, open ", h("a", { href: `#/game/${view.id}` }, "the ending"), " on the device that played, and have it sign the proof."),
     h("p.muted", "To rely on nobody, download the proof and run ", h("code", "ninelives verify"), " on it."),
   );

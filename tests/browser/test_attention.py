@@ -119,6 +119,9 @@ def test_a_walkovers_winner_reads_that_they_won_and_the_absent_that_they_have_no
     visit(f"game/{table}", players[1], phone=True).sees("You were not here in time, and lost your seat.")
     replay = visit(f"replay/{table}", players[0])
     replay.sees("which unseats Player 2.", ".moves")
+    replay.press("End")
+    replay.sees("Player 1 wins by walkover", ".stage")
+    expect(replay.find("main")).not_to_contain_text("cancelled")
 
 
 def test_offline_shows_on_the_seat_that_is_waited_for(service, visit, size):
