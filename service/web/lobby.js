@@ -37,7 +37,7 @@ export function lobby(screen, api, game, who, redraw) {
   const onward = view.tournament_id
     ? link("Back to the tournament", `#/tournament/${view.tournament_id}`, "primary")
     : [again, link("Home", "#/", again ? "" : "primary")];
-  if (lost?.data.player_id && view.tournament_id) return notice("You no longer have a seat", "You are out of the tournament.", onward);
+  if (lost && lost.data.player_id && view.tournament_id) return notice("You no longer have a seat", "You are out of the tournament.", onward);
   if (lost && (view.tournament_id || view.quick_match)) return notice("You no longer have a seat", UNSEATING[lost.type], onward);
   if (view.status === "cancelled") {
     const last = events.at(-1);

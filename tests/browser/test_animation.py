@@ -131,6 +131,7 @@ def test_the_goal_is_stated_the_pile_draws_and_the_ending_leads_with_the_places(
     expect(visitor.button("Draw from the pile")).to_be_disabled()
     assert types_of(match.events()).count("card_drawn") == 1
 
+    visitor.find(".chronicle summary").last.scroll_into_view_if_needed()
     match.concede_to(0)
     visitor.sees("You win!", ".ending")
     places = ["1stPPlayer 0youSurvived", "2ndPPlayer 2Conceded", "3rdPPlayer 1Conceded"]
