@@ -53,11 +53,12 @@ class World:
         self.app, self.staff = service.key("app"), service.key("operator", live=True)
         self.players, self.spare = app_players(self.app, 3), app_player(self.app)
         self.callers = [*self.players[:2], self.app, self.staff, service.key("auditor"), service.player()]
-        self.lobby = Match.lobby(self.players, "public")
         self.running, self.ended = (
             app_game(self.app, self.players),
             app_game(self.app, self.players).concede_to(0),
         )
+        # After the deals, which would unseat its guests.
+        self.lobby = Match.lobby(self.players, "public")
         self.dispute = self.players[0].post(f"{self.ended.path}/disputes", {"seq": 1, "reason": "Why?"})
         self.ids = {}
         if "tournament" in operation:
