@@ -16,7 +16,7 @@ test: $(READY) $(NODE_READY)
 	$(BIN)/pytest -n 3 --dist loadfile -m "not slow" $(ARGS)
 
 test-slow: $(READY) $(NODE_READY)
-	$(BIN)/pytest -m slow $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile -m slow $(ARGS)
 
 bench: $(READY)
 	$(BIN)/python -m bench $(ARGS)

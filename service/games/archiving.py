@@ -33,7 +33,9 @@ class Archiver:
             with metrics.ARCHIVE_FAILURES.count_exceptions():
                 metrics.ARCHIVED_GAMES.inc(self.archive_game(game_id))
 
-        for_each_game(game_ids, counted, self.schedule, self.clock)
+        # A copy may have ended its original's games in other ways. Their leases bring them back.
+        if not self.meta.shares_archive():
+            for_each_game(game_ids, counted, self.schedule, self.clock)
 
     def archive_game(self, game_id: str) -> bool:
         """Archives the game or the tournament that has this id. Gives whether it has left Redis."""
@@ -56,6 +58,7 @@ class Archiver:
     def _write(self, stored: StoredGame) -> str:
         assert self.log.archive
         # A copy written where the disk should be mounted would be hidden once it is.
-        if self.log.archive.is_blank() and self.log.has_archived(self.meta.partitions):
+        # Redis is asked first, since another job may archive the very first game between the two questions.
+        if self.log.has_archived(self.meta.partitions) and self.log.archive.is_blank():
             raise Unavailable(BLANK)
         return self.log.archive.write(stored, keep_texts=self.meta.is_copy())

@@ -206,6 +206,14 @@ def erase(wired, player):
     run_tasks(wired, "erasures")
 
 
+def test_an_ending_in_a_copy_is_archived_only_once_the_copy_has_taken_over(live, copy, tmp_path):
+    end_the_game(copy, live, winner=1)
+    copy.archiver.archive_all([live.game_id])
+    assert not list((tmp_path / "archive").rglob("*.json.gz"))
+    outwait(copy).archiver.archive_all([live.game_id])
+    assert len(list((tmp_path / "archive").rglob("*.json.gz"))) == 1
+
+
 def test_a_copy_does_not_put_erased_words_back_in_the_archive(live, new_store):
     saved = disputed(live)
     erase(live, live.seated[0])
