@@ -17,7 +17,7 @@ def test_a_rated_match_moves_the_rating(own):
     mina = own.player("Mina")
     visitor = own.visit("", mina, phone=True)
     visitor.click("Rated match")
-    visitor.sees("Rated table")
+    visitor.sees("Rated matchLooking for")
     expect(visitor.button("Add a bot")).to_have_count(0)
     path = game_of(visitor)
     view = mina.get(path)

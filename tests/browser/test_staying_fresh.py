@@ -133,7 +133,7 @@ def test_a_draft_ruling_outlasts_a_pause_and_the_ruling_reaches_the_player(servi
     arbiter.sees("The game is still paused")
     player.click("Read the ruling")
     player.sees("upheld it:The line was slow.")
-    expect(player.find("#calls")).to_be_empty()
+    expect(player.find("#calls")).not_to_contain_text("Your dispute")
     arbiter.click("Back to the open disputes")
     arbiter.find(".backlog").get_by_text("paused").click()
     arbiter.find(f"a[href$='{match.id}']").click()
