@@ -19,7 +19,7 @@ PRESSES = (
     "//form[contains(@class, 'picker')]//button[@class='primary']",
     "//section[@class='mine'][.//p[text()='Pick the card to give away.']]//ul/li[1]/button",
 )
-UNCHECKED = "Checked: nothing"
+UNCHECKED = "Checked: moves"
 CHECKED = "Checked: history, signature, deal, moves"
 
 
