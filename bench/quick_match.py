@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, closing
 
 from bench.machine import Figure, measured
 from bench.tables import Pace, percentiles
-from bench.timers import unattended
+from bench.timers import MANY_GUESTS, unattended
 from bench.wire import Connection, EventStream
 from ninelives.events.seeds import hash_of_seed
 
@@ -15,9 +15,9 @@ REQUESTS_A_SECOND, STRANGERS = 100, 60
 
 
 def quick_matches():
-    with measured() as service:
+    with measured(**MANY_GUESTS) as service:
         _, alone_ms = asyncio.run(unattended(service))
-    with measured() as service:
+    with measured(**MANY_GUESTS) as service:
         strangers = Strangers(service.port)
         _, beside_ms = asyncio.run(unattended(service, meanwhile=strangers.queueing))
     yield from percentiles("Lateness of timeouts, with no quick matches", alone_ms)

@@ -15,12 +15,14 @@ from tests.support.processes import NINELIVES
 from tests.support.waiting import wait_until
 
 WINDOWS_A_SECOND, SECONDS = 100, 20
-TIMEOUTS_S, HOSTS = 12, 40
+TIMEOUTS_S, DEALERS = 12, 40
 AT_ONCE = 1_000
+# Each lobby has players of its own, since a deal ends its players' other waits.
+MANY_GUESTS = {"signups_per_minute": 10_000}
 
 
 def timeouts(program=NINELIVES):
-    with measured(program) as service:
+    with measured(program, **MANY_GUESTS) as service:
         share, late_ms = asyncio.run(unattended(service))
     yield f"CPU for {WINDOWS_A_SECOND} timeouts a second", Figure(share * 100, "% of a core")
     yield from percentiles("Their lateness in the log", late_ms)
@@ -30,8 +32,10 @@ async def unattended(service, meanwhile=nullcontext):
     """Games are dealt at an even pace, and their first turns run out after the last has been dealt."""
     pace, turn_s = Pace(WINDOWS_A_SECOND), TIMEOUTS_S + 4
     options = {"turn_ms": turn_s * 1_000, "choice_ms": 600_000}
-    count = WINDOWS_A_SECOND * TIMEOUTS_S // HOSTS
-    dealt = await asyncio.gather(*(_deal(service.port, options, pace, count) for _ in range(HOSTS)))
+    connection = await Connection.open(service.port)
+    lobbies = [await _lobby(connection, options) for _ in range(WINDOWS_A_SECOND * TIMEOUTS_S)]
+    connection.transport.close()
+    dealt = await asyncio.gather(*(_deal(service.port, lobbies[n::DEALERS], pace) for n in range(DEALERS)))
     games = [game for each in dealt for game in each]
     moments_s = sorted(due_ms(view) / 1_000 for view, _ in games)
     if time.time() > moments_s[0]:
@@ -51,13 +55,18 @@ async def unattended(service, meanwhile=nullcontext):
     return share, late_ms
 
 
-async def _deal(port, options, pace, count):
-    connection, games = await Connection.open(port), []
+async def _lobby(connection, options):
+    """Seats two new players. Gives the lobby's path and its host's token."""
     host, guest = [(await connection.json("POST", "/v1/players", None, {"name": n}))["token"] for n in "AB"]
-    for _ in range(count):
-        view = (await connection.json("POST", "/v1/games", host, {"options": options}))["view"]
-        path = f"/v1/games/{view['id']}"
-        await connection.send("POST", f"{path}/join", guest, {"invite_code": view["invite_code"]})
+    view = (await connection.json("POST", "/v1/games", host, {"options": options}))["view"]
+    path = f"/v1/games/{view['id']}"
+    await connection.send("POST", f"{path}/join", guest, {"invite_code": view["invite_code"]})
+    return path, host
+
+
+async def _deal(port, lobbies, pace):
+    connection, games = await Connection.open(port), []
+    for path, host in lobbies:
         await pace.turn()
         games.append(((await connection.json("POST", f"{path}/start", host))["view"], host))
     connection.transport.close()

@@ -1,6 +1,5 @@
 """The application factory."""
 
-from functools import lru_cache
 from typing import Any
 
 import flask
@@ -49,8 +48,6 @@ def create_app(services: Services | None) -> Flask:
     app.response_class, app.json = Response, OrjsonProvider(app)
     # A redirect would make some clients turn a POST into a GET.
     app.url_map.merge_slashes = app.url_map.strict_slashes = False
-    # Flask would ask at each request whether each hook and view is a coroutine.
-    app.ensure_sync = lru_cache(maxsize=1_024)(app.ensure_sync)  # type: ignore[method-assign]
     app.config["PROVIDE_AUTOMATIC_OPTIONS"] = False
 
     if services and services.settings.cors_origins:

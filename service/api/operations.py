@@ -113,7 +113,7 @@ class Operation:
         # On a route that is not for players at all, that is the refusal.
         if_suspended = self.if_suspended or Role.PLAYER not in (self.roles or ())
         role = callers.sign_in(game_id, self.ticket, if_suspended).account.role if self.roles else None
-        body = parsing.body_of(self.body or Nothing, raw) if has_body else {}
+        body = parsing.validated(self.body or Nothing, parsing.parse_json(raw)) if has_body else {}
         if self.body:
             arguments["body"] = body
         if self.query:

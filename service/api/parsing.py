@@ -2,19 +2,17 @@
 
 import codecs
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import orjson
 from flask import request
 from marshmallow import Schema, ValidationError
 
-from ninelives.service.api.schemas.requests import Action
 from ninelives.service.refusals import Code, Refusal, invalid
 
 MAX_BODY_BYTES = 16 * 1024
 MAX_ERRORS = 20
-_REMEMBERED_ACTION_BYTES = 200
 
 
 def read_body() -> bytes | None:
@@ -63,18 +61,6 @@ def validated(schema: type[Schema], value: Any) -> dict[str, Any]:
         detail = " ".join(f"{each['pointer'] or 'The body'}: {each['detail']}" for each in errors[:3])
         raise Refusal(Code.INVALID_REQUEST, detail, errors=errors) from None
     return loaded
-
-
-def body_of(schema: type[Schema], raw: bytes | None) -> dict[str, Any]:
-    if schema is Action and raw and len(raw) <= _REMEMBERED_ACTION_BYTES:
-        return dict(_action_in(raw))
-    return validated(schema, parse_json(raw))
-
-
-@lru_cache(maxsize=4_096)
-def _action_in(raw: bytes) -> dict[str, Any]:
-    """Most moves are a draw or an allow for a prompt with a small id, so the same bytes keep coming."""
-    return validated(Action, parse_json(raw))
 
 
 @cache
