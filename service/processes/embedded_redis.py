@@ -45,6 +45,8 @@ class EmbeddedRedis(Child):
             "appendonly": "yes",
             "save": "",
             "maxmemory-policy": "noeviction",
+            # Its housekeeping, ten times a second by default, is much of what an idle service costs.
+            "hz": "3",
             "loglevel": "warning",
             "logfile": str(self._log_file),
             **(_WHEN_FULL if self._set_for_full else _WITH_ROOM),
