@@ -27,7 +27,7 @@ info:
     \ or being upgraded. The outcome is unknown. Send it again unchanged. |\n"
   license: {name: MIT, identifier: MIT}
   title: Nine Lives
-  version: 1.1.0
+  version: 1.2.0
 servers:
 - {url: /}
 security:

@@ -1,4 +1,4 @@
-"""Renews the pictures in docs/images. It needs Pillow, and runs as `pytest tests/browser/pictures.py`."""
+"""Renews the pictures in docs/images. It runs as `pytest tests/browser/pictures.py`."""
 
 from contextlib import ExitStack
 from io import BytesIO
