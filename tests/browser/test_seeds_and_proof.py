@@ -98,4 +98,6 @@ def test_an_update_that_was_not_signed_is_not_shown(service, visit):
     visitor = visit(None, match.players[0])
     frame = f"event: update\ndata: {json.dumps(update)}\n\n"
     visitor.page.route("**/stream?*", lambda route: route.fulfill(body=frame))
+    # A stream that is slow to begin is joined by long polls.
+    visitor.page.route("**/events?*", lambda route: route.fulfill(json=update))
     visitor.go(f"game/{match.id}").sees("do not match what it signed")
