@@ -184,7 +184,7 @@ class Services:
 
         self.stored_ledger = stored_ledger = StoredLedger(store, archive)
         self.ledger = LedgerReading(stored_ledger, meta, self.keyring, settings.witness_every_ms)
-        self.ownership = Ownership(meta, stored_ledger, clock, settings.archive_url)
+        self.ownership = Ownership(meta, stored_ledger, settings.archive_url)
         self.ledger_recovery = LedgerRecovery(stored_ledger, self.ledger, self.ownership)
         self.ledger_queue, self.cosigners = (
             LedgerQueue(stored_ledger),

@@ -27,9 +27,8 @@ class CopyStage(StrEnum):
 
 class CopyState(NamedTuple):
     stage: CopyStage
-    # While it is asking: the call that has had no answer, and since when.
+    # While it is asking: the call that has had no answer.
     call: str = ""
-    since_ms: int = 0
 
 
 class Meta:
@@ -80,8 +79,8 @@ class Meta:
     def copy_state(self) -> CopyState | None:
         if (packed := self._store.call("HGET", keys.META, _COPY)) is None:
             return None
-        stage, call, since_ms = orjson.loads(packed)
-        return CopyState(CopyStage(stage), call, since_ms)
+        stage, call = orjson.loads(packed)
+        return CopyState(CopyStage(stage), call)
 
     def move_on(self, old: CopyState | None, new: CopyState) -> None:
         """Changes the copy's state, unless another process has."""

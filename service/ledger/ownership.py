@@ -8,11 +8,11 @@ itself in the ledger's `owner` file, so that an original which comes back finds 
 import hashlib
 import os
 import time
+from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ninelives.events.archive import Archive, folder_of
-from ninelives.events.store.clock import Clock
 from ninelives.events.store.errors import Unavailable
 from ninelives.events.store.meta import CopyStage, CopyState, Meta
 from ninelives.service.ledger.stored import StoredLedger
@@ -21,6 +21,8 @@ from ninelives.service.logs import log
 
 POLL_MS = 2_000
 SILENCE_MS = 20_000
+# Silence is counted in looks, since the clock jumps when a restored game is dated later than it.
+SILENT_LOOKS = SILENCE_MS // POLL_MS
 # An operator has said that the original is gone, so this only catches a slip.
 OPERATORS_WAIT_MS = 3 * POLL_MS
 # It holds the archive's place, `asking` or `here`, and a nonce.
@@ -46,10 +48,11 @@ _OTHER_ARCHIVE = (
 class Ownership:
     meta: Meta
     stored: StoredLedger
-    clock: Clock
     archive_url: str | None
     _last_call: bytes | None = None
     _last_stage: CopyStage | None = None
+    # By call, how often this process has found it unanswered.
+    _looks: Counter[bytes] = field(default_factory=Counter)
 
     def step(self) -> int:
         """Answers the roll call or, in a copy, looks for the answer. Gives how long to wait."""
@@ -69,7 +72,7 @@ class Ownership:
 
     def call_the_roll(self) -> None:
         """Takes a restored store's next step: it asks, hears an answer, or takes over."""
-        archive, copy, now_ms = self.stored.archive, self.meta.copy_state(), self.clock.now_ms()
+        archive, copy = self.stored.archive, self.meta.copy_state()
         if archive is None or copy is None:
             return
         call = archive.get_file(_ROLL_CALL) or b""
@@ -77,17 +80,17 @@ class Ownership:
             # Silence would mean nothing: the original uses another archive, of which this may be a copy.
             return
         if copy.stage is CopyStage.RESTORED:
-            self.meta.move_on(
-                copy, CopyState(CopyStage.ASKING, self._say(archive, "asking").decode(), now_ms)
-            )
+            self.meta.move_on(copy, CopyState(CopyStage.ASKING, self._say(archive, "asking").decode()))
         elif copy.stage is not CopyStage.ASKING:
             return
         elif b" here " in call:
             self.meta.move_on(copy, CopyState(CopyStage.ANSWERED))
         elif call.decode(errors="replace") != copy.call:
             # Another copy has asked, and may have written over the answer.
-            self.meta.move_on(copy, CopyState(CopyStage.ASKING, call.decode(errors="replace"), now_ms))
-        elif now_ms - copy.since_ms >= SILENCE_MS:
+            self.meta.move_on(copy, CopyState(CopyStage.ASKING, call.decode(errors="replace")))
+        elif self._looks[call] < SILENT_LOOKS:
+            self._looks[call] += 1
+        else:
             self.take_over()
 
     def reason_to_stay_a_copy(self) -> str | None:

@@ -156,7 +156,7 @@ def test_outages_that_took_a_fifth_of_a_prompt_count_wherever_they_fell(redis, n
 @pytest.mark.slow
 def test_an_outage_that_ends_before_the_deadline_costs_no_turn_and_no_lobby(new_service):
     service = new_service(lobby_idle_ms=9_000)
-    match = Match.started(service.players(2), turn_ms=9_000)
+    match = Match.started(service.players(2), turn_ms=9_000, grace_ms=0)
     lobbies = [Match.lobby(service.players(1), **options) for options in ({}, {"deal": "booklet"}, {})]
     deadline_ms = service.wired.games.get(lobbies[-1].id).state.deadline_ms
     with redis_killed(service):

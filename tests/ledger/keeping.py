@@ -45,9 +45,8 @@ def restored(wired, backup):
 
 def outwait(copy):
     """Lets a copy wait for as long as it would for an answer to its roll call."""
-    copy.ownership.step()
-    copy.clock.catch_up(copy.clock.now_ms() + ownership.SILENCE_MS + 1_000)
-    copy.ownership.step()
+    for _ in range(ownership.SILENT_LOOKS + 2):
+        copy.ownership.step()
     return copy
 
 

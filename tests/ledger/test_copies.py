@@ -127,9 +127,18 @@ def test_of_two_copies_one_takes_over_and_later_ones_hear_it(live, copy, new_sto
 
 
 def test_an_answer_that_another_copy_wrote_over_is_waited_for_again(live, copy, new_store):
+    for _ in range(ownership.SILENT_LOOKS):
+        copy.ownership.step()
     live.ownership.step()
     restored(new_store(archive_url=live.settings.archive_url), live.saved)
-    copy.clock.catch_up(copy.clock.now_ms() + ownership.SILENCE_MS + 1_000)
+    copy.ownership.step()
+    copy.ownership.step()
+    assert copy.meta.copy_state().stage is CopyStage.ASKING
+
+
+def test_a_jump_of_the_copys_clock_does_not_cut_its_wait_short(copy):
+    copy.ownership.step()
+    copy.clock.catch_up(copy.clock.now_ms() + 3_600_000)
     copy.ownership.step()
     assert copy.meta.copy_state().stage is CopyStage.ASKING
 

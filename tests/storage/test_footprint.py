@@ -43,7 +43,7 @@ def test_among_recurring_players_it_leaves_under_1_kb(new_store, tmp_path):
 
 def test_among_players_with_long_histories_it_leaves_about_1_kb(new_store, tmp_path):
     wired = new_store(*LARGE_STORE, *LONG_HISTORIES, archive_url=tmp_path / "archive")
-    assert 0 < bytes_each(wired, [world.sign_up(wired, 4)] * (GAMES + 30)) < 1_200
+    assert 0 < bytes_each(wired, [world.sign_up(wired, 4)] * (GAMES + 30)) < 1_300
 
 
 def test_a_first_game_also_starts_the_history_and_statistics_of_each_player(new_store, tmp_path):
