@@ -38,6 +38,8 @@ class Rebuild:
     def __enter__(self) -> "Rebuild":
         name = self._generation.name
         if self._store.call("SET", BUILDING, name, "NX", "GET", "PX", LOCK_MS) not in (None, name.encode()):
+            # A dead rebuild's lock would last as much longer as Redis's clock has been set back.
+            self._store.call("PEXPIRE", BUILDING, LOCK_MS, "LT")
             raise RebuildRefused(f"another rebuild is running, or died less than {LOCK_MS // 1000} s ago")
         ends = Feeds(self._store).ends(self._meta.partitions)
         checkpoints = [str(part) for pair in ends.items() for part in pair]

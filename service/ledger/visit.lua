@@ -5,4 +5,6 @@ local caller, lease_ms = ARGV[1], tonumber(ARGV[2])
 
 local holder = redis.call('GET', lease) or caller
 if holder == caller then redis.call('SET', lease, caller, 'PX', lease_ms) end
+-- A dead holder's lease would last as much longer as Redis's clock has been set back.
+redis.call('PEXPIRE', lease, lease_ms, 'LT')
 return { holder, redis.call('HGETALL', state) }

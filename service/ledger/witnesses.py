@@ -94,6 +94,8 @@ class Witness:
         key, store = f"{WITNESSED}:asked:{self._keys[0].id.hex()}", self._stored.store
         if store.call("SET", key, "", "NX", "PX", self._offer.every_ms):
             return 0
+        # The wait would grow by as much as Redis's clock has been set back.
+        store.call("PEXPIRE", key, self._offer.every_ms, "LT")
         return max(int(store.call("PTTL", key)), 1)
 
     def _cosignatures(self, offered: Checkpoint, stored_size: int) -> dict[str, str]:

@@ -104,6 +104,16 @@ def signers(checkpoint):
     return [line.split()[1] for line in checkpoint.signatures[1:]]
 
 
+def test_a_clock_set_back_does_not_put_off_a_witnesss_next_turn(wired, stack):
+    one = SmallWitness("one", stack).cosigner
+    ask(wired, one)
+    [turn] = wired.store.scan("nl:{ledger}:witnessed:asked:*")
+    wired.store.call("PEXPIRE", turn, wired.settings.witness_every_ms + 3_600_000)
+    conceded(wired, sign_up(wired, 2))
+    [witness] = loops(wired, one)
+    assert witness.step(settle(wired)) <= wired.settings.witness_every_ms
+
+
 def test_cosignatures_join_the_checkpoint_and_a_proof_takes_the_best_that_covers_it(wired, stack):
     one, two = SmallWitness("one", stack).cosigner, SmallWitness("two", stack).cosigner
     ask(wired, one, two)

@@ -18,7 +18,7 @@ from ninelives.service.ledger.formats.merkle import leaf_hash, root_of
 from ninelives.service.ledger.formats.notes import checkpoint_of
 from ninelives.service.ledger.formats.tiles import Tile, hashes_in, unbundled
 from ninelives.service.ledger.queue import FEEDS, QUEUE
-from ninelives.service.ledger.stored import STATE, LedgerDamaged, tile_key
+from ninelives.service.ledger.stored import LEASE, LEASE_MS, STATE, LedgerDamaged, tile_key
 from ninelives.service.refusals import Refusal
 from tests.ledger.keeping import entries, kinds, ledger_faults, settle
 from tests.storage.world import conceded, context, dispute, lobby, play_out, sign_up, started
@@ -231,6 +231,12 @@ def test_only_the_holder_of_the_lease_writes_and_a_new_key_signs_on(wired, stack
     conceded(rotated, players)
     assert settle(rotated).checkpoint.is_signed_by_any([rotated.signer.public_key])
     assert ledger_faults(rotated, [before, after]) == []
+
+
+def test_a_clock_set_back_does_not_prolong_a_dead_writers_lease(wired):
+    wired.store.call("SET", LEASE, "dead", "PX", 3_600_000)
+    holding, _ = wired.stored_ledger.visit("next")
+    assert not holding and 0 < wired.store.call("PTTL", LEASE) <= LEASE_MS
 
 
 @pytest.mark.parametrize("change", ["entry", "checkpoint"])
