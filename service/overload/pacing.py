@@ -11,6 +11,8 @@ _OVERHEAD_S, _OTHER_REQUEST_S = 0.0003, 0.001
 _LONGEST_REST_S = 0.5
 
 MAX_REFUSALS_A_SECOND = 250
+# More at once, each with the request that it brings, would hold up the timeouts.
+REFUSALS_AT_ONCE = 25
 # With the wait in the slow lane, it is within a router's 30 s.
 MAX_REFUSAL_DELAY_S = 20
 
@@ -50,9 +52,10 @@ class RefusalPace:
         self._next_s = 0.0
 
     def delay_s(self) -> float:
-        """Gives how long the next refusal is to wait. A second's worth go at once."""
+        """Gives how long the next refusal is to wait."""
         now_s = time.monotonic()
         if self._next_s - now_s >= MAX_REFUSAL_DELAY_S:
             return random.uniform(0, MAX_REFUSAL_DELAY_S)
-        self._next_s = max(self._next_s, now_s - 1) + 1 / MAX_REFUSALS_A_SECOND
+        gap_s = 1 / MAX_REFUSALS_A_SECOND
+        self._next_s = max(self._next_s, now_s - REFUSALS_AT_ONCE * gap_s) + gap_s
         return max(self._next_s - now_s, 0)

@@ -97,7 +97,8 @@ def test_refusals_go_at_once_until_they_would_fill_the_process():
     pace, most = pacing.RefusalPace(), pacing.MAX_REFUSALS_A_SECOND
     with patch.object(time, "monotonic", lambda: 100.0):
         delays_s = [pace.delay_s() for _ in range(30 * most)]
-    assert not any(delays_s[: most - 1]) and delays_s[11 * most] == pytest.approx(10, abs=0.01)
+    at_once = pacing.REFUSALS_AT_ONCE
+    assert not any(delays_s[: at_once - 1]) and delays_s[at_once + 10 * most] == pytest.approx(10, abs=0.01)
     assert max(delays_s) < pacing.MAX_REFUSAL_DELAY_S + 0.01
 
 
