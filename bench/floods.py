@@ -14,6 +14,8 @@ from ninelives.service import metrics
 from ninelives.service.accounts.accounts import Role
 
 SECONDS = 20
+# Nothing tells whose a new connection is until its request has been read, so the onset is measured apart.
+_ONSET_S = 6
 # Tokens, and connections among them all.
 FLOODS = ((1, 4_000), (500, 4_000), (500, 500))
 _OWN_GAMES = 100
@@ -25,13 +27,13 @@ def floods(sizes=FLOODS, seconds=SECONDS):
         with measured() as service:
             tokens = [service.wired.players.sign_up("Eager")[1] for _ in range(token_count)]
             asyncio.run(_open_lobbies(service.port, tokens))
-            alone_ms, _ = asyncio.run(_play(service.port, seconds / 2))
-            with _flooding(service.port, tokens, connections) as replies:
-                moves_ms, late_ms = asyncio.run(_play(service.port, seconds))
+            played = _play(service.port, seconds, _flooding(service.port, tokens, connections))
+            (alone_ms, _), (_, onset_ms), (moves_ms, late_ms), replies = asyncio.run(played)
             extended = asyncio.run(_extensions(service))
         yield (
             f"Beside {token_count} token(s) from one address on {connections:,} connections",
-            f"timeouts {spread(late_ms)} late, {extended} prompts extended; a move {spread(moves_ms)}, "
+            f"timeouts at most {max(onset_ms):,.0f} ms late in its first {_ONSET_S} s, "
+            f"and then {spread(late_ms)}; {extended} prompts extended; a move {spread(moves_ms)}, "
             f"{median(moves_ms) / median(alone_ms):.1f} times its median alone ({spread(alone_ms)}); "
             f"the flood's replies by status: {dict(replies)}",
         )
@@ -45,14 +47,21 @@ async def _open_lobbies(port, tokens):
             await connection.send("POST", "/v1/games", token)
 
 
-async def _play(port, seconds):
-    """Honest tables, from the flood's own address. Gives their moves' times and their timeouts' lateness."""
+async def _play(port, seconds, flooding):
+    """Honest tables, from the flood's own address: before it, at its onset, and while it goes on."""
     moving = Load(port, pace=Pace(23))
     expiring = Load(port, _WINDOWS, Pace(10), lambda action: action["type"] == "play", play_chance=1)
-    async with moving.running(1, warm_up_s=0), expiring.running(5, warm_up_s=2):
+
+    async def times_ms(for_s):
         moving.reset()
-        await asyncio.sleep(seconds)
-    return moving.latencies_ms, expiring.seen_late_ms
+        expiring.reset()
+        await asyncio.sleep(for_s)
+        return moving.latencies_ms, expiring.seen_late_ms
+
+    async with moving.running(1, warm_up_s=0), expiring.running(5, warm_up_s=2):
+        alone = await times_ms(seconds / 2)
+        with flooding as replies:
+            return alone, await times_ms(_ONSET_S), await times_ms(seconds), replies
 
 
 @contextmanager

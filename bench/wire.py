@@ -6,6 +6,10 @@ import time
 import orjson
 
 
+class Overloaded(RuntimeError):
+    """A 503, after which a real client asks again."""
+
+
 class Connection(asyncio.Protocol):
     """One request at a time, kept alive."""
 
@@ -43,7 +47,7 @@ class Connection(asyncio.Protocol):
         """Gives the reply's bytes. Any refusal ends the benchmark."""
         status, content = await self.exchange(method, path, token, body)
         if status >= 400:
-            raise RuntimeError(f"{method} {path}: {content[:300]}")
+            raise (Overloaded if status == 503 else RuntimeError)(f"{method} {path}: {content[:300]}")
         return content
 
     async def json(self, *arguments):
@@ -55,7 +59,7 @@ class EventStream(asyncio.Protocol):
 
     def __init__(self):
         self._buffer, self._changed = b"", asyncio.Event()
-        self._data, self._update = None, None
+        self._data, self._update, self._refusal = None, None, b""
         self.version, self.arrived_s, self.open = 0, 0.0, True
 
     @classmethod
@@ -72,6 +76,7 @@ class EventStream(asyncio.Protocol):
 
     def data_received(self, data):
         if data.startswith(b"HTTP/") and data[9:12] != b"200":
+            self._refusal = data
             self.transport.close()
         # The chunked framing needs no parsing: a frame is one chunk, and holds no blank line.
         *frames, self._buffer = (self._buffer + data).split(b"\n\n")
@@ -90,7 +95,8 @@ class EventStream(asyncio.Protocol):
     async def beyond(self, version):
         while self.version <= version:
             if not self.open:
-                raise ConnectionError("a stream ended early")
+                kind = Overloaded if self._refusal[9:12] == b"503" else ConnectionError
+                raise kind(f"a stream ended early: {self._refusal}")
             self._changed.clear()
             await self._changed.wait()
 
