@@ -178,6 +178,20 @@ suite("the library", { concurrency: true }, () => {
     assert.equal(dataOf(game, "card_drawn")[0].think_ms, lost.think_ms);
   });
 
+  for (const opens of [true, false]) {
+    test(`a move ${opens ? "waits for a key that is slow" : "goes without a key that never comes"}`, async () => {
+      const { sent, fetch } = line();
+      let open = () => {};
+      const opened = new Promise((resolve) => (open = () => resolve(null)));
+      const getItem = (/** @type {string} */ name) => (name.startsWith("ninelives.keys.") ? opened : null);
+      const { game } = await table({}, { fetch, storage: { ...storage(), getItem } });
+      await game.post("start", { first_seat: 0 });
+      if (opens) setTimeout(open, 1_500);
+      await game.act({ type: "draw", prompt: game.view?.prompt?.id ?? 0 });
+      assert.equal("signed" in JSON.parse(`${sent.at(-1)?.body}`), opens);
+    });
+  }
+
   test("a prompt that comes late has its time back, from up to half of the grace", () => {
     const secondsLeft = (/** @type {number} */ grace_ms) => {
       const clock = new PromptClock();

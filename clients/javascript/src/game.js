@@ -269,7 +269,8 @@ export class LiveGame {
   /** @param {object} action */
   async #signature(action) {
     const { view, events } = this;
-    return view?.you ? this.#client.moves.make(view, events[events.length - 1], action) : {};
+    if (!view?.you) return {};
+    return this.#client.moves.make(view, events[events.length - 1], action, this.#clock.leftMs());
   }
 
   /** @param {string} route @param {{body?: object, timeoutMs?: number}} options */

@@ -10,8 +10,9 @@ import { within } from "./waiting.js";
 /** @import { GameEvent, View } from "./types.js" */
 
 const FIRST_SIGNED_RULES = 3;
-// An unsigned move is better than a missed one, should the key's storage hang.
-const KEY_WAIT_MS = 1_000;
+// A busy phone may take seconds to open the key's storage, but an unsigned move is better than a missed one.
+const LEAST_KEY_WAIT_MS = 1_000;
+const MOST_KEY_WAIT_MS = 5_000;
 /** @type {Record<string, string>} */
 const ACTION_OF_EVENT = {
   cards_played: "play",
@@ -40,10 +41,12 @@ export class Moves {
   /**
    * Notes a move as this device's, and gives the field that signs it, if it can be signed.
    * @param {View} view @param {GameEvent} last the event that led to the view @param {object} action
+   * @param {number | null} leftMs on the prompt's clock
    */
-  async make(view, last, action) {
+  async make(view, last, action, leftMs) {
     const sent = (await this.#sent.load(idOf(view))) ?? [];
-    const [key] = await Promise.all([this.#key(view), this.#sent.set(idOf(view), [...sent, gist(action)])]);
+    const noted = this.#sent.set(idOf(view), [...sent, gist(action)]);
+    const [key] = await Promise.all([this.#key(view, leftMs ?? Infinity), noted]);
     if (!key) return {};
     const given = Object.entries(action).filter(([, value]) => value != null && value.length !== 0);
     const { seq, hash } = last;
@@ -85,10 +88,11 @@ export class Moves {
   }
 
   /** @param {View} view */
-  async #key(view) {
+  async #key(view, leftMs = Infinity) {
     const player = playerOf(view);
     if (!player || (view.rules_version ?? 1) < FIRST_SIGNED_RULES) return null;
-    return within(KEY_WAIT_MS, this.#keys.of(player));
+    const waitMs = Math.min(Math.max(leftMs / 2, LEAST_KEY_WAIT_MS), MOST_KEY_WAIT_MS);
+    return within(waitMs, this.#keys.of(player));
   }
 }
 
