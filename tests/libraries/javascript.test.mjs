@@ -7,6 +7,7 @@ import { suite, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PromptClock } from "../../clients/javascript/src/clock.js";
 import { Client } from "../../clients/javascript/src/index.js";
+import { DeviceKeys } from "../../clients/javascript/src/keys.js";
 
 /** @import { LiveGame, Schemas } from "../../clients/javascript/src/index.js" */
 /** @import { TestContext } from "node:test" */
@@ -191,6 +192,17 @@ suite("the library", { concurrency: true }, () => {
       assert.equal("signed" in JSON.parse(`${sent.at(-1)?.body}`), opens);
     });
   }
+
+  test("a key that the platform fails to make is made again", async () => {
+    const { subtle } = crypto;
+    let failures = 2;
+    const flaky = new Proxy(subtle, {
+      get: (_, name) =>
+        name === "generateKey" && failures-- > 0 ? assert.fail : Reflect.get(subtle, name).bind(subtle),
+    });
+    const keys = new DeviceKeys({ subtle: flaky, getRandomValues: (bytes) => bytes });
+    assert.equal((await keys.of("player"))?.public_key.length, 64);
+  });
 
   test("a prompt that comes late has its time back, from up to half of the grace", () => {
     const secondsLeft = (/** @type {number} */ grace_ms) => {

@@ -10,6 +10,8 @@ import { Saved } from "./saved.js";
 /** @typedef {{privateKey: CryptoKey, public_key: string}} DeviceKey */
 
 const ED25519 = { name: "Ed25519" };
+// WebKit on Linux fails to make about one key in 150.
+const TRIES = 5;
 
 export class DeviceKeys {
   /** @type {Map<string, Promise<DeviceKey | null>>} */
@@ -57,8 +59,14 @@ export class DeviceKeys {
   /** @param {boolean} exportable @returns {Promise<DeviceKey>} */
   async #make(exportable) {
     const { subtle } = this.#crypto;
-    const { privateKey, publicKey } = await subtle.generateKey(ED25519, exportable, ["sign", "verify"]);
-    return { privateKey, public_key: hexOf(await subtle.exportKey("raw", publicKey)) };
+    for (let tried = 1; ; tried++) {
+      try {
+        const { privateKey, publicKey } = await subtle.generateKey(ED25519, exportable, ["sign", "verify"]);
+        return { privateKey, public_key: hexOf(await subtle.exportKey("raw", publicKey)) };
+      } catch (error) {
+        if (tried === TRIES) throw error;
+      }
+    }
   }
 }
 
